@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+LAUNCHES ?= 100000
+
+.PHONY: demo test lint format docs bench clean
+
+demo: $(INSTALLED)
+	$(BIN)/opprof demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q -n auto
+
+lint: $(INSTALLED) build/typing/opprof
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p opprof
+
+format: $(INSTALLED)
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+docs: $(INSTALLED)
+	$(BIN)/opprof views --markdown > docs/views.md
+
+bench: $(INSTALLED)
+	$(BIN)/python -m tests.bench.load_and_export $(if $(CAPTURE),--capture "$(CAPTURE)",--launches $(LAUNCHES))
+
+clean:
+	rm -rf .venv build dist *.egg-info opprof-demo
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+# mypy cannot follow the package-dir mapping, so it reads the packages through links.
+build/typing/opprof:
+	mkdir -p $@
+	ln -s ../../../etl ../../../sql ../../../cli $@

@@ -1,0 +1,1 @@
+"""SQL templates, macros, migrations and reference tables."""
