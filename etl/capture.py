@@ -1,0 +1,98 @@
+"""What every kind of capture gives the loader."""
+
+from __future__ import annotations
+
+import hashlib
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from numpy.typing import NDArray
+
+Severity = Literal["info", "warning", "data_loss"]
+
+
+@dataclass(frozen=True)
+class Issue:
+    """Something in a capture that was lost, doubtful or passed over."""
+
+    severity: Severity
+    code: str
+    message: str
+    path: str | None = None
+    byte_offset: int | None = None
+    record_count: int | None = None
+
+
+@dataclass
+class SourceFile:
+    """An input file of a capture."""
+
+    path: Path
+    relative_path: str
+    size: int
+    file_id: int
+    stream_offset: int
+    """Where the file begins when all files of its record kind are laid end to end."""
+    known_checksum: int | None = None
+    """Left by a decoder that has read the whole file, which spares reading it twice."""
+
+    @property
+    def checksum(self) -> int:
+        if self.known_checksum is None:
+            checksum = 0
+            with self.path.open("rb") as file:
+                while block := file.read(2**22):
+                    checksum = zlib.crc32(block, checksum)
+            self.known_checksum = checksum
+        return self.known_checksum
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A block of rows for a raw table. The arrays are valid until the next block is decoded."""
+
+    table: str
+    arrays: Mapping[str, NDArray[Any]]
+    bytes_read: int = 0
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A few rows for a raw table, each by column name."""
+
+    table: str
+    rows: Sequence[Mapping[str, object]]
+
+
+@dataclass(frozen=True)
+class TextLines:
+    """A block of whole lines for a raw table."""
+
+    table: str
+    file_id: int
+    first_line: int
+    text: str
+
+
+Decoded = Columns | Rows | TextLines | Issue
+
+
+class Capture(Protocol):
+    kind: str
+    root: Path
+    files: list[SourceFile]
+    fingerprints: list[int]
+    """One for each part that could be copied alone. The first is the `capture_id`."""
+    key_count: int
+    """How many keys the capture may need. Keys count up from its `capture_id`."""
+
+    def decode(self) -> Iterator[Decoded]: ...
+
+
+def fingerprint(*facts: object) -> int:
+    """A number below 2^52, so that it and the keys that follow it fit a double."""
+    digest = hashlib.sha256("\0".join(map(str, facts)).encode()).digest()
+    return int.from_bytes(digest[:8], "big") >> 12

@@ -1,0 +1,1 @@
+"""Fixed-size binary records: declaring their layouts and reading them in blocks."""

@@ -1,0 +1,1 @@
+"""System captures: the `PROF_*` folders that `msprof` writes."""

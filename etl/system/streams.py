@@ -1,0 +1,86 @@
+"""Finding the streams of a `host/` or `device_<d>/` folder, and the breaks in them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from opprof.etl.capture import Issue, SourceFile
+
+_SLICE_NAME = re.compile(
+    r"((?P<lifetime>aging|unaging)\.)?(?P<kind>.+?)(\.\d+)?\.slice_(?P<number>\d+)"
+)
+_NOT_INPUT = re.compile(r"\..*|.*\.(done|complete)|Thumbs\.db|desktop\.ini")
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The files that share a name but for their slice number."""
+
+    kind: str
+    slices: dict[int, Path]
+
+
+@dataclass
+class Run:
+    """Slices that follow each other with no byte missing between them."""
+
+    files: list[SourceFile]
+    starts_whole: bool
+    """The first byte is known to begin a record."""
+    ends_whole: bool = True
+    """Nothing is known to be missing after the last byte."""
+
+
+def find_streams(data: Path) -> Iterator[Stream]:
+    """Streams in `data`, unaging before aging. A file that is no slice is a stream of its own."""
+    found: dict[tuple[str, bool, str], dict[int, Path]] = defaultdict(dict)
+    for path in sorted(data.iterdir()) if data.is_dir() else ():
+        if _NOT_INPUT.fullmatch(path.name) or path.is_dir():
+            continue
+        if name := _SLICE_NAME.fullmatch(path.name):
+            stem = path.name.rpartition(".")[0]
+            found[name["kind"], name["lifetime"] == "aging", stem][int(name["number"])] = path
+        else:
+            found[f"{path.name} (not a slice)", False, path.name][0] = path
+    for (kind, _, _), slices in sorted(found.items()):
+        yield Stream(kind, dict(sorted(slices.items())))
+
+
+def split_at_breaks(slices: dict[int, SourceFile]) -> tuple[list[Run], list[Issue]]:
+    """Cut a stream where a slice is missing or short, so that no record is joined across a gap."""
+    first_number, first = next(iter(slices.items()))
+    runs, issues = [Run([first], starts_whole=first_number == 0)], []
+    if first_number:
+        message = (
+            f"The stream begins at slice {first_number}. The profiler deletes the oldest slices "
+            "when it reaches its storage limit."
+        )
+        issues.append(Issue("data_loss", "slices_aged", message, first.relative_path, 0))
+    cut = {number: issue for number, file in slices.items() if (issue := _cut_short(file))}
+    issues += cut.values()
+    for (before, _), (number, file) in pairwise(slices.items()):
+        if number > before + 1:
+            message = f"{number - before - 1} slice(s) before this one are missing."
+            issues.append(Issue("data_loss", "slices_missing", message, file.relative_path, 0))
+        if number > before + 1 or before in cut:
+            runs[-1].ends_whole = False
+            runs.append(Run([], starts_whole=False))
+        runs[-1].files.append(file)
+    runs[-1].ends_whole = max(slices) not in cut
+    return runs, issues
+
+
+def _cut_short(file: SourceFile) -> Issue | None:
+    marker = file.path.with_name(f"{file.path.name}.done")
+    stated = (
+        re.search(rb"filesize:\s*(\d{1,18})", marker.read_bytes()) if marker.is_file() else None
+    )
+    if not stated or int(stated[1]) <= file.size:
+        return None
+    message = f"The file has {file.size} bytes, but {int(stated[1])} were written. Copy it again."
+    return Issue("data_loss", "slice_cut", message, file.relative_path, file.size)

@@ -1,0 +1,83 @@
+-- Format 1. The tables for binary records are not here: they follow from their layouts.
+CREATE SCHEMA opprof_raw;
+
+CREATE TABLE opprof_raw.format (
+  format_version INTEGER NOT NULL,
+  -- Of all templates and reference tables, to see at a glance whether the views are current.
+  catalogue_digest VARCHAR
+);
+
+CREATE TABLE opprof_raw.views (
+  schema_name VARCHAR NOT NULL,
+  view_name VARCHAR NOT NULL,
+  version INTEGER NOT NULL,
+  -- Of the view's SQL and of everything that it reads.
+  digest VARCHAR NOT NULL
+);
+
+CREATE TABLE opprof_raw.captures (
+  capture_id BIGINT NOT NULL,
+  load_number INTEGER NOT NULL,
+  kind VARCHAR NOT NULL,
+  name VARCHAR NOT NULL,
+  run VARCHAR NOT NULL,
+  path VARCHAR NOT NULL,
+  relative_path VARCHAR NOT NULL,
+  fingerprints BIGINT[] NOT NULL,
+  key_count BIGINT NOT NULL,
+  -- The options of `load` as they were given, in JSON.
+  options VARCHAR NOT NULL,
+  opprof_version VARCHAR NOT NULL
+);
+
+CREATE TABLE opprof_raw.labels (
+  capture_id BIGINT NOT NULL,
+  key VARCHAR NOT NULL,
+  value VARCHAR NOT NULL
+);
+
+-- A record's byte offset in its file is its stream_offset less the file's.
+CREATE TABLE opprof_raw.files (
+  capture_id BIGINT NOT NULL,
+  file_id INTEGER NOT NULL,
+  path VARCHAR NOT NULL,
+  stream_offset BIGINT NOT NULL,
+  size_bytes BIGINT NOT NULL,
+  crc32 BIGINT NOT NULL
+);
+
+CREATE TABLE opprof_raw.issues (
+  capture_id BIGINT NOT NULL,
+  severity VARCHAR NOT NULL,
+  code VARCHAR NOT NULL,
+  path VARCHAR,
+  byte_offset BIGINT,
+  record_count BIGINT,
+  message VARCHAR NOT NULL
+);
+
+-- The metadata files of host/ (no device_id) and of each device folder, as JSON.
+CREATE TABLE opprof_raw.folder_metadata (
+  capture_id BIGINT NOT NULL,
+  device_id INTEGER,
+  info VARCHAR,
+  sample VARCHAR,
+  start_info VARCHAR,
+  end_info VARCHAR,
+  host_start VARCHAR,
+  dev_start VARCHAR
+);
+
+CREATE TABLE opprof_raw.hash_dic (
+  capture_id BIGINT NOT NULL,
+  file_id INTEGER NOT NULL,
+  line_number BIGINT NOT NULL,
+  line VARCHAR NOT NULL
+);
+
+CREATE TABLE opprof_raw.type_info_dic (
+  capture_id BIGINT NOT NULL,
+  file_id INTEGER NOT NULL,
+  line_number BIGINT NOT NULL,
+  line VARCHAR NOT NULL
+);
