@@ -1,0 +1,1 @@
+"""The DuckDB file: opening it, filling its raw tables and building its views."""

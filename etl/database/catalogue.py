@@ -1,0 +1,106 @@
+"""All templates and reference tables, and the order in which they are built."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+import opprof.sql
+from opprof.etl.database.quoting import identifier, literal
+from opprof.etl.database.templates import Template, ref
+
+ROOT = Path(opprof.sql.__file__).parent
+
+RowSource = Callable[[str], list[dict[str, Any]]]
+
+
+class Catalogue:
+    """The templates, rendered with an export's options. The database holds the defaults."""
+
+    def __init__(
+        self, *, format: str = "csv", absolute_time: bool = False, arrows: str = "host_to_device"
+    ) -> None:
+        self._jinja = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(ROOT),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            optimized=False,
+        )
+        options = {"format": format, "absolute_time": absolute_time, "arrows": arrows}
+        self._jinja.globals.update(ref=ref, options=options)
+        self._jinja.filters.update(identifier=identifier, literal=literal)
+        self._paths = {
+            f"{layer}.{path.stem}": path.relative_to(ROOT)
+            for layer in ("model", "v1", "export")
+            for path in sorted((ROOT / layer).rglob("*.sql"))
+        }
+        self._rendered: dict[str, Template] = {}
+        self._digests: dict[str, str] = {}
+        self.data = {f"data.{path.stem}": path for path in sorted((ROOT / "data").glob("*.csv"))}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._paths
+
+    def __getitem__(self, name: str) -> Template:
+        if name not in self._rendered:
+            self._rendered[name] = self.render(name, rows=lambda _: [])
+        return self._rendered[name]
+
+    def render(self, name: str, rows: RowSource) -> Template:
+        """`rows` lets a template whose columns depend on the capture query another for them."""
+        source = self._jinja.get_template(self._paths[name].as_posix())
+        return Template(name, source.render(rows=rows))
+
+    def layer(self, layer: str) -> list[Template]:
+        return [self[name] for name in self._paths if name.startswith(f"{layer}.")]
+
+    @cached_property
+    def in_build_order(self) -> list[Template]:
+        graph = {name: self[name].dependencies for name in self._paths}
+        return [self[name] for name in TopologicalSorter(graph).static_order() if name in self]
+
+    @cached_property
+    def stored(self) -> list[Template]:
+        return [template for template in self.in_build_order if template.storage == "stored"]
+
+    @cached_property
+    def views(self) -> list[Template]:
+        """The public and export views, and those that they read. The rest serve only the load."""
+        wanted = {name for name in self._paths if not name.startswith("model.")}
+        for template in reversed(self.in_build_order):
+            if template.name in wanted and template.storage == "view":
+                wanted.update(template.dependencies)
+        return [t for t in self.in_build_order if t.name in wanted and t.storage == "view"]
+
+    def digest(self, name: str) -> str:
+        """Changes when the SQL of this relation, or of anything that it reads, changes."""
+        if name not in self._digests:
+            if name in self:
+                parts = [self[name].text, *map(self.digest, self[name].dependencies)]
+            else:
+                parts = [self.data[name].read_text("utf-8") if name in self.data else name]
+            self._digests[name] = _digest(parts)
+        return self._digests[name]
+
+    @cached_property
+    def source_digest(self) -> str:
+        """Of every source file. It needs no rendering, so every command can afford to check it."""
+        paths = sorted(path for path in ROOT.rglob("*") if path.suffix in (".sql", ".csv"))
+        return _digest(path.read_text("utf-8") for path in paths)
+
+
+@cache
+def default_catalogue() -> Catalogue:
+    return Catalogue()
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]

@@ -1,0 +1,168 @@
+"""Opening the database file, with an error that says what to do when it cannot be opened."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database.quoting import literal
+from opprof.etl.database.schema import FORMAT_VERSION, stored_format
+from opprof.etl.database.templates import SCHEMAS
+from opprof.etl.errors import DatabaseError
+
+DEFAULT_DB = "profile.duckdb"
+StrPath = str | os.PathLike[str]
+
+_THREADS = min(os.cpu_count() or 1, 8)
+_BULK_WORK = {
+    "threads": _THREADS,
+    # DuckDB would otherwise keep whatever fits in the machine. Past this, it spills to disk.
+    "memory_limit": f"{max(_THREADS, 2) * 600}MB",
+    # Uncommitted tables look empty to the planner, which then picks a quadratic join.
+    "asof_loop_join_threshold": 0,
+    "autoinstall_known_extensions": False,
+    "enable_progress_bar": False,
+}
+
+
+def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
+    """Open an opprof database read-only, as a plain DuckDB connection."""
+    path = _existing(db)
+    with _explained(path):
+        connection = duckdb.connect(str(path), read_only=True)
+    try:
+        _require_opprof(connection, path)
+        connection.execute("SET autoinstall_known_extensions = false")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+@contextmanager
+def reading(db: StrPath, spill: Path | None = None) -> Iterator[DuckDBPyConnection]:
+    """A read-only connection whose settings do not touch one that the caller has open."""
+    path = _existing(db)
+    with _explained(path), duckdb.connect(":memory:") as connection:
+        _configure(connection, temp_directory=spill or "")
+        connection.execute(f"ATTACH {literal(path)} AS profile (READ_ONLY); USE profile")
+        _require_opprof(connection, path)
+        yield connection
+
+
+@contextmanager
+def writing(db: StrPath, *, create: bool) -> Iterator[DuckDBPyConnection]:
+    """A connection for writing. A file that it creates is removed if nothing is stored in it."""
+    path = Path(db).absolute()
+    with _explained(path):
+        is_new = create and (not path.exists() or (path.is_file() and not path.stat().st_size))
+        if is_new:
+            _prepare(path)
+        else:
+            _existing(path)
+        # BI tools run DuckDB 1.x, which cannot open what 2.0 writes by default.
+        connection = duckdb.connect(str(path), config={"storage_compatibility_version": "v1.0.0"})
+        is_kept = not is_new
+        try:
+            if connection.sql("FROM information_schema.tables LIMIT 1").fetchall():
+                _require_opprof(connection, path)
+            _configure(connection, preserve_insertion_order=False, max_vacuum_tasks=0)
+            try:
+                yield connection
+            finally:
+                is_kept = is_kept or _has_content(connection)
+        finally:
+            connection.close()
+            if not is_kept:
+                path.unlink(missing_ok=True)
+
+
+@contextmanager
+def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+    except BaseException:
+        connection.rollback()
+        raise
+    connection.commit()
+
+
+def _configure(connection: DuckDBPyConnection, **settings: object) -> None:
+    every = {**_BULK_WORK, **settings}
+    connection.execute(";".join(f"SET {name} = {literal(value)}" for name, value in every.items()))
+
+
+def _has_content(connection: DuckDBPyConnection) -> bool:
+    try:
+        return stored_format(connection)[0] > 0
+    except duckdb.Error:
+        # The connection is broken, and what it committed earlier is safe in the file.
+        return True
+
+
+def _prepare(path: Path) -> None:
+    if path.name.partition(".")[0].lower() in SCHEMAS.values():
+        raise DatabaseError(f"{path} is named like one of its own schemas. Choose another name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+
+
+def _existing(db: StrPath) -> Path:
+    path = Path(db).absolute()
+    with _explained(path):
+        if not path.exists():
+            raise DatabaseError(
+                f"{path} does not exist. Create it with `opprof load PATH`, or name another with --db."
+            )
+        if path.is_dir():
+            raise DatabaseError(f"{path} is a folder. --db names a file, such as {DEFAULT_DB}.")
+        # DuckDB would open a CSV or SQLite file too, as something else.
+        with path.open("rb") as file:
+            if file.read(12)[8:] != b"DUCK":
+                raise _not_ours(path)
+    return path
+
+
+def _require_opprof(connection: DuckDBPyConnection, path: Path) -> None:
+    version, _ = stored_format(connection)
+    if not version:
+        raise _not_ours(path)
+    if version > FORMAT_VERSION:
+        raise DatabaseError(
+            f"{path} has format {version}, and this opprof reads up to format {FORMAT_VERSION}. "
+            "Install a newer opprof."
+        )
+
+
+def _not_ours(path: Path) -> DatabaseError:
+    return DatabaseError(
+        f"{path} is not an opprof database. Name one that `opprof load` made, or a new file, with --db."
+    )
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DatabaseError(f"Cannot use {error.filename or path}: {error.strerror}.") from error
+    except duckdb.Error as error:
+        raise DatabaseError(_explain(str(error), path)) from error
+
+
+def _explain(message: str, path: Path) -> str:
+    way_out = "Close it, or use another file with --db."
+    if holder := re.search(r"(?:lock is held|already open) in\s+(.+?) \(PID (\d+)\)", message):
+        return f"{path} is open in another process ({holder[1]}, PID {holder[2]}). {way_out}"
+    if "Could not set lock" in message:
+        return f"{path} is open in another process. {way_out}"
+    if "different configuration" in message or "file handle conflict" in message:
+        return f"{path} is open in another connection of this process. {way_out}"
+    return f"DuckDB failed on {path}: {message.splitlines()[0]}"

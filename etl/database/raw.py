@@ -1,0 +1,65 @@
+"""Adding decoded rows to the raw tables."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.capture import Columns, TextLines
+
+
+def table_names(connection: DuckDBPyConnection) -> set[str]:
+    """Every table, with its schema."""
+    tables = connection.sql("SELECT schema_name || '.' || table_name FROM duckdb_tables()")
+    return {name for (name,) in tables.fetchall()}
+
+
+def insert_rows(
+    connection: DuckDBPyConnection, table: str, rows: Sequence[Mapping[str, object]]
+) -> None:
+    """Insert rows that have the same columns. One JSON value binds faster than many values."""
+    if not rows:
+        return
+    columns = list(rows[0])
+    cells = json.dumps([[row[column] for column in columns] for row in rows], ensure_ascii=False)
+    values = ", ".join(f"cells[{n}]" for n in range(1, len(columns) + 1))
+    connection.execute(
+        f"""
+        INSERT INTO opprof_raw.{table} ({", ".join(columns)})
+        SELECT {values} FROM (SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)
+        """,
+        # A file name that is not UTF-8 arrives with surrogates, which DuckDB refuses.
+        [cells.encode(errors="replace").decode()],
+    )
+
+
+def insert_columns(connection: DuckDBPyConnection, capture_id: int, block: Columns) -> None:
+    connection.register("decoded", dict(block.arrays))
+    connection.execute(
+        f"INSERT INTO opprof_raw.{block.table} BY NAME "
+        f"SELECT {capture_id} AS capture_id, * FROM decoded"
+    )
+    connection.unregister("decoded")
+
+
+def insert_lines(connection: DuckDBPyConnection, capture_id: int, block: TextLines) -> None:
+    connection.execute(
+        f"""
+        INSERT INTO opprof_raw.{block.table}
+        SELECT ?, ?, ? + generate_subscripts(lines, 1), unnest(lines)
+        FROM (SELECT string_split(?, chr(10)) AS lines)
+        """,
+        [capture_id, block.file_id, block.first_line, block.text],
+    )
+
+
+def delete_capture(connection: DuckDBPyConnection, capture_id: int, tables: Sequence[str]) -> None:
+    """Delete a capture from every raw table, and from these others."""
+    raw = connection.sql("""
+        SELECT 'opprof_raw.' || table_name FROM duckdb_columns()
+        WHERE schema_name = 'opprof_raw' AND column_name = 'capture_id'
+    """).fetchall()
+    for table in [*(name for (name,) in raw), *tables]:
+        connection.execute(f"DELETE FROM {table} WHERE capture_id = {capture_id}")

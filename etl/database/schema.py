@@ -1,0 +1,126 @@
+"""Creating a database's tables and views, and bringing them up to date."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database.catalogue import ROOT, Catalogue
+from opprof.etl.database.quoting import literal
+from opprof.etl.database.raw import insert_rows, table_names
+from opprof.etl.database.scope import CaptureScope
+from opprof.etl.database.templates import SCHEMAS, qualified
+from opprof.etl.database.views import create_views
+from opprof.etl.records.layout import Table
+
+_MIGRATIONS = sorted((ROOT / "migrations").glob("*.sql"))
+FORMAT_VERSION = len(_MIGRATIONS)
+
+_INTEGERS = {1: "TINYINT", 2: "SMALLINT", 4: "INTEGER", 8: "BIGINT"}
+_NO_CAPTURE = -1
+
+
+@dataclass(frozen=True)
+class UpgradeResult:
+    was_upgraded: bool
+    warnings: list[str]
+
+
+def stored_format(connection: DuckDBPyConnection) -> tuple[int, str | None]:
+    """The format version, which is 0 before opprof has written anything, and the views' digest."""
+    if "opprof_raw.format" not in table_names(connection):
+        return 0, None
+    query = "SELECT format_version, catalogue_digest FROM opprof_raw.format"
+    version, digest = connection.sql(query).fetchall()[0]
+    return version, digest
+
+
+def is_current(connection: DuckDBPyConnection, catalogue: Catalogue) -> bool:
+    return stored_format(connection) == (FORMAT_VERSION, catalogue.source_digest)
+
+
+@contextmanager
+def up_to_date(
+    connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]
+) -> Iterator[UpgradeResult]:
+    """Migrate and rebuild what has changed, around a body that may add a capture.
+
+    The views come after the body, so that a new database gets its stored models from its first
+    capture. Creating them empty beforehand would plan each of them twice.
+    """
+    result = UpgradeResult(was_upgraded=not is_current(connection, catalogue), warnings=[])
+    if not result.was_upgraded:
+        yield result
+        return
+    for migration in _MIGRATIONS[stored_format(connection)[0] :]:
+        connection.execute(migration.read_text("utf-8"))
+    schemas = (f"CREATE SCHEMA IF NOT EXISTS {schema}" for schema in SCHEMAS.values())
+    connection.execute(";\n".join([*schemas, *map(_create_raw_table, raw_tables)]))
+    refill = _stored_models_changed(connection, catalogue)
+    _drop_derived(
+        connection, keep=set() if refill else {qualified(t.name) for t in catalogue.stored}
+    )
+    for name, path in catalogue.data.items():
+        source = f"read_csv({literal(path)}, header = true, delim = ',')"
+        connection.execute(f"CREATE TABLE {qualified(name)} AS FROM {source}")
+    if refill:
+        for (capture_id,) in connection.sql(
+            "SELECT capture_id FROM opprof_raw.captures"
+        ).fetchall():
+            CaptureScope(connection, catalogue, capture_id).fill_stored_models()
+    yield result
+    if qualified(catalogue.stored[0].name) not in table_names(connection):
+        CaptureScope(connection, catalogue, _NO_CAPTURE).fill_stored_models()
+    result.warnings.extend(create_views(connection, catalogue))
+    _record_versions(connection, catalogue)
+
+
+def _create_raw_table(table: Table) -> str:
+    columns = ", ".join(f"{column.name} {_sql_type(column.type)}" for column in table.columns)
+    return f"CREATE TABLE IF NOT EXISTS opprof_raw.{table.name} ({columns})"
+
+
+def _sql_type(code: str) -> str:
+    dtype = np.dtype(code)
+    if dtype.kind == "f":
+        return "DOUBLE"
+    return ("U" if dtype.kind == "u" else "") + _INTEGERS[dtype.itemsize]
+
+
+def _recorded_digests(connection: DuckDBPyConnection) -> dict[str, str]:
+    query = "SELECT schema_name || '.' || view_name, digest FROM opprof_raw.views"
+    return dict(connection.sql(query).fetchall())
+
+
+def _stored_models_changed(connection: DuckDBPyConnection, catalogue: Catalogue) -> bool:
+    recorded = _recorded_digests(connection)
+    return any(
+        recorded.get(qualified(t.name)) != catalogue.digest(t.name) for t in catalogue.stored
+    )
+
+
+def _drop_derived(connection: DuckDBPyConnection, keep: set[str]) -> None:
+    """Drop what opprof itself built from the raw tables, and nothing else."""
+    tables = table_names(connection)
+    for name in _recorded_digests(connection).keys() - keep:
+        connection.execute(f"DROP {'TABLE' if name in tables else 'VIEW'} IF EXISTS {name}")
+
+
+def _record_versions(connection: DuckDBPyConnection, catalogue: Catalogue) -> None:
+    versions = dict.fromkeys(catalogue.data, 1)
+    versions |= {t.name: t.version for t in (*catalogue.stored, *catalogue.views)}
+    rows = []
+    for name, version in versions.items():
+        schema, _, view = qualified(name).partition(".")
+        digest = catalogue.digest(name)
+        rows.append(
+            {"schema_name": schema, "view_name": view, "version": version, "digest": digest}
+        )
+    connection.execute("DELETE FROM opprof_raw.views; DELETE FROM opprof_raw.format")
+    insert_rows(connection, "views", rows)
+    current = {"format_version": FORMAT_VERSION, "catalogue_digest": catalogue.source_digest}
+    insert_rows(connection, "format", [current])
