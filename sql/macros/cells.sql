@@ -1,0 +1,59 @@
+{# Cells of a report. CSV has the vendor's spellings; JSON and Parquet have plain typed values. #}
+
+{# A spreadsheet would run a cell that begins with one of these characters. #}
+{% macro text(value) -%}
+{% if options.format == 'csv' %}
+regexp_replace({{ value }}, '^[=+\-@\t\r]', '''\0')
+{%- else %}
+{{ value }}
+{%- endif %}
+{%- endmacro %}
+
+{# Microseconds since the epoch. The TAB keeps a spreadsheet from rounding them, as would JSON. #}
+{% macro stamp(ns) -%}
+{% if options.format == 'parquet' %}
+({{ ns }})::DECIMAL(19, 0) * 0.001
+{%- else %}
+concat(({{ ns }}) // 1000, '.', right(({{ ns }})::VARCHAR, 3){{ ', chr(9)' if options.format == 'csv' }})
+{%- endif %}
+{%- endmacro %}
+
+{% macro micros(ns) -%}
+({{ ns }})::DECIMAL(18, 0) * 0.001
+{%- endmacro %}
+
+{# Three decimals, in the shortest form that has a point. The cast is quicker than round(). #}
+{% macro measure(value) -%}
+coalesce(TRY_CAST({{ value }} AS DECIMAL(18, 3))::DOUBLE, {{ value }})
+{%- endmacro %}
+
+{# Three decimals, without the zeros at the end. #}
+{% macro statistic(value) -%}
+{% if options.format == 'csv' %}
+rtrim(rtrim(({{ value }})::DECIMAL(38, 3)::VARCHAR, '0'), '.')
+{%- else %}
+round(({{ value }})::DOUBLE, 3)
+{%- endif %}
+{%- endmacro %}
+
+{# The columns that op_statistic and communication_statistic share. #}
+{% macro duration_statistics(row) -%}
+-- How often it ran.
+  {{ row }}.run_count AS "Count",
+  {% for label, ns in (
+    ('Total', 'total_ns'), ('Min', 'min_ns'), ('Avg', 'total_ns / run_count'), ('Max', 'max_ns')
+  ) %}
+  -- {{ label }} of the durations.
+  {{ statistic(row ~ '.' ~ ns ~ ' / 1000') }} AS "{{ label }} Time(us)",
+  {% endfor %}
+  -- Its share of the device's total.
+  {{ statistic('coalesce(100 * ' ~ row ~ '.total_ns / nullif(' ~ row ~ '.device_ns, 0), 0)') }} AS "Ratio(%)"
+{%- endmacro %}
+
+{% macro duration_totals() -%}
+count(*) AS run_count,
+      sum(duration_ns) AS total_ns,
+      min(duration_ns) AS min_ns,
+      max(duration_ns) AS max_ns,
+      sum(sum(duration_ns)) OVER (PARTITION BY capture_id, device_id) AS device_ns
+{%- endmacro %}

@@ -1,0 +1,46 @@
+{# Columns that several public views have, with their notes. #}
+
+{% macro capture_id(row) -%}
+-- The capture; joins `captures`.
+  {{ row }}.capture_id
+{%- endmacro %}
+
+{% macro device(row) -%}
+-- The device; joins `devices`.
+  {{ row }}.capture_id + {{ row }}.device_id AS device_key,
+  -- The device's number on its host.
+  {{ row }}.device_id
+{%- endmacro %}
+
+{% macro timestamp(ns) -%}
+make_timestamp({{ ns }} // 1000)
+{%- endmacro %}
+
+{% macro times(start_ns, duration_ns, capture_start_ns) -%}
+-- When it began, in ns since the Unix epoch.
+  {{ start_ns }} AS start_ns,
+  -- When it ended, in ns since the Unix epoch.
+  {{ start_ns }} + {{ duration_ns }} AS end_ns,
+  -- How long it lasted.
+  {{ duration_ns }} AS duration_ns,
+  -- When it began, counted from the start of the capture.
+  {{ start_ns }} - {{ capture_start_ns }} AS offset_ns,
+  -- When it began, in UTC, to the microsecond.
+  {{ timestamp(start_ns) }} AS started_at
+{%- endmacro %}
+
+{% macro launch(row) -%}
+-- Whether it ran as part of a graph, whose tasks are launched once and then replayed.
+  {{ row }}.is_replay,
+  -- The host call that launched it; joins `api_calls`. NULL for a replay.
+  CASE WHEN NOT {{ row }}.is_replay THEN {{ row }}.capture_id + {{ row }}.call_index END AS api_call_key
+{%- endmacro %}
+
+{% macro task_ids(task) -%}
+-- The stream that ran it.
+  {{ task }}.stream_id,
+  -- Its number on the stream, which wraps and repeats.
+  {{ task }}.task_id,
+  -- How often the stream's task ids had wrapped, or the stream had been made anew.
+  {{ task }}.batch_id
+{%- endmacro %}

@@ -1,0 +1,39 @@
+{# Core counters, and the formulas that data/counter_metrics.csv names. #}
+
+{% set SLOTS = range(8) %}
+
+{# The events of a comma-separated setting, one to a row. #}
+{% macro slots(events) -%}
+generate_subscripts(string_split({{ events }}, ','), 1) - 1 AS slot,
+      TRY_CAST(lower(trim(unnest(string_split({{ events }}, ',')))) AS INTEGER) AS event
+{%- endmacro %}
+
+{% macro in_slot(counters, slot) -%}
+CASE {{ slot }}{% for n in SLOTS %} WHEN {{ n }} THEN {{ counters }}.counter_{{ n }}{% endfor %} END
+{%- endmacro %}
+
+{# The mean block's time, times the waves in which the blocks get a core. #}
+{% macro core_time_ns(cycles, mhz, blocks, cores) -%}
+{{ cycles }} * 1000.0::DOUBLE / {{ mhz }} / nullif({{ blocks }}, 0)
+        * ceil({{ blocks }} / nullif({{ cores }}, 0))
+{%- endmacro %}
+
+{% set FORMULAS = [
+  'core_time', 'cycles', 'time', 'ratio', 'rate', 'utilization', 'count', 'bytes', 'bandwidth',
+] %}
+
+{# `counted` is the metric's weighted sum of counters. Bandwidth weights are in bits. #}
+{% macro formula(name, counted, divisor, cycles, core_time_ns, mhz, cores, duration_ns) -%}
+{% set per_cycle = '(' ~ counted ~ ') / nullif(' ~ cycles ~ ', 0)' %}
+{{ {
+  'core_time': core_time_ns,
+  'cycles': cycles,
+  'time': per_cycle ~ ' * ' ~ core_time_ns,
+  'ratio': per_cycle,
+  'rate': '(' ~ counted ~ ') / nullif(' ~ divisor ~ ', 0)',
+  'utilization': cycles ~ ' / nullif(' ~ mhz ~ ' * ' ~ cores ~ ' * ' ~ duration_ns ~ ' / 1000, 0)',
+  'count': counted,
+  'bytes': counted,
+  'bandwidth': per_cycle ~ ' * ' ~ mhz ~ ' * 1e6 / 2 ** 33',
+}[name] }}
+{%- endmacro %}

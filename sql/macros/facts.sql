@@ -1,0 +1,19 @@
+{# What submissions of the same op have in common. #}
+{% set SUBMISSION = [
+  'task_type', 'kernel_name_hash', 'track_block_count', 'track_mix_ratio',
+  'acl_type', 'node_type', 'node_item_id', 'communication_type', 'communication_item_id',
+  'model_type', 'model_id',
+  'op_name_hash', 'op_type_hash', 'op_task_type', 'block_count', 'mix_ratio', 'is_hf32', 'is_static',
+  'tensor_lists', 'attribute_hash', 'context_name_hash', 'context_ids',
+] %}
+
+{# What executions of the same op have in common. #}
+{% set EXECUTION = [
+  'kind_id', 'context_id', 'type_code', 'device_block_count', 'device_mix_ratio',
+] %}
+
+{# What communication tasks that do the same have in common. #}
+{% set HOP = [
+  'name_hash', 'group_hash', 'local_rank', 'remote_rank', 'rank_count', 'plane_id', 'notify_id',
+  'estimated_us', 'size_bytes', 'data_type', 'link_type', 'transport_type', 'rdma_type',
+] %}

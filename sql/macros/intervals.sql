@@ -1,0 +1,88 @@
+{# Interval logic, written once. None of it joins on both ends, which would be quadratic. #}
+
+{# The latest end among the intervals that begin earlier, or at once and last longer. #}
+{% macro reach(partition, begin, end, index) -%}
+max({{ end }}) OVER (
+      PARTITION BY {{ partition }}
+      ORDER BY {{ begin }}, {{ end }} DESC, {{ index }} DESC
+      ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+    )
+{%- endmacro %}
+
+{# Whether a span that begins within this one ends after it. The others nest properly. #}
+{% macro is_outlasted(partition) -%}
+coalesce(
+      max(start_ns + duration_ns) OVER (
+        PARTITION BY {{ partition }}
+        ORDER BY start_ns
+        RANGE BETWEEN 1 FOLLOWING AND greatest(duration_ns - 1, 0) FOLLOWING
+      ) > start_ns + duration_ns,
+      false
+    )
+{%- endmacro %}
+
+{# Joins each point to the one among its thread's disjoint intervals that encloses it. Producers
+   stamp records at the very end of a call, so that end is closed. #}
+{% macro from_enclosed(points, intervals) -%}
+FROM {{ points }} AS point
+    ASOF JOIN {{ intervals }} AS enclosing
+      ON point.capture_id = enclosing.capture_id
+      AND point.thread_id = enclosing.thread_id
+      AND point.tick > enclosing.begin_tick
+    WHERE point.tick <= enclosing.end_tick
+{%- endmacro %}
+
+{# The call around each task. #}
+{% macro enclosing_calls(tasks, intervals) -%}
+SELECT
+      point.capture_id, point.track_index,
+      enclosing.call_index, enclosing.type, enclosing.item_id, enclosing.begin_tick
+    {{ from_enclosed(tasks, intervals) }}
+{%- endmacro %}
+
+{# The last record in each call, or in each of its `parts`. #}
+{% macro last_enclosed(records, intervals, parts=[]) -%}
+SELECT point.*, enclosing.call_index
+    {{ from_enclosed(records, intervals) }}
+    QUALIFY row_number() OVER (
+      PARTITION BY {{ (['point.capture_id', 'enclosing.call_index'] + parts) | join(', ') }}
+      ORDER BY point.tick DESC, point.stream_offset DESC
+    ) = 1
+{%- endmacro %}
+
+{# The depth and the parent of each well-nested call on its thread. A call is reported when it ends,
+   so of two with the same span the later record is the parent. #}
+{% macro nesting(calls, begin, end) -%}
+WITH
+      edges AS (
+        SELECT
+          capture_id, thread_id, call_index, {{ begin }} AS moment, {{ end }} - {{ begin }} AS length,
+          true AS is_begin, ({{ end }} > {{ begin }})::INTEGER AS delta
+        FROM {{ calls }}
+        UNION ALL
+        SELECT capture_id, thread_id, call_index, {{ end }}, 0, false, -1
+        FROM {{ calls }}
+        WHERE {{ end }} > {{ begin }}
+      ),
+
+      depths AS (
+        SELECT
+          capture_id, thread_id, call_index, moment, length,
+          (sum(delta) OVER sweep - delta)::INTEGER AS depth
+        FROM edges
+        WINDOW sweep AS (
+          PARTITION BY capture_id, thread_id
+          ORDER BY moment, is_begin, length DESC, call_index DESC
+          ROWS UNBOUNDED PRECEDING
+        )
+        QUALIFY is_begin
+      )
+
+    SELECT child.capture_id, child.call_index, child.depth, parent.call_index AS parent_index
+    FROM depths AS child
+    ASOF LEFT JOIN (SELECT *, depth + 1 AS child_depth FROM depths WHERE length > 0) AS parent
+      ON child.capture_id = parent.capture_id
+      AND child.thread_id = parent.thread_id
+      AND child.depth = parent.child_depth
+      AND child.moment >= parent.moment
+{%- endmacro %}

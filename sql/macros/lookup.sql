@@ -1,0 +1,38 @@
+{# Names for numbers. One that has no name stands for itself, in decimal. #}
+
+{% macro enum_name(enum, code, otherwise=none) -%}
+coalesce(
+    (
+      SELECT entry.name FROM {{ ref('data.enums') }} AS entry
+      WHERE entry.enum_name = '{{ enum }}' AND entry.code = {{ code }}
+    ),
+    {{ otherwise or '(' ~ code ~ ')::VARCHAR' }}
+  )
+{%- endmacro %}
+
+{% macro text(row, hash) -%}
+coalesce(
+    (
+      SELECT entry.text FROM {{ ref('model.strings') }} AS entry
+      WHERE entry.capture_id = {{ row }}.capture_id AND entry.hash = {{ row }}.{{ hash }}
+    ),
+    nullif({{ row }}.{{ hash }}, 0)::VARCHAR
+  )
+{%- endmacro %}
+
+{% macro type_name(row, level, type) -%}
+coalesce(
+    (
+      SELECT entry.name FROM {{ ref('model.type_names') }} AS entry
+      WHERE entry.capture_id = {{ row }}.capture_id
+        AND entry.level = {{ level }}
+        AND entry.type = {{ row }}.{{ type }}
+    ),
+    {{ row }}.{{ type }}::VARCHAR
+  )
+{%- endmacro %}
+
+{# A dictionary's line without what editors and padding add: a BOM, a CR, NUL bytes. #}
+{% macro clean_line(line) -%}
+trim({{ line }}, chr(65279) || chr(13) || chr(0))
+{%- endmacro %}

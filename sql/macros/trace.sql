@@ -1,0 +1,65 @@
+{# Chrome trace events. #}
+
+{% set SORT_INDEXES = {
+  'CANN': 7, 'Ascend Hardware': 14, 'AI Core Freq': 15, 'Communication': 16, 'Overlap Analysis': 31,
+} %}
+{% set HOST = 31 %}
+
+{# A span's id is its row's own index, with the family of spans in the low bits. #}
+{% set FAMILIES = ['call', 'task', 'collective', 'collective_task', 'overlap'] %}
+
+{% macro span_id(family, index) -%}
+{{ index }} * 8 + {{ FAMILIES.index(family) }}
+{%- endmacro %}
+
+{% macro pid(process, device_id=HOST) -%}
+(coalesce(host.pid, 0)::BIGINT << 10 | {{ SORT_INDEXES[process] * 32 }} | {{ device_id }})
+{%- endmacro %}
+
+{% macro string(text) -%}
+to_json({{ text }})::VARCHAR
+{%- endmacro %}
+
+{# The members of a JSON object, as arguments for concat(). Each value must be JSON already. #}
+{% macro members(pairs) -%}
+{% for key, value in pairs.items() %}
+'{{ ',' if not loop.first }}"{{ key }}":', {{ value }}{{ ',\n        ' if not loop.last }}
+{%- endfor %}
+{%- endmacro %}
+
+{# The columns of every family of spans. The query must join model.hosts as `host`. #}
+{% macro span(family, index, process, device_id, tid, thread_name, name, name_json, start_ns, duration_ns) -%}
+host.capture_id,
+  -- Identifies the span in its capture.
+  {{ span_id(family, index) }} AS span_id,
+  -- The process's number in the trace.
+  {{ pid(process, device_id) }} AS pid,
+  -- The process's name.
+  '{{ process }}' AS process_name,
+  -- The lane's number in its process.
+  {{ tid }}::BIGINT AS tid,
+  -- The lane's name.
+  {{ thread_name }} AS thread_name,
+  -- The event's name.
+  {{ name }} AS name,
+  -- The name as JSON, which is rendered once for all the spans that share it.
+  {{ name_json }} AS name_json,
+  -- When it began.
+  {{ start_ns }} AS start_ns,
+  -- How long it lasted.
+  {{ duration_ns }} AS duration_ns
+{%- endmacro %}
+
+{# Microseconds with three decimals. A double could not hold them, and printf is twice as slow. #}
+{% macro micros(ns) -%}
+({{ ns }})::DECIMAL(18, 0) * 0.001
+{%- endmacro %}
+
+{# The query must join model.trace_origins as `origin`. #}
+{% macro ts(ns) -%}
+{% if options.absolute_time %}
+'"', {{ ns }} // 1000, '.', right(({{ ns }})::VARCHAR, 3), '"'
+{%- else %}
+{{ micros(ns ~ ' - origin.origin_ns') }}
+{%- endif %}
+{%- endmacro %}

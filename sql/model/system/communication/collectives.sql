@@ -1,0 +1,87 @@
+-- Communication ops, from the first start to the last end of their master tasks.
+-- Grain: one row per execution of a communication op.
+-- Key: capture_id, collective_index.
+-- Storage: stored.
+{% import 'macros/intervals.sql' as intervals %}
+{% import 'macros/lookup.sql' as lookup %}
+WITH
+  op_records AS (
+    {{ intervals.last_enclosed(ref('raw.hccl_op_info'), ref('model.node_stretches')) }}
+  ),
+
+  executions AS (
+    SELECT
+      capture_id,
+      collective_index,
+      device_id,
+      call_index,
+      run_number,
+      min(kind_id) AS kind_id,
+      bool_or(is_replay) AS is_replay,
+      min(submitted_ns) AS submitted_ns,
+      min(start_ns) FILTER (is_master) AS start_ns,
+      max(end_ns) FILTER (is_master) AS end_ns,
+      min(group_hash) AS task_group_hash,
+      max(rank_count) AS rank_count,
+      min(local_rank) AS local_rank,
+      max(plane_id) AS last_plane_id
+    FROM {{ ref('model.hops') }}
+    GROUP BY ALL
+    HAVING bool_or(is_master)
+  ),
+
+  described AS (
+    SELECT
+      execution.*,
+      op.node_name,
+      op.node_op_type,
+      op.model_id,
+      record.flags,
+      record.data_type,
+      record.algorithm_hash,
+      record.element_count,
+      coalesce(execution.task_group_hash, record.group_hash) AS op_group_hash,
+      dense_rank() OVER (
+        PARTITION BY capture_id, device_id, op_group_hash, contains(op.node_name, 'AicpuKernel')
+        ORDER BY execution.submitted_ns, call_index
+      ) - 1 AS sequence_number
+    FROM executions AS execution
+    JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
+    LEFT JOIN op_records AS record USING (capture_id, call_index)
+  )
+
+SELECT
+  capture_id,
+  collective_index,
+  device_id,
+  call_index,
+  is_replay,
+  -- The op's name, which every rank of the group gives to this execution.
+  concat_ws(
+    '_', node_name, coalesce(right(op_group_hash::VARCHAR, 3), 'N/A'), sequence_number, run_number
+  ) AS name,
+  -- The kind of collective.
+  node_op_type AS op_type,
+  model_id,
+  start_ns,
+  -- How long it ran.
+  end_ns - start_ns AS duration_ns,
+  -- The name of the communication group.
+  {{ lookup.text('op', 'op_group_hash') }} AS group_name,
+  -- How many ops the group had launched on this device before.
+  sequence_number,
+  run_number,
+  rank_count,
+  local_rank,
+  -- The highest plane that its tasks ran on.
+  last_plane_id,
+  -- The algorithm that HCCL chose.
+  {{ lookup.text('op', 'algorithm_hash') }} AS algorithm,
+  -- The element type.
+  {{ lookup.enum_name('hccl_data_type', 'op.data_type') }} AS data_type,
+  TRY_CAST(element_count AS BIGINT) AS element_count,
+  -- Whether it was relayed through another device.
+  flags & 1 > 0 AS is_relayed,
+  -- Whether it was retried.
+  flags & 2 > 0 AS is_retried
+FROM described AS op

@@ -1,0 +1,121 @@
+-- Counters by task and kind of core. A task's own record covers its main side. The other side of
+-- a mix kernel reports block by block.
+-- Grain: one row per kernel and side.
+-- Key: capture_id, task_index, side.
+-- Storage: stored.
+{% import 'macros/codes.sql' as codes %}
+{% import 'macros/counters.sql' as counters %}
+{% import 'macros/rows.sql' as rows %}
+{% import 'macros/facts.sql' as facts %}
+{% import 'macros/task_ids.sql' as ids %}
+{% set FFTS_PLUS, MIX_AIC, MIX_AIV = 4, 6, 7 %}
+{% set task = ids.STREAM + ['task_id', 'context_id'] %}
+WITH
+  unpacked AS (
+    SELECT
+      capture_id,
+      device_id::INTEGER AS device_id,
+      {{ ids.decoded('record', 'device') }},
+      record.head & 63 = {{ codes.TASK_COUNTERS }} AS is_main,
+      record.ffts_word >> 13 AS ffts_type,
+      record.subtask_word & 255 AS subtask_type,
+      record.ffts_word & 1 = 1 AS is_vector_block,
+      record.subtask_word & 1024 > 0 AS has_overflowed,
+      record.context_id AS recorded_context_id,
+      device.family IN (
+        SELECT family FROM {{ ref('data.core_sides') }} WHERE is_vector
+      ) AS has_two_sides,
+      record.stream_offset,
+      record.end_tick,
+      record.cycles,
+      record.* LIKE 'counter_%'
+    FROM {{ ref('raw.ffts_profile') }} AS record
+    JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
+    WHERE record.head & 63 IN ({{ codes.TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }})
+  ),
+
+  records AS (
+    SELECT
+      *,
+      CASE
+        WHEN has_two_sides AND ffts_type = {{ FFTS_PLUS }} THEN recorded_context_id
+        ELSE {{ codes.NONE }}
+      END::UINTEGER AS context_id,
+      CASE
+        WHEN NOT has_two_sides THEN 'core'
+        WHEN NOT is_main THEN CASE WHEN is_vector_block THEN 'vector' ELSE 'cube' END
+        WHEN ffts_type IN (0, 5) OR ffts_type = {{ FFTS_PLUS }} AND subtask_type IN (0, {{ MIX_AIC }})
+          THEN 'cube'
+        ELSE 'vector'
+      END AS side
+    FROM unpacked
+    WHERE is_main
+      OR has_two_sides AND subtask_type = CASE WHEN is_vector_block THEN {{ MIX_AIC }} ELSE {{ MIX_AIV }} END
+  ),
+
+  kernels AS (
+    SELECT
+      task.{{ task | join(', task.') }}, task.task_index, task.start_tick, task.end_tick,
+      description.block_count, description.mix_block_count
+    FROM {{ ref('model.matches') }} AS task
+    JOIN (FROM {{ ref('model.descriptions') }} WHERE is_op) AS description
+      ON {{ rows.same('task', 'description', ['capture_id'] + facts.EXECUTION, 'IS NOT DISTINCT FROM') }}
+  ),
+
+  -- Time, not the batch, tells apart the tasks that share ids.
+  placed AS (
+    SELECT
+      record.capture_id, record.device_id, kernel.task_index, record.side, record.is_main,
+      record.has_overflowed, record.end_tick, record.cycles, record.* LIKE 'counter_%',
+      CASE WHEN record.is_main THEN kernel.block_count ELSE kernel.mix_block_count END AS block_count
+    FROM records AS record
+    ASOF JOIN kernels AS kernel
+      ON {{ rows.same('record', 'kernel', task) }}
+      AND record.end_tick >= kernel.start_tick
+    WHERE record.end_tick <= kernel.end_tick
+    QUALIFY row_number() OVER (
+      PARTITION BY record.capture_id, kernel.task_index, record.is_main ORDER BY record.stream_offset
+    ) <= CASE WHEN record.is_main THEN 1 ELSE coalesce(nullif(kernel.mix_block_count, 0), {{ codes.NONE }}) END
+  ),
+
+  summed AS (
+    FROM placed WHERE is_main
+    UNION ALL BY NAME
+    SELECT
+      capture_id, task_index, side, is_main, block_count,
+      bool_or(has_overflowed) AS has_overflowed,
+      {% for column in ['cycles'] + counters.SLOTS | map('string') | list %}
+      {% set name = column if loop.first else 'counter_' ~ column %}
+      TRY_CAST(sum({{ name }}) AS UBIGINT) AS {{ name }},
+      {% endfor %}
+    FROM placed
+    WHERE NOT is_main
+    GROUP BY ALL
+  ),
+
+  frequencies AS (
+    SELECT main.capture_id, main.task_index, reading.value AS mhz
+    FROM (FROM placed WHERE is_main) AS main
+    ASOF LEFT JOIN (FROM {{ ref('model.readings') }} WHERE series = 'core_frequency') AS reading
+      ON main.capture_id = reading.capture_id
+      AND main.device_id = reading.device_id
+      AND main.end_tick >= reading.tick
+  )
+
+SELECT
+  capture_id,
+  task_index,
+  -- The kind of core: `cube` or `vector`, or `core` on a chip with one kind.
+  side,
+  -- Whether the kernel was launched on this kind of core.
+  is_main,
+  -- Blocks launched on this kind of core.
+  nullif(block_count, 0) AS block_count,
+  -- The cores' frequency when the kernel ended.
+  mhz,
+  -- Whether the hardware flagged a counter as having overflowed.
+  has_overflowed,
+  cycles,
+  summed.* LIKE 'counter_%'
+FROM summed
+JOIN frequencies USING (capture_id, task_index)

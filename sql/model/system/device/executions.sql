@@ -1,0 +1,33 @@
+-- What the devices ran: a start whose next record with the same ids is an end.
+-- Grain: one row per execution of a task or sub-task.
+-- Key: capture_id, task_index.
+-- Storage: temporary.
+{% import 'macros/task_ids.sql' as ids %}
+WITH
+  paired AS (
+    SELECT
+      * EXCLUDE (is_end),
+      lead(CASE WHEN is_end THEN tick END) OVER (
+        PARTITION BY capture_id, device_id, stream_id, task_id, context_id
+        ORDER BY tick, is_end
+      ) AS end_tick
+    FROM {{ ref('model.task_edges') }}
+    QUALIFY NOT is_end AND end_tick IS NOT NULL
+  )
+
+SELECT
+  task.capture_id,
+  -- The position of its start among the capture's task log records.
+  task.log_index AS task_index,
+  task.device_id,
+  task.stream_id,
+  task.task_id,
+  coalesce(batch.batch_id, 0) AS batch_id,
+  task.context_id,
+  task.type_code,
+  -- Device counter at the start.
+  task.tick AS start_tick,
+  -- Device counter at the end.
+  task.end_tick
+FROM paired AS task
+{{ ids.join_batch(ref('model.device_batches'), 'task', 'tick') }}

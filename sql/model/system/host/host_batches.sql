@@ -1,0 +1,14 @@
+-- Where task ids began again, as the host saw it.
+-- Grain: one row per batch of a stream after its first.
+-- Key: capture_id, device_id, stream_id, batch_id.
+{% import 'macros/task_ids.sql' as ids %}
+WITH
+  flips AS (
+    FROM {{ ref('model.tracks') }} WHERE is_flip
+  ),
+
+  tasks AS (
+    FROM {{ ref('model.tracks') }} WHERE NOT is_flip
+  ),
+
+  {{ ids.batch_starts('flips', 'tasks') }}

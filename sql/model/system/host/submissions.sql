@@ -1,0 +1,80 @@
+-- Each task that the host submitted, with the calls around it. No id links host records to each
+-- other: only containment in time on one thread does.
+-- Grain: one row per submitted task.
+-- Key: capture_id, track_index.
+-- Storage: temporary.
+{% import 'macros/codes.sql' as codes %}
+{% import 'macros/intervals.sql' as intervals %}
+{% import 'macros/task_ids.sql' as ids %}
+{% macro scopes(level) -%}
+(FROM {{ ref('model.launch_scopes') }} WHERE level = {{ level }})
+{%- endmacro %}
+WITH
+  tasks AS NOT MATERIALIZED (
+    SELECT capture_id, track_index, thread_id, tick, device_id, stream_id
+    FROM {{ ref('model.tracks') }}
+    WHERE NOT is_flip
+  ),
+
+  batches AS (
+    SELECT task.capture_id, task.track_index, batch.batch_id
+    FROM tasks AS task
+    {{ ids.join_batch(ref('model.host_batches'), 'task', 'tick') }}
+    WHERE batch.batch_id > 0
+  ),
+
+  nodes AS (
+    {{ intervals.enclosing_calls('tasks', ref('model.node_stretches')) }}
+  ),
+
+  communications AS (
+    {{ intervals.enclosing_calls('tasks', scopes(codes.COMMUNICATION_LEVEL)) }}
+  ),
+
+  models AS (
+    {{ intervals.enclosing_calls('tasks', scopes(codes.MODEL_LEVEL)) }}
+  ),
+
+  tasks_outside_nodes AS (
+    FROM tasks ANTI JOIN nodes USING (capture_id, track_index)
+  ),
+
+  acls AS (
+    {{ intervals.enclosing_calls('tasks_outside_nodes', scopes(codes.ACL_LEVEL)) }}
+  )
+
+SELECT
+  track.* EXCLUDE (flip_number, is_flip),
+  -- How often the stream's task ids had begun again.
+  coalesce(batch.batch_id, 0) AS batch_id,
+  -- The call that launched the task: its node, else the inner of its model call and its ACL call.
+  CASE
+    WHEN node.call_index IS NOT NULL THEN node.call_index
+    WHEN acl.begin_tick > model.begin_tick THEN acl.call_index
+    ELSE coalesce(model.call_index, acl.call_index)
+  END AS call_index,
+  -- The communication call around the submission.
+  communication.call_index AS communication_index,
+  -- The type of the launching call, if that is an ACL call.
+  CASE WHEN acl.begin_tick > coalesce(model.begin_tick, 0) THEN acl.type END AS acl_type,
+  -- The type of the node around the submission.
+  node.type AS node_type,
+  -- Hash of that node's name.
+  node.item_id AS node_item_id,
+  -- The type of the communication call.
+  communication.type AS communication_type,
+  -- Hash of the communication call's name.
+  communication.item_id AS communication_item_id,
+  -- The type of the model call around the submission.
+  model.type AS model_type,
+  -- The model that the task belongs to.
+  TRY_CAST(model.item_id AS BIGINT) AS model_id,
+  facts.* EXCLUDE (capture_id, call_index)
+FROM (FROM {{ ref('model.tracks') }} WHERE NOT is_flip) AS track
+LEFT JOIN batches AS batch USING (capture_id, track_index)
+LEFT JOIN nodes AS node USING (capture_id, track_index)
+LEFT JOIN communications AS communication USING (capture_id, track_index)
+LEFT JOIN models AS model USING (capture_id, track_index)
+LEFT JOIN acls AS acl USING (capture_id, track_index)
+LEFT JOIN {{ ref('model.node_facts') }} AS facts
+  ON track.capture_id = facts.capture_id AND node.call_index = facts.call_index

@@ -1,0 +1,35 @@
+-- What the runtime reported putting on an NPU's streams: tasks, and flips of their ids.
+-- Grain: one row per task_track record.
+-- Key: capture_id, track_index.
+{% import 'macros/clock.sql' as clock %}
+{% import 'macros/codes.sql' as codes %}
+{% set WITH_LAUNCH_SIZES = 40 %}
+SELECT
+  track.capture_id,
+  -- The record's position among the capture's task_track records.
+  track.stream_offset // 64 AS track_index,
+  track.thread_id,
+  track.tick,
+  -- The device that the task was sent to.
+  track.device_word::INTEGER AS device_id,
+  track.stream_id::INTEGER AS stream_id,
+  track.task_id::BIGINT AS task_id,
+  track.flip_number,
+  track.task_type,
+  track.kernel_name_hash,
+  -- Whether the record marks a wrap or a destroyed stream, and is no task.
+  names.name IS NOT DISTINCT FROM 'FLIP_TASK' AS is_flip,
+  -- Blocks launched, where the runtime says so itself.
+  CASE
+    WHEN track.data_length = {{ WITH_LAUNCH_SIZES }} AND names.name <> 'KERNEL_SIMT'
+      THEN track.block_count
+  END AS track_block_count,
+  -- Blocks on the other kind of core for each of those.
+  CASE WHEN track_block_count IS NOT NULL THEN track.launch_flags & 7 END AS track_mix_ratio
+FROM {{ ref('raw.task_track') }} AS track
+JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN (FROM {{ ref('model.type_names') }} WHERE level = {{ codes.RUNTIME_LEVEL }}) AS names
+  ON track.capture_id = names.capture_id AND track.task_type = names.type::UBIGINT
+WHERE track.device_word >> 12 = 0
+  AND names.name IS DISTINCT FROM 'MAINTENANCE'
+  AND {{ clock.is_plausible('track.tick', 'host') }}

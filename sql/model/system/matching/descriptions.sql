@@ -1,0 +1,73 @@
+-- The texts and sizes that executions of the same thing share, which keeps task rows narrow.
+-- Grain: one row per distinct kind of execution.
+-- Key: capture_id, description_id.
+-- Storage: stored.
+{% import 'macros/codes.sql' as codes %}
+{% import 'macros/lookup.sql' as lookup %}
+{% import 'macros/rows.sql' as rows %}
+{% import 'macros/facts.sql' as facts %}
+WITH
+  kinds AS (
+    {{ rows.interned(ref('model.matches'), facts.EXECUTION, 'description_id', 'task_index') }}
+  ),
+
+  placed AS (
+    SELECT
+      kind.*,
+      op.* EXCLUDE (capture_id, kind_id),
+      coalesce(list_contains(op.op_context_ids, kind.context_id::BIGINT), false) AS is_op_context,
+      is_op_context AND op.op_name IS NOT NULL AS is_op,
+      CASE
+        WHEN kind.context_id = {{ codes.NONE }} THEN {{ lookup.enum_name('sqe_type', 'kind.type_code') }}
+        ELSE {{ lookup.enum_name('subtask_type', 'kind.type_code') }}
+      END AS device_type
+    FROM kinds AS kind
+    LEFT JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
+  )
+
+SELECT
+  capture_id,
+  description_id,
+  {{ facts.EXECUTION | join(',\n  ') }},
+  -- The device's name for the type of the task or sub-task.
+  device_type,
+  runtime_type,
+  kernel_name,
+  model_id,
+  -- Whether the host's records name this very task or sub-task, and not only its ids.
+  coalesce(
+    is_op_context OR is_communication OR is_from_node AND context_id = {{ codes.NONE }}, false
+  ) AS is_announced,
+  coalesce(is_communication, false) AS is_communication,
+  coalesce(is_master, false) AS is_master,
+  coalesce(is_event, false) AS is_event,
+  node_name,
+  node_op_type,
+  -- Whether it is an op, and not the wrapper around one, a copy, a wait and so on.
+  is_op,
+  -- Whether it is an op that computes, and so a row of op_summary.
+  is_op AND CASE op_task_type
+    WHEN 'COMMUNICATION' THEN ends_with(op_name, 'AivKernel')
+    ELSE coalesce(op_task_type NOT IN ('WRITE_BACK', 'INVALID', 'HCCL_AI_CPU'), true)
+  END AS is_kernel,
+  -- The type that the vendor's reports show.
+  CASE
+    WHEN is_op AND op_task_type IS NOT NULL THEN op_task_type
+    WHEN is_announced AND runtime_type <> 'FFTS_PLUS' THEN runtime_type
+    ELSE device_type
+  END AS task_type,
+  {% for column in (
+    'op_name', 'is_named', 'op_type', 'op_task_type', 'op_state', 'is_hf32', 'attributes',
+    'input_shapes', 'input_data_types', 'input_formats',
+    'output_shapes', 'output_data_types', 'output_formats',
+  ) %}
+  CASE WHEN is_op THEN {{ column }} END AS {{ column }},
+  {% endfor %}
+  -- The kind of core that ran it.
+  coalesce(op_task_type, runtime_core_type) AS core_type,
+  -- Blocks launched on the main kind of core.
+  nullif(coalesce(device_block_count, placed.block_count), 0)::INTEGER AS block_count,
+  -- Blocks launched on the other kind of core.
+  nullif(coalesce(device_block_count, placed.block_count), 0)::BIGINT
+    * coalesce(device_mix_ratio, mix_ratio) AS mix_block_count
+FROM placed

@@ -1,0 +1,69 @@
+-- The settings and clock readings of host/ and of each device folder.
+-- Grain: one row per folder.
+-- Key: capture_id, device_id.
+-- Storage: temporary.
+{% macro number(document, path, type='BIGINT') -%}
+TRY_CAST({{ document }} ->> '$.{{ path }}' AS {{ type }})
+{%- endmacro %}
+{% macro hertz(path) -%}
+({{ number('info', path, 'DECIMAL(18, 6)') }} * 1000000)::BIGINT
+{%- endmacro %}
+SELECT
+  capture_id,
+  -- The device's number on its host; NULL for the host folder.
+  device_id,
+  -- The vendor's number for the chip.
+  {{ number('info', 'platform_version', 'INTEGER') }} AS chip_id,
+  -- The driver's interface version.
+  {{ number('info', 'drvVersion') }} AS driver_version,
+  -- The version of CANN, where it is recorded.
+  nullif(info ->> '$.cannVersion', '') AS cann_version,
+  -- The machine that recorded the capture.
+  nullif(info ->> '$.hostname', '') AS hostname,
+  -- The profiled process.
+  {{ number('info', 'pid', 'INTEGER') }} AS pid,
+  -- The profiled program.
+  nullif(coalesce(info ->> '$.pid_name', sample ->> '$.app'), '') AS process_name,
+  -- The rank that the profiler recorded.
+  nullif(greatest({{ number('info', 'rank_id', 'INTEGER') }}, -1), -1) AS rank,
+  -- How much the profiler collected, from 0.
+  TRY_CAST(
+    regexp_extract(coalesce(sample ->> '$.profLevel', sample ->> '$.prof_level'), '\d+$') AS INTEGER
+  ) AS profiling_level,
+  -- When collection began.
+  {{ number('start_info', 'collectionTimeBegin') }} * 1000 AS start_ns,
+  -- When collection ended; NULL if the profiler was killed.
+  TRY_CAST((end_info ->> '$.collectionTimeEnd') || '000' AS BIGINT) AS end_ns,
+  -- When collection began, in the machine's time zone.
+  TRY_CAST(start_info ->> '$.collectionDateBegin' AS TIMESTAMP) AS local_start,
+  -- When collection began, on the monotonic clock.
+  {{ number('start_info', 'clockMonotonicRaw') }} AS start_monotonic_ns,
+  -- Ticks of the host's counter in a second. Without one, host ticks are monotonic ns.
+  coalesce({{ hertz('CPU[0].Frequency') }}, 1000000000) AS host_hz,
+  -- The host's counter at the anchor instant.
+  {{ number('host_start', 'cntvct') }} AS host_anchor_tick,
+  -- The host's monotonic clock at the anchor instant.
+  {{ number('host_start', 'clock_monotonic_raw') }}
+    + coalesce({{ number('host_start', 'cntvct_diff', 'INTEGER') }}, 0)::BIGINT * 1000000000
+    // host_hz AS anchor_monotonic_ns,
+  -- Ticks of the device's counter in a second.
+  {{ hertz('DeviceInfo[0].hwts_frequency') }} AS device_hz,
+  -- The device's counter at the anchor instant.
+  {{ number('dev_start', 'cntvct') }} AS device_anchor_tick,
+  -- The rated frequency of the cores.
+  nullif({{ number('info', 'DeviceInfo[0].aic_frequency', 'DOUBLE') }}, 0) AS rated_mhz,
+  -- Cube cores on the device.
+  nullif({{ number('info', 'DeviceInfo[0].ai_core_num', 'INTEGER') }}, 0) AS cube_core_count,
+  -- Vector cores on the device.
+  {{ number('info', 'DeviceInfo[0].aiv_num', 'INTEGER') }} AS vector_core_count,
+  -- The metric group that the cube cores counted.
+  nullif(sample ->> '$.ai_core_metrics', '') AS cube_metric_group,
+  -- The metric group that the vector cores counted.
+  nullif(sample ->> '$.aiv_metrics', '') AS vector_metric_group,
+  -- The events in the cube cores' counter slots.
+  sample ->> '$.ai_core_profiling_events' AS cube_events,
+  -- The events in the vector cores' counter slots.
+  sample ->> '$.aiv_profiling_events' AS vector_events,
+  -- The events in the L2 cache's counter slots.
+  sample ->> '$.l2CacheTaskProfilingEvents' AS l2_cache_events
+FROM {{ ref('raw.folder_metadata') }}

@@ -1,0 +1,23 @@
+-- The texts that host records name by their hash.
+-- Grain: one row per hash.
+-- Key: capture_id, hash.
+-- Storage: stored.
+{% import 'macros/lookup.sql' as lookup %}
+WITH
+  entries AS (
+    SELECT
+      capture_id,
+      (file_id::BIGINT << 32) + line_number AS position,
+      regexp_extract({{ lookup.clean_line('line') }}, '^(\d+):(.*)', ['key', 'text']) AS entry
+    FROM {{ ref('raw.hash_dic') }}
+  )
+
+SELECT
+  capture_id,
+  -- The number that stands for the text in records.
+  TRY_CAST(entry.key AS UBIGINT) AS hash,
+  -- An op's name or type, a kernel's name, a group's name, and so on.
+  arg_max(entry.text, position) AS text
+FROM entries
+WHERE hash IS NOT NULL
+GROUP BY ALL

@@ -1,0 +1,72 @@
+-- Every event of the trace, as columns and as JSON. Spans come before arrows, because Perfetto
+-- ties an arrow to a span of no length only if it has read that span already.
+-- Grain: one row per event.
+-- Key: none.
+{% import 'macros/trace.sql' as trace %}
+{% set place = "',\"pid\":', pid, ',\"tid\":', tid" %}
+WITH
+  origins AS (
+    FROM {{ ref('model.trace_origins') }}
+  ),
+
+  arrow_ends AS (
+    SELECT
+      capture_id, name, category, flow_id,
+      unnest(['s', 'f']) AS phase,
+      unnest([from_pid, to_pid]) AS pid,
+      unnest([from_tid, to_tid]) AS tid,
+      unnest([from_ns, to_ns]) AS start_ns
+    FROM {{ ref('model.arrows') }}
+  )
+
+SELECT
+  capture_id,
+  -- The kind of event.
+  'M' AS phase,
+  name,
+  NULL::VARCHAR AS category,
+  pid,
+  tid,
+  process_name,
+  thread_name,
+  NULL::BIGINT AS start_ns,
+  NULL::BIGINT AS duration_ns,
+  NULL::BIGINT AS flow_id,
+  args,
+  -- The event as it stands in the file.
+  concat('{"name":"', name, '"', {{ place }}, ',"ph":"M","args":', args, '}') AS json
+FROM {{ ref('model.metadata_events') }}
+
+UNION ALL
+
+SELECT
+  capture_id, 'X', name, NULL, pid, tid, process_name, thread_name, start_ns, duration_ns, NULL, args,
+  concat(
+    '{"name":', name_json, {{ place }}, ',"ts":', {{ trace.ts('start_ns') }},
+    ',"dur":', {{ trace.micros('duration_ns') }}, ',"ph":"X","args":', args, '}'
+  )
+FROM {{ ref('model.placed_spans') }} AS span
+JOIN origins AS origin USING (capture_id)
+
+UNION ALL
+
+SELECT
+  capture_id, 'C', process_name, NULL, pid, tid, process_name, NULL, start_ns, NULL, NULL, args,
+  concat(
+    '{"name":"', process_name, '"', {{ place }}, ',"ts":', {{ trace.ts('start_ns') }},
+    ',"ph":"C","args":', args, '}'
+  )
+FROM (SELECT *, 0 AS tid FROM {{ ref('model.counter_points') }}) AS point
+JOIN origins AS origin USING (capture_id)
+
+UNION ALL
+
+SELECT
+  capture_id, phase, name, category, pid, tid, process_name, thread_name, start_ns, NULL, flow_id, NULL,
+  concat(
+    '{"name":"', name, '"', {{ place }}, ',"ts":', {{ trace.ts('start_ns') }}, ',"ph":"', phase,
+    '","cat":"', category, '","id":', flow_id, CASE phase WHEN 'f' THEN ',"bp":"e"}' ELSE '}' END
+  )
+FROM arrow_ends
+JOIN {{ ref('model.lanes') }} AS lane USING (capture_id, pid, tid)
+JOIN origins AS origin USING (capture_id)

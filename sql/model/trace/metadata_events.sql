@@ -1,0 +1,51 @@
+-- The names and the order of processes and lanes, and the origin of the trace's times.
+-- Grain: one row per metadata event.
+-- Key: capture_id, pid, tid, name.
+{% import 'macros/trace.sql' as trace %}
+WITH
+  processes AS (
+    SELECT capture_id, pid, process_name FROM {{ ref('model.lanes') }}
+    UNION
+    SELECT capture_id, pid, process_name FROM {{ ref('model.counter_points') }}
+  ),
+
+  process_facts AS (
+    SELECT
+      capture_id, pid, 0::BIGINT AS tid, process_name, NULL::VARCHAR AS thread_name,
+      unnest(['process_name', 'process_labels', 'process_sort_index']) AS name,
+      unnest([
+        json_object('name', process_name),
+        json_object('labels', CASE pid & 31 WHEN {{ trace.HOST }} THEN 'CPU' ELSE 'NPU ' || (pid & 31) END),
+        json_object('sort_index', pid >> 5 & 31)
+      ]) AS args
+    FROM processes
+  ),
+
+  lane_facts AS (
+    SELECT
+      capture_id, pid, tid, process_name, thread_name,
+      unnest(['thread_name', 'thread_sort_index']),
+      unnest([json_object('name', thread_name), json_object('sort_index', home_tid)])
+    FROM {{ ref('model.lanes') }}
+  ),
+
+  origins AS (
+    SELECT
+      capture_id, min(pid), 0, arg_min(process_name, pid), NULL, 'time_origin',
+      json_object('epoch_ns', {{ "'0'" if options.absolute_time else 'origin_ns::VARCHAR' }})
+    FROM processes
+    JOIN {{ ref('model.trace_origins') }} AS origin USING (capture_id)
+    GROUP BY capture_id, origin_ns
+  )
+
+SELECT
+  capture_id,
+  pid,
+  tid,
+  process_name,
+  thread_name,
+  -- What the event sets.
+  name,
+  -- The value, as a JSON object.
+  args::VARCHAR AS args
+FROM (FROM process_facts UNION ALL FROM lane_facts UNION ALL FROM origins)

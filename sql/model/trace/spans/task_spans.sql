@@ -1,0 +1,41 @@
+-- The Ascend Hardware process: tasks, a lane for each stream. Sub-tasks stand in for their task.
+-- Grain: one row per span.
+-- Key: capture_id, span_id.
+{% import 'macros/codes.sql' as codes %}
+{% import 'macros/trace.sql' as trace %}
+WITH
+  texts AS (
+    SELECT
+      capture_id, description_id, context_id, is_announced,
+      coalesce(op_name, task_type) AS span_name,
+      {{ trace.string('span_name') }} AS name_json,
+      concat(
+        {{ trace.members({
+          'Model Id': 'coalesce(CASE WHEN is_announced THEN model_id END, ' ~ codes.NONE ~ ')',
+          'Task Type': trace.string("CASE task_type WHEN 'MEMCPY_ASYNC' THEN device_type ELSE task_type END"),
+          'Subtask Id': 'context_id',
+        }) }}
+      ) AS shared_args
+    FROM {{ ref('model.descriptions') }}
+  )
+
+SELECT
+  {{ trace.span(
+    'task', 'task_index', 'Ascend Hardware', 'device_id', 'stream_id', "'Stream ' || stream_id",
+    'span_name', 'name_json', 'task.start_ns', 'task.duration_ns'
+  ) }},
+  -- The span's details, as a JSON object.
+  concat(
+    '{', shared_args, ',',
+    {{ trace.members({
+      'Physic Stream Id': 'stream_id',
+      'Task Id': 'task_id',
+      'Batch Id': 'batch_id',
+      'connection_id': 'coalesce(CASE WHEN is_announced THEN call_index END, -1)',
+    }) }},
+    '}'
+  ) AS args
+FROM {{ ref('model.tasks') }} AS task
+JOIN texts USING (capture_id, description_id)
+JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+WHERE texts.context_id <> {{ codes.NONE }} OR task.last_context_id IS NULL

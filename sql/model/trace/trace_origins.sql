@@ -1,0 +1,15 @@
+-- The instant that a trace's times count from. Viewers drop events before it.
+-- Grain: one row per capture.
+-- Key: capture_id.
+SELECT
+  capture_id,
+  -- The start of the capture, or its first event if that is earlier.
+  min(start_ns) AS origin_ns
+FROM (
+  SELECT capture_id, start_ns FROM {{ ref('model.hosts') }}
+  UNION ALL
+  SELECT capture_id, first_ns FROM {{ ref('model.lanes') }}
+  UNION ALL
+  SELECT capture_id, start_ns FROM {{ ref('model.readings') }}
+)
+GROUP BY ALL
