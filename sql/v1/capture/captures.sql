@@ -1,0 +1,72 @@
+-- The loaded captures.
+-- Grain: one row per capture.
+-- Key: capture_id.
+-- Version: 1.
+{% import 'macros/columns.sql' as columns %}
+WITH
+  device_totals AS (
+    SELECT
+      capture_id,
+      count(*) AS device_count,
+      CASE WHEN min(rank) = max(rank) THEN min(rank) END AS rank,
+      sum(task_count) AS task_count,
+      sum(kernel_count) AS kernel_count
+    FROM {{ ref('v1.devices') }}
+    GROUP BY ALL
+  ),
+
+  sizes AS (
+    SELECT capture_id, sum(size_bytes) AS size_bytes FROM {{ ref('raw.files') }} GROUP BY ALL
+  )
+
+SELECT
+  -- A fingerprint of the recording, which stays the same when it is renamed or moved.
+  capture_id,
+  -- The name of the capture's folder.
+  capture.name,
+  -- The profiler that recorded it: `system` for a PROF_* folder.
+  capture.kind,
+  -- The job that it belongs to: `--run`, or else the name of the path that was loaded.
+  capture.run,
+  -- The rank of its devices, if they have just one.
+  totals.rank,
+  -- The chip's product name, such as `910B`.
+  host.chip,
+  -- Where the capture was when it was loaded.
+  capture.path,
+  -- The way from the path that was loaded down to the capture.
+  capture.relative_path,
+  -- When collection began, in UTC.
+  {{ columns.timestamp('host.start_ns') }} AS captured_at,
+  -- When collection began, in ns since the Unix epoch. Every `offset_ns` counts from here.
+  host.start_ns,
+  -- When collection ended; NULL if the profiler was killed.
+  host.end_ns,
+  -- How long collection lasted.
+  host.end_ns - host.start_ns AS duration_ns,
+  -- The machine that recorded it.
+  host.hostname,
+  -- The profiled process.
+  host.pid,
+  -- The profiled program.
+  host.process_name,
+  -- How much was collected. At level 0 there are no op types or shapes.
+  host.profiling_level,
+  -- The driver's interface version, as the profiler recorded it.
+  host.driver_version::VARCHAR AS driver_version,
+  -- The version of CANN, which only some releases record.
+  host.cann_version,
+  -- The version of opprof that loaded it.
+  capture.opprof_version,
+  -- Its rows in `devices`.
+  coalesce(totals.device_count, 0) AS device_count,
+  -- Its rows in `tasks`.
+  coalesce(totals.task_count, 0)::BIGINT AS task_count,
+  -- Its rows in `kernels`.
+  coalesce(totals.kernel_count, 0)::BIGINT AS kernel_count,
+  -- The size of its input files.
+  sizes.size_bytes::BIGINT AS size_bytes
+FROM {{ ref('raw.captures') }} AS capture
+LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN device_totals AS totals USING (capture_id)
+LEFT JOIN sizes USING (capture_id)

@@ -1,0 +1,19 @@
+-- How much of each device's work could be tied to the records that explain it. A low share means
+-- that something was not collected, or was lost.
+-- Grain: one row per device and measure.
+-- Key: device_key, measure.
+-- Version: 1.
+{% import 'macros/columns.sql' as columns %}
+SELECT
+  {{ columns.capture_id('coverage') }},
+  {{ columns.device('coverage') }},
+  -- `tasks_with_launch`, `launches_with_task`, `kernels_with_name`, `kernels_with_shapes` or
+  -- `kernels_with_counters`.
+  coverage.measure,
+  -- How many have what the measure names.
+  coverage.found_count,
+  -- How many could have it. Only kernels on cube or vector cores can have counters.
+  coverage.total_count,
+  -- The share that have it, from 0 to 1.
+  coverage.found_count / nullif(coverage.total_count, 0) AS found_ratio
+FROM {{ ref('model.coverage') }} AS coverage

@@ -1,0 +1,52 @@
+-- The NPUs that each capture recorded.
+-- Grain: one row per device of a capture.
+-- Key: device_key.
+-- Version: 1.
+{% import 'macros/columns.sql' as columns %}
+WITH
+  -- A rank counts within its group, and the largest group is the whole job.
+  communication_ranks AS (
+    SELECT
+      capture_id,
+      device_id,
+      TRY_CAST(first(local_rank ORDER BY rank_count DESC, local_rank) AS INTEGER) AS rank
+    FROM (SELECT DISTINCT capture_id, device_id, rank_count, local_rank FROM {{ ref('model.collectives') }})
+    WHERE rank_count IS NOT NULL
+    GROUP BY ALL
+  ),
+
+  totals AS (
+    SELECT
+      capture_id,
+      device_id,
+      max(total_count) FILTER (measure = 'tasks_with_launch') AS task_count,
+      max(total_count) FILTER (measure = 'kernels_with_shapes') AS kernel_count
+    FROM {{ ref('model.coverage') }}
+    GROUP BY ALL
+  )
+
+SELECT
+  {{ columns.capture_id('device') }},
+  -- Identifies the device of this capture.
+  device.capture_id + device.device_id AS device_key,
+  -- The device's number on its host.
+  device.device_id,
+  -- Its rank in the job: as recorded, or else from its communication.
+  coalesce(device.rank, communication.rank) AS rank,
+  -- The chip's product name, such as `910B`.
+  device.chip,
+  -- Its cube cores, which the vendor calls AI Cores.
+  device.cube_core_count,
+  -- Its vector cores.
+  device.vector_core_count,
+  -- The rated frequency of the cores. `samples` has the actual one.
+  device.rated_mhz,
+  -- The group of counters that was collected, such as `PipeUtilization`.
+  device.cube_metric_group AS metric_group,
+  -- Its rows in `tasks`.
+  totals.task_count,
+  -- Its rows in `kernels`.
+  totals.kernel_count
+FROM {{ ref('model.devices') }} AS device
+LEFT JOIN communication_ranks AS communication USING (capture_id, device_id)
+LEFT JOIN totals USING (capture_id, device_id)

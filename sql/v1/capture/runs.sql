@@ -1,0 +1,31 @@
+-- The captures of one job, taken together.
+-- Grain: one row per run.
+-- Key: run.
+-- Scope: run.
+-- Version: 1.
+WITH
+  ranks AS (
+    SELECT capture.run, count(DISTINCT device.rank) AS rank_count
+    FROM {{ ref('v1.devices') }} AS device
+    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
+    GROUP BY ALL
+  )
+
+SELECT
+  -- The run's name; joins `captures`.
+  run,
+  -- Its captures.
+  count(*) AS capture_count,
+  -- The distinct ranks among their devices.
+  coalesce(any_value(ranks.rank_count), 0) AS rank_count,
+  -- Their rows in `kernels`.
+  sum(capture.kernel_count)::BIGINT AS kernel_count,
+  -- When its first capture began, in UTC.
+  min(capture.captured_at) AS captured_at,
+  -- When its first capture began, in ns since the Unix epoch.
+  min(capture.start_ns) AS start_ns,
+  -- When its last capture ended, in ns since the Unix epoch.
+  max(capture.end_ns) AS end_ns
+FROM {{ ref('v1.captures') }} AS capture
+LEFT JOIN ranks USING (run)
+GROUP BY run

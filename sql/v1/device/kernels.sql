@@ -1,0 +1,45 @@
+-- The compute ops that ran. A mix kernel appears once.
+-- Grain: one row per execution of an op.
+-- Key: task_key.
+-- Version: 1.
+{% import 'macros/columns.sql' as columns %}
+SELECT
+  {{ columns.capture_id('task') }},
+  -- Identifies the execution; joins `tasks`, `kernel_tensors` and `kernel_metrics`.
+  task.capture_id + task.task_index AS task_key,
+  {{ columns.device('task') }},
+  -- The op's name.
+  op.op_name AS name,
+  -- The name of the kernel's binary.
+  op.kernel_name,
+  -- The op's type, such as `MatMulV2`; NULL at profiling level 0.
+  op.op_type,
+  -- What ran it: `AI_CORE`, `AI_VECTOR_CORE`, `MIX_AIC`, `MIX_AIV`, `AI_CPU` and so on.
+  op.core_type,
+  {{ columns.task_ids('task') }},
+  -- The model that it belongs to; NULL in eager mode.
+  op.model_id,
+  {{ columns.times('task.start_ns', 'task.duration_ns', 'host.start_ns') }},
+  -- How often an op of this name had run on the device before. Filter on it to leave out warm-up.
+  task.execution_index,
+  -- Blocks launched.
+  op.block_count,
+  -- Blocks launched on the other kind of core, which only a mix kernel has.
+  op.mix_block_count,
+  -- Whether the op may compute in HF32.
+  op.is_hf32 AS is_hf32_eligible,
+  {% for role in ('input', 'output') %}
+  -- The {{ role }}s' shapes, such as `8,1024;64`. A scalar is empty.
+  op.{{ role }}_shapes,
+  -- The {{ role }}s' element types, with semicolons between.
+  op.{{ role }}_data_types,
+  -- The {{ role }}s' memory layouts, with semicolons between.
+  op.{{ role }}_formats,
+  {% endfor %}
+  -- The op's attributes, as the framework spelled them.
+  op.attributes,
+  {{ columns.launch('task') }}
+FROM {{ ref('model.tasks') }} AS task
+JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
+JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+WHERE op.is_kernel

@@ -1,0 +1,35 @@
+-- The events of the default trace, which `export` writes from the same templates.
+-- Grain: one row per event.
+-- Key: none.
+-- Version: 1.
+{% import 'macros/columns.sql' as columns %}
+SELECT
+  {{ columns.capture_id('event') }},
+  -- `X` for a span, `s` and `f` for the ends of an arrow, `C` for a counter, `M` for metadata.
+  event.phase,
+  -- The event's name.
+  event.name,
+  -- The kind of arrow.
+  event.category,
+  -- The process's number in the trace, which packs the process id, the layer and the device.
+  event.pid,
+  -- The lane's number in its process.
+  event.tid,
+  -- The process's name, such as `CANN` or `Ascend Hardware`.
+  event.process_name,
+  -- The lane's name, such as `Stream 2`.
+  event.thread_name,
+  -- When it happened, in ns since the Unix epoch; NULL for metadata.
+  event.start_ns,
+  -- How long a span lasted.
+  event.duration_ns,
+  -- When it happened, counted from the start of the capture.
+  event.start_ns - host.start_ns AS offset_ns,
+  -- When it happened, in UTC, to the microsecond.
+  {{ columns.timestamp('event.start_ns') }} AS started_at,
+  -- What the two ends of an arrow share, within a capture.
+  event.flow_id,
+  -- The event's details, as a JSON object.
+  event.args
+FROM {{ ref('model.events') }} AS event
+LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
