@@ -1,0 +1,122 @@
+"""Writing reports: each is a template that DuckDB's COPY sends to a file."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database.catalogue import Catalogue
+from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
+from opprof.etl.database.quoting import literal
+from opprof.etl.database.schema import is_current
+from opprof.etl.database.scope import CaptureScope
+from opprof.etl.errors import DatabaseError, ExportError, UsageError
+from opprof.etl.progress import Progress, no_progress, part_of
+from opprof.etl.reports import REPORTS, Arrows, Format, Report
+
+
+@dataclass(frozen=True)
+class ExportedFile:
+    capture_id: int
+    report: str
+    path: Path
+    row_count: int
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    output: Path
+    files: list[ExportedFile]
+    """A report with no rows writes no file."""
+
+
+def export(
+    output: StrPath,
+    *,
+    db: StrPath = DEFAULT_DB,
+    only: str | Iterable[str] | None = None,
+    format: Format = "csv",
+    absolute_time: bool = False,
+    arrows: Arrows = "host_to_device",
+    progress: Progress = no_progress,
+) -> ExportResult:
+    """Write each capture's reports and trace into a folder of its own under `output`."""
+    reports = _chosen(only)
+    _require_one_of("format", format, get_args(Format))
+    _require_one_of("arrows", arrows, get_args(Arrows))
+    catalogue = Catalogue(format=format, absolute_time=absolute_time, arrows=arrows)
+    result = ExportResult(Path(output), [])
+    with reading(db) as connection:
+        if not is_current(connection, catalogue):
+            raise DatabaseError(
+                f"{db} was written by another version of opprof. Run `opprof upgrade` on it first."
+            )
+        try:
+            result.output.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".opprof-", dir=result.output) as scratch:
+                exporter = _Exporter(
+                    connection, catalogue, format, Path(scratch).absolute(), result
+                )
+                exporter.write_all(reports, progress)
+        except OSError as error:
+            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+            raise ExportError(
+                f"Cannot write to {error.filename}: {cause}. Choose another folder with -o."
+            ) from error
+        except duckdb.IOException as error:
+            raise ExportError(f"Cannot write to {output}: {error}") from error
+    return result
+
+
+@dataclass(frozen=True)
+class _Exporter:
+    connection: DuckDBPyConnection
+    catalogue: Catalogue
+    format: Format
+    scratch: Path
+    """On the same disk as the output, so that a finished file can be moved into place."""
+    result: ExportResult
+
+    def write_all(self, reports: list[Report], progress: Progress) -> None:
+        self.connection.execute(f"SET temp_directory = {literal(self.scratch / 'spill')}")
+        places = self.connection.sql(
+            "SELECT capture_id, folder, stamp FROM opprof_export.folders ORDER BY folder"
+        ).fetchall()
+        for index, (capture_id, folder, stamp) in enumerate(places):
+            scope = CaptureScope(self.connection, self.catalogue, capture_id)
+            for done, report in enumerate(reports):
+                step = part_of(progress, index, len(places))
+                step(f"Writing {report.name} of {folder}", done / len(reports))
+                path = self.result.output / folder / report.file_name(stamp, self.format)
+                if row_count := self._write(scope.select(report.template), report, path):
+                    self.result.files.append(ExportedFile(capture_id, report.name, path, row_count))
+            scope.drop_temporaries()
+
+    def _write(self, query: str, report: Report, path: Path) -> int:
+        partial = self.scratch / "report"
+        copy = f"COPY (\n{query}\n) TO {literal(partial)} ({report.copy_options(self.format)})"
+        row_count: int = self.connection.execute(copy).fetchall()[0][0]
+        if row_count:
+            path.parent.mkdir(exist_ok=True)
+            partial.replace(path)
+        return row_count
+
+
+def _chosen(only: str | Iterable[str] | None) -> list[Report]:
+    if only is None:
+        return list(REPORTS)
+    names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
+    for name in names:
+        _require_one_of("report", name, [report.name for report in REPORTS])
+    return [report for report in REPORTS if report.name in names]
+
+
+def _require_one_of(option: str, value: str, choices: Iterable[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"There is no {option} {value!r}. Choose from {', '.join(choices)}.")

@@ -1,0 +1,214 @@
+"""Loading captures, each in a transaction of its own."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.capture import Capture, Columns, Issue, Rows, TextLines
+from opprof.etl.database import raw
+from opprof.etl.database.catalogue import default_catalogue
+from opprof.etl.database.connection import DEFAULT_DB, StrPath, transaction, writing
+from opprof.etl.database.schema import UpgradeResult, up_to_date
+from opprof.etl.database.scope import CaptureScope
+from opprof.etl.database.templates import qualified
+from opprof.etl.discovery import Found, find_captures, raw_tables
+from opprof.etl.errors import CaptureError, UsageError
+from opprof.etl.identity import earlier_copy, require_same
+from opprof.etl.inspection import CaptureInfo, describe_capture
+from opprof.etl.progress import Progress, no_progress, part_of
+
+Status = Literal["loaded", "replaced", "unchanged"]
+
+
+@dataclass(frozen=True)
+class LoadedCapture:
+    status: Status
+    capture: CaptureInfo
+
+
+@dataclass(frozen=True)
+class LoadResult:
+    db: Path
+    captures: list[LoadedCapture]
+    warnings: list[str]
+    """About the database. A capture's own are in its `issues`."""
+
+
+class LoadError(CaptureError):
+    """Some captures could not be loaded. `result` has the others, which were."""
+
+    def __init__(self, failures: list[str], result: LoadResult) -> None:
+        super().__init__(failures, result)
+        self.failures = failures
+        self.result = result
+
+    def __str__(self) -> str:
+        return "\n".join(self.failures)
+
+
+@dataclass(frozen=True)
+class _Options:
+    run: str | None
+    labels: dict[str, str]
+    strict: bool
+    replace: bool
+
+    @property
+    def stored(self) -> str:
+        """Those that decide what is stored."""
+        return json.dumps({"run": self.run, "labels": self.labels}, sort_keys=True)
+
+
+def load(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    db: StrPath = DEFAULT_DB,
+    run: str | None = None,
+    labels: Mapping[str, str] | None = None,
+    strict: bool = False,
+    replace: bool = False,
+    progress: Progress = no_progress,
+) -> LoadResult:
+    """Load every capture at or below `paths` into `db`, which is created if need be.
+
+    A capture that fails leaves nothing behind and does not stop the others.
+    """
+    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if not given:
+        raise UsageError("Give at least one path to load.")
+    if run == "" or "" in (labels or {}):
+        raise UsageError("A run's name and a label's key cannot be empty.")
+    options = _Options(run, {str(k): str(v) for k, v in (labels or {}).items()}, strict, replace)
+    found = [capture for path in given for capture in find_captures(Path(path))]
+    result, failures = LoadResult(Path(db), [], []), []
+    with writing(db, create=True) as connection:
+        for index, place in enumerate(found):
+            try:
+                capture = place.open()
+                with transaction(connection):
+                    with up_to_date(connection, default_catalogue(), raw_tables()) as upgraded:
+                        step = part_of(progress, index, len(found))
+                        status, capture_id = _load_one(connection, place, capture, options, step)
+                    loaded = LoadedCapture(status, _checked(connection, capture_id, options))
+            except CaptureError as error:
+                failures.append(str(error))
+            except OSError as error:
+                failures.append(f"Cannot read {error.filename}: {error.strerror}.")
+            else:
+                result.captures.append(loaded)
+                result.warnings.extend(upgraded.warnings)
+    if failures:
+        raise LoadError(failures, result)
+    return result
+
+
+def upgrade(db: StrPath = DEFAULT_DB) -> UpgradeResult:
+    """Rebuild the views of a database that another version of opprof wrote, from its raw tables."""
+    with (
+        writing(db, create=False) as connection,
+        transaction(connection),
+        up_to_date(connection, default_catalogue(), raw_tables()) as result,
+    ):
+        return result
+
+
+def _load_one(
+    connection: DuckDBPyConnection,
+    place: Found,
+    capture: Capture,
+    options: _Options,
+    progress: Progress,
+) -> tuple[Status, int]:
+    catalogue, capture_id, name = default_catalogue(), capture.fingerprints[0], place.root.name
+    earlier = earlier_copy(connection, capture)
+    if earlier and not options.replace:
+        require_same(connection, earlier, capture, options.stored)
+        return "unchanged", earlier.capture_id
+    if earlier:
+        stored = [qualified(template.name) for template in catalogue.stored]
+        raw.delete_capture(connection, earlier.capture_id, stored)
+    _register(connection, place, capture, options, earlier.load_number if earlier else None)
+    _decode(connection, capture, lambda _, share: progress(f"Decoding {name}", share / 2))
+    CaptureScope(connection, catalogue, capture_id).fill_stored_models(
+        lambda share: progress(f"Correlating {name}", (1 + share) / 2)
+    )
+    return "replaced" if earlier else "loaded", capture_id
+
+
+def _register(
+    connection: DuckDBPyConnection,
+    place: Found,
+    capture: Capture,
+    options: _Options,
+    load_number: int | None,
+) -> None:
+    capture_id = capture.fingerprints[0]
+    following = "SELECT coalesce(max(load_number), 0) + 1 FROM opprof_raw.captures"
+    row = {
+        "capture_id": capture_id,
+        "load_number": load_number or connection.sql(following).fetchall()[0][0],
+        "kind": capture.kind,
+        "name": place.root.name,
+        "run": options.run or place.under.name or str(place.under),
+        "path": str(place.root),
+        "relative_path": place.root.relative_to(place.under).as_posix(),
+        "fingerprints": capture.fingerprints,
+        "key_count": capture.key_count,
+        "options": options.stored,
+        "opprof_version": version("opprof"),
+    }
+    raw.insert_rows(connection, "captures", [row])
+    labels = [{"capture_id": capture_id, "key": k, "value": v} for k, v in options.labels.items()]
+    raw.insert_rows(connection, "labels", labels)
+
+
+def _decode(connection: DuckDBPyConnection, capture: Capture, progress: Progress) -> None:
+    capture_id = capture.fingerprints[0]
+    owner, issues = {"capture_id": capture_id}, []
+    done, total = 0, sum(file.size for file in capture.files)
+    progress("", 0)
+    for decoded in capture.decode():
+        match decoded:
+            case Columns():
+                raw.insert_columns(connection, capture_id, decoded)
+                done += decoded.bytes_read
+                progress("", done / total)
+            case TextLines():
+                raw.insert_lines(connection, capture_id, decoded)
+            case Rows(table, rows):
+                raw.insert_rows(connection, table, [{**owner, **row} for row in rows])
+            case Issue():
+                issues.append({**owner, **asdict(decoded)})
+    raw.insert_rows(connection, "issues", issues)
+    files = [
+        {
+            **owner,
+            "file_id": file.file_id,
+            "path": file.relative_path,
+            "stream_offset": file.stream_offset,
+            "size_bytes": file.size,
+            "crc32": file.checksum,
+        }
+        for file in capture.files
+    ]
+    raw.insert_rows(connection, "files", files)
+
+
+def _checked(connection: DuckDBPyConnection, capture_id: int, options: _Options) -> CaptureInfo:
+    capture = describe_capture(connection, capture_id)
+    losses = [issue for issue in capture.issues if issue.severity == "data_loss"]
+    if options.strict and losses:
+        first = f"{losses[0].path}: {losses[0].message}" if losses[0].path else losses[0].message
+        raise CaptureError(
+            f"{capture.path} has lost data in {len(losses)} place(s). {first} "
+            "Leave out --strict to load what is there."
+        )
+    return capture

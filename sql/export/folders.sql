@@ -1,0 +1,25 @@
+-- Where each capture's reports go. Of captures with the same name, the first loaded keeps it.
+-- Grain: one row per capture.
+-- Key: capture_id.
+-- Scope: run.
+{% import 'macros/columns.sql' as columns %}
+WITH
+  named AS (
+    SELECT *, left(regexp_replace(name, '^\.|^$|[\x00-\x1f/\\:*?"<>|]', '_', 'g'), 72) AS safe_name
+    FROM {{ ref('raw.captures') }}
+  )
+
+SELECT
+  capture_id,
+  -- The folder under the output folder.
+  CASE
+    WHEN row_number() OVER (PARTITION BY lower(safe_name) ORDER BY load_number) = 1 THEN safe_name
+    ELSE safe_name || '_' || capture_id
+  END AS folder,
+  -- The time stamp in the files' names: the one in the capture's own name, if it has kept that.
+  coalesce(
+    nullif(regexp_extract(name, '^PROF_\d+_(\d{14})', 1), ''),
+    strftime(coalesce(host.local_start, {{ columns.timestamp('host.start_ns') }}), '%Y%m%d%H%M%S')
+  ) AS stamp
+FROM named
+LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)

@@ -1,0 +1,162 @@
+-- The vendor's op_summary. Its counter columns depend on what was collected, so they are added
+-- when one capture is exported.
+-- Grain: one row per execution of a compute op or a communication op.
+-- Key: none.
+{% import 'macros/cells.sql' as cells %}
+{% import 'macros/codes.sql' as codes %}
+{% import 'macros/counters.sql' as counters %}
+{% set plans = rows('export.op_summary_counters') %}
+{% set sides = plans | map(attribute='side') | unique | list %}
+{% set SCALES = {'core_time': ' / 1000', 'time': ' / 1000', 'bytes': ' / 1024', 'utilization': ' * 100'} %}
+
+{# The vendor shows 0 for a side that was idle, and for what it cannot work out. #}
+{% macro value(plan) -%}
+{% set row = plan.side ~ '_side' %}
+{% set counted -%}
+0::DOUBLE{% for weight in plan.weights %}{% if weight %} + {{ row }}.counter_{{ loop.index0 }} * {{ weight }}::DOUBLE{% endif %}{% endfor %}
+{%- endset %}
+{% set cores = plan.core_count or 'NULL' %}
+coalesce({{ counters.formula(
+      plan.formula, counted, row ~ '.counter_' ~ plan.divisor_slot, row ~ '.cycles',
+      counters.core_time_ns(row ~ '.cycles', row ~ '.mhz', row ~ '.block_count', cores),
+      'device.rated_mhz', cores, 'op.duration_ns'
+    ) }}{{ SCALES.get(plan.formula, '') }}, 0)
+{%- endmacro %}
+
+{% macro by_device(variants) -%}
+CASE
+        WHEN NOT ({% for side in sides %}{{ ' OR ' if not loop.first }}{{ side }}_side.task_index IS NOT NULL{% endfor %}) THEN NULL
+        {% for plan in variants if plan.is_available %}
+        WHEN op.device_id IN ({{ plan.device_ids | join(', ') }}) THEN {{ value(plan) }}
+        {% endfor %}
+      END
+{%- endmacro %}
+
+{% set headers = plans | map(attribute='header') | unique | list %}
+{% set bound_inputs = headers | select('in', ('mte2_exe_ratio', 'mac_exe_ratio', 'vec_exe_ratio', 'mte2_ratio', 'mac_ratio', 'vec_ratio')) | sort %}
+WITH
+  texts AS (
+    SELECT
+      capture_id,
+      description_id,
+      model_id,
+      {% for column in ('op_name', 'op_type') %}
+      {{ cells.text(column) }} AS {{ column }},
+      {% endfor %}
+      op_state,
+      op_task_type,
+      coalesce(block_count, 0) AS block_count,
+      coalesce(mix_block_count, 0) AS mix_block_count,
+      CASE is_hf32 WHEN true THEN 'YES' WHEN false THEN 'NO' END AS hf32,
+      {% for role in ('input', 'output') %}
+      {% if options.format == 'csv' %}
+      '"' || replace({{ role }}_shapes, '-1', '{{ codes.NONE }}') || '"' AS {{ role }}_shapes,
+      {% else %}
+      {{ role }}_shapes,
+      {% endif %}
+      {{ role }}_data_types,
+      {{ role }}_formats,
+      {% endfor %}
+      nullif(context_id, {{ codes.NONE }})::INTEGER AS context_id
+    FROM {{ ref('model.descriptions') }}
+    WHERE is_kernel
+  ),
+
+  executions AS (
+    SELECT
+      capture_id, device_id, task_index, description_id, stream_id, task_id, start_ns, duration_ns,
+      NULL::BIGINT AS collective_index
+    FROM {{ ref('model.tasks') }}
+    WHERE execution_index IS NOT NULL
+    UNION ALL BY NAME
+    SELECT capture_id, device_id, collective_index, start_ns, duration_ns
+    FROM {{ ref('model.collectives') }}
+  ),
+
+  ordered AS (
+    SELECT
+      *,
+      greatest(start_ns - lag(start_ns + duration_ns) OVER in_order, 0) AS wait_ns,
+      row_number() OVER in_order AS position
+    FROM executions
+    WINDOW in_order AS (
+      PARTITION BY capture_id, device_id ORDER BY start_ns, task_index, collective_index
+    )
+  ),
+
+  measured AS (
+    SELECT
+      op.*,
+      {% for header in headers %}
+      {{ by_device(plans | selectattr('header', 'eq', header)) }} AS {{ header | identifier }},
+      {% endfor %}
+    FROM ordered AS op
+    JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
+    {% for side in sides %}
+    LEFT JOIN (
+      FROM {{ ref('model.core_counters') }}
+      WHERE side = {{ side | literal }} AND (is_main OR block_count IS NOT NULL)
+    ) AS {{ side }}_side
+      ON op.capture_id = {{ side }}_side.capture_id AND op.task_index = {{ side }}_side.task_index
+    {% endfor %}
+  )
+
+SELECT
+  -- The device's number on its host.
+  op.device_id AS "Device_id",
+  -- The model; 4294967295 in eager mode.
+  coalesce(texts.model_id, collective.model_id, {{ codes.NONE }}) AS "Model ID",
+  -- The task's number on its stream.
+  op.task_id AS "Task ID",
+  -- The stream that ran it.
+  op.stream_id AS "Stream ID",
+  -- The op's name.
+  coalesce(texts.op_name, {{ cells.text('collective.name') }}) AS "Op Name",
+  -- The op's type.
+  coalesce(texts.op_type, {{ cells.text('collective.op_type') }}) AS "OP Type",
+  -- `static` or `dynamic`.
+  texts.op_state AS "OP State",
+  -- What ran it.
+  CASE WHEN op.task_index IS NULL THEN 'COMMUNICATION' ELSE texts.op_task_type END AS "Task Type",
+  -- When it began, since the Unix epoch.
+  {{ cells.stamp('op.start_ns') }} AS "Task Start Time(us)",
+  -- How long it ran.
+  {{ cells.micros('op.duration_ns') }} AS "Task Duration(us)",
+  -- From the end of the device's previous row, on any stream.
+  {{ cells.micros('op.wait_ns') }} AS "Task Wait Time(us)",
+  -- Blocks launched; 0 if unknown.
+  coalesce(texts.block_count, 0) AS "Block Num",
+  -- Blocks launched on the other kind of core.
+  texts.mix_block_count AS "Mix Block Num",
+  -- Whether the op may compute in HF32.
+  texts.hf32 AS "HF32 Eligible",
+  {% for role in ('input', 'output') %}
+  {% for field in ('shapes', 'data_types', 'formats') %}
+  -- The {{ role }}s' {{ field | replace('_', ' ') }}.
+  texts.{{ role }}_{{ field }} AS "{{ (role ~ ' ' ~ field) | replace('_', ' ') | title }}",
+  {% endfor %}
+  {% endfor %}
+  -- The sub-task that the op ran as.
+  texts.context_id AS "Context ID",
+  {% for header in headers %}
+  {% set column, formula = 'op.' ~ header | identifier, (plans | selectattr('header', 'eq', header) | first).formula %}
+  {% if formula == 'cycles' %}
+  {{ column }},
+  {% elif formula != 'utilization' %}
+  {{ cells.measure(column) }} AS {{ header | identifier }},
+  {% endif %}
+  {% endfor %}
+  {% if bound_inputs | length == 3 %}
+  {% set mac, mte2, vec = bound_inputs %}
+  CASE
+    WHEN greatest(round(op.{{ mac }}, 3), round(op.{{ vec }}, 3)) = 0 THEN 0
+    ELSE round(round(op.{{ mte2 }}, 3) / greatest(round(op.{{ mac }}, 3), round(op.{{ vec }}, 3)), 3)
+  END AS memory_bound,
+  {% endif %}
+  {% if 'cube_utilization(%)' in headers %}
+  TRY_CAST(op."cube_utilization(%)" AS DECIMAL(18, 3)) AS "cube_utilization(%)",
+  {% endif %}
+FROM measured AS op
+LEFT JOIN texts USING (capture_id, description_id)
+LEFT JOIN {{ ref('model.collectives') }} AS collective USING (capture_id, collective_index)
+ORDER BY capture_id, op.device_id, op.position
