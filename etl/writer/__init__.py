@@ -1,0 +1,1 @@
+"""Writing captures, for the demo, the tests and the benchmark."""

@@ -1,0 +1,188 @@
+"""Whole launches, host and device side together, so that a scenario takes a few lines."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from opprof.etl.system import host_layouts
+from opprof.etl.writer.device import DeviceLog
+from opprof.etl.writer.files import CaptureFiles, Machine, Times
+from opprof.etl.writer.host import HostThread, Task, Tensor
+from opprof.etl.writer.vocabulary import NONE, code, runtime_type
+
+
+@dataclass(frozen=True)
+class Counts:
+    cycles: Times
+    counters: Sequence[Times] = ()
+
+
+@dataclass(frozen=True)
+class Hop:
+    """A task of a communication op. Its times count from the op's start."""
+
+    name: str
+    start: int
+    duration: int
+    plane: int = 0
+    size_bytes: int = 0
+    rdma_type: int = NONE
+
+
+class Scenario:
+    """`host` and `device` report single records; the methods report what goes together.
+
+    A launch's node lasts `launch_ns`, and by default ends that long before its task starts.
+    """
+
+    def __init__(self, machine: Machine | None = None, launch_ns: int = 10) -> None:
+        self.files = CaptureFiles(machine or Machine())
+        self.host = HostThread(self.files, self.files.machine.pid)
+        self.device = DeviceLog(self.files)
+        self._launch_ns = launch_ns
+        self._task_counts = Counter[tuple[int, int]]()
+
+    def thread(self, thread_id: int, *, aging: bool = True) -> HostThread:
+        return HostThread(self.files, thread_id, aging=aging)
+
+    def task(self, stream: int = 2, device: int = 0) -> Task:
+        """The stream's next task."""
+        self._task_counts[device, stream] += 1
+        return Task(stream, self._task_counts[device, stream] - 1, device)
+
+    def launch(
+        self,
+        name: str,
+        at: Times,
+        task: Task | None = None,
+        *,
+        op_type: str | None = None,
+        core: str = "AI_VECTOR_CORE",
+        blocks: int = 1,
+        mix_ratio: int = 0,
+        inputs: Sequence[Tensor] = (),
+        outputs: Sequence[Tensor] = (),
+        thread: HostThread | None = None,
+    ) -> Task:
+        """The host side of a kernel."""
+        task, host, inside = task or self.task(), thread or self.host, at + self._launch_ns // 2
+        host.call("launch", at, at + self._launch_ns, "node", name)
+        if self.files.machine.level:
+            host.op(name, inside, op_type or name, core, blocks, mix_ratio)
+            host.tensors(name, inside, inputs, outputs)
+        if core.startswith("MIX"):
+            host.contexts(name, inside, [0])
+        host.submit(task, inside, runtime_type(core), f"{op_type or name}_kernel")
+        return task
+
+    def execute(
+        self,
+        task: Task,
+        start: Times,
+        duration: Times,
+        *,
+        core: str = "AI_VECTOR_CORE",
+        counts: Counts | None = None,
+        block_counts: Sequence[Counts] = (),
+    ) -> None:
+        """The device side of a kernel. A mix kernel's outer task is a little longer than it."""
+        end, margin = start + duration, self._launch_ns // 10 if core.startswith("MIX") else 0
+        self.device.run(
+            task, start - margin, end + margin, "AI_CPU" if core == "AI_CPU" else "AI_CORE"
+        )
+        if core.startswith("MIX"):
+            self.device.run_subtask(task, 0, start, end, core)
+        for block, counted in enumerate(block_counts):
+            self.device.count(task, end, core, counted.cycles, counted.counters, block)
+        if counts:
+            self.device.count(task, end, core, counts.cycles, counts.counters)
+
+    def kernel(
+        self,
+        name: str,
+        start: Times,
+        duration: Times,
+        task: Task | None = None,
+        *,
+        launched: Times | None = None,
+        core: str = "AI_VECTOR_CORE",
+        counts: Counts | None = None,
+        block_counts: Sequence[Counts] = (),
+        **op: Any,
+    ) -> Task:
+        """Both sides of a kernel. `op` takes the keywords of `launch`."""
+        at = start - 2 * self._launch_ns if launched is None else launched
+        task = self.launch(name, at, task, core=core, **op)
+        self.execute(task, start, duration, core=core, counts=counts, block_counts=block_counts)
+        return task
+
+    def copy(
+        self, start: Times, duration: Times, task: Task | None = None, size_bytes: int = 0
+    ) -> Task:
+        task, at = task or self.task(), start - 2 * self._launch_ns
+        inside = at + self._launch_ns // 2
+        self.host.call("aclrtMemcpyAsync", at, at + self._launch_ns)
+        self.host.submit(task, inside, "MEMCPY_ASYNC")
+        sizes = {"total_bytes": size_bytes, "task_bytes": size_bytes, "direction": 1}
+        self.host.record(host_layouts.MEMCPY_INFO, inside, "runtime", **sizes)
+        self.device.run(task, start, start + duration, "SDMA_SQE")
+        return task
+
+    def collective(
+        self,
+        name: str,
+        start: Times,
+        hops: Sequence[Hop],
+        task: Task | None = None,
+        *,
+        group: str = "world",
+        rank: int = 0,
+        rank_count: int = 2,
+        element_count: int = 1,
+    ) -> Task:
+        """A communication op that runs as one task, with a sub-task for each hop."""
+        task, host, length = task or self.task(stream=8), self.host, self._launch_ns
+        at, key = start - 2 * length, self.files.hash
+        inside, fp16 = at + length // 2, code("hccl_data_type", "FP16")
+        host.call("launch", at, at + length, "node", name)
+        host.op(name, inside, name, "COMMUNICATION", blocks=0)
+        described = {"group_hash": key(group), "data_type": fp16}
+        host.record(
+            host_layouts.HCCL_OP_INFO,
+            inside,
+            algorithm_hash=key("RING"),
+            element_count=element_count,
+            **described,
+        )
+        host.call("master", at + length // 5, at + length * 4 // 5, "communication", name)
+        host.contexts(name, inside, [0, len(hops) - 1], "communication")
+        host.submit(task, inside, "FFTS_PLUS")
+        for context, hop in enumerate(hops):
+            host.record(
+                host_layouts.HCCL_INFO,
+                inside,
+                "communication",
+                name_hash=key(hop.name),
+                local_rank=rank,
+                remote_rank=(rank + 1) % rank_count,
+                rank_count=rank_count,
+                plane_id=hop.plane,
+                context_id=context,
+                size_bytes=hop.size_bytes,
+                link_type=code("hccl_link", "HCCS"),
+                rdma_type=hop.rdma_type,
+                **described,
+            )
+            kind = "SDMA" if hop.size_bytes else "Notify Wait"
+            self.device.run_subtask(
+                task, context, start + hop.start, start + hop.start + hop.duration, kind
+            )
+        self.device.run(task, start, start + max(hop.start + hop.duration for hop in hops))
+        return task
+
+    def write(self, root: Path, slice_bytes: int = 2**21) -> Path:
+        return self.files.write(root, slice_bytes)
