@@ -1,0 +1,88 @@
+"""`opprof info` and `opprof views`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from opprof.cli.options import DEFAULT_DB, Database
+from opprof.cli.reference import markdown
+from opprof.cli.terminal import counted, say, show_table
+
+if TYPE_CHECKING:
+    from opprof.etl.capture import Issue
+    from opprof.etl.inspection import CaptureInfo
+
+
+def info(db: Database = DEFAULT_DB) -> None:
+    """Show what a database holds, with its coverage and load issues."""
+    from opprof import etl
+
+    database = etl.info(db)
+    say(f"{db}: {counted(len(database.captures), 'capture')}, format {database.format_version}")
+    for capture in database.captures:
+        say(f"\n{capture.name}", "bold")
+        for label, text in _facts(capture):
+            say(f"  {label:<10}{text}")
+
+
+def views(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Show this view's columns.")
+    ] = None,
+    as_markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print the full reference as Markdown.")
+    ] = False,
+) -> None:
+    """List the views that can be queried, or the columns of one."""
+    from opprof import etl
+
+    found = etl.views(name)
+    if as_markdown:
+        print(markdown(found), end="")
+    elif name is None:
+        show_table(["view", "description"], [(view.name, view.summary) for view in found])
+        say("\n`opprof views NAME` shows a view's columns.")
+    else:
+        view = found[0]
+        say(view.name, "bold")
+        key = f" Key: {', '.join(view.key)}." if view.key else ""
+        say(f"{view.description}\nGrain: {view.grain}.{key}\n")
+        columns = [(column.name, column.type, column.description) for column in view.columns]
+        show_table(["column", "type", "description"], columns)
+
+
+def issue_line(issue: Issue) -> str:
+    offset = f" at byte {issue.byte_offset}" if issue.byte_offset else ""
+    return f"{issue.path}{offset}: {issue.message}" if issue.path else issue.message
+
+
+def _facts(capture: CaptureInfo) -> list[tuple[str, str]]:
+    rank = "" if capture.rank is None else f", rank {capture.rank}"
+    coverage = [
+        f"{share.found:,} of {share.total:,} {share.measure.replace('_', ' ')}"
+        for share in capture.coverage
+        if share.total
+    ]
+    issues = [
+        f"{issue.severity.replace('_', ' ')}: {issue_line(issue)}" for issue in capture.issues
+    ]
+    sections = {
+        "id": [str(capture.capture_id)],
+        "run": [f"{capture.run}{rank}"],
+        "labels": [f"{key}={value}" for key, value in capture.labels.items()],
+        "path": [capture.path],
+        "captured": [f"{capture.captured_at:%Y-%m-%d %H:%M:%S} UTC"] if capture.captured_at else [],
+        "devices": [f"{capture.device_count} ({capture.chip})"],
+        "work": [
+            f"{counted(capture.kernel_count, 'kernel')}, {counted(capture.task_count, 'task')}"
+        ],
+        "coverage": coverage,
+        "issues": issues or ["none"],
+    }
+    return [
+        ("" if n else label, line)
+        for label, lines in sections.items()
+        for n, line in enumerate(lines)
+    ]

@@ -1,0 +1,74 @@
+"""The `opprof` command. The library is imported inside each command, so that `--help` is quick."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from opprof.cli import demo, describe, export, load, sql
+from opprof.cli.terminal import complain
+
+app = typer.Typer(
+    help="Load Ascend NPU profiler captures into DuckDB, query them, and export the vendor's reports.",
+    epilog="No capture at hand? Try: opprof demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    load.load,
+    sql.sql,
+    export.export,
+    describe.info,
+    describe.views,
+    demo.demo,
+    load.upgrade,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"opprof {version('opprof')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+    _debug: Annotated[bool, typer.Option("--debug", help="Show a traceback on failure.")] = False,
+) -> None:
+    """`main` acts on --debug, so that it works after a command's name too."""
+
+
+def main() -> None:
+    """The one place where errors become messages and exit codes."""
+    arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
+    try:
+        app(args=arguments, prog_name="opprof")
+    except BrokenPipeError:
+        # The reader has what it wanted, as with `| head`. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        if "--debug" in sys.argv:
+            raise
+        sys.exit(_report(error))
+
+
+def _report(error: Exception) -> int:
+    from opprof.etl import LoadError, OpprofError, UsageError
+
+    if isinstance(error, OpprofError):
+        for message in error.failures if isinstance(error, LoadError) else [str(error)]:
+            complain("error", message)
+        return 2 if isinstance(error, UsageError) else 1
+    complain("error", f"{type(error).__name__}: {error}. Run it again with --debug to see where.")
+    return 1
