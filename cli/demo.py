@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from opprof import etl
 from opprof.cli.export import show_exported
 from opprof.cli.load import show_loaded
 from opprof.cli.options import db_argument
@@ -24,14 +25,13 @@ def demo(
     ] = Path("opprof-demo"),
 ) -> None:
     """Write a sample capture, load it, query it and export it."""
-    from opprof import etl
     from opprof.etl.writer.demo import write_demo
 
     capture, db, output = write_demo(folder), folder / "profile.duckdb", folder / "out"
-    say(f"$ opprof load{db_argument(db)} {capture}", "bold")
+    say(f"$ opprof load{db_argument(db)} {capture}", bold=True)
     show_loaded(etl.load(capture, db=db, replace=True))
-    say(f'\n$ opprof sql{db_argument(db)} "{_QUERY}"', "bold")
+    say(f'\n$ opprof sql{db_argument(db)} "{_QUERY}"', bold=True)
     run_query(_QUERY, db)
-    say(f"\n$ opprof export{db_argument(db)} -o {output}", "bold")
+    say(f"\n$ opprof export{db_argument(db)} -o {output}", bold=True)
     show_exported(etl.export(output, db=db))
     say("\nOpen the msprof_*.json file at https://ui.perfetto.dev to see the timeline.")

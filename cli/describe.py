@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from opprof import etl
 from opprof.cli.options import DEFAULT_DB, Database
 from opprof.cli.reference import markdown
 from opprof.cli.terminal import counted, say, show_table
@@ -17,12 +18,10 @@ if TYPE_CHECKING:
 
 def info(db: Database = DEFAULT_DB) -> None:
     """Show what a database holds, with its coverage and load issues."""
-    from opprof import etl
-
     database = etl.info(db)
     say(f"{db}: {counted(len(database.captures), 'capture')}, format {database.format_version}")
     for capture in database.captures:
-        say(f"\n{capture.name}", "bold")
+        say(f"\n{capture.name}", bold=True)
         for label, text in _facts(capture):
             say(f"  {label:<10}{text}")
 
@@ -36,8 +35,6 @@ def views(
     ] = False,
 ) -> None:
     """List the views that can be queried, or the columns of one."""
-    from opprof import etl
-
     found = etl.views(name)
     if as_markdown:
         print(markdown(found), end="")
@@ -46,7 +43,7 @@ def views(
         say("\n`opprof views NAME` shows a view's columns.")
     else:
         view = found[0]
-        say(view.name, "bold")
+        say(view.name, bold=True)
         key = f" Key: {', '.join(view.key)}." if view.key else ""
         say(f"{view.description}\nGrain: {view.grain}.{key}\n")
         columns = [(column.name, column.type, column.description) for column in view.columns]

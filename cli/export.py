@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from opprof import etl
 from opprof.cli.options import DEFAULT_DB, Database
 from opprof.cli.terminal import complain, progress_bar, say
 
@@ -41,8 +42,6 @@ def export(
     ] = "host_to_device",
 ) -> None:
     """Write the vendor's reports and a trace."""
-    from opprof import etl
-
     with progress_bar() as progress:
         result = etl.export(
             output,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from opprof import etl
 from opprof.cli.describe import issue_line
 from opprof.cli.options import DEFAULT_DB, Database, db_argument
 from opprof.cli.terminal import complain, counted, progress_bar, say
@@ -38,8 +39,6 @@ def load(
     ] = False,
 ) -> None:
     """Load captures into a database."""
-    from opprof import etl
-
     labels = _parse_labels(label or [])
     try:
         with progress_bar() as progress:
@@ -61,8 +60,6 @@ def load(
 
 def upgrade(db: Database = DEFAULT_DB) -> None:
     """Rebuild the views of a database that another version of opprof wrote."""
-    from opprof import etl
-
     result = etl.upgrade(db)
     for warning in result.warnings:
         complain("warning", warning)
@@ -97,7 +94,7 @@ def _suggest_next(result: LoadResult) -> None:
     has_kernels = any(loaded.capture.kernel_count for loaded in result.captures)
     view = "kernels" if has_kernels else "api_calls"
     query = f"SELECT name, count(*), sum(duration_ns) FROM {view} GROUP BY ALL ORDER BY 3 DESC"
-    say("\nNext, try:", "bold")
+    say("\nNext, try:", bold=True)
     say(f'  opprof sql{db} "{query}"\n  opprof export{db} -o out\n  opprof info{db}')
 
 

@@ -1,7 +1,8 @@
-"""The `opprof` command. The library is imported inside each command, so that `--help` is quick."""
+"""The `opprof` command."""
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -9,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from opprof import etl
 from opprof.cli import demo, describe, export, load, sql
 from opprof.cli.terminal import complain
 
@@ -51,6 +53,8 @@ def _global_options(
 
 def main() -> None:
     """The one place where errors become messages and exit codes."""
+    # A command makes little cyclic garbage, and collecting during the imports slows every one.
+    gc.set_threshold(200_000)
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
     try:
         app(args=arguments, prog_name="opprof")
@@ -61,14 +65,14 @@ def main() -> None:
         if "--debug" in sys.argv:
             raise
         sys.exit(_report(error))
+    finally:
+        gc.freeze()  # and so does the collection on exit
 
 
 def _report(error: Exception) -> int:
-    from opprof.etl import LoadError, OpprofError, UsageError
-
-    if isinstance(error, OpprofError):
-        for message in error.failures if isinstance(error, LoadError) else [str(error)]:
+    if isinstance(error, etl.OpprofError):
+        for message in error.failures if isinstance(error, etl.LoadError) else [str(error)]:
             complain("error", message)
-        return 2 if isinstance(error, UsageError) else 1
+        return 2 if isinstance(error, etl.UsageError) else 1
     complain("error", f"{type(error).__name__}: {error}. Run it again with --debug to see where.")
     return 1

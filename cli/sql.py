@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from opprof import etl
 from opprof.cli.options import DEFAULT_DB, Database
 from opprof.cli.terminal import complain, show_table
 
@@ -40,8 +41,6 @@ def sql(
 def run_query(query: str, db: Path, format: Format = "table") -> None:
     import duckdb
 
-    from opprof import etl
-
     with etl.connect(db) as connection:
         connection.execute("SET enable_progress_bar = false")
         try:
@@ -57,8 +56,6 @@ def run_query(query: str, db: Path, format: Format = "table") -> None:
 
 
 def _query_text(query: str | None, file: Path | None) -> str:
-    from opprof import etl
-
     if file and query is not None:
         raise typer.BadParameter("Give a query or --file, not both.")
     if query not in (None, "-"):

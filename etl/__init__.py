@@ -1,10 +1,17 @@
 """opprof as a library. Only the names in `__all__` are promised to later releases."""
 
-from opprof.etl.database.connection import connect
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from opprof.etl.errors import CaptureError, DatabaseError, ExportError, OpprofError, UsageError
-from opprof.etl.exporting import export
-from opprof.etl.inspection import info, views
-from opprof.etl.loading import LoadError, load, upgrade
+
+if TYPE_CHECKING:
+    from opprof.etl.database.connection import connect
+    from opprof.etl.exporting import export
+    from opprof.etl.inspection import info, views
+    from opprof.etl.loading import LoadError, load, upgrade
 
 __all__ = [
     "CaptureError",
@@ -20,3 +27,24 @@ __all__ = [
     "upgrade",
     "views",
 ]
+
+_MODULES = {
+    "connect": "database.connection",
+    "export": "exporting",
+    "info": "inspection",
+    "views": "inspection",
+    "LoadError": "loading",
+    "load": "loading",
+    "upgrade": "loading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `--help` waits for no library and a query not for numpy."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -33,6 +33,8 @@ class Catalogue:
             lstrip_blocks=True,
             auto_reload=False,
             optimized=False,
+            # Compiling the templates takes a third of a small load.
+            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="opprof-%s.cache"),
         )
         options = {"format": format, "absolute_time": absolute_time, "arrows": arrows}
         self._jinja.globals.update(ref=ref, options=options)

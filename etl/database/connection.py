@@ -29,6 +29,8 @@ _BULK_WORK = {
     "autoinstall_known_extensions": False,
     "enable_progress_bar": False,
 }
+# For the same reason joins run as they are written, with the smaller side on the right.
+_PLANNING_BY_SIZE = "join_order,build_side_probe_side"
 
 
 def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
@@ -72,7 +74,7 @@ def writing(db: StrPath, *, create: bool) -> Iterator[DuckDBPyConnection]:
         try:
             if connection.sql("FROM information_schema.tables LIMIT 1").fetchall():
                 _require_opprof(connection, path)
-            _configure(connection, preserve_insertion_order=False, max_vacuum_tasks=0)
+            _configure(connection, preserve_insertion_order=False, max_vacuum_tasks=0, disabled_optimizers=_PLANNING_BY_SIZE)
             try:
                 yield connection
             finally:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import numpy as np
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.catalogue import ROOT, Catalogue
@@ -15,7 +15,9 @@ from opprof.etl.database.raw import insert_rows, table_names
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.templates import SCHEMAS, qualified
 from opprof.etl.database.views import create_views
-from opprof.etl.records.layout import Table
+
+if TYPE_CHECKING:
+    from opprof.etl.records.layout import Table
 
 _MIGRATIONS = sorted((ROOT / "migrations").glob("*.sql"))
 FORMAT_VERSION = len(_MIGRATIONS)
@@ -85,10 +87,8 @@ def _create_raw_table(table: Table) -> str:
 
 
 def _sql_type(code: str) -> str:
-    dtype = np.dtype(code)
-    if dtype.kind == "f":
-        return "DOUBLE"
-    return ("U" if dtype.kind == "u" else "") + _INTEGERS[dtype.itemsize]
+    kind, width = code[0], int(code[1:])
+    return "DOUBLE" if kind == "f" else ("U" if kind == "u" else "") + _INTEGERS[width]
 
 
 def _recorded_digests(connection: DuckDBPyConnection) -> dict[str, str]:

@@ -41,7 +41,7 @@ class CaptureScope:
             table, query = qualified(name), self._catalogue[name].sql(self._relation)
             fill = f"INSERT INTO {table}" if table in existing else f"CREATE TABLE {table} AS"
             self._connection.execute(f"{fill}\n{query}")
-            self.drop_temporaries(keep=set().union(*map(self._temporaries_read, stored[done:])))
+            self.drop_temporaries(keep=self._temporaries_read(stored[done:]))
             on_step(done / len(stored))
 
     def drop_temporaries(self, keep: set[str] | None = None) -> None:
@@ -63,15 +63,17 @@ class CaptureScope:
         self._temporaries.add(name)
         return _temporary(name)
 
-    def _temporaries_read(self, name: str) -> set[str]:
-        """Those among the ones that exist now which evaluating `name` would read."""
-        found: set[str] = set()
-        for dependency in self._catalogue[name].dependencies:
-            if dependency in self._temporaries:
-                found.add(dependency)
-            elif dependency in self._catalogue and self._catalogue[dependency].storage != "stored":
-                found |= self._temporaries_read(dependency)
-        return found
+    def _temporaries_read(self, names: list[str]) -> set[str]:
+        """Of the temporary tables that exist now, those that evaluating `names` would read."""
+        seen: set[str] = set()
+        pending = list(names)
+        while pending:
+            for dependency in set(self._catalogue[pending.pop()].dependencies) - seen:
+                seen.add(dependency)
+                is_evaluated = dependency in self._catalogue and dependency not in self._temporaries
+                if is_evaluated and self._catalogue[dependency].storage != "stored":
+                    pending.append(dependency)
+        return seen & self._temporaries
 
 
 def _temporary(name: str) -> str:

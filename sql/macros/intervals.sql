@@ -9,16 +9,28 @@ max({{ end }}) OVER (
     )
 {%- endmacro %}
 
-{# Whether a span that begins within this one ends after it. The others nest properly. #}
-{% macro is_outlasted(partition) -%}
-coalesce(
-      max(start_ns + duration_ns) OVER (
-        PARTITION BY {{ partition }}
-        ORDER BY start_ns
-        RANGE BETWEEN 1 FOLLOWING AND greatest(duration_ns - 1, 0) FOLLOWING
-      ) > start_ns + duration_ns,
-      false
+{# The spans that another begins within and ends after. Those that are left nest properly.
+
+   A RANGE frame is forty times slower in a large partition, so each lane is cut into slots of time,
+   and a span is checked in every slot that it touches. `spans` must have each lane's `slot_ns`. #}
+{% macro outlasted(spans, lane, id) -%}
+SELECT DISTINCT {{ lane }}, {{ id }}, start_ns, duration_ns
+    FROM (
+      SELECT
+        {{ lane }}, {{ id }}, start_ns, duration_ns,
+        unnest(generate_series(start_ns // slot_ns, (start_ns + duration_ns) // slot_ns)) AS slot
+      FROM {{ spans }}
     )
+    QUALIFY start_ns + duration_ns < max(start_ns + duration_ns) OVER (
+      PARTITION BY {{ lane }}, slot
+      ORDER BY start_ns
+      RANGE BETWEEN 1 FOLLOWING AND greatest(duration_ns - 1, 0) FOLLOWING
+    )
+{%- endmacro %}
+
+{# An aggregate over a lane's spans: the length of a slot in which about 128 of them begin. #}
+{% macro slot_ns() -%}
+(max(start_ns + duration_ns) - min(start_ns)) // (count(*) // 128 + 1) + 1
 {%- endmacro %}
 
 {# Joins each point to the one among its thread's disjoint intervals that encloses it. Producers

@@ -5,6 +5,13 @@
 } %}
 {% set HOST = 31 %}
 
+{% set OVERLAP_LANES = [
+  ('Computing', 'is_computing'),
+  ('Communication', 'is_communicating'),
+  ('Communication(Not Overlapped)', 'is_communicating AND NOT is_computing'),
+  ('Free', 'NOT is_communicating AND NOT is_computing'),
+] %}
+
 {# A span's id is its row's own index, with the family of spans in the low bits. #}
 {% set FAMILIES = ['call', 'task', 'collective', 'collective_task', 'overlap'] %}
 
@@ -14,6 +21,10 @@
 
 {% macro pid(process, device_id=HOST) -%}
 (coalesce(host.pid, 0)::BIGINT << 10 | {{ SORT_INDEXES[process] * 32 }} | {{ device_id }})
+{%- endmacro %}
+
+{% macro process_name(pid) -%}
+CASE {{ pid }} >> 5 & 31{% for name, index in SORT_INDEXES.items() %} WHEN {{ index }} THEN '{{ name }}'{% endfor %} END
 {%- endmacro %}
 
 {% macro string(text) -%}
@@ -28,18 +39,14 @@ to_json({{ text }})::VARCHAR
 {%- endmacro %}
 
 {# The columns of every family of spans. The query must join model.hosts as `host`. #}
-{% macro span(family, index, process, device_id, tid, thread_name, name, name_json, start_ns, duration_ns) -%}
+{% macro span(family, index, process, device_id, tid, name, name_json, start_ns, duration_ns) -%}
 host.capture_id,
   -- Identifies the span in its capture.
   {{ span_id(family, index) }} AS span_id,
   -- The process's number in the trace.
   {{ pid(process, device_id) }} AS pid,
-  -- The process's name.
-  '{{ process }}' AS process_name,
   -- The lane's number in its process.
   {{ tid }}::BIGINT AS tid,
-  -- The lane's name.
-  {{ thread_name }} AS thread_name,
   -- The event's name.
   {{ name }} AS name,
   -- The name as JSON, which is rendered once for all the spans that share it.

@@ -21,8 +21,8 @@ SELECT
   capture_id,
   -- The process's number in the trace.
   {{ trace.pid('AI Core Freq', 'device_id') }} AS pid,
-  -- The name of the counter and of its process.
-  'AI Core Freq' AS process_name,
+  -- The counter's name.
+  'AI Core Freq' AS name,
   point.start_ns,
   -- The value, as a JSON object.
   concat('{"MHz":', point.value::BIGINT, '}') AS args

@@ -3,34 +3,47 @@
 -- Key: capture_id, span_id.
 -- Storage: stored.
 {% import 'macros/intervals.sql' as intervals %}
+{% import 'macros/rows.sql' as rows %}
 {% set lane = 'capture_id, pid, tid' %}
 {% set FIRST_EXTRA_TID = 2 ** 30 %}
 WITH
-  outlasted AS (
-    SELECT {{ lane }}, span_id, start_ns, duration_ns, start_ns + duration_ns AS end_ns
-    FROM {{ ref('model.nestable_spans') }}
-    QUALIFY {{ intervals.is_outlasted(lane) }}
+  spans AS (
+    SELECT {{ lane }}, span.span_id, span.start_ns, span.duration_ns, home.slot_ns
+    FROM {{ ref('model.nestable_spans') }} AS span
+    JOIN {{ ref('model.home_lanes') }} AS home USING ({{ lane }})
   ),
 
-  neighbours AS (
+  outlasted AS (
+    SELECT *, start_ns + duration_ns AS end_ns
+    FROM (
+    {{ intervals.outlasted('spans', lane, 'span_id') }}
+    )
+  ),
+
+  numbered AS (
     SELECT
       *,
       start_ns >= coalesce({{ intervals.reach(lane, 'start_ns', 'end_ns', 'span_id') }}, 0) AS opens_cluster,
-      count(*) OVER (
-        PARTITION BY {{ lane }}
-        ORDER BY start_ns
-        RANGE BETWEEN CURRENT ROW AND duration_ns - 1 FOLLOWING
-      ) AS crowd
+      row_number() OVER (PARTITION BY {{ lane }} ORDER BY start_ns, end_ns DESC, span_id DESC) AS position
     FROM outlasted
   ),
 
+  last_of_each_start AS (
+    SELECT {{ lane }}, start_ns, max(position) AS position FROM numbered GROUP BY ALL
+  ),
+
+  -- A span's crowd is itself and those that begin within it.
   clusters AS (
     SELECT
-      *,
-      count(*) FILTER (opens_cluster) OVER in_order AS cluster,
-      row_number() OVER in_order AS position
-    FROM neighbours
-    WINDOW in_order AS (PARTITION BY {{ lane }} ORDER BY start_ns, end_ns DESC, span_id DESC)
+      span.*,
+      latest.position - span.position + 1 AS crowd,
+      sum(span.opens_cluster::INTEGER) OVER (
+        PARTITION BY span.capture_id, span.pid, span.tid ORDER BY span.position ROWS UNBOUNDED PRECEDING
+      ) AS cluster
+    FROM numbered AS span
+    ASOF JOIN last_of_each_start AS latest
+      ON {{ rows.same('span', 'latest', lane.split(', ')) }}
+      AND span.end_ns > latest.start_ns
   ),
 
   -- No span overlaps one that is a whole crowd further on, so they can take the lanes in turn.

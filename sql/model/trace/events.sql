@@ -27,8 +27,6 @@ SELECT
   NULL::VARCHAR AS category,
   pid,
   tid,
-  process_name,
-  thread_name,
   NULL::BIGINT AS start_ns,
   NULL::BIGINT AS duration_ns,
   NULL::BIGINT AS flow_id,
@@ -40,7 +38,7 @@ FROM {{ ref('model.metadata_events') }}
 UNION ALL
 
 SELECT
-  capture_id, 'X', name, NULL, pid, tid, process_name, thread_name, start_ns, duration_ns, NULL, args,
+  capture_id, 'X', name, NULL, pid, tid, start_ns, duration_ns, NULL, args,
   concat(
     '{"name":', name_json, {{ place }}, ',"ts":', {{ trace.ts('start_ns') }},
     ',"dur":', {{ trace.micros('duration_ns') }}, ',"ph":"X","args":', args, '}'
@@ -51,9 +49,9 @@ JOIN origins AS origin USING (capture_id)
 UNION ALL
 
 SELECT
-  capture_id, 'C', process_name, NULL, pid, tid, process_name, NULL, start_ns, NULL, NULL, args,
+  capture_id, 'C', name, NULL, pid, tid, start_ns, NULL, NULL, args,
   concat(
-    '{"name":"', process_name, '"', {{ place }}, ',"ts":', {{ trace.ts('start_ns') }},
+    '{"name":"', name, '"', {{ place }}, ',"ts":', {{ trace.ts('start_ns') }},
     ',"ph":"C","args":', args, '}'
   )
 FROM (SELECT *, 0 AS tid FROM {{ ref('model.counter_points') }}) AS point
@@ -62,11 +60,10 @@ JOIN origins AS origin USING (capture_id)
 UNION ALL
 
 SELECT
-  capture_id, phase, name, category, pid, tid, process_name, thread_name, start_ns, NULL, flow_id, NULL,
+  capture_id, phase, name, category, pid, tid, start_ns, NULL, flow_id, NULL,
   concat(
     '{"name":"', name, '"', {{ place }}, ',"ts":', {{ trace.ts('start_ns') }}, ',"ph":"', phase,
     '","cat":"', category, '","id":', flow_id, CASE phase WHEN 'f' THEN ',"bp":"e"}' ELSE '}' END
   )
 FROM arrow_ends
-JOIN {{ ref('model.lanes') }} AS lane USING (capture_id, pid, tid)
 JOIN origins AS origin USING (capture_id)

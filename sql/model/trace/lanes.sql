@@ -1,15 +1,55 @@
--- The lanes that have spans.
+-- Every lane of the trace, with its name.
 -- Grain: one row per lane.
 -- Key: capture_id, pid, tid.
 -- Storage: stored.
+{% import 'macros/trace.sql' as trace %}
+WITH
+  groups AS (
+    SELECT capture_id, {{ trace.pid('Communication', 'device_id') }} AS pid, group_tid, group_label
+    FROM {{ ref('model.group_lanes') }} AS lane
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+  ),
+
+  named AS (
+    SELECT
+      lane.capture_id,
+      lane.pid,
+      lane.tid,
+      CASE
+        WHEN lane.pid & 31 = {{ trace.HOST }} THEN 'Thread ' || lane.tid
+        WHEN groups.group_tid IS NULL THEN 'Stream ' || lane.tid
+        WHEN lane.tid > groups.group_tid THEN 'Plane ' || (lane.tid - groups.group_tid - 1)
+        ELSE concat('Group ' || nullif(groups.group_label, 'N/A') || ' ', 'Communication')
+      END AS thread_name
+    FROM {{ ref('model.home_lanes') }} AS lane
+    ASOF LEFT JOIN groups
+      ON lane.capture_id = groups.capture_id AND lane.pid = groups.pid AND lane.tid >= groups.group_tid
+  ),
+
+  extra AS (
+    SELECT DISTINCT capture_id, pid, tid, extra_tid, lane_number FROM {{ ref('model.displaced_spans') }}
+  ),
+
+  overlap AS (
+    SELECT
+      capture_id,
+      {{ trace.pid('Overlap Analysis', 'device_id') }} AS pid,
+      unnest(range({{ trace.OVERLAP_LANES | length }})) AS tid,
+      unnest([{{ trace.OVERLAP_LANES | map('first') | map('literal') | join(', ') }}]) AS thread_name
+    FROM {{ ref('model.working_devices') }} AS device
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+  )
+
 SELECT
   capture_id,
   pid,
   tid,
-  any_value(process_name) AS process_name,
-  any_value(thread_name) AS thread_name,
-  any_value(home_tid) AS home_tid,
-  -- When its first span begins.
-  min(start_ns) AS first_ns
-FROM {{ ref('model.placed_spans') }}
-GROUP BY ALL
+  -- The lane's name.
+  thread_name,
+  -- The lane that it is sorted with.
+  tid AS home_tid
+FROM (FROM named UNION ALL FROM overlap)
+UNION ALL
+SELECT capture_id, pid, extra_tid, concat(thread_name, ' (', lane_number, ')'), tid
+FROM extra
+JOIN named USING (capture_id, pid, tid)

@@ -4,17 +4,17 @@
 {% import 'macros/trace.sql' as trace %}
 WITH
   processes AS (
-    SELECT capture_id, pid, process_name FROM {{ ref('model.lanes') }}
+    SELECT capture_id, pid FROM {{ ref('model.lanes') }}
     UNION
-    SELECT capture_id, pid, process_name FROM {{ ref('model.counter_points') }}
+    SELECT capture_id, pid FROM {{ ref('model.counter_points') }}
   ),
 
   process_facts AS (
     SELECT
-      capture_id, pid, 0::BIGINT AS tid, process_name, NULL::VARCHAR AS thread_name,
+      capture_id, pid, 0::BIGINT AS tid,
       unnest(['process_name', 'process_labels', 'process_sort_index']) AS name,
       unnest([
-        json_object('name', process_name),
+        json_object('name', {{ trace.process_name('pid') }}),
         json_object('labels', CASE pid & 31 WHEN {{ trace.HOST }} THEN 'CPU' ELSE 'NPU ' || (pid & 31) END),
         json_object('sort_index', pid >> 5 & 31)
       ]) AS args
@@ -23,7 +23,7 @@ WITH
 
   lane_facts AS (
     SELECT
-      capture_id, pid, tid, process_name, thread_name,
+      capture_id, pid, tid,
       unnest(['thread_name', 'thread_sort_index']),
       unnest([json_object('name', thread_name), json_object('sort_index', home_tid)])
     FROM {{ ref('model.lanes') }}
@@ -31,7 +31,7 @@ WITH
 
   origins AS (
     SELECT
-      capture_id, min(pid), 0, arg_min(process_name, pid), NULL, 'time_origin',
+      capture_id, min(pid), 0, 'time_origin',
       json_object('epoch_ns', {{ "'0'" if options.absolute_time else 'origin_ns::VARCHAR' }})
     FROM processes
     JOIN {{ ref('model.trace_origins') }} AS origin USING (capture_id)
@@ -42,8 +42,6 @@ SELECT
   capture_id,
   pid,
   tid,
-  process_name,
-  thread_name,
   -- What the event sets.
   name,
   -- The value, as a JSON object.

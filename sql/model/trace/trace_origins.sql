@@ -8,7 +8,7 @@ SELECT
 FROM (
   SELECT capture_id, start_ns FROM {{ ref('model.hosts') }}
   UNION ALL
-  SELECT capture_id, first_ns FROM {{ ref('model.lanes') }}
+  SELECT capture_id, first_ns FROM {{ ref('model.home_lanes') }}
   UNION ALL
   SELECT capture_id, start_ns FROM {{ ref('model.readings') }}
 )

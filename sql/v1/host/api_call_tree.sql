@@ -11,8 +11,19 @@ WITH
     FROM {{ ref('v1.api_calls') }}
   ),
 
+  slotted AS (
+    FROM calls
+    JOIN (
+      SELECT capture_id, thread_id, {{ intervals.slot_ns() }} AS slot_ns FROM calls GROUP BY ALL
+    ) AS threads USING (capture_id, thread_id)
+  ),
+
+  outlasted AS (
+    {{ intervals.outlasted('slotted', 'capture_id, thread_id', 'call_index') }}
+  ),
+
   well_nested AS (
-    FROM calls QUALIFY NOT {{ intervals.is_outlasted('capture_id, thread_id') }}
+    FROM calls ANTI JOIN outlasted USING (call_index)
   ),
 
   tree AS (

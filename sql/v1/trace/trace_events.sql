@@ -3,6 +3,7 @@
 -- Key: none.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/trace.sql' as trace %}
 SELECT
   {{ columns.capture_id('event') }},
   -- `X` for a span, `s` and `f` for the ends of an arrow, `C` for a counter, `M` for metadata.
@@ -16,9 +17,9 @@ SELECT
   -- The lane's number in its process.
   event.tid,
   -- The process's name, such as `CANN` or `Ascend Hardware`.
-  event.process_name,
+  {{ trace.process_name('event.pid') }} AS process_name,
   -- The lane's name, such as `Stream 2`.
-  event.thread_name,
+  CASE WHEN event.phase <> 'M' OR starts_with(event.name, 'thread') THEN lane.thread_name END AS thread_name,
   -- When it happened, in ns since the Unix epoch; NULL for metadata.
   event.start_ns,
   -- How long a span lasted.
@@ -32,4 +33,5 @@ SELECT
   -- The event's details, as a JSON object.
   event.args
 FROM {{ ref('model.events') }} AS event
+LEFT JOIN {{ ref('model.lanes') }} AS lane USING (capture_id, pid, tid)
 LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)

@@ -20,7 +20,7 @@ WITH
       task_index,
       start_ns,
       size_bytes,
-      count(*) FILTER (rdma_type IS DISTINCT FROM {{ RDMA_PAYLOAD }}) OVER in_order AS burst,
+      sum((rdma_type IS DISTINCT FROM {{ RDMA_PAYLOAD }})::INTEGER) OVER in_order AS burst,
       row_number() OVER in_order AS position,
       CASE
         WHEN is_one_way THEN lead(end_ns, 2) OVER in_order
@@ -28,7 +28,7 @@ WITH
       END AS arrival_ns
     FROM {{ ref('model.hops') }} AS hop
     JOIN rdma_planes USING ({{ plane }})
-    WINDOW in_order AS (PARTITION BY {{ plane }} ORDER BY start_ns, task_index)
+    WINDOW in_order AS (PARTITION BY {{ plane }} ORDER BY start_ns, task_index ROWS UNBOUNDED PRECEDING)
     QUALIFY rdma_type = {{ RDMA_PAYLOAD }}
   ),
 

@@ -24,6 +24,8 @@ SELECT
   item_id,
   -- The name of the software layer.
   {{ lookup.enum_name('api_level', 'spelled.level') }} AS level_name,
+  -- What the trace puts before the name.
+  {{ lookup.enum_name('api_prefix', 'spelled.level', "'Api'") }} AS prefix,
   -- The dictionary's name for the type.
   type_name,
   -- What the call was about. A model id or a step number could collide with a hash.

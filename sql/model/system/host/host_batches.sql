@@ -3,11 +3,11 @@
 -- Key: capture_id, device_id, stream_id, batch_id.
 {% import 'macros/task_ids.sql' as ids %}
 WITH
-  flips AS (
+  flips AS NOT MATERIALIZED (
     FROM {{ ref('model.tracks') }} WHERE is_flip
   ),
 
-  tasks AS (
+  tasks AS NOT MATERIALIZED (
     FROM {{ ref('model.tracks') }} WHERE NOT is_flip
   ),
 

@@ -1,6 +1,7 @@
 -- What the runtime reported putting on an NPU's streams: tasks, and flips of their ids.
 -- Grain: one row per task_track record.
 -- Key: capture_id, track_index.
+-- Storage: temporary.
 {% import 'macros/clock.sql' as clock %}
 {% import 'macros/codes.sql' as codes %}
 {% set WITH_LAUNCH_SIZES = 40 %}

@@ -2,17 +2,12 @@
 -- Grain: one row per span.
 -- Key: capture_id, span_id.
 {% import 'macros/codes.sql' as codes %}
-{% import 'macros/lookup.sql' as lookup %}
 {% import 'macros/trace.sql' as trace %}
 WITH
-  prefixed AS (
-    SELECT *, {{ lookup.enum_name('api_prefix', 'names.level', "'Api'") }} || '@' || name AS span_name
-    FROM {{ ref('model.call_names') }} AS names
-  ),
-
   texts AS (
     SELECT
-      capture_id, level, type, item_id, span_name,
+      capture_id, level, type, item_id,
+      prefix || '@' || name AS span_name,
       {{ trace.string('span_name') }} AS name_json,
       concat(
         {{ trace.members({
@@ -22,12 +17,12 @@ WITH
           'item_id': trace.string("coalesce(item, '0')"),
         }) }}
       ) AS shared_args
-    FROM prefixed
+    FROM {{ ref('model.call_names') }}
   )
 
 SELECT
   {{ trace.span(
-    'call', 'call_index', 'CANN', trace.HOST, 'thread_id', "'Thread ' || thread_id",
+    'call', 'call_index', 'CANN', trace.HOST, 'thread_id',
     'span_name', 'name_json', 'api_call.start_ns', 'api_call.end_ns - api_call.start_ns'
   ) }},
   -- The span's details, as a JSON object.

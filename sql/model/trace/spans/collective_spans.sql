@@ -6,7 +6,6 @@
 SELECT
   {{ trace.span(
     'collective', 'collective_index', 'Communication', 'device_id', 'group_tid',
-    "concat('Group ' || group_name || ' ', 'Communication')",
     'op.name', trace.string('op.name'), 'op.start_ns', 'op.duration_ns'
   ) }},
   -- The span's details, as a JSON object.

@@ -34,7 +34,7 @@ WITH
 SELECT
   {{ trace.span(
     'collective_task', 'task_index', 'Communication', 'device_id', '(group_tid + plane_id + 1)',
-    "'Plane ' || plane_id", 'texts.name', 'name_json', 'task.start_ns', 'task.duration_ns'
+    'texts.name', 'name_json', 'task.start_ns', 'task.duration_ns'
   ) }},
   -- The span's details, as a JSON object.
   concat(

@@ -2,29 +2,17 @@
 -- Grain: one row per span.
 -- Key: none.
 {% import 'macros/trace.sql' as trace %}
-{% set LANES = [
-  ('Computing', 'is_computing'),
-  ('Communication', 'is_communicating'),
-  ('Communication(Not Overlapped)', 'is_communicating AND NOT is_computing'),
-  ('Free', 'NOT is_communicating AND NOT is_computing'),
-] %}
 WITH
-  working_devices AS (
-    SELECT DISTINCT capture_id, device_id
-    FROM {{ ref('model.activity') }}
-    WHERE is_computing OR is_communicating
-  ),
-
   lane_states AS (
     SELECT
       capture_id,
       device_id,
       start_ns,
-      {% for _, condition in LANES %}
+      {% for _, condition in trace.OVERLAP_LANES %}
       duration_ns IS NOT NULL AND {{ condition }} AS is_on_{{ loop.index0 }},
       {% endfor %}
     FROM {{ ref('model.activity') }}
-    SEMI JOIN working_devices USING (capture_id, device_id)
+    SEMI JOIN {{ ref('model.working_devices') }} AS device USING (capture_id, device_id)
   ),
 
   -- A lane's span runs from where it turns on to the next row in which it is off.
@@ -33,7 +21,7 @@ WITH
       capture_id,
       device_id,
       start_ns,
-      {% for _ in LANES %}
+      {% for _ in trace.OVERLAP_LANES %}
       {% set on = 'is_on_' ~ loop.index0 %}
       CASE
         WHEN {{ on }} AND NOT lead({{ on }}, 1, false) OVER backwards
@@ -47,7 +35,7 @@ WITH
   ),
 
   spans AS (
-    {% for name, _ in LANES %}
+    {% for name, _ in trace.OVERLAP_LANES %}
     {{ 'UNION ALL\n    ' if not loop.first -}}
     SELECT capture_id, device_id, {{ loop.index0 }} AS lane, '{{ name }}' AS name, start_ns, end_{{ loop.index0 }} AS end_ns
     FROM reaches
@@ -57,7 +45,7 @@ WITH
 
 SELECT
   {{ trace.span(
-    'overlap', '0::BIGINT', 'Overlap Analysis', 'device_id', 'lane', 'name', 'name', "'\"' || name || '\"'",
+    'overlap', '0::BIGINT', 'Overlap Analysis', 'device_id', 'lane', 'name', "'\"' || name || '\"'",
     'spans.start_ns', 'spans.end_ns - spans.start_ns'
   ) }},
   -- The span's details, as a JSON object.

@@ -21,7 +21,7 @@ WITH
 
 SELECT
   {{ trace.span(
-    'task', 'task_index', 'Ascend Hardware', 'device_id', 'stream_id', "'Stream ' || stream_id",
+    'task', 'task_index', 'Ascend Hardware', 'device_id', 'stream_id',
     'span_name', 'name_json', 'task.start_ns', 'task.duration_ns'
   ) }},
   -- The span's details, as a JSON object.
