@@ -14,7 +14,7 @@ from opprof.cli import demo, describe, export, load, sql
 from opprof.cli.terminal import complain
 
 app = typer.Typer(
-    help="Load Ascend NPU profiler captures into DuckDB, query them, and export the vendor's reports.",
+    help="Load Ascend NPU profiles into DuckDB, query them, and export the vendor's reports.",
     epilog="No capture at hand? Try: opprof demo",
     no_args_is_help=True,
     add_completion=False,

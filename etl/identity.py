@@ -39,7 +39,8 @@ def require_same(
     connection: DuckDBPyConnection, earlier: EarlierCopy, capture: Capture, options: str
 ) -> None:
     stored = connection.sql(
-        f"SELECT path, size_bytes, crc32 FROM opprof_raw.files WHERE capture_id = {earlier.capture_id}"
+        "SELECT path, size_bytes, crc32 FROM opprof_raw.files "
+        f"WHERE capture_id = {earlier.capture_id}"
     ).fetchall()
     checksums = {(path, size): checksum for path, size, checksum in stored}
     if options != earlier.options:

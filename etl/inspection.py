@@ -19,6 +19,11 @@ from opprof.etl.database.views import public_columns
 from opprof.etl.discovery import raw_tables
 from opprof.etl.errors import UsageError
 
+_CAPTURE_COLUMNS = (
+    *("capture_id", "name", "kind", "run", "path", "chip", "rank", "captured_at"),
+    *("device_count", "task_count", "kernel_count"),
+)
+
 
 @dataclass(frozen=True)
 class Coverage:
@@ -85,11 +90,8 @@ def info(db: StrPath = DEFAULT_DB) -> DatabaseInfo:
 
 def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> CaptureInfo:
     this = f"WHERE capture_id = {capture_id}"
-    capture = connection.sql(f"""
-        SELECT capture_id, name, kind, run, path, chip, rank, captured_at, device_count,
-          task_count, kernel_count
-        FROM opprof_v1.captures {this}
-    """).fetchall()[0]
+    columns = ", ".join(_CAPTURE_COLUMNS)
+    capture = connection.sql(f"SELECT {columns} FROM opprof_v1.captures {this}").fetchall()[0]
     coverage = connection.sql(f"""
         SELECT measure, sum(found_count), sum(total_count)
         FROM opprof_v1.coverage {this}
@@ -104,8 +106,12 @@ def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> Capture
     labels = connection.sql(
         f"SELECT key, value FROM opprof_v1.labels {this} ORDER BY key"
     ).fetchall()
-    found = dict(labels), [Coverage(*row) for row in coverage], [Issue(*row) for row in issues]
-    return CaptureInfo(*(*capture, *found))
+    return CaptureInfo(
+        **dict(zip(_CAPTURE_COLUMNS, capture, strict=True)),
+        labels=dict(labels),
+        coverage=[Coverage(*row) for row in coverage],
+        issues=[Issue(*row) for row in issues],
+    )
 
 
 def views(name: str | None = None) -> list[ViewInfo]:

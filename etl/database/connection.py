@@ -26,11 +26,11 @@ _BULK_WORK = {
     "memory_limit": f"{max(_THREADS, 2) * 600}MB",
     # Uncommitted tables look empty to the planner, which then picks a quadratic join.
     "asof_loop_join_threshold": 0,
+    # So joins run as they are written, with the smaller side on the right.
+    "disabled_optimizers": "join_order,build_side_probe_side",
     "autoinstall_known_extensions": False,
     "enable_progress_bar": False,
 }
-# For the same reason joins run as they are written, with the smaller side on the right.
-_PLANNING_BY_SIZE = "join_order,build_side_probe_side"
 
 
 def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
@@ -74,7 +74,7 @@ def writing(db: StrPath, *, create: bool) -> Iterator[DuckDBPyConnection]:
         try:
             if connection.sql("FROM information_schema.tables LIMIT 1").fetchall():
                 _require_opprof(connection, path)
-            _configure(connection, preserve_insertion_order=False, max_vacuum_tasks=0, disabled_optimizers=_PLANNING_BY_SIZE)
+            _configure(connection, preserve_insertion_order=False, max_vacuum_tasks=0)
             try:
                 yield connection
             finally:
@@ -121,7 +121,8 @@ def _existing(db: StrPath) -> Path:
     with _explained(path):
         if not path.exists():
             raise DatabaseError(
-                f"{path} does not exist. Create it with `opprof load PATH`, or name another with --db."
+                f"{path} does not exist. Create it with `opprof load PATH`, "
+                "or name another with --db."
             )
         if path.is_dir():
             raise DatabaseError(f"{path} is a folder. --db names a file, such as {DEFAULT_DB}.")
@@ -145,7 +146,8 @@ def _require_opprof(connection: DuckDBPyConnection, path: Path) -> None:
 
 def _not_ours(path: Path) -> DatabaseError:
     return DatabaseError(
-        f"{path} is not an opprof database. Name one that `opprof load` made, or a new file, with --db."
+        f"{path} is not an opprof database. "
+        "Name one that `opprof load` made, or a new file, with --db."
     )
 
 

@@ -60,6 +60,7 @@ def _definitions_in_main(connection: DuckDBPyConnection) -> dict[str, str]:
         connection.sql("""
             SELECT lower(table_name), sql FROM duckdb_tables() WHERE schema_name = 'main'
             UNION ALL
-            SELECT lower(view_name), sql FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal
+            SELECT lower(view_name), sql FROM duckdb_views()
+            WHERE schema_name = 'main' AND NOT internal
         """).fetchall()
     )

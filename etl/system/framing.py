@@ -46,7 +46,7 @@ def read_records(run: Run, layout: Layout) -> Iterator[Block | Issue]:
         count, tail = divmod(len(chunk), size)
         block = _locate(chunk[: count * size].reshape(count, size), position, files)
         position += count * size
-        is_sound = layout.magic.matches(block.data) if layout.magic else block.data.any(axis=1)
+        is_sound = layout.magic.matches(block.data) if layout.magic else block.data.max(axis=1) > 0
         if not is_sound.all():
             # Records of zeros are padding.
             bad = block.stream_offsets[~is_sound][block.data[~is_sound].any(axis=1)]
@@ -96,7 +96,7 @@ def _first_record_offset(files: list[SourceFile], layout: Layout) -> int:
 def _read_chunks(
     files: list[SourceFile], skip: int, chunk_size: int
 ) -> Iterator[NDArray[np.uint8]]:
-    """The files' bytes end to end. One buffer is reused, which keeps a transaction's memory flat."""
+    """The files' bytes end to end. Reusing one buffer keeps a transaction's memory flat."""
     buffer = np.empty(min(chunk_size, sum(file.size for file in files)), np.uint8)
     filled = 0
     for file in files:

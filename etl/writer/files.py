@@ -20,6 +20,15 @@ Times = int | NDArray[np.int64]
 
 _SECOND = 10**9
 _UPTIME_NS = 5000 * _SECOND
+_VENDOR_REQUIRED_SETTINGS = {
+    "ai_core_profiling": "on",
+    "ai_core_profiling_mode": "task-based",
+    "aicore_sampling_interval": 10,
+    "aiv_profiling": "on",
+    "aiv_profiling_mode": "task-based",
+    "aiv_sampling_interval": 10,
+    "llc_profiling": "read",
+}
 
 
 @dataclass(frozen=True)
@@ -158,6 +167,8 @@ def _write_metadata(root: Path, machine: Machine, device_id: int | None, end: in
             "platform_version": str(machine.chip_id),
             "drvVersion": machine.driver_version,
             "hostname": "localhost",
+            "memoryTotal": 2**30,
+            "netCard": [],
             "pid": str(machine.pid),
             "pid_name": "python3",
             "rank_id": machine.rank,
@@ -168,8 +179,7 @@ def _write_metadata(root: Path, machine: Machine, device_id: int | None, end: in
         "sample.json": {
             "devices": suffix[1:] or "64",
             "prof_level": f"level{machine.level}",
-            "ai_core_profiling_mode": "task-based",
-            "aiv_profiling_mode": "task-based",
+            **_VENDOR_REQUIRED_SETTINGS,
             **dict(
                 zip(
                     ("ai_core_metrics", "ai_core_profiling_events"),
@@ -196,7 +206,8 @@ def _write_metadata(root: Path, machine: Machine, device_id: int | None, end: in
         (folder / name).write_text(json.dumps(document))
     title = "Host" if device_id is None else f"Device{device_id}"
     (folder / f"host_start.log{suffix}").write_text(
-        f"[{title}]\nclock_monotonic_raw: {_UPTIME_NS}\ncntvct: {machine.host_tick(0)}\ncntvct_diff: 0\n"
+        f"[{title}]\nclock_monotonic_raw: {_UPTIME_NS}\n"
+        f"cntvct: {machine.host_tick(0)}\ncntvct_diff: 0\n"
     )
     if device_id is not None:
         (folder / f"dev_start.log{suffix}").write_text(

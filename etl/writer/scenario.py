@@ -150,7 +150,7 @@ class Scenario:
         inside, fp16 = at + length // 2, code("hccl_data_type", "FP16")
         host.call("launch", at, at + length, "node", name)
         host.op(name, inside, name, "COMMUNICATION", blocks=0)
-        described = {"group_hash": key(group), "data_type": fp16}
+        described: dict[str, Any] = {"group_hash": key(group), "data_type": fp16}
         host.record(
             host_layouts.HCCL_OP_INFO,
             inside,

@@ -1,4 +1,5 @@
 {# Cells of a report. CSV has the vendor's spellings; JSON and Parquet have plain typed values. #}
+{% import 'macros/clock.sql' as clock %}
 
 {# A spreadsheet would run a cell that begins with one of these characters. #}
 {% macro text(value) -%}
@@ -14,13 +15,11 @@ regexp_replace({{ value }}, '^[=+\-@\t\r]', '''\0')
 {% if options.format == 'parquet' %}
 ({{ ns }})::DECIMAL(19, 0) * 0.001
 {%- else %}
-concat(({{ ns }}) // 1000, '.', right(({{ ns }})::VARCHAR, 3){{ ', chr(9)' if options.format == 'csv' }})
+concat({{ clock.epoch_micros(ns) }}{{ ', chr(9)' if options.format == 'csv' }})
 {%- endif %}
 {%- endmacro %}
 
-{% macro micros(ns) -%}
-({{ ns }})::DECIMAL(18, 0) * 0.001
-{%- endmacro %}
+{% set micros = clock.micros %}
 
 {# Three decimals, in the shortest form that has a point. The cast is quicker than round(). #}
 {% macro measure(value) -%}
@@ -37,19 +36,20 @@ round(({{ value }})::DOUBLE, 3)
 {%- endmacro %}
 
 {# The columns that op_statistic and communication_statistic share. #}
-{% macro duration_statistics(row) -%}
+{% macro duration_statistics() -%}
 -- How often it ran.
-  {{ row }}.run_count AS "Count",
+  run_count AS "Count",
   {% for label, ns in (
     ('Total', 'total_ns'), ('Min', 'min_ns'), ('Avg', 'total_ns / run_count'), ('Max', 'max_ns')
   ) %}
   -- {{ label }} of the durations.
-  {{ statistic(row ~ '.' ~ ns ~ ' / 1000') }} AS "{{ label }} Time(us)",
+  {{ statistic(ns ~ ' / 1000') }} AS "{{ label }} Time(us)",
   {% endfor %}
   -- Its share of the device's total.
-  {{ statistic('coalesce(100 * ' ~ row ~ '.total_ns / nullif(' ~ row ~ '.device_ns, 0), 0)') }} AS "Ratio(%)"
+  {{ statistic('coalesce(100 * total_ns / nullif(device_ns, 0), 0)') }} AS "Ratio(%)"
 {%- endmacro %}
 
+{# The aggregates that duration_statistics reads. #}
 {% macro duration_totals() -%}
 count(*) AS run_count,
       sum(duration_ns) AS total_ns,

@@ -2,14 +2,25 @@
 
 {# Whole seconds and the rest are converted apart, since ticks times 10^9 overflow a BIGINT. #}
 {% macro to_ns(tick, clock) -%}
+{% set elapsed, hz = '(' ~ tick ~ ' - ' ~ clock ~ '.anchor_tick)', clock ~ '.tick_hz' %}
 ({{ clock }}.anchor_ns
-    + ({{ tick }} - {{ clock }}.anchor_tick) // {{ clock }}.tick_hz * 1000000000
-    + ({{ tick }} - {{ clock }}.anchor_tick) % {{ clock }}.tick_hz * 1000000000 // {{ clock }}.tick_hz)
+    + {{ elapsed }} // {{ hz }} * 1000000000
+    + {{ elapsed }} % {{ hz }} * 1000000000 // {{ hz }})
 {%- endmacro %}
 
 {# Set, and within three years of the anchor. Any other tick is garbage, and could overflow. #}
 {% macro is_plausible(tick, clock) -%}
 ({{ tick }} BETWEEN {{ clock }}.first_tick AND {{ clock }}.last_tick)
+{%- endmacro %}
+
+{# Microseconds with three exact decimals. #}
+{% macro micros(ns) -%}
+({{ ns }})::DECIMAL(18, 0) * 0.001
+{%- endmacro %}
+
+{# The same for a time since the epoch, as arguments for concat(). printf is twice as slow. #}
+{% macro epoch_micros(ns) -%}
+({{ ns }}) // 1000, '.', right(({{ ns }})::VARCHAR, 3)
 {%- endmacro %}
 
 {% macro columns(tick_hz, anchor_tick, anchor_ns) -%}

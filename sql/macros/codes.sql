@@ -8,7 +8,9 @@
 {% set COMMUNICATION_LEVEL = 5500 %}
 {% set RUNTIME_LEVEL = 5000 %}
 
-{% set TASK_START, TASK_END, SUBTASK_START, SUBTASK_END = 0, 1, 34, 35 %}
+{# Functions of device records. An end is its start plus one. #}
+{% set TASK_START, SUBTASK_START = 0, 34 %}
+{% set EDGES = (TASK_START, TASK_START + 1, SUBTASK_START, SUBTASK_START + 1) %}
 {% set TASK_COUNTERS, BLOCK_COUNTERS = 40, 41 %}
 
 {% set DESTROYED_STREAM_FLIP = 65535 %}

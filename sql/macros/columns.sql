@@ -33,7 +33,9 @@ make_timestamp({{ ns }} // 1000)
 -- Whether it ran as part of a graph, whose tasks are launched once and then replayed.
   {{ row }}.is_replay,
   -- The host call that launched it; joins `api_calls`. NULL for a replay.
-  CASE WHEN NOT {{ row }}.is_replay THEN {{ row }}.capture_id + {{ row }}.call_index END AS api_call_key
+  CASE
+    WHEN NOT {{ row }}.is_replay THEN {{ row }}.capture_id + {{ row }}.call_index
+  END AS api_call_key
 {%- endmacro %}
 
 {% macro task_ids(task) -%}

@@ -13,9 +13,9 @@ CASE {{ slot }}{% for n in SLOTS %} WHEN {{ n }} THEN {{ counters }}.counter_{{ 
 {%- endmacro %}
 
 {# The mean block's time, times the waves in which the blocks get a core. #}
-{% macro core_time_ns(cycles, mhz, blocks, cores) -%}
-{{ cycles }} * 1000.0::DOUBLE / {{ mhz }} / nullif({{ blocks }}, 0)
-        * ceil({{ blocks }} / nullif({{ cores }}, 0))
+{% macro core_time_ns(row, cores) -%}
+{{ row }}.cycles * 1000::DOUBLE / {{ row }}.mhz / {{ row }}.block_count
+        * ceil({{ row }}.block_count / nullif({{ cores }}, 0))
 {%- endmacro %}
 
 {% set FORMULAS = [
@@ -24,13 +24,14 @@ CASE {{ slot }}{% for n in SLOTS %} WHEN {{ n }} THEN {{ counters }}.counter_{{ 
 
 {# `counted` is the metric's weighted sum of counters. Bandwidth weights are in bits. #}
 {% macro formula(name, counted, divisor, cycles, core_time_ns, mhz, cores, duration_ns) -%}
-{% set per_cycle = '(' ~ counted ~ ') / nullif(' ~ cycles ~ ', 0)' %}
+{% set counted = '(' ~ counted ~ ')' %}
+{% set per_cycle = counted ~ ' / nullif(' ~ cycles ~ ', 0)' %}
 {{ {
   'core_time': core_time_ns,
   'cycles': cycles,
   'time': per_cycle ~ ' * ' ~ core_time_ns,
   'ratio': per_cycle,
-  'rate': '(' ~ counted ~ ') / nullif(' ~ divisor ~ ', 0)',
+  'rate': counted ~ ' / nullif(' ~ divisor ~ ', 0)',
   'utilization': cycles ~ ' / nullif(' ~ mhz ~ ' * ' ~ cores ~ ' * ' ~ duration_ns ~ ' / 1000, 0)',
   'count': counted,
   'bytes': counted,

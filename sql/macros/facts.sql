@@ -3,8 +3,8 @@
   'task_type', 'kernel_name_hash', 'track_block_count', 'track_mix_ratio',
   'acl_type', 'node_type', 'node_item_id', 'communication_type', 'communication_item_id',
   'model_type', 'model_id',
-  'op_name_hash', 'op_type_hash', 'op_task_type', 'block_count', 'mix_ratio', 'is_hf32', 'is_static',
-  'tensor_lists', 'attribute_hash', 'context_name_hash', 'context_ids',
+  'op_name_hash', 'op_type_hash', 'op_task_type', 'block_count', 'mix_ratio', 'is_hf32',
+  'is_static', 'tensor_lists', 'attribute_hash', 'context_name_hash', 'context_ids',
 ] %}
 
 {# What executions of the same op have in common. #}

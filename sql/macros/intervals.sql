@@ -1,12 +1,15 @@
 {# Interval logic, written once. None of it joins on both ends, which would be quadratic. #}
 
-{# The latest end among the intervals that begin earlier, or at once and last longer. #}
+{# The latest end among the intervals that begin earlier, or at once and last longer; or 0. #}
 {% macro reach(partition, begin, end, index) -%}
-max({{ end }}) OVER (
+coalesce(
+    max({{ end }}) OVER (
       PARTITION BY {{ partition }}
       ORDER BY {{ begin }}, {{ end }} DESC, {{ index }} DESC
       ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
-    )
+    ),
+    0
+  )
 {%- endmacro %}
 
 {# The spans that another begins within and ends after. Those that are left nest properly.
@@ -68,7 +71,8 @@ SELECT point.*, enclosing.call_index
 WITH
       edges AS (
         SELECT
-          capture_id, thread_id, call_index, {{ begin }} AS moment, {{ end }} - {{ begin }} AS length,
+          capture_id, thread_id, call_index, {{ begin }} AS moment,
+          {{ end }} - {{ begin }} AS length,
           true AS is_begin, ({{ end }} > {{ begin }})::INTEGER AS delta
         FROM {{ calls }}
         UNION ALL

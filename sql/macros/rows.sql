@@ -2,8 +2,13 @@
 
 {% macro same(left, right, columns, operator='=') -%}
 {% for column in columns %}
-{{ '    AND ' if not loop.first }}{{ left }}.{{ column }} {{ operator }} {{ right }}.{{ column }}{{ '\n' if not loop.last }}
+{{ '\n    AND ' if not loop.first }}{{ left }}.{{ column }} {{ operator }} {{ right }}.{{ column }}
 {%- endfor %}
+{%- endmacro %}
+
+{# The join condition that finds a row's interned counterpart. #}
+{% macro same_facts(left, right, columns) -%}
+{{ same(left, right, ['capture_id'] + columns, 'IS NOT DISTINCT FROM') }}
 {%- endmacro %}
 
 {# Each distinct combination of `columns`, with a small id that is the same in every load. #}
@@ -22,7 +27,9 @@ GROUP BY capture_id, {{ columns | join(', ') }}
 SELECT
       capture_id,
       {{ index }},
-      row_number() OVER (PARTITION BY {{ key | join(', ') }} ORDER BY {{ order }}, {{ index }}) AS occurrence,
+      row_number() OVER (
+        PARTITION BY {{ key | join(', ') }} ORDER BY {{ order }}, {{ index }}
+      ) AS occurrence,
       occurrence_count
     FROM {{ source }} AS candidate
     JOIN (

@@ -11,15 +11,15 @@
 {% set is_plain = sqe_type ~ ' IN (3, 4) OR ' ~ stream ~ ' & 32768 = 0' %}
 -- The stream that ran the task.
   CASE
-    WHEN {{ device }}.has_expanded_ids
-      THEN CASE WHEN {{ is_plain }} THEN {{ stream }} ELSE {{ task }} END & 32767
+    WHEN {{ device }}.has_expanded_ids AND ({{ is_plain }}) THEN {{ stream }} & 32767
+    WHEN {{ device }}.has_expanded_ids THEN {{ task }} & 32767
     WHEN {{ stream }} & 12288 = 8192 THEN {{ task }} & 2047
     ELSE {{ stream }} & 2047
   END::INTEGER AS stream_id,
   -- The task's number on its stream, which wraps.
   CASE
-    WHEN {{ device }}.has_expanded_ids
-      THEN CASE WHEN {{ is_plain }} THEN {{ task }} ELSE ({{ task }} & 32768) | ({{ stream }} & 32767) END
+    WHEN {{ device }}.has_expanded_ids AND ({{ is_plain }}) THEN {{ task }}
+    WHEN {{ device }}.has_expanded_ids THEN ({{ task }} & 32768) | ({{ stream }} & 32767)
     WHEN {{ stream }} & 4096 > 0 THEN ({{ task }} & 8191) | ({{ stream }} & 57344)
     WHEN {{ stream }} & 8192 > 0 THEN ({{ stream }} & 4095) | ({{ task }} & 61440)
     ELSE {{ task }}
@@ -60,7 +60,10 @@ numbered AS (
 SELECT
   {{ stream }},
   -- The batch holds the tasks after this tick.
-  CASE WHEN flip.is_late THEN coalesce(old.tick, flip.previous_tick) ELSE flip.tick END AS after_tick,
+  CASE
+    WHEN flip.is_late THEN coalesce(old.tick, flip.previous_tick)
+    ELSE flip.tick
+  END AS after_tick,
   -- How often the stream's task ids have begun again.
   max(batch_id) AS batch_id
 FROM numbered AS flip

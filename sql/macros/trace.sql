@@ -1,4 +1,5 @@
 {# Chrome trace events. #}
+{% import 'macros/clock.sql' as clock %}
 
 {% set SORT_INDEXES = {
   'CANN': 7, 'Ascend Hardware': 14, 'AI Core Freq': 15, 'Communication': 16, 'Overlap Analysis': 31,
@@ -24,7 +25,11 @@
 {%- endmacro %}
 
 {% macro process_name(pid) -%}
-CASE {{ pid }} >> 5 & 31{% for name, index in SORT_INDEXES.items() %} WHEN {{ index }} THEN '{{ name }}'{% endfor %} END
+CASE {{ pid }} >> 5 & 31
+    {% for name, index in SORT_INDEXES.items() %}
+    WHEN {{ index }} THEN '{{ name }}'
+    {% endfor %}
+  END
 {%- endmacro %}
 
 {% macro string(text) -%}
@@ -57,16 +62,11 @@ host.capture_id,
   {{ duration_ns }} AS duration_ns
 {%- endmacro %}
 
-{# Microseconds with three decimals. A double could not hold them, and printf is twice as slow. #}
-{% macro micros(ns) -%}
-({{ ns }})::DECIMAL(18, 0) * 0.001
-{%- endmacro %}
-
 {# The query must join model.trace_origins as `origin`. #}
 {% macro ts(ns) -%}
 {% if options.absolute_time %}
-'"', {{ ns }} // 1000, '.', right(({{ ns }})::VARCHAR, 3), '"'
+'"', {{ clock.epoch_micros(ns) }}, '"'
 {%- else %}
-{{ micros(ns ~ ' - origin.origin_ns') }}
+{{ clock.micros(ns ~ ' - origin.origin_ns') }}
 {%- endif %}
 {%- endmacro %}

@@ -4,7 +4,7 @@
 {% import 'macros/cells.sql' as cells %}
 WITH
   durations AS (
-    SELECT capture_id, names.name, names.level_name, api_call.end_ns - api_call.start_ns AS duration_ns
+    SELECT capture_id, names.name, names.level_name, end_ns - start_ns AS duration_ns
     FROM {{ ref('model.reported_calls') }} AS api_call
     JOIN {{ ref('model.call_names') }} AS names USING (capture_id, level, type, item_id)
   )

@@ -21,7 +21,7 @@ SELECT
   device_id AS "Device_id",
   -- The kind of collective.
   {{ cells.text('op_type') }} AS "OP Type",
-  {{ cells.duration_statistics('totals') }}
+  {{ cells.duration_statistics() }}
 FROM totals
 WHERE has_types
 ORDER BY capture_id, device_id, total_ns DESC, op_type

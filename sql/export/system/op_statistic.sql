@@ -13,7 +13,8 @@ WITH
     FROM {{ ref('model.tasks') }} AS task
     JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
     JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
-    WHERE op.op_task_type NOT IN ('COMMUNICATION', 'HCCL_AI_CPU') AND task.start_ns > device.start_ns
+    WHERE op.op_task_type NOT IN ('COMMUNICATION', 'HCCL_AI_CPU')
+      AND task.start_ns > device.start_ns
     GROUP BY capture_id, device_id, op_type, op_task_type
   )
 
@@ -24,7 +25,7 @@ SELECT
   {{ cells.text('op_type') }} AS "OP Type",
   -- What ran it.
   op_task_type AS "Core Type",
-  {{ cells.duration_statistics('totals') }}
+  {{ cells.duration_statistics() }}
 FROM totals
 WHERE op_type IS NOT NULL AND op_task_type NOT IN ('WRITE_BACK', 'INVALID')
 ORDER BY capture_id, device_id, total_ns DESC, op_type, op_task_type

@@ -4,36 +4,8 @@
 -- Key: none.
 {% import 'macros/cells.sql' as cells %}
 {% import 'macros/codes.sql' as codes %}
-{% import 'macros/counters.sql' as counters %}
+{% import 'macros/counter_columns.sql' as counter_columns %}
 {% set plans = rows('export.op_summary_counters') %}
-{% set sides = plans | map(attribute='side') | unique | list %}
-{% set SCALES = {'core_time': ' / 1000', 'time': ' / 1000', 'bytes': ' / 1024', 'utilization': ' * 100'} %}
-
-{# The vendor shows 0 for a side that was idle, and for what it cannot work out. #}
-{% macro value(plan) -%}
-{% set row = plan.side ~ '_side' %}
-{% set counted -%}
-0::DOUBLE{% for weight in plan.weights %}{% if weight %} + {{ row }}.counter_{{ loop.index0 }} * {{ weight }}::DOUBLE{% endif %}{% endfor %}
-{%- endset %}
-{% set cores = plan.core_count or 'NULL' %}
-coalesce({{ counters.formula(
-      plan.formula, counted, row ~ '.counter_' ~ plan.divisor_slot, row ~ '.cycles',
-      counters.core_time_ns(row ~ '.cycles', row ~ '.mhz', row ~ '.block_count', cores),
-      'device.rated_mhz', cores, 'op.duration_ns'
-    ) }}{{ SCALES.get(plan.formula, '') }}, 0)
-{%- endmacro %}
-
-{% macro by_device(variants) -%}
-CASE
-        WHEN NOT ({% for side in sides %}{{ ' OR ' if not loop.first }}{{ side }}_side.task_index IS NOT NULL{% endfor %}) THEN NULL
-        {% for plan in variants if plan.is_available %}
-        WHEN op.device_id IN ({{ plan.device_ids | join(', ') }}) THEN {{ value(plan) }}
-        {% endfor %}
-      END
-{%- endmacro %}
-
-{% set headers = plans | map(attribute='header') | unique | list %}
-{% set bound_inputs = headers | select('in', ('mte2_exe_ratio', 'mac_exe_ratio', 'vec_exe_ratio', 'mte2_ratio', 'mac_ratio', 'vec_ratio')) | sort %}
 WITH
   texts AS (
     SELECT
@@ -87,18 +59,10 @@ WITH
   measured AS (
     SELECT
       op.*,
-      {% for header in headers %}
-      {{ by_device(plans | selectattr('header', 'eq', header)) }} AS {{ header | identifier }},
-      {% endfor %}
+      {{ counter_columns.values(plans) }}
     FROM ordered AS op
     JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
-    {% for side in sides %}
-    LEFT JOIN (
-      FROM {{ ref('model.core_counters') }}
-      WHERE side = {{ side | literal }} AND (is_main OR block_count IS NOT NULL)
-    ) AS {{ side }}_side
-      ON op.capture_id = {{ side }}_side.capture_id AND op.task_index = {{ side }}_side.task_index
-    {% endfor %}
+    {{ counter_columns.joins(plans) }}
   )
 
 SELECT
@@ -138,24 +102,7 @@ SELECT
   {% endfor %}
   -- The sub-task that the op ran as.
   texts.context_id AS "Context ID",
-  {% for header in headers %}
-  {% set column, formula = 'op.' ~ header | identifier, (plans | selectattr('header', 'eq', header) | first).formula %}
-  {% if formula == 'cycles' %}
-  {{ column }},
-  {% elif formula != 'utilization' %}
-  {{ cells.measure(column) }} AS {{ header | identifier }},
-  {% endif %}
-  {% endfor %}
-  {% if bound_inputs | length == 3 %}
-  {% set mac, mte2, vec = bound_inputs %}
-  CASE
-    WHEN greatest(round(op.{{ mac }}, 3), round(op.{{ vec }}, 3)) = 0 THEN 0
-    ELSE round(round(op.{{ mte2 }}, 3) / greatest(round(op.{{ mac }}, 3), round(op.{{ vec }}, 3)), 3)
-  END AS memory_bound,
-  {% endif %}
-  {% if 'cube_utilization(%)' in headers %}
-  TRY_CAST(op."cube_utilization(%)" AS DECIMAL(18, 3)) AS "cube_utilization(%)",
-  {% endif %}
+  {{ counter_columns.cells(plans) }}
 FROM measured AS op
 LEFT JOIN texts USING (capture_id, description_id)
 LEFT JOIN {{ ref('model.collectives') }} AS collective USING (capture_id, collective_index)

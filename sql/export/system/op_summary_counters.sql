@@ -16,9 +16,10 @@ SELECT
   -- The devices that it holds for.
   list(device_id ORDER BY device_id) AS device_ids,
   -- The column's place among the counter columns.
-  min(CASE formula WHEN 'utilization' THEN 9000 ELSE side_position * 1000 + position END) AS column_order
+  min(side_position * 1000 + position) AS column_order
 FROM {{ ref('model.metric_plans') }}
-SEMI JOIN (FROM {{ ref('model.coverage') }} WHERE measure = 'kernels_with_counters' AND found_count > 0) AS counted
-  USING (capture_id)
+SEMI JOIN (
+  FROM {{ ref('model.coverage') }} WHERE measure = 'kernels_with_counters' AND found_count > 0
+) AS counted USING (capture_id)
 GROUP BY ALL
 ORDER BY column_order, header, device_ids

@@ -17,7 +17,8 @@ WITH
   ),
 
   tasks AS NOT MATERIALIZED (
-    SELECT capture_id, device_id, start_ns, start_ns + duration_ns AS end_ns, is_compute, widens_span
+    SELECT
+      capture_id, device_id, start_ns, start_ns + duration_ns AS end_ns, is_compute, widens_span
     FROM {{ ref('model.tasks') }}
     JOIN task_roles USING (capture_id, description_id)
   ),

@@ -1,5 +1,6 @@
--- Arrows from the host call that launched something to where it ran. One that would point back in
--- time is left out of a rebased trace, since Perfetto cannot draw it.
+-- Arrows from the host call that launched something to where it ran. The two clocks can disagree by
+-- more than a launch takes, and Perfetto drops an arrow that points back in time. So in the default
+-- trace such an arrow ends later in its task, or is turned round if the whole task is too early.
 -- Grain: one row per arrow.
 -- Key: capture_id, to_span_id.
 {% import 'macros/intervals.sql' as intervals %}
@@ -18,7 +19,8 @@ WITH
     SELECT capture_id, thread_id, call_index, start_ns AS begin_tick, end_ns AS end_tick
     FROM {{ ref('model.reported_calls') }}
     WHERE start_ns < end_ns
-    QUALIFY end_ns > coalesce({{ intervals.reach('capture_id, thread_id', 'start_ns', 'end_ns', 'call_index') }}, 0)
+    QUALIFY end_ns
+      > {{ intervals.reach('capture_id, thread_id', 'start_ns', 'end_ns', 'call_index') }}
   ),
 
   links AS (
@@ -49,37 +51,59 @@ WITH
   {% endif %}
 
   targets AS (
-    SELECT links.*, span.pid, span.tid, span.start_ns
-    FROM (FROM {{ ref('model.task_spans') }} UNION ALL FROM {{ ref('model.collective_spans') }}) AS span
+    SELECT links.*, span.pid, span.tid, span.start_ns, span.start_ns + span.duration_ns AS end_ns
+    FROM (
+      FROM {{ ref('model.task_spans') }} UNION ALL FROM {{ ref('model.collective_spans') }}
+    ) AS span
     JOIN links ON span.capture_id = links.capture_id AND span.span_id = links.to_span_id
+  ),
+
+  placed AS (
+    SELECT
+      target.capture_id,
+      target.to_span_id,
+      target.flow_id,
+      {% for end, span in (('from', 'source'), ('to', 'target')) %}
+      {{ span }}.pid AS {{ span }}_pid,
+      coalesce(displaced_{{ span }}.extra_tid, {{ span }}.tid) AS {{ span }}_tid,
+      {% endfor %}
+      source.start_ns AS source_ns,
+      {% if is_older_kind or options.absolute_time %}
+      target.start_ns AS target_ns,
+      false AS is_turned
+      {% else %}
+      source_ns >= greatest(target.start_ns, target.end_ns - 1) AS is_turned,
+      CASE
+        WHEN is_turned THEN target.start_ns
+        ELSE greatest(target.start_ns, source_ns + 1)
+      END AS target_ns
+      {% endif %}
+    FROM {{ ref('model.call_spans') }} AS source
+    JOIN targets AS target
+      ON source.capture_id = target.capture_id AND source.span_id = target.from_span_id
+    {% for end, span in (('from', 'source'), ('to', 'target')) %}
+    LEFT JOIN {{ ref('model.displaced_spans') }} AS displaced_{{ span }}
+      ON target.capture_id = displaced_{{ span }}.capture_id
+      AND target.{{ end }}_span_id = displaced_{{ span }}.span_id
+    {% endfor %}
   )
 
 SELECT
-  source.capture_id,
-  -- The span that the arrow points to.
-  target.to_span_id,
-  -- What its two ends share.
-  target.flow_id,
+  capture_id,
+  -- The span that was launched.
+  to_span_id,
+  -- What the arrow's two ends share.
+  flow_id,
   -- The kind of arrow.
   '{{ 'async_acl_npu' if is_older_kind else 'HostToDevice' }}' AS category,
   -- The arrow's name.
-  {{ "'acl_to_npu'" if is_older_kind else "'HostToDevice' || target.flow_id" }} AS name,
-  {% for end, span in (('from', 'source'), ('to', 'target')) %}
-  -- The process that it points {{ end }}.
-  {{ span }}.pid AS {{ end }}_pid,
-  -- The lane that it points {{ end }}.
-  coalesce(displaced_{{ span }}.extra_tid, {{ span }}.tid) AS {{ end }}_tid,
-  -- The moment that it points {{ end }}.
-  {{ span }}.start_ns AS {{ end }}_ns{{ ',' if loop.first }}
-  {% endfor %}
-FROM {{ ref('model.call_spans') }} AS source
-JOIN targets AS target
-  ON source.capture_id = target.capture_id AND source.span_id = target.from_span_id
-{% for end, span in (('from', 'source'), ('to', 'target')) %}
-LEFT JOIN {{ ref('model.displaced_spans') }} AS displaced_{{ span }}
-  ON target.capture_id = displaced_{{ span }}.capture_id
-  AND target.{{ end }}_span_id = displaced_{{ span }}.span_id
-{% endfor %}
-{% if not options.absolute_time %}
-WHERE source.start_ns < target.start_ns
-{% endif %}
+  {{ "'acl_to_npu'" if is_older_kind else "'HostToDevice' || flow_id" }} AS name,
+  -- Whether it points from the device to the host.
+  is_turned,
+  source_pid,
+  source_tid,
+  source_ns,
+  target_pid,
+  target_tid,
+  target_ns
+FROM placed

@@ -15,16 +15,16 @@ WITH
 
   outlasted AS (
     SELECT *, start_ns + duration_ns AS end_ns
-    FROM (
-    {{ intervals.outlasted('spans', lane, 'span_id') }}
-    )
+    FROM ({{ intervals.outlasted('spans', lane, 'span_id') }})
   ),
 
   numbered AS (
     SELECT
       *,
-      start_ns >= coalesce({{ intervals.reach(lane, 'start_ns', 'end_ns', 'span_id') }}, 0) AS opens_cluster,
-      row_number() OVER (PARTITION BY {{ lane }} ORDER BY start_ns, end_ns DESC, span_id DESC) AS position
+      start_ns >= {{ intervals.reach(lane, 'start_ns', 'end_ns', 'span_id') }} AS opens_cluster,
+      row_number() OVER (
+        PARTITION BY {{ lane }} ORDER BY start_ns, end_ns DESC, span_id DESC
+      ) AS position
     FROM outlasted
   ),
 
@@ -38,7 +38,9 @@ WITH
       span.*,
       latest.position - span.position + 1 AS crowd,
       sum(span.opens_cluster::INTEGER) OVER (
-        PARTITION BY span.capture_id, span.pid, span.tid ORDER BY span.position ROWS UNBOUNDED PRECEDING
+        PARTITION BY span.capture_id, span.pid, span.tid
+        ORDER BY span.position
+        ROWS UNBOUNDED PRECEDING
       ) AS cluster
     FROM numbered AS span
     ASOF JOIN last_of_each_start AS latest
@@ -62,5 +64,6 @@ SELECT
   -- Which of its thread's lanes it goes to. The thread's own is 1.
   lane_number,
   -- That lane's number in the process.
-  {{ FIRST_EXTRA_TID }} + dense_rank() OVER (PARTITION BY capture_id ORDER BY pid, tid, lane_number) AS extra_tid
+  {{ FIRST_EXTRA_TID }}
+    + dense_rank() OVER (PARTITION BY capture_id ORDER BY pid, tid, lane_number) AS extra_tid
 FROM dealt

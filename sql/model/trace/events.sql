@@ -2,6 +2,7 @@
 -- ties an arrow to a span of no length only if it has read that span already.
 -- Grain: one row per event.
 -- Key: none.
+{% import 'macros/clock.sql' as clock %}
 {% import 'macros/trace.sql' as trace %}
 {% set place = "',\"pid\":', pid, ',\"tid\":', tid" %}
 WITH
@@ -12,10 +13,10 @@ WITH
   arrow_ends AS (
     SELECT
       capture_id, name, category, flow_id,
-      unnest(['s', 'f']) AS phase,
-      unnest([from_pid, to_pid]) AS pid,
-      unnest([from_tid, to_tid]) AS tid,
-      unnest([from_ns, to_ns]) AS start_ns
+      unnest(CASE WHEN is_turned THEN ['f', 's'] ELSE ['s', 'f'] END) AS phase,
+      unnest([source_pid, target_pid]) AS pid,
+      unnest([source_tid, target_tid]) AS tid,
+      unnest([source_ns, target_ns]) AS start_ns
     FROM {{ ref('model.arrows') }}
   )
 
@@ -41,7 +42,7 @@ SELECT
   capture_id, 'X', name, NULL, pid, tid, start_ns, duration_ns, NULL, args,
   concat(
     '{"name":', name_json, {{ place }}, ',"ts":', {{ trace.ts('start_ns') }},
-    ',"dur":', {{ trace.micros('duration_ns') }}, ',"ph":"X","args":', args, '}'
+    ',"dur":', {{ clock.micros('duration_ns') }}, ',"ph":"X","args":', args, '}'
   )
 FROM {{ ref('model.placed_spans') }} AS span
 JOIN origins AS origin USING (capture_id)

@@ -5,7 +5,7 @@
 {% import 'macros/trace.sql' as trace %}
 WITH
   groups AS (
-    SELECT capture_id, {{ trace.pid('Communication', 'device_id') }} AS pid, group_tid, group_label
+    SELECT capture_id, {{ trace.pid('Communication', 'device_id') }} AS pid, group_tid, group_name
     FROM {{ ref('model.group_lanes') }} AS lane
     JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
   ),
@@ -19,15 +19,18 @@ WITH
         WHEN lane.pid & 31 = {{ trace.HOST }} THEN 'Thread ' || lane.tid
         WHEN groups.group_tid IS NULL THEN 'Stream ' || lane.tid
         WHEN lane.tid > groups.group_tid THEN 'Plane ' || (lane.tid - groups.group_tid - 1)
-        ELSE concat('Group ' || nullif(groups.group_label, 'N/A') || ' ', 'Communication')
+        ELSE concat('Group ' || groups.group_name || ' ', 'Communication')
       END AS thread_name
     FROM {{ ref('model.home_lanes') }} AS lane
     ASOF LEFT JOIN groups
-      ON lane.capture_id = groups.capture_id AND lane.pid = groups.pid AND lane.tid >= groups.group_tid
+      ON lane.capture_id = groups.capture_id
+      AND lane.pid = groups.pid
+      AND lane.tid >= groups.group_tid
   ),
 
   extra AS (
-    SELECT DISTINCT capture_id, pid, tid, extra_tid, lane_number FROM {{ ref('model.displaced_spans') }}
+    SELECT DISTINCT capture_id, pid, tid, extra_tid, lane_number
+    FROM {{ ref('model.displaced_spans') }}
   ),
 
   overlap AS (
@@ -35,7 +38,9 @@ WITH
       capture_id,
       {{ trace.pid('Overlap Analysis', 'device_id') }} AS pid,
       unnest(range({{ trace.OVERLAP_LANES | length }})) AS tid,
-      unnest([{{ trace.OVERLAP_LANES | map('first') | map('literal') | join(', ') }}]) AS thread_name
+      unnest([
+        {{ trace.OVERLAP_LANES | map('first') | map('literal') | join(', ') }}
+      ]) AS thread_name
     FROM {{ ref('model.working_devices') }} AS device
     JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
   )

@@ -9,16 +9,24 @@ WITH
     SELECT capture_id, pid FROM {{ ref('model.counter_points') }}
   ),
 
+  labelled AS (
+    SELECT
+      *,
+      nullif(pid & 31, {{ trace.HOST }}) AS device_id,
+      CASE WHEN device_id IS NULL THEN 'CPU' ELSE 'NPU' END AS label
+    FROM processes
+  ),
+
   process_facts AS (
     SELECT
       capture_id, pid, 0::BIGINT AS tid,
       unnest(['process_name', 'process_labels', 'process_sort_index']) AS name,
       unnest([
         json_object('name', {{ trace.process_name('pid') }}),
-        json_object('labels', CASE pid & 31 WHEN {{ trace.HOST }} THEN 'CPU' ELSE 'NPU ' || (pid & 31) END),
+        json_object('labels', concat(label, ' ' || device_id)),
         json_object('sort_index', pid >> 5 & 31)
       ]) AS args
-    FROM processes
+    FROM labelled
   ),
 
   lane_facts AS (

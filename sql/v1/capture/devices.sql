@@ -4,14 +4,19 @@
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 WITH
+  memberships AS (
+    SELECT DISTINCT capture_id, device_id, rank_count, local_rank
+    FROM {{ ref('model.collectives') }}
+    WHERE rank_count IS NOT NULL
+  ),
+
   -- A rank counts within its group, and the largest group is the whole job.
   communication_ranks AS (
     SELECT
       capture_id,
       device_id,
       TRY_CAST(first(local_rank ORDER BY rank_count DESC, local_rank) AS INTEGER) AS rank
-    FROM (SELECT DISTINCT capture_id, device_id, rank_count, local_rank FROM {{ ref('model.collectives') }})
-    WHERE rank_count IS NOT NULL
+    FROM memberships
     GROUP BY ALL
   ),
 

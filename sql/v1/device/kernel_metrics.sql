@@ -6,7 +6,9 @@
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/counters.sql' as counters %}
 {% set counted -%}
-{% for n in counters.SLOTS %}{{ ' + ' if n }}plan.weight_{{ n }} * counted.counter_{{ n }}{% endfor %}
+{% for n in counters.SLOTS %}
+          {{ '+ ' if n }}plan.weight_{{ n }} * counted.counter_{{ n }}
+{% endfor %}
 {%- endset %}
 WITH
   kernels AS NOT MATERIALIZED (
@@ -19,7 +21,9 @@ WITH
   counted_kernels AS NOT MATERIALIZED (
     SELECT
       kernels.*,
-      counted.* EXCLUDE (capture_id, task_index, cycles{% for n in counters.SLOTS %}, counter_{{ n }}{% endfor %}),
+      counted.side,
+      counted.block_count,
+      counted.mhz,
       {% for n in counters.SLOTS %}
       counted.counter_{{ n }}::DOUBLE AS counter_{{ n }},
       {% endfor %}
@@ -35,7 +39,7 @@ WITH
         {% for name in counters.FORMULAS %}
         WHEN '{{ name }}' THEN {{ counters.formula(
           name, counted, counters.in_slot('counted', 'plan.divisor_slot'), 'counted.cycles',
-          counters.core_time_ns('counted.cycles', 'counted.mhz', 'counted.block_count', 'plan.core_count'),
+          counters.core_time_ns('counted', 'plan.core_count'),
           'counted.mhz', 'plan.core_count', 'counted.duration_ns'
         ) }}
         {% endfor %}

@@ -31,7 +31,10 @@ WITH
   ),
 
   children AS (
-    SELECT tree.parent_index AS api_call_key, count(*) AS child_count, sum(duration_ns) AS duration_ns
+    SELECT
+      tree.parent_index AS api_call_key,
+      count(*) AS child_count,
+      sum(duration_ns) AS duration_ns
     FROM tree
     JOIN well_nested USING (capture_id, call_index)
     GROUP BY ALL
@@ -53,7 +56,9 @@ SELECT
   api_call.item,
   -- The thread that made the call.
   api_call.thread_id,
-  {{ columns.times('api_call.start_ns', 'api_call.duration_ns', '(api_call.start_ns - api_call.offset_ns)') }},
+  {{ columns.times(
+    'api_call.start_ns', 'api_call.duration_ns', '(api_call.start_ns - api_call.offset_ns)'
+  ) }},
   -- Its duration less that of the calls directly within it.
   (api_call.duration_ns - coalesce(children.duration_ns, 0))::BIGINT AS self_ns,
   -- The calls directly within it.

@@ -15,6 +15,8 @@ SELECT
   names.item,
   -- The thread that made the call.
   api_call.thread_id::BIGINT AS thread_id,
-  {{ columns.times('api_call.start_ns', '(api_call.end_ns - api_call.start_ns)', 'api_call.capture_start_ns') }}
+  {{ columns.times(
+    'api_call.start_ns', '(api_call.end_ns - api_call.start_ns)', 'api_call.capture_start_ns'
+  ) }}
 FROM {{ ref('model.calls') }} AS api_call
 JOIN {{ ref('model.call_names') }} AS names USING (capture_id, level, type, item_id)

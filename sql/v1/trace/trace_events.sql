@@ -19,7 +19,9 @@ SELECT
   -- The process's name, such as `CANN` or `Ascend Hardware`.
   {{ trace.process_name('event.pid') }} AS process_name,
   -- The lane's name, such as `Stream 2`.
-  CASE WHEN event.phase <> 'M' OR starts_with(event.name, 'thread') THEN lane.thread_name END AS thread_name,
+  CASE
+    WHEN event.phase <> 'M' OR starts_with(event.name, 'thread') THEN lane.thread_name
+  END AS thread_name,
   -- When it happened, in ns since the Unix epoch; NULL for metadata.
   event.start_ns,
   -- How long a span lasted.

@@ -28,7 +28,9 @@ WITH
       END AS arrival_ns
     FROM {{ ref('model.hops') }} AS hop
     JOIN rdma_planes USING ({{ plane }})
-    WINDOW in_order AS (PARTITION BY {{ plane }} ORDER BY start_ns, task_index ROWS UNBOUNDED PRECEDING)
+    WINDOW in_order AS (
+      PARTITION BY {{ plane }} ORDER BY start_ns, task_index ROWS UNBOUNDED PRECEDING
+    )
     QUALIFY rdma_type = {{ RDMA_PAYLOAD }}
   ),
 
@@ -54,4 +56,4 @@ SELECT
 FROM {{ ref('model.hops') }} AS hop
 LEFT JOIN bursts USING (capture_id, task_index)
 JOIN {{ ref('model.hop_kinds') }} AS kind
-  ON {{ rows.same('hop', 'kind', ['capture_id'] + facts.HOP, 'IS NOT DISTINCT FROM') }}
+  ON {{ rows.same_facts('hop', 'kind', facts.HOP) }}

@@ -66,6 +66,8 @@ SELECT
   start_ns,
   -- How long it ran.
   end_ns - start_ns AS duration_ns,
+  -- Identifies the communication group; 0 if it is not known.
+  coalesce(op_group_hash, 0) AS group_hash,
   -- The name of the communication group.
   {{ lookup.text('op', 'op_group_hash') }} AS group_name,
   -- How many ops the group had launched on this device before.

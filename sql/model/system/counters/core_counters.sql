@@ -44,13 +44,14 @@ WITH
       CASE
         WHEN NOT has_two_sides THEN 'core'
         WHEN NOT is_main THEN CASE WHEN is_vector_block THEN 'vector' ELSE 'cube' END
-        WHEN ffts_type IN (0, 5) OR ffts_type = {{ FFTS_PLUS }} AND subtask_type IN (0, {{ MIX_AIC }})
-          THEN 'cube'
+        WHEN ffts_type IN (0, 5) THEN 'cube'
+        WHEN ffts_type = {{ FFTS_PLUS }} AND subtask_type IN (0, {{ MIX_AIC }}) THEN 'cube'
         ELSE 'vector'
       END AS side
     FROM unpacked
     WHERE is_main
-      OR has_two_sides AND subtask_type = CASE WHEN is_vector_block THEN {{ MIX_AIC }} ELSE {{ MIX_AIV }} END
+      OR has_two_sides
+        AND subtask_type = CASE WHEN is_vector_block THEN {{ MIX_AIC }} ELSE {{ MIX_AIV }} END
   ),
 
   kernels AS (
@@ -59,7 +60,7 @@ WITH
       description.block_count, description.mix_block_count
     FROM {{ ref('model.matches') }} AS task
     JOIN (FROM {{ ref('model.descriptions') }} WHERE is_op) AS description
-      ON {{ rows.same('task', 'description', ['capture_id'] + facts.EXECUTION, 'IS NOT DISTINCT FROM') }}
+      ON {{ rows.same_facts('task', 'description', facts.EXECUTION) }}
   ),
 
   -- Time, not the batch, tells apart the tasks that share ids.
@@ -67,15 +68,18 @@ WITH
     SELECT
       record.capture_id, record.device_id, kernel.task_index, record.side, record.is_main,
       record.has_overflowed, record.end_tick, record.cycles, record.* LIKE 'counter_%',
-      CASE WHEN record.is_main THEN kernel.block_count ELSE kernel.mix_block_count END AS block_count
+      CASE WHEN is_main THEN kernel.block_count ELSE kernel.mix_block_count END AS block_count
     FROM records AS record
     ASOF JOIN kernels AS kernel
       ON {{ rows.same('record', 'kernel', task) }}
       AND record.end_tick >= kernel.start_tick
     WHERE record.end_tick <= kernel.end_tick
     QUALIFY row_number() OVER (
-      PARTITION BY record.capture_id, kernel.task_index, record.is_main ORDER BY record.stream_offset
-    ) <= CASE WHEN record.is_main THEN 1 ELSE coalesce(nullif(kernel.mix_block_count, 0), {{ codes.NONE }}) END
+      PARTITION BY record.capture_id, kernel.task_index, is_main ORDER BY record.stream_offset
+    ) <= CASE
+      WHEN is_main THEN 1
+      ELSE coalesce(nullif(kernel.mix_block_count, 0), {{ codes.NONE }})
+    END
   ),
 
   summed AS (
@@ -84,10 +88,10 @@ WITH
     SELECT
       capture_id, task_index, side, is_main, block_count,
       bool_or(has_overflowed) AS has_overflowed,
-      {% for column in ['cycles'] + counters.SLOTS | map('string') | list %}
-      {% set name = column if loop.first else 'counter_' ~ column %}
-      TRY_CAST(sum({{ name }}) AS UBIGINT) AS {{ name }},
+      {% for n in counters.SLOTS %}
+      TRY_CAST(sum(counter_{{ n }}) AS UBIGINT) AS counter_{{ n }},
       {% endfor %}
+      TRY_CAST(sum(cycles) AS UBIGINT) AS cycles
     FROM placed
     WHERE NOT is_main
     GROUP BY ALL

@@ -24,7 +24,8 @@ WITH
       {{ task }},
       record.stream_offset,
       {% for quantity in ('requests', 'victims') %}
-      sum({{ counters.in_slot('record', 'slot') }}) FILTER (quantity = '{{ quantity }}') AS {{ quantity }},
+      sum({{ counters.in_slot('record', 'slot') }})
+        FILTER (quantity = '{{ quantity }}') AS {{ quantity }},
       {% endfor %}
       row_number() OVER (PARTITION BY {{ task }} ORDER BY record.stream_offset) AS turn,
       count(*) OVER (PARTITION BY {{ task }}) AS turn_count

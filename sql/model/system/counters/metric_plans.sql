@@ -51,7 +51,8 @@ WITH
     UNION ALL
     SELECT {{ side }}, -1, 'core_time', 'core_time', NULL, NULL, time_header, true FROM sides
     UNION ALL
-    SELECT {{ side }}, 0, 'total_cycles', 'cycles', NULL, NULL, prefix || 'total_cycles', true FROM sides
+    SELECT {{ side }}, 0, 'total_cycles', 'cycles', NULL, NULL, prefix || 'total_cycles', true
+    FROM sides
   ),
 
   -- A term is `event` or `event*factor`.

@@ -17,7 +17,8 @@ WITH
   -- A series that says 0 MHz is broken, and the rated frequency stands in for it.
   sound AS (
     FROM recorded
-    QUALIFY series <> 'core_frequency' OR min(value) OVER (PARTITION BY capture_id, device_id, series) > 0
+    QUALIFY series <> 'core_frequency'
+      OR min(value) OVER (PARTITION BY capture_id, device_id, series) > 0
   ),
 
   with_rated AS (

@@ -14,13 +14,14 @@ SELECT
   -- The sub-task's number within its task; 4294967295 for a task itself.
   CASE WHEN {{ is_subtask }} THEN log.context_id ELSE {{ codes.NONE }} END::UINTEGER AS context_id,
   -- The device's code for the type of the task or sub-task.
-  CASE WHEN {{ is_subtask }} THEN log.subtask_word & 255 ELSE log.head >> 10 END::UTINYINT AS type_code,
+  CASE
+    WHEN {{ is_subtask }} THEN log.subtask_word & 255
+    ELSE log.head >> 10
+  END::UTINYINT AS type_code,
   -- Whether this is an end.
   log.head & 1 = 1 AS is_end,
   log.tick
 FROM {{ ref('raw.stars_soc') }} AS log
 JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
-WHERE log.head & 63 IN (
-    {{ codes.TASK_START }}, {{ codes.TASK_END }}, {{ codes.SUBTASK_START }}, {{ codes.SUBTASK_END }}
-  )
+WHERE log.head & 63 IN {{ codes.EDGES }}
   AND {{ clock.is_plausible('log.tick', 'device') }}

@@ -40,6 +40,7 @@ SELECT
   END AS name,
   -- The family of an ACL API.
   CASE
-    WHEN level = {{ codes.ACL_LEVEL }} THEN {{ lookup.enum_name('acl_family', 'spelled.type >> 16') }}
+    WHEN level = {{ codes.ACL_LEVEL }}
+      THEN {{ lookup.enum_name('acl_family', 'spelled.type >> 16') }}
   END AS acl_family
 FROM spelled

@@ -2,7 +2,9 @@
 -- Grain: one row per API record or pair of events.
 -- Key: capture_id, call_index.
 {% import 'macros/clock.sql' as clock %}
-{% set columns = 'capture_id, stream_offset, level, type, thread_id, item_id, begin_tick, end_tick' %}
+{% set columns -%}
+capture_id, stream_offset, level, type, thread_id, item_id, begin_tick, end_tick
+{%- endset %}
 WITH
   reported AS (
     SELECT {{ columns }} FROM {{ ref('raw.api_event') }}

@@ -1,4 +1,4 @@
--- The calls that can enclose a launch. Of nested ones only nodes matter; of the rest, the outermost.
+-- The calls that can enclose a launch: every node, and the outermost calls of the other levels.
 -- Grain: one row per call.
 -- Key: capture_id, call_index.
 -- Storage: temporary.
@@ -14,13 +14,13 @@ SELECT
   begin_tick,
   end_tick,
   -- Whether a call of the same level encloses it.
-  end_tick <= coalesce(
-    {{ intervals.reach('capture_id, thread_id, level', 'begin_tick', 'end_tick', 'call_index') }},
-    0
-  ) AS is_nested
+  end_tick <= {{ intervals.reach(
+    'capture_id, thread_id, level', 'begin_tick', 'end_tick', 'call_index'
+  ) }} AS is_nested
 FROM {{ ref('model.calls') }}
 WHERE begin_tick < end_tick
   AND level IN (
-    {{ codes.ACL_LEVEL }}, {{ codes.MODEL_LEVEL }}, {{ codes.NODE_LEVEL }}, {{ codes.COMMUNICATION_LEVEL }}
+    {{ codes.ACL_LEVEL }}, {{ codes.MODEL_LEVEL }}, {{ codes.NODE_LEVEL }},
+    {{ codes.COMMUNICATION_LEVEL }}
   )
 QUALIFY level = {{ codes.NODE_LEVEL }} OR NOT is_nested

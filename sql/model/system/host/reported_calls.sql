@@ -1,4 +1,4 @@
--- The calls that the vendor's reports show: none that ended before collection, except in a model load.
+-- The calls that the vendor's reports show.
 -- Grain: one row per call.
 -- Key: capture_id, call_index.
 SELECT api_call.*

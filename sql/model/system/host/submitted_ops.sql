@@ -13,7 +13,8 @@ WITH
       {{ lookup.type_name('kind', codes.ACL_LEVEL, 'acl_type') }} AS acl_name,
       {{ lookup.type_name('kind', codes.MODEL_LEVEL, 'model_type') }} AS model_call,
       {{ lookup.type_name('kind', codes.NODE_LEVEL, 'node_type') }} AS node_call,
-      {{ lookup.type_name('kind', codes.COMMUNICATION_LEVEL, 'communication_type') }} AS communication_call,
+      {{ lookup.type_name('kind', codes.COMMUNICATION_LEVEL, 'communication_type') }}
+        AS communication_call,
       {{ lookup.text('kind', 'node_item_id') }} AS node_name,
       {{ lookup.text('kind', 'kernel_name_hash') }} AS kernel_name,
       {{ lookup.text('kind', 'op_type_hash') }} AS recorded_op_type,
@@ -40,7 +41,8 @@ WITH
       ) AS is_from_node,
       NOT is_from_node AND NOT is_communication AND core.core_type IS NOT NULL AS is_bare_kernel,
       is_from_node AND has_details AS is_described,
-      runtime_type = 'FFTS_PLUS' OR coalesce(core.core_type <> 'AI_CPU', false) AS can_have_contexts,
+      runtime_type = 'FFTS_PLUS'
+        OR coalesce(core.core_type <> 'AI_CPU', false) AS can_have_contexts,
       CASE
         WHEN is_bare_kernel THEN nullif(kernel_name_hash, 0)
         -- A node typed FFTS_PLUS only marks a graph.
@@ -60,7 +62,8 @@ WITH
       {% for role in ('input', 'output') %}
       {% for field in ('shape', 'data_type', 'format') %}
       -- The {{ field | replace('_', ' ') }} of each {{ role }}, with semicolons between.
-      string_agg({{ field }}, ';' ORDER BY position) FILTER (role = '{{ role }}') AS {{ role }}_{{ field }}s,
+      string_agg({{ field }}, ';' ORDER BY position)
+        FILTER (role = '{{ role }}') AS {{ role }}_{{ field }}s,
       {% endfor %}
       {% endfor %}
     FROM {{ ref('model.tensors') }}
@@ -121,7 +124,8 @@ SELECT
   kind.runtime_core_type,
   -- `static` or `dynamic`.
   CASE
-    WHEN kind.is_described THEN CASE kind.is_static WHEN true THEN 'static' WHEN false THEN 'dynamic' END
+    WHEN kind.is_described AND kind.is_static THEN 'static'
+    WHEN kind.is_described AND NOT kind.is_static THEN 'dynamic'
   END AS op_state,
   -- Blocks launched on the main kind of core.
   coalesce(

@@ -22,8 +22,8 @@ WITH
       item.slot,
       item.role,
       item.data_type,
-      CASE WHEN item.format = {{ codes.NONE }} THEN item.format ELSE item.format & 255 END AS format,
-      CASE WHEN item.format = {{ codes.NONE }} THEN 0 ELSE item.format >> 8 & 65535 END AS sub_format,
+      coalesce(nullif(item.format, {{ codes.NONE }}) & 255, item.format) AS format,
+      nullif(item.format, {{ codes.NONE }}) >> 8 & 65535 AS sub_format,
       concat_ws(','{% for n in range(8) %}, item.dim_{{ n }}{% endfor %}) AS dims
     FROM lists
     JOIN {{ ref('raw.tensor_info_item') }} AS item USING (capture_id, stream_offset)

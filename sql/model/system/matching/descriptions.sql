@@ -18,7 +18,8 @@ WITH
       coalesce(list_contains(op.op_context_ids, kind.context_id::BIGINT), false) AS is_op_context,
       is_op_context AND op.op_name IS NOT NULL AS is_op,
       CASE
-        WHEN kind.context_id = {{ codes.NONE }} THEN {{ lookup.enum_name('sqe_type', 'kind.type_code') }}
+        WHEN kind.context_id = {{ codes.NONE }}
+          THEN {{ lookup.enum_name('sqe_type', 'kind.type_code') }}
         ELSE {{ lookup.enum_name('subtask_type', 'kind.type_code') }}
       END AS device_type
     FROM kinds AS kind

@@ -15,7 +15,9 @@ WITH
   ),
 
   repeated_executions AS (
-    {{ rows.repeats(ref('model.executions'), ids.TASK + ['context_id'], 'task_index', 'start_tick') }}
+    {{ rows.repeats(
+      ref('model.executions'), ids.TASK + ['context_id'], 'task_index', 'start_tick'
+    ) }}
   ),
 
   submitted AS (
@@ -38,7 +40,7 @@ WITH
     JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
     LEFT JOIN repeated_submissions AS repeated USING (capture_id, track_index)
     JOIN {{ ref('model.submission_kinds') }} AS kind
-      ON {{ rows.same('submission', 'kind', ['capture_id'] + facts.SUBMISSION, 'IS NOT DISTINCT FROM') }}
+      ON {{ rows.same_facts('submission', 'kind', facts.SUBMISSION) }}
     JOIN {{ ref('model.submitted_ops') }} AS op
       ON kind.capture_id = op.capture_id AND kind.kind_id = op.kind_id
   ),
@@ -85,7 +87,8 @@ WITH
       submitted.* EXCLUDE ({{ task }}, turn),
       executed.is_repeated AND executed.turn = 0 AS is_rerun,
       -- Whether the ids fit more than one reading, so that no submission is taken.
-      executed.turn IS NULL OR coalesce(is_rerun AND NOT submitted.may_repeat, false) AS is_ambiguous
+      executed.turn IS NULL
+        OR coalesce(is_rerun AND NOT submitted.may_repeat, false) AS is_ambiguous
     FROM executed
     LEFT JOIN submitted USING ({{ task }}, turn)
   )

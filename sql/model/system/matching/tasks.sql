@@ -20,7 +20,7 @@ WITH
     SELECT task.*, op.description_id, op.op_number
     FROM {{ ref('model.matches') }} AS task
     JOIN numbered_ops AS op
-      ON {{ rows.same('task', 'op', ['capture_id'] + facts.EXECUTION, 'IS NOT DISTINCT FROM') }}
+      ON {{ rows.same_facts('task', 'op', facts.EXECUTION) }}
   ),
 
   kernel_numbers AS (

@@ -22,7 +22,10 @@ WITH
     SELECT
       capture_id,
       folder.host_hz = 1000000000 AS is_monotonic,
-      CASE WHEN is_monotonic THEN folder.start_monotonic_ns ELSE anchor.host_anchor_tick END AS tick,
+      CASE
+        WHEN is_monotonic THEN folder.start_monotonic_ns
+        ELSE anchor.host_anchor_tick
+      END AS tick,
       folder.start_ns + CASE
         WHEN is_monotonic THEN 0
         ELSE anchor.anchor_monotonic_ns - folder.start_monotonic_ns
@@ -45,7 +48,8 @@ SELECT
   folder.end_ns,
   folder.local_start,
   -- Whether both sides log the moments when task ids wrap.
-  chip.logs_flips AND coalesce(folder.driver_version, 0) >= {{ FIRST_DRIVER_WITH_FLIPS }} AS has_flips,
+  chip.logs_flips
+    AND coalesce(folder.driver_version, 0) >= {{ FIRST_DRIVER_WITH_FLIPS }} AS has_flips,
   {{ clock.columns('folder.host_hz', 'anchor.tick', 'anchor.wall_ns') }}
 FROM first_folders AS folder
 JOIN clocks AS anchor USING (capture_id)

@@ -11,14 +11,14 @@ WITH
       count(*) AS task_count,
       count(kind_id) AS launched_count,
       count(*) FILTER (is_kernel) AS kernel_count,
-      -- What the device logged as a kernel needs a name, whether or not it found one.
+      -- What ran as a kernel needs a name, whether or not it found one.
       count(*) FILTER (
-        is_kernel OR last_context_id IS NULL AND NOT is_communication
-          AND device_type IN ('AI_CORE', 'AI_CPU', 'AIV_SQE', 'AIC', 'AIV', 'MIX_AIC', 'MIX_AIV')
-          AND NOT is_op
+        is_kernel OR NOT (is_op OR is_communication)
+          AND (context_id <> {{ codes.NONE }} OR last_context_id IS NULL)
+          AND regexp_matches(coalesce(runtime_type, device_type), '^(KERNEL|AI|MIX)')
       ) AS nameable_count,
       count(*) FILTER (is_kernel AND is_named) AS named_count,
-      count(*) FILTER (is_kernel AND coalesce(input_shapes, output_shapes) IS NOT NULL) AS shaped_count,
+      count(coalesce(input_shapes, output_shapes)) FILTER (is_kernel) AS shaped_count,
       count(*) FILTER (
         is_kernel AND (counted.task_index IS NOT NULL OR regexp_matches(core_type, 'CORE$|^MIX'))
       ) AS countable_count,

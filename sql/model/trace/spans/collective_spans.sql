@@ -19,6 +19,6 @@ SELECT
     'relay', CASE WHEN is_relayed THEN 'yes' ELSE 'no' END,
     'retry', CASE WHEN is_retried THEN 'yes' ELSE 'no' END
   )::VARCHAR AS args
-FROM (SELECT *, coalesce(group_name, 'N/A') AS group_label FROM {{ ref('model.collectives') }}) AS op
-JOIN {{ ref('model.group_lanes') }} AS lane USING (capture_id, device_id, group_label)
+FROM {{ ref('model.collectives') }} AS op
+JOIN {{ ref('model.group_lanes') }} AS lane USING (capture_id, device_id, group_hash)
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)

@@ -27,8 +27,8 @@ WITH
 
   ops AS (
     SELECT capture_id, collective_index, group_tid, coalesce(model_id, {{ codes.NONE }}) AS model_id
-    FROM (SELECT *, coalesce(group_name, 'N/A') AS group_label FROM {{ ref('model.collectives') }}) AS op
-    JOIN {{ ref('model.group_lanes') }} AS lane USING (capture_id, device_id, group_label)
+    FROM {{ ref('model.collectives') }} AS op
+    JOIN {{ ref('model.group_lanes') }} AS lane USING (capture_id, device_id, group_hash)
   )
 
 SELECT

@@ -37,7 +37,9 @@ WITH
   spans AS (
     {% for name, _ in trace.OVERLAP_LANES %}
     {{ 'UNION ALL\n    ' if not loop.first -}}
-    SELECT capture_id, device_id, {{ loop.index0 }} AS lane, '{{ name }}' AS name, start_ns, end_{{ loop.index0 }} AS end_ns
+    SELECT
+      capture_id, device_id, {{ loop.index0 }} AS lane, '{{ name }}' AS name, start_ns,
+      end_{{ loop.index0 }} AS end_ns
     FROM reaches
     WHERE end_{{ loop.index0 }} IS NOT NULL
     {% endfor %}

@@ -8,11 +8,12 @@ WITH
     SELECT
       capture_id, description_id, context_id, is_announced,
       coalesce(op_name, task_type) AS span_name,
+      CASE task_type WHEN 'MEMCPY_ASYNC' THEN device_type ELSE task_type END AS shown_type,
       {{ trace.string('span_name') }} AS name_json,
       concat(
         {{ trace.members({
           'Model Id': 'coalesce(CASE WHEN is_announced THEN model_id END, ' ~ codes.NONE ~ ')',
-          'Task Type': trace.string("CASE task_type WHEN 'MEMCPY_ASYNC' THEN device_type ELSE task_type END"),
+          'Task Type': trace.string('shown_type'),
           'Subtask Id': 'context_id',
         }) }}
       ) AS shared_args

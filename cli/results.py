@@ -1,0 +1,79 @@
+"""Printing a query's result. DuckDB spells the values, since Python lacks some of its types."""
+
+from __future__ import annotations
+
+import csv
+import re
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Literal
+
+from opprof.cli.terminal import complain, show_table
+from opprof.etl.database.quoting import identifier
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+Format = Literal["table", "csv", "json"]
+Row = tuple[Any, ...]
+
+_TABLE_ROWS = 1000
+_NUMBER_TYPE = re.compile(r"U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|DOUBLE|FLOAT|DECIMAL.*\)")
+_FORMULA = re.compile(r"[=+\-@\t\r]")
+
+
+def print_result(connection: DuckDBPyConnection, result: DuckDBPyRelation, format: Format) -> None:
+    names, types = result.columns, [str(type) for type in result.types]
+    is_number = [bool(_NUMBER_TYPE.fullmatch(type)) for type in types]
+    as_text = ", ".join(f"#{n}::VARCHAR" for n in range(1, len(names) + 1))
+    connection.register("opprof_result", result)
+    if format == "json":
+        _print_json(_stream(connection, _as_json(names, types)))
+    elif format == "csv":
+        _print_csv(names, _stream(connection, f"SELECT {as_text} FROM opprof_result"), is_number)
+    else:
+        rows = _stream(connection, f"SELECT {as_text} FROM opprof_result")
+        show_table(names, islice(rows, _TABLE_ROWS), right=is_number)
+        if next(rows, None):
+            complain("warning", f"Only {_TABLE_ROWS} rows are shown. --format csv prints them all.")
+
+
+def _stream(connection: DuckDBPyConnection, query: str) -> Iterator[Row]:
+    """Runs the query at once, so that a failure comes before any output."""
+    cursor = connection.execute(query)
+    return chain.from_iterable(iter(lambda: cursor.fetchmany(10_000), []))
+
+
+def _as_json(names: list[str], types: list[str]) -> str:
+    members = []
+    for n, (name, type) in enumerate(zip(names, types, strict=True), 1):
+        # JSON has no infinity or NaN.
+        value = (
+            f"CASE WHEN isfinite(#{n}) THEN #{n} END" if type in ("DOUBLE", "FLOAT") else f"#{n}"
+        )
+        members.append(f"{value} AS {identifier(name)}")
+    rows = f"SELECT {', '.join(members)} FROM opprof_result"
+    return f"SELECT to_json(opprof_row)::VARCHAR FROM ({rows}) AS opprof_row"
+
+
+def _print_json(rows: Iterator[Row]) -> None:
+    opening = "["
+    for (line,) in rows:
+        sys.stdout.write(f"{opening}\n{line}")
+        opening = ","
+    sys.stdout.write("[]\n" if opening == "[" else "\n]\n")
+
+
+def _print_csv(names: list[str], rows: Iterator[Row], is_number: list[bool]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(_inert, names))
+    for row in rows:
+        writer.writerow(
+            c if number else _inert(c) for c, number in zip(row, is_number, strict=True)
+        )
+
+
+def _inert(cell: str | None) -> str | None:
+    """A spreadsheet would run some text as a formula."""
+    return f"'{cell}" if cell and _FORMULA.match(cell) else cell

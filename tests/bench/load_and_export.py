@@ -1,0 +1,72 @@
+"""Time `opprof load` and `opprof export` as whole processes, with their peak memory."""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+
+def write_capture(launches, root):
+    from opprof.etl.writer.demo import LAUNCHES_PER_STEP, training_job
+
+    return training_job(steps=-(-launches // LAUNCHES_PER_STEP)).write(root)
+
+
+def measure(*arguments):
+    """Seconds and peak megabytes of one run."""
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [Path(sys.executable).with_name("opprof"), *arguments], stdout=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"opprof {arguments[0]} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e6 / 1024
+    )
+
+
+def megabytes(path):
+    return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file()) / 1e6
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--launches", type=int, default=100_000, help="size of the capture to write"
+    )
+    parser.add_argument("--capture", type=Path, help="time this capture instead")
+    parser.add_argument("--runs", type=int, default=3)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        db, output, capture = folder / "bench.duckdb", folder / "out", options.capture
+        if not capture:
+            # In a process of its own, since children inherit their parent's peak memory.
+            with ProcessPoolExecutor(1) as pool:
+                capture = pool.submit(write_capture, options.launches, folder / "PROF").result()
+        runs = {"load": [], "export": []}
+        for _ in range(options.runs):
+            db.unlink(missing_ok=True)
+            shutil.rmtree(output, ignore_errors=True)
+            runs["load"].append(measure("load", capture, "--db", db))
+            runs["export"].append(measure("export", "--db", db, "-o", output))
+        runs["both"] = [(a[0] + b[0], max(a[1], b[1])) for a, b in zip(*runs.values(), strict=True)]
+        print(
+            f"input {megabytes(capture):.1f} MB, database {megabytes(db):.1f} MB, "
+            f"reports {megabytes(output):.1f} MB"
+        )
+    for stage, results in runs.items():
+        seconds, peaks = zip(*results, strict=True)
+        spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
+        print(f"{stage:<7}{statistics.median(seconds):7.2f} s ({spread}), peak {max(peaks):.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+"""The installed command, as a user runs it."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from fixtures.scenarios import everything, one_kernel
+from opprof import etl
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cli")
+    etl.load(everything().write(folder / "PROF_1"), db=folder / "my.duckdb", labels={"lr": "0.1"})
+    return folder / "my.duckdb"
+
+
+def test_load_query_export(tmp_path, opprof):
+    one_kernel().write(tmp_path / "PROF_1")
+
+    loaded = opprof("load", "PROF_1", "--run", "base", "--label", "note=a=b")
+    queried = opprof(
+        "sql",
+        "SELECT run, value, sum(kernels.duration_ns) AS ns FROM kernels "
+        "JOIN captures USING (capture_id) JOIN labels USING (capture_id) GROUP BY ALL",
+    )
+    exported = opprof("export", "-o", "out", "--only", "op_summary,trace")
+    again = opprof("load", "PROF_1", "--run", "base", "--label", "note=a=b")
+
+    assert loaded.stdout.startswith(
+        "Loaded PROF_1: 1 device (910B), 1 kernel, 1 task.\n\nNext, try:"
+    )
+    assert queried.stdout.splitlines()[2].split() == ["base", "a=b", "500"]
+    assert exported.stdout.splitlines() == [
+        "out/PROF_1/op_summary_20270115080000.csv",
+        "out/PROF_1/msprof_20270115080000.json",
+    ]
+    assert "nothing changed" in again.stdout
+    assert [(done.returncode, done.stderr) for done in (loaded, queried, exported, again)] == [
+        (0, "")
+    ] * 4
+
+
+def test_data_loss_is_a_warning_unless_strict(tmp_path, opprof):
+    everything().write(tmp_path / "PROF_1")
+
+    strict = opprof("load", "PROF_1", "--strict")
+    is_stored = (tmp_path / "profile.duckdb").exists()
+    lenient = opprof("load", "PROF_1")
+
+    assert (strict.returncode, is_stored, lenient.returncode) == (1, False, 0)
+    assert lenient.stderr.startswith("data loss: device_0: 1 start(s) or end(s)")
+
+
+def test_progress_shows_on_a_terminal(tmp_path):
+    one_kernel().write(tmp_path / "PROF_[red]1")
+    screen, terminal = pty.openpty()
+    command = [Path(sys.executable).with_name("opprof"), "load", "."]
+
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=terminal, env={**os.environ, "TERM": "xterm"}
+    ):
+        shown = b""
+        while b"100%" not in shown:
+            shown += os.read(screen, 4096)
+
+    assert b"Correlating PROF_[red]1" in shown
+
+
+@pytest.mark.parametrize(
+    ("format", "expected"),
+    [
+        ("csv", 'name,n,ratio\n\'=x,-1,\n"a,b",9007199254740993,inf\n'),
+        (
+            "json",
+            '[\n{"name":"=x","n":-1,"ratio":null},\n{"name":"a,b","n":9007199254740993,"ratio":null}\n]\n',
+        ),
+    ],
+)
+def test_sql_formats(opprof, db, format, expected):
+    rows = "('=x', -1, NULL), ('a,b', 9007199254740993, 'inf'::DOUBLE)"
+    query = f"FROM (VALUES {rows}) AS t(name, n, ratio)"
+
+    assert opprof("sql", "--db", db, query, "--format", format).stdout == expected
+
+
+def test_a_table_shows_markup_and_escapes_as_text(opprof, db):
+    shown = opprof(
+        "sql", "--db", db, "SELECT '[bold]x[/bold]' || chr(27) || '[2J' AS name, now() AS t"
+    ).stdout
+
+    assert "[bold]x[/bold]\\x1b[2J" in shown
+
+
+def test_sql_comes_from_a_file_or_stdin(tmp_path, opprof, db):
+    query = "\ufeff-- 注释\r\nSELECT count(*) AS n\r\nFROM captures;\r\n"
+    (tmp_path / "query.sql").write_bytes(query.encode())
+    options = ("sql", "--db", db, "--format", "json")
+
+    for done in (
+        opprof(*options, "-f", "query.sql"),
+        opprof(*options, "-", stdin=query),
+        opprof(*options, stdin=query),
+    ):
+        assert json.loads(done.stdout) == [{"n": 1}]
+
+
+def test_info_shows_coverage_and_issues(opprof, db):
+    shown = opprof("info", "--db", db).stdout
+
+    for expected in (
+        "1 capture, format 1",
+        "lr=0.1",
+        "2 (910B)",
+        "5 of 5 kernels with name",
+        "data loss: device_0",
+    ):
+        assert expected in shown
+
+
+def test_views_need_no_database(opprof):
+    assert "kernel_metrics" in opprof("views").stdout
+    assert "leave out warm-up" in opprof("views", "kernels").stdout
+
+
+def test_version(opprof):
+    assert opprof("--version").stdout == f"opprof {version('opprof')}\n"
+
+
+def test_the_demo_can_be_run_twice(tmp_path, opprof):
+    runs = [opprof("demo"), opprof("demo")]
+
+    assert [(done.returncode, done.stderr) for done in runs] == [(0, "")] * 2
+    assert "MatMulV2" in runs[1].stdout
+    assert len(list(tmp_path.glob("opprof-demo/out/*/*"))) == 6
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        (["load", "nowhere"], 1, "nowhere does not exist"),
+        (["load", ".", "--label", "oops"], 2, "KEY=VALUE"),
+        (["export", "-o", "out"], 1, "Create it with `opprof load PATH`"),
+        (["export", "-o", "out", "--only", "summary"], 2, "Choose from op_summary"),
+        (["sql", "DB", "SELEC 1"], 1, "syntax error"),
+        (["sql", "DB", "SELECT nope FROM kernels"], 1, "`opprof views` lists"),
+        (["sql", "DB", "DROP VIEW kernels"], 1, "only reads"),
+        (["sql", "DB", "-f", "none.sql"], 1, "Cannot read none.sql"),
+        (["sql", "DB", " "], 2, "query is empty"),
+        (["views", "kernel"], 2, "Try kernels"),
+    ],
+)
+def test_a_failure_is_a_message_and_an_exit_code(opprof, db, arguments, code, message):
+    done = opprof(*(f"--db={db}" if argument == "DB" else argument for argument in arguments))
+
+    assert (done.returncode, done.stdout) == (code, "")
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_debug_shows_the_traceback(opprof):
+    assert "Traceback" in opprof("load", "nowhere", "--debug").stderr

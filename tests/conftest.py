@@ -1,0 +1,110 @@
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from opprof import etl
+from opprof.etl.writer.scenario import Scenario
+
+
+@dataclass
+class Profile:
+    """A loaded database, to ask questions of."""
+
+    db: Path
+
+    def rows(self, query):
+        with etl.connect(self.db) as connection:
+            return connection.sql(query).fetchall()
+
+    def column(self, query):
+        return [value for (value,) in self.rows(query)]
+
+    @property
+    def issues(self):
+        return self.rows("SELECT severity, code, record_count FROM load_issues ORDER BY ALL")
+
+    def file(self, report, **options):
+        files = etl.export(self.db.parent / "out", db=self.db, only=report, **options).files
+        return files[0].path if files else None
+
+    def report(self, name, *columns):
+        """The CSV's rows, as tuples of these columns or else as dicts."""
+        with self.file(name).open(newline="", encoding="utf-8") as file:
+            rows = list(csv.DictReader(file))
+        return [tuple(row[column] for column in columns) for row in rows] if columns else rows
+
+    def trace(self, **options):
+        return json.loads(self.file("trace", **options).read_text("utf-8"))
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Loads scenarios or capture folders into a new database."""
+    numbers = count()
+
+    def load(*captures, **options):
+        folder = tmp_path / f"load_{next(numbers)}"
+        paths = [
+            capture.write(folder / f"PROF_{n}") if isinstance(capture, Scenario) else capture
+            for n, capture in enumerate(captures)
+        ]
+        etl.load(paths, db=folder / "profile.duckdb", **options)
+        return Profile(folder / "profile.duckdb")
+
+    return load
+
+
+@pytest.fixture
+def opprof(tmp_path):
+    """Runs the installed command in the test's folder."""
+
+    def run(*arguments, stdin=""):
+        command = [Path(sys.executable).with_name("opprof"), *arguments]
+        return subprocess.run(
+            command, cwd=tmp_path, input=stdin, capture_output=True, encoding="utf-8"
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def perfetto():
+    """Runs a query on a trace with Perfetto's own importer."""
+    program = os.environ.get("TRACE_PROCESSOR") or shutil.which("trace_processor_shell")
+    if not program:
+        pytest.skip("set TRACE_PROCESSOR to Perfetto's trace_processor_shell")
+
+    def query(trace, sql):
+        done = subprocess.run(
+            [program, "-Q", sql, trace], capture_output=True, text=True, check=True
+        )
+        return [tuple(row) for row in csv.reader(done.stdout.strip().splitlines())][1:]
+
+    return query
+
+
+@pytest.fixture
+def assert_imports_whole(perfetto):
+    def check(trace):
+        phases = [event["ph"] for event in json.loads(trace.read_text("utf-8"))]
+        kept = perfetto(
+            trace,
+            """
+            SELECT
+              (SELECT count(*) FROM slice), (SELECT count(*) FROM flow),
+              (SELECT count(*) FROM counter),
+              (SELECT coalesce(group_concat(name), '') FROM stats
+                WHERE severity != 'info' AND value > 0)
+            """,
+        )
+        assert kept == [(*(str(phases.count(phase)) for phase in "XfC"), "")]
+
+    return check

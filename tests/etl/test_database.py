@@ -1,0 +1,135 @@
+"""The file: opening it, and rebuilding it without harm to what users have added."""
+
+import shutil
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from fixtures.scenarios import everything, one_kernel
+from opprof import etl
+
+
+@pytest.fixture
+def capture(tmp_path):
+    return one_kernel().write(tmp_path / "PROF_1")
+
+
+def run_sql(db, script):
+    with duckdb.connect(str(db)) as connection:
+        connection.execute(script)
+
+
+@pytest.mark.parametrize("name", ["trace.duckdb", "main.duckdb", "kernels.db", "my run.duckdb"])
+def test_any_file_name_can_be_queried(tmp_path, capture, name):
+    etl.load(capture, db=tmp_path / name)
+
+    with etl.connect(tmp_path / name) as connection:
+        assert connection.sql("SELECT name FROM kernels").fetchall() == [("Add",)]
+
+
+def test_a_file_named_like_a_schema_is_refused(tmp_path, capture):
+    with pytest.raises(etl.DatabaseError, match="Choose another name"):
+        etl.load(capture, db=tmp_path / "opprof_v1.duckdb")
+
+
+@pytest.mark.parametrize("is_duckdb", [False, True])
+def test_another_kind_of_file_is_refused_and_left_alone(tmp_path, capture, is_duckdb):
+    db = tmp_path / "theirs.csv"
+    if is_duckdb:
+        db = tmp_path / "theirs.duckdb"
+        run_sql(db, "CREATE TABLE sales AS SELECT 1")
+    else:
+        db.write_text("a,b\n1,2\n")
+    before = db.read_bytes()
+
+    for use in (lambda: etl.load(capture, db=db), lambda: etl.connect(db), lambda: etl.info(db)):
+        with pytest.raises(etl.DatabaseError, match="not an opprof database"):
+            use()
+
+    assert db.read_bytes() == before
+
+
+def test_a_newer_format_is_refused(load, capture):
+    db = load(capture).db
+    run_sql(db, "UPDATE opprof_raw.format SET format_version = 99")
+
+    with pytest.raises(etl.DatabaseError, match=r"format 99.*newer opprof"):
+        etl.load(capture, db=db)
+
+
+def test_the_process_that_holds_the_file_is_named(load, capture):
+    db = load(capture).db
+    hold = f"import duckdb; c = duckdb.connect({str(db)!r}, read_only=True)"
+    hold += "; print(flush=True); input()"
+
+    with subprocess.Popen(
+        [sys.executable, "-c", hold], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as holder:
+        holder.stdout.readline()
+        with pytest.raises(etl.DatabaseError, match=f"open in another process.*PID {holder.pid}"):
+            etl.load(capture, db=db)
+        holder.communicate(b"\n")
+
+
+def test_an_open_connection_allows_an_export_but_not_a_load(load, capture, tmp_path):
+    db = load(capture).db
+
+    with etl.connect(db) as connection:
+        assert etl.export(tmp_path / "out", db=db, only="op_summary").files
+        with pytest.raises(etl.DatabaseError, match="another connection of this process"):
+            etl.load(capture, db=db)
+        with pytest.raises(duckdb.Error, match="read-only"):
+            connection.execute("CREATE TABLE mine (x INTEGER)")
+
+
+def test_an_upgrade_rebuilds_from_the_raw_tables_and_spares_the_users_own(tmp_path, load):
+    profile = load(everything().write(tmp_path / "gone"), one_kernel(pid=2))
+    shutil.rmtree(tmp_path / "gone")
+    before = (
+        profile.rows("FROM kernel_metrics ORDER BY ALL"),
+        profile.rows("FROM kernels ORDER BY ALL"),
+    )
+    run_sql(
+        profile.db,
+        """
+        DELETE FROM opprof_model.tasks;
+        UPDATE opprof_raw.views SET digest = 'older' WHERE view_name = 'tasks';
+        UPDATE opprof_raw.format SET catalogue_digest = 'older';
+        CREATE TABLE notes AS SELECT 'mine' AS note;
+        CREATE OR REPLACE VIEW main.tasks AS SELECT 'mine too' AS note;
+        """,
+    )
+    with pytest.raises(etl.DatabaseError, match="opprof upgrade"):
+        etl.export(tmp_path / "out", db=profile.db)
+
+    result = etl.upgrade(profile.db)
+
+    assert result.warnings == [
+        "main.tasks is yours, so it is left alone. opprof's is opprof_v1.tasks."
+    ]
+    assert (
+        profile.rows("FROM kernel_metrics ORDER BY ALL"),
+        profile.rows("FROM kernels ORDER BY ALL"),
+    ) == before
+    assert profile.column("FROM notes UNION ALL FROM tasks ORDER BY ALL") == ["mine", "mine too"]
+    assert not etl.upgrade(profile.db).was_upgraded
+
+
+def test_a_change_to_views_alone_keeps_the_stored_models(load, capture):
+    profile = load(capture)
+    run_sql(
+        profile.db,
+        "UPDATE opprof_model.tasks SET duration_ns = 7; "
+        "UPDATE opprof_raw.format SET catalogue_digest = 'older'",
+    )
+
+    assert etl.upgrade(profile.db).was_upgraded
+    assert profile.column("SELECT duration_ns FROM kernels") == [7]
+
+
+def test_the_file_has_the_storage_format_of_duckdb_1_0(load, capture):
+    header = load(capture).db.read_bytes()[:20]
+
+    assert (header[8:12], int.from_bytes(header[12:20], "little")) == (b"DUCK", 64)

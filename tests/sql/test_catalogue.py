@@ -1,0 +1,149 @@
+"""What must hold for every template."""
+
+import duckdb
+import pytest
+
+from fixtures.scenarios import everything
+from opprof import etl
+from opprof.etl.database.catalogue import ROOT, default_catalogue
+from opprof.etl.database.schema import up_to_date
+from opprof.etl.database.scope import CaptureScope
+from opprof.etl.database.templates import SCHEMAS, qualified
+from opprof.etl.discovery import raw_tables
+
+CATALOGUE = default_catalogue()
+INSTALLED = [*CATALOGUE.stored, *CATALOGUE.views]
+PORTABLE_TYPES = {"BIGINT", "INTEGER", "DOUBLE", "VARCHAR", "BOOLEAN", "TIMESTAMP"}
+
+
+def each(templates):
+    return pytest.mark.parametrize("template", templates, ids=lambda template: template.name)
+
+
+def attached(folder, *pids):
+    """Under another name, from a database that has decoys of the same names."""
+    db = folder / f"{len(pids)}.duckdb"
+    etl.load([everything(pid).write(folder / f"PROF_{pid}") for pid in pids], db=db)
+    connection = duckdb.connect()
+    connection.execute(f"ATTACH '{db}' AS \"some name\" (READ_ONLY)")
+    for template in INSTALLED:
+        connection.execute(f"CREATE TABLE IF NOT EXISTS {template.relation} (decoy INTEGER)")
+    return connection
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("catalogue")
+
+
+@pytest.fixture(scope="module")
+def alone(folder):
+    return attached(folder, 1)
+
+
+@pytest.fixture(scope="module")
+def together(folder):
+    return attached(folder, 2, 1)
+
+
+@pytest.fixture(scope="module")
+def empty():
+    connection = duckdb.connect()
+    with up_to_date(connection, CATALOGUE, raw_tables()):
+        pass
+    return connection
+
+
+def rows(connection, template):
+    return connection.sql(f'FROM "some name".{qualified(template.name)}')
+
+
+@each(CATALOGUE.in_build_order)
+def test_it_is_described_and_reads_no_later_layer(template):
+    order = list(SCHEMAS)
+
+    assert template.description.endswith(".")
+    assert template.grain.startswith("one row")
+    assert template.storage in ("view", "stored", "temporary")
+    assert template.scope in ("capture", "run")
+    for dependency in template.dependencies:
+        assert order.index(dependency.partition(".")[0]) <= order.index(template.layer)
+
+
+def test_no_line_of_sql_is_longer_than_a_line_of_python():
+    lines = [line for path in ROOT.rglob("*.sql") for line in path.read_text("utf-8").splitlines()]
+
+    assert [line for line in lines if len(line) > 100] == []
+
+
+@each(INSTALLED)
+def test_it_runs_on_an_empty_database(template, empty):
+    assert empty.sql(f"FROM {qualified(template.name)}").fetchall() == []
+
+
+@each([template for template in INSTALLED if template.key])
+def test_its_key_is_unique(template, together):
+    key = ", ".join(template.key)
+
+    assert (
+        rows(together, template).aggregate(f"{key}, count(*) AS n", key).filter("n > 1").fetchall()
+        == []
+    )
+
+
+def test_the_keys_of_the_steps_of_a_load_are_unique(together):
+    connection = together.cursor().execute('USE "some name"')
+    scope = CaptureScope(connection, CATALOGUE, connection.sql("FROM captures").fetchall()[0][0])
+
+    for template in CATALOGUE.in_build_order:
+        if template not in INSTALLED and template.key:
+            keys = [
+                tuple(row[column] for column in template.key) for row in scope.rows(template.name)
+            ]
+            assert len(keys) == len(set(keys)), template.name
+
+
+@each([t for t in INSTALLED if t.scope == "capture" and t.layer != "export"])
+def test_a_second_capture_changes_no_row_of_the_first(template, alone, together):
+    (capture_id,) = alone.sql('SELECT capture_id FROM "some name".captures').fetchall()[0]
+
+    expected = rows(alone, template).order("ALL").fetchall()
+
+    assert (
+        rows(together, template).filter(f"capture_id = {capture_id}").order("ALL").fetchall()
+        == expected
+    )
+
+
+@each([t for t in CATALOGUE.layer("v1") if t.relation != "labels"])
+def test_a_public_view_has_rows_under_attach_and_so_has_its_alias(template, alone):
+    expected = rows(alone, template).order("ALL").fetchall()
+
+    assert expected
+    assert alone.sql(f'FROM "some name".{template.relation} ORDER BY ALL').fetchall() == expected
+
+
+@each(CATALOGUE.layer("v1"))
+def test_a_public_view_has_portable_types_and_a_comment_on_everything(template, alone):
+    where = "WHERE database_name = 'some name' AND schema_name IN ('main', 'opprof_v1')"
+    columns = alone.sql(
+        f"SELECT data_type, comment FROM duckdb_columns() {where} "
+        f"AND table_name = '{template.relation}'"
+    ).fetchall()
+    views = alone.sql(
+        f"SELECT comment FROM duckdb_views() {where} AND view_name = '{template.relation}'"
+    )
+
+    assert {data_type for data_type, _ in columns} <= PORTABLE_TYPES
+    assert all(comment.endswith(".") for _, comment in columns)
+    assert views.fetchall() == [(template.comment,)] * 2
+
+
+def test_every_view_has_a_version_and_a_digest(alone):
+    recorded = alone.sql("""
+        SELECT schema_name || '.' || view_name, version, digest FROM "some name".opprof_raw.views
+    """).fetchall()
+
+    assert {(qualified(t.name), t.version, CATALOGUE.digest(t.name)) for t in INSTALLED} <= set(
+        recorded
+    )

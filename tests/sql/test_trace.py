@@ -1,0 +1,221 @@
+import json
+from collections import Counter, defaultdict
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from fixtures.scenarios import everything, one_kernel
+from opprof.etl.writer.files import Machine
+from opprof.etl.writer.host import Task
+from opprof.etl.writer.scenario import Hop, Scenario
+
+START_NS = Machine().start_ns
+ARROWS = """
+    SELECT source.name, target.name FROM flow
+    JOIN slice AS source ON source.id = slice_out JOIN slice AS target ON target.id = slice_in
+    ORDER BY source.ts, target.ts
+"""
+
+
+def spans(profile, process):
+    return profile.rows(f"""
+        SELECT thread_name, offset_ns, offset_ns + duration_ns FROM trace_events
+        WHERE phase = 'X' AND process_name = '{process}' ORDER BY ALL
+    """)
+
+
+def by_phase(events, phase):
+    return [event for event in events if event["ph"] == phase]
+
+
+def tangled_calls(seed):
+    random, scenario = np.random.default_rng(seed), Scenario()
+    starts = random.integers(0, 30_000, 600)
+    scenario.host.call(
+        "call",
+        starts,
+        starts + random.choice([0, 10, 40, 300, 5000], 600, p=[0.1, 0.4, 0.3, 0.19, 0.01]),
+    )
+    return scenario
+
+
+def test_the_view_and_the_file_hold_the_same_events(load):
+    profile = load(everything())
+
+    def in_ns(microseconds):
+        return None if microseconds is None else round(microseconds * 1000)
+
+    in_file = [
+        (
+            e["ph"],
+            e["name"],
+            e.get("cat"),
+            e["pid"],
+            e["tid"],
+            in_ns(e.get("ts")),
+            in_ns(e.get("dur")),
+            e.get("id"),
+            json.dumps(e.get("args")),
+        )
+        for e in profile.trace()
+    ]
+    in_view = [
+        (*row, json.dumps(args and json.loads(args)))
+        for *row, args in profile.rows(
+            "SELECT phase, name, category, pid, tid, offset_ns, duration_ns, flow_id, args "
+            "FROM trace_events"
+        )
+    ]
+    assert Counter(in_file) == Counter(in_view)
+    assert {row[0] for row in in_view} == set("XsfCM")
+
+
+def test_pids_are_packed_and_args_are_the_vendors(load):
+    scenario = Scenario(Machine(pid=5, device_ids=(3,)))
+    scenario.kernel("Add", 1000, 500, Task(2, 9, device=3))
+
+    events = load(scenario).trace()
+
+    assert {e["args"]["name"]: e["pid"] for e in events if e["name"] == "process_name"} == {
+        "CANN": 5 << 10 | 7 << 5 | 31,
+        "Ascend Hardware": 5 << 10 | 14 << 5 | 3,
+        "AI Core Freq": 5 << 10 | 15 << 5 | 3,
+        "Overlap Analysis": 5 << 10 | 31 << 5 | 3,
+    }
+    args = {event["name"]: event["args"] for event in by_phase(events, "X")}
+    assert args["Node@launch"] == {
+        **{"Thread Id": 5, "Mode": "launch", "level": "node", "id": "0"},
+        **{"item_id": "Add", "connection_id": 0},
+    }
+    assert args["Add"] == {
+        **{
+            "Model Id": 4294967295,
+            "Task Type": "AI_VECTOR_CORE",
+            "Physic Stream Id": 2,
+            "Task Id": 9,
+        },
+        **{"Batch Id": 0, "Subtask Id": 4294967295, "connection_id": 0},
+    }
+
+
+def test_times_count_from_a_recorded_origin_or_from_the_epoch(load):
+    scenario = one_kernel()
+    scenario.host.call("running already", -2000, 100)
+    profile = load(scenario)
+
+    def times(events):
+        named = {event["name"]: event for event in events}
+        return named["time_origin"]["args"]["epoch_ns"], named["Add"]["ts"], named["Add"]["dur"]
+
+    assert times(profile.trace()) == (str(START_NS - 2000), 3, 0.5)
+    assert times(profile.trace(absolute_time=True)) == ("0", "1800000000000001.000", 0.5)
+
+
+def test_overlap_lanes(load):
+    scenario = Scenario()
+    scenario.copy(100, 50)
+    scenario.kernel("a", 200, 100)
+    scenario.kernel("touching", 300, 100)
+    scenario.kernel("inside", 250, 20, scenario.task(stream=3))
+    scenario.collective("hcom_allReduce_", 350, [Hop("Memcpy", 0, 250)])
+    scenario.kernel("hidden", 450, 50)
+    scenario.kernel("last", 700, 100)
+
+    assert spans(load(scenario), "Overlap Analysis") == [
+        ("Communication", 350, 600),
+        ("Communication(Not Overlapped)", 400, 450),
+        ("Communication(Not Overlapped)", 500, 600),
+        ("Computing", 200, 400),
+        ("Computing", 450, 500),
+        ("Computing", 700, 800),
+        ("Free", 100, 200),
+        ("Free", 600, 700),
+    ]
+
+
+def test_communication_has_a_lane_for_each_group_and_plane(load):
+    scenario = Scenario()
+    payload = {"size_bytes": 500, "rdma_type": 1}
+    burst = [Hop("RDMASend", 0, 10, **payload), Hop("RDMASend", 10, 10, **payload)]
+    signals = [Hop("Notify_Wait", 20 + 45 * n, 45) for n in range(4)]
+    scenario.collective("hcom_allGather_", 1000, burst + signals, group="a")
+    scenario.collective(
+        "hcom_allReduce_", 2000, [Hop("Memcpy", 0, 100, plane=1, size_bytes=300)], group="b"
+    )
+
+    profile = load(scenario)
+
+    assert profile.rows("""
+        SELECT DISTINCT tid, thread_name, (args ->> '$."bandwidth(GB/s)"')::DOUBLE FROM trace_events
+        WHERE phase = 'X' AND process_name = 'Communication' AND name <> 'Notify_Wait' ORDER BY 1
+    """) == [
+        (0, "Group a Communication", None),
+        (1, "Plane 0", 5),
+        (2, "Group b Communication", None),
+        (4, "Plane 1", 3),
+    ]
+
+
+def test_a_span_that_is_outlasted_moves_to_an_extra_lane(load):
+    scenario = Scenario()
+    for start, end in ((0, 100), (10, 50), (30, 70), (60, 90), (92, 95)):
+        scenario.host.call("call", start, end)
+
+    assert spans(load(scenario), "CANN") == [
+        ("Thread 4000", 0, 100),
+        ("Thread 4000", 60, 90),
+        ("Thread 4000", 92, 95),
+        ("Thread 4000 (2)", 10, 50),
+        ("Thread 4000 (3)", 30, 70),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_two_spans_of_a_lane_cross(load, seed):
+    lanes = defaultdict(list)
+    for lane, start, end in spans(load(tangled_calls(seed)), "CANN"):
+        lanes[lane].append((start, end))
+
+    assert sum(map(len, lanes.values())) == 600
+    assert len(lanes) > 2
+    for lane in lanes.values():
+        assert not [(a, b) for a, b in combinations(lane, 2) if a[0] < b[0] < a[1] < b[1]]
+
+
+def test_older_arrows_start_at_the_outermost_call(load):
+    scenario = Scenario()
+    scenario.host.call("aclnnAdd", 500, 1500)
+    scenario.kernel("Add", 2000, 10, Task(2, 5), launched=1000)
+
+    events = load(scenario).trace(arrows="acl_to_npu")
+
+    shared = {"name": "acl_to_npu", "cat": "async_acl_npu", "id": (2 << 32) + (5 << 16)}
+    assert by_phase(events, "s") + by_phase(events, "f") == [
+        {**shared, "ph": "s", "pid": 4000 << 10 | 255, "tid": 4000, "ts": 0.5},
+        {**shared, "ph": "f", "pid": 4000 << 10 | 448, "tid": 2, "ts": 2, "bp": "e"},
+    ]
+
+
+def test_perfetto_keeps_everything(load, assert_imports_whole):
+    dense = Scenario()
+    numbers = np.arange(5000)
+    dense.kernel("Tiny", 100 + 21 * numbers, 21, Task(2, numbers))
+
+    for scenario in (everything(), tangled_calls(0), dense):
+        assert_imports_whole(load(scenario).file("trace"))
+
+
+def test_perfetto_ties_each_arrow_to_its_spans_even_if_the_clocks_disagree(load, perfetto):
+    scenario = Scenario()
+    scenario.kernel("before", 100, 50)
+    scenario.kernel("instant", 150, 0)
+    scenario.kernel("early", 300, 50, launched=320)
+    scenario.kernel("far too early", 400, 50, launched=500)
+
+    assert perfetto(load(scenario).file("trace"), ARROWS) == [
+        ("Node@launch", "before"),
+        ("Node@launch", "instant"),
+        ("Node@launch", "early"),
+        ("far too early", "Node@launch"),
+    ]

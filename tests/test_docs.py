@@ -1,0 +1,52 @@
+import re
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from fixtures.scenarios import everything
+from opprof import etl
+from opprof.cli.main import app
+from opprof.cli.reference import markdown
+from opprof.etl.reference import reference_table
+from opprof.etl.reports import REPORTS
+
+ROOT = Path(__file__).parent.parent
+GUIDE = (ROOT / "docs/guide.md").read_text("utf-8")
+
+
+def test_the_view_reference_is_current():
+    assert (ROOT / "docs/views.md").read_text("utf-8") == markdown(etl.views()), "run `make docs`"
+
+
+def test_every_query_in_the_guide_finds_rows(load):
+    profile = load(everything(), labels={"lr": "0.1"})
+    queries = re.findall(r"```sql\n(.*?)```", GUIDE, re.DOTALL)
+
+    assert queries
+    for query in queries:
+        assert profile.rows(query), query
+
+
+@pytest.mark.parametrize("name", get_command(app).commands)
+def test_the_guide_has_every_command_and_option(name):
+    options = [
+        option for parameter in get_command(app).commands[name].params for option in parameter.opts
+    ]
+
+    assert f"opprof {name}" in GUIDE
+    assert [option for option in options if option.startswith("--") and option not in GUIDE] == []
+
+
+def test_the_guide_has_every_report_function_and_issue_code():
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "etl").rglob("*.py"))
+    codes = re.findall(r'Issue\(\s*"\w+",\s*"(\w+)"|issue_at\(\w+, \w+, "(\w+)"', sources)
+    names = [
+        *("".join(code) for code in codes),
+        *(row["code"] for row in reference_table("issue_codes")),
+        *(report.name for report in REPORTS),
+        *etl.__all__,
+    ]
+
+    assert codes
+    assert [name for name in names if f"`{name}" not in GUIDE] == []

@@ -1,0 +1,22 @@
+"""Real captures, where a folder of them is at hand. `.ci/run` also compares their exports."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+CASES = os.environ.get("OPPROF_CASES")
+CAPTURES = sorted(Path(CASES).glob("system-real/*/capture")) if CASES else []
+
+
+@pytest.mark.parametrize("capture", CAPTURES, ids=lambda capture: capture.parent.name)
+def test_a_real_capture_loads_clean_and_imports_whole(capture, load, assert_imports_whole):
+    profile = load(capture, strict=True)
+
+    assert {severity for severity, _, _ in profile.issues} <= {"info"}
+    assert_imports_whole(profile.file("trace"))
+    arrows = [
+        sorted(event["id"] for event in profile.trace(absolute_time=absolute) if event["ph"] == "f")
+        for absolute in (False, True)
+    ]
+    assert arrows[0] == arrows[1]
