@@ -213,9 +213,10 @@ def test_perfetto_ties_each_arrow_to_its_spans_even_if_the_clocks_disagree(load,
     scenario.kernel("early", 300, 50, launched=320)
     scenario.kernel("far too early", 400, 50, launched=500)
 
+    # Perfetto draws an arrow from whichever of its spans begins first.
     assert perfetto(load(scenario).file("trace"), ARROWS) == [
         ("Node@launch", "before"),
         ("Node@launch", "instant"),
-        ("Node@launch", "early"),
+        ("early", "Node@launch"),
         ("far too early", "Node@launch"),
     ]
