@@ -31,6 +31,9 @@ def sql(
 def run_query(query: str, db: Path, format: Format = "table") -> None:
     import duckdb
 
+    if "\0" in query:
+        # DuckDB would take it for the end, and run half the query.
+        raise etl.UsageError("The query has a NUL character in it. Save it as plain UTF-8 text.")
     with etl.connect(db) as connection:
         connection.execute("SET enable_progress_bar = false")
         try:

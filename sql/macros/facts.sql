@@ -1,6 +1,6 @@
 {# What submissions of the same op have in common. #}
 {% set SUBMISSION = [
-  'task_type', 'kernel_name_hash', 'track_block_count', 'track_mix_ratio',
+  'task_type', 'is_launch', 'kernel_name_hash', 'track_block_count', 'track_mix_ratio',
   'acl_type', 'node_type', 'node_item_id', 'communication_type', 'communication_item_id',
   'model_type', 'model_id',
   'op_name_hash', 'op_type_hash', 'op_task_type', 'block_count', 'mix_ratio', 'is_hf32',

@@ -32,7 +32,7 @@ coalesce(
   )
 {%- endmacro %}
 
-{# A dictionary's line without what editors and padding add: a BOM, a CR, NUL bytes. #}
+{# A dictionary's line without what editors and padding add: a BOM, a CR, NULs, spaces. #}
 {% macro clean_line(line) -%}
-trim({{ line }}, chr(65279) || chr(13) || chr(0))
+trim({{ line }}, chr(65279) || chr(13) || chr(0) || ' ')
 {%- endmacro %}

@@ -111,6 +111,12 @@ def test_sql_comes_from_a_file_or_stdin(tmp_path, opprof, db):
         assert json.loads(done.stdout) == [{"n": 1}]
 
 
+def test_a_nul_does_not_cut_the_query_short(opprof, db):
+    done = opprof("sql", "--db", db, stdin="FROM kernels\0 WHERE false")
+
+    assert (done.returncode, done.stdout) == (2, "")
+
+
 def test_info_shows_coverage_and_issues(opprof, db):
     shown = opprof("info", "--db", db).stdout
 

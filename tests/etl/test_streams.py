@@ -152,7 +152,7 @@ def test_a_raw_row_leads_back_to_its_bytes(tmp_path, load):
 def test_text_saved_on_windows_gives_the_clean_result(tmp_path, load):
     root = one_kernel(host_hz=500_000_000).write(tmp_path / "PROF")
     for path in [*root.glob("*/*.*"), *root.glob("*/*_info"), *root.glob("host/data/*_dic.*")]:
-        edit(path, lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n") + b"\r\n")
+        edit(path, lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b" \r\n") + b"\r\n")
 
     profile = load(root)
 

@@ -121,6 +121,18 @@ def test_without_a_node_the_outermost_acl_call_is_the_launch(load):
     """) == ["outer", "outer", None]
 
 
+def test_an_acl_call_inside_a_node_launches_a_copy_but_not_a_kernel(load):
+    scenario = Scenario()
+    node(scenario, "Op", 100, 200, described_at=101)
+    scenario.host.call("inner", 110, 150)
+    run_at(scenario, 120, "MEMCPY_ASYNC")
+    run_at(scenario, 130, "KERNEL_AIVEC")
+
+    assert load(scenario).column("""
+        SELECT api_calls.name FROM tasks JOIN api_calls USING (api_call_key) ORDER BY tasks.start_ns
+    """) == ["inner", "launch"]
+
+
 @pytest.mark.parametrize(
     ("level", "expected"),
     [

@@ -134,6 +134,14 @@ def test_overlap_lanes(load):
     ]
 
 
+@pytest.mark.parametrize(("chip_id", "expected"), [(5, [("Free", 100, 150)]), (7, [])])
+def test_a_device_without_ops_is_free_on_the_910b_and_absent_on_the_310b(load, chip_id, expected):
+    scenario = Scenario(Machine(chip_id=chip_id))
+    scenario.copy(100, 50)
+
+    assert spans(load(scenario), "Overlap Analysis") == expected
+
+
 def test_communication_has_a_lane_for_each_group_and_plane(load):
     scenario = Scenario()
     payload = {"size_bytes": 500, "rdma_type": 1}

@@ -11,7 +11,7 @@
 {%- endmacro %}
 WITH
   tasks AS NOT MATERIALIZED (
-    SELECT capture_id, track_index, thread_id, tick, device_id, stream_id
+    SELECT capture_id, track_index, thread_id, tick, device_id, stream_id, is_launch
     FROM {{ ref('model.tracks') }}
     WHERE NOT is_flip
   ),
@@ -35,28 +35,34 @@ WITH
     {{ intervals.enclosing_calls('tasks', scopes(codes.MODEL_LEVEL)) }}
   ),
 
-  tasks_outside_nodes AS (
-    FROM tasks ANTI JOIN nodes USING (capture_id, track_index)
+  -- A kernel or a communication task belongs to its node, whatever ACL call is around it.
+  other_tasks AS (
+    SELECT tasks.*
+    FROM tasks
+    LEFT JOIN nodes AS node USING (capture_id, track_index)
+    LEFT JOIN communications AS communication USING (capture_id, track_index)
+    WHERE node.call_index IS NULL OR NOT tasks.is_launch AND communication.call_index IS NULL
   ),
 
   acls AS (
-    {{ intervals.enclosing_calls('tasks_outside_nodes', scopes(codes.ACL_LEVEL)) }}
+    {{ intervals.enclosing_calls('other_tasks', scopes(codes.ACL_LEVEL)) }}
   )
 
 SELECT
   track.* EXCLUDE (flip_number, is_flip),
   -- How often the stream's task ids had begun again.
   coalesce(batch.batch_id, 0) AS batch_id,
-  -- The call that launched the task: its node, else the inner of its model call and its ACL call.
+  -- The type of the launching call, if that is an ACL call.
   CASE
-    WHEN node.call_index IS NOT NULL THEN node.call_index
-    WHEN acl.begin_tick > model.begin_tick THEN acl.call_index
-    ELSE coalesce(model.call_index, acl.call_index)
+    WHEN acl.begin_tick > coalesce(node.begin_tick, model.begin_tick, 0) THEN acl.type
+  END AS acl_type,
+  -- The call that launched the task: the innermost of its ACL call, its node and its model call.
+  CASE
+    WHEN acl_type IS NOT NULL THEN acl.call_index
+    ELSE coalesce(node.call_index, model.call_index)
   END AS call_index,
   -- The communication call around the submission.
   communication.call_index AS communication_index,
-  -- The type of the launching call, if that is an ACL call.
-  CASE WHEN acl.begin_tick > coalesce(model.begin_tick, 0) THEN acl.type END AS acl_type,
   -- The type of the node around the submission.
   node.type AS node_type,
   -- Hash of that node's name.

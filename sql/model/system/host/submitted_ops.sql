@@ -32,11 +32,8 @@ WITH
       coalesce(
         node_call <> 'step_info'
           AND NOT starts_with(coalesce(node_name, ''), 'Lccl')
-          AND (
-            starts_with(runtime_type, 'KERNEL')
-              OR runtime_type = 'STARS_COMMON'
-              OR runtime_type = 'FFTS_PLUS' AND NOT is_communication
-          ),
+          AND is_launch
+          AND NOT (runtime_type = 'FFTS_PLUS' AND is_communication),
         false
       ) AS is_from_node,
       NOT is_from_node AND NOT is_communication AND core.core_type IS NOT NULL AS is_bare_kernel,

@@ -5,6 +5,13 @@
 {% import 'macros/clock.sql' as clock %}
 {% import 'macros/codes.sql' as codes %}
 {% set WITH_LAUNCH_SIZES = 40 %}
+WITH
+  task_types AS (
+    SELECT *, starts_with(name, 'KERNEL') OR name IN ('STARS_COMMON', 'FFTS_PLUS') AS is_launch
+    FROM {{ ref('model.type_names') }}
+    WHERE level = {{ codes.RUNTIME_LEVEL }}
+  )
+
 SELECT
   track.capture_id,
   -- The record's position among the capture's task_track records.
@@ -20,6 +27,8 @@ SELECT
   track.kernel_name_hash,
   -- Whether the record marks a wrap or a destroyed stream, and is no task.
   names.name IS NOT DISTINCT FROM 'FLIP_TASK' AS is_flip,
+  -- Whether the task is of a type that runs an op.
+  coalesce(names.is_launch, false) AS is_launch,
   -- Blocks launched, where the runtime says so itself.
   CASE
     WHEN track.data_length = {{ WITH_LAUNCH_SIZES }} AND names.name <> 'KERNEL_SIMT'
@@ -29,7 +38,7 @@ SELECT
   CASE WHEN track_block_count IS NOT NULL THEN track.launch_flags & 7 END AS track_mix_ratio
 FROM {{ ref('raw.task_track') }} AS track
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
-LEFT JOIN (FROM {{ ref('model.type_names') }} WHERE level = {{ codes.RUNTIME_LEVEL }}) AS names
+LEFT JOIN task_types AS names
   ON track.capture_id = names.capture_id AND track.task_type = names.type::UBIGINT
 WHERE track.device_word >> 12 = 0
   AND names.name IS DISTINCT FROM 'MAINTENANCE'

@@ -16,6 +16,8 @@ SELECT
   chip.chip,
   -- The chips that share its layouts and counters.
   chip.family,
+  -- Whether the vendor's trace has an Overlap Analysis even if the device ran no op.
+  chip.has_overlap_without_ops,
   folder.rank,
   folder.start_ns,
   folder.end_ns,
