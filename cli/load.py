@@ -72,7 +72,7 @@ def show_loaded(result: LoadResult) -> None:
     for loaded in result.captures:
         capture = loaded.capture
         if loaded.status == "unchanged":
-            say(f"{capture.name} is already in {result.db}; nothing changed.")
+            say(f"{capture.name} is already in {result.db}, in run {capture.run}; nothing changed.")
             continue
         contents = ", ".join(
             [
@@ -82,6 +82,8 @@ def show_loaded(result: LoadResult) -> None:
             ]
         )
         say(f"{loaded.status.capitalize()} {capture.name}: {contents}.")
+        if capture.task_count and not capture.kernel_count:
+            say("The host named no op, so `kernels` is empty. The device's work is in `tasks`.")
         issues = [issue for issue in capture.issues if issue.severity != "info"]
         for issue in issues[:_ISSUES_SHOWN]:
             complain(issue.severity, issue_line(issue))

@@ -21,15 +21,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    load.load,
-    sql.sql,
-    export.export,
-    describe.info,
-    describe.views,
-    demo.demo,
-    load.upgrade,
-):
+app.command()(load.load)
+# A query may begin with a `--` comment.
+app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
+for command in (export.export, describe.info, describe.views, demo.demo, load.upgrade):
     app.command()(command)
 
 

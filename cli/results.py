@@ -6,10 +6,10 @@ import csv
 import re
 import sys
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
 
-from opprof.cli.terminal import complain, show_table
+from opprof.cli.terminal import complain, fits_terminal, show_records, show_table
 from opprof.etl.database.quoting import identifier
 
 if TYPE_CHECKING:
@@ -27,16 +27,25 @@ def print_result(connection: DuckDBPyConnection, result: DuckDBPyRelation, forma
     names, types = result.columns, [str(type) for type in result.types]
     is_number = [bool(_NUMBER_TYPE.fullmatch(type)) for type in types]
     as_text = ", ".join(f"#{n}::VARCHAR" for n in range(1, len(names) + 1))
+    if format == "table":
+        _print_table(names, result.project(as_text).limit(_TABLE_ROWS + 1).fetchall(), is_number)
+        return
+    # A relation can only be fetched whole, so a long result is streamed from a view of it.
     connection.register("opprof_result", result)
     if format == "json":
         _print_json(_stream(connection, _as_json(names, types)))
-    elif format == "csv":
-        _print_csv(names, _stream(connection, f"SELECT {as_text} FROM opprof_result"), is_number)
     else:
-        rows = _stream(connection, f"SELECT {as_text} FROM opprof_result")
-        show_table(names, islice(rows, _TABLE_ROWS), right=is_number)
-        if next(rows, None):
-            complain("warning", f"Only {_TABLE_ROWS} rows are shown. --format csv prints them all.")
+        _print_csv(names, _stream(connection, f"SELECT {as_text} FROM opprof_result"), is_number)
+
+
+def _print_table(names: list[str], rows: list[Row], is_number: list[bool]) -> None:
+    shown = rows[:_TABLE_ROWS]
+    if fits_terminal(names, shown):
+        show_table(names, shown, right=is_number)
+    else:
+        show_records(names, shown)
+    if len(rows) > _TABLE_ROWS:
+        complain("warning", f"Only {_TABLE_ROWS} rows are shown. --format csv prints them all.")
 
 
 def _stream(connection: DuckDBPyConnection, query: str) -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -25,6 +26,8 @@ def sql(
     format: Annotated[Format, typer.Option(help="How to print the result.")] = "table",
 ) -> None:
     """Run a query, with the database read-only. `opprof views` lists what there is to query."""
+    # Nothing is written, and DuckDB does not look for Ctrl-C in every operator.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     run_query(_query_text(query, file), db, format)
 
 

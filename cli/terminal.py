@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,10 +15,11 @@ import typer
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _COLOURS = {"error": "red", "data_loss": "red", "warning": "yellow"}
 _PIPE_WIDTH = 100_000
+_WRAPPED_WIDTH = 30
 
 
 def say(line: object = "", *, bold: bool = False) -> None:
-    typer.secho(_printable(line), bold=bold or None)
+    typer.echo(typer.style(_printable(line), bold=True) if bold else _printable(line))
 
 
 def complain(severity: str, message: str) -> None:
@@ -41,6 +43,24 @@ def show_table(
     for row in rows:
         table.add_row(*(Text("NULL", "dim") if c is None else Text(_printable(c)) for c in row))
     Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(table)
+
+
+def fits_terminal(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> bool:
+    """Whether a table stays readable. Long text may wrap, but not to a sliver."""
+    widths = (max(len(str(cell)) for cell in column) for column in zip(headers, *rows, strict=True))
+    needed = sum(min(width, _WRAPPED_WIDTH) + 3 for width in widths) - 3
+    return not sys.stdout.isatty() or needed <= shutil.get_terminal_size().columns
+
+
+def show_records(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Each row as a block, with a line for each column."""
+    width = max(map(len, headers))
+    for number, row in enumerate(rows, 1):
+        say(f"-- row {number}", bold=True)
+        for header, cell in zip(headers, row, strict=True):
+            say(f"{header:<{width}}  {'NULL' if cell is None else cell}")
+    if not rows:
+        say(f"No rows. Columns: {', '.join(headers)}")
 
 
 def counted(count: int, noun: str) -> str:

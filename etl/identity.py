@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -15,13 +16,14 @@ class EarlierCopy:
     capture_id: int
     load_number: int
     path: str
+    run: str
     options: str
 
 
 def earlier_copy(connection: DuckDBPyConnection, capture: Capture) -> EarlierCopy | None:
     """The loaded capture that is the same recording, whole or in part."""
     rows = connection.sql(f"""
-        SELECT capture_id, load_number, path, options
+        SELECT capture_id, load_number, path, run, options
         FROM opprof_raw.captures
         WHERE list_has_any(fingerprints, {capture.fingerprints})
     """).fetchall()
@@ -36,14 +38,20 @@ def earlier_copy(connection: DuckDBPyConnection, capture: Capture) -> EarlierCop
 
 
 def require_same(
-    connection: DuckDBPyConnection, earlier: EarlierCopy, capture: Capture, options: str
+    connection: DuckDBPyConnection,
+    earlier: EarlierCopy,
+    capture: Capture,
+    run: str,
+    options: dict[str, object],
 ) -> None:
+    """`run` is the run's name now. One that only follows from a new path is no other option."""
     stored = connection.sql(
         "SELECT path, size_bytes, crc32 FROM opprof_raw.files "
         f"WHERE capture_id = {earlier.capture_id}"
     ).fetchall()
     checksums = {(path, size): checksum for path, size, checksum in stored}
-    if options != earlier.options:
+    given = json.loads(earlier.options)
+    if options != given and {**options, "run": run} != {**given, "run": earlier.run}:
         difference = f"with other options ({earlier.options})"
     elif set(checksums) != {(file.relative_path, file.size) for file in capture.files} or any(
         checksums[file.relative_path, file.size] != file.checksum for file in capture.files

@@ -62,9 +62,12 @@ class _Options:
     replace: bool
 
     @property
-    def stored(self) -> str:
+    def stored(self) -> dict[str, object]:
         """Those that decide what is stored."""
-        return json.dumps({"run": self.run, "labels": self.labels}, sort_keys=True)
+        return {"run": self.run, "labels": self.labels}
+
+    def run_of(self, place: Found) -> str:
+        return self.run or place.under.name or str(place.under)
 
 
 def load(
@@ -130,7 +133,7 @@ def _load_one(
     catalogue, capture_id, name = default_catalogue(), capture.fingerprints[0], place.root.name
     earlier = earlier_copy(connection, capture)
     if earlier and not options.replace:
-        require_same(connection, earlier, capture, options.stored)
+        require_same(connection, earlier, capture, options.run_of(place), options.stored)
         return "unchanged", earlier.capture_id
     if earlier:
         stored = [qualified(template.name) for template in catalogue.stored]
@@ -157,12 +160,12 @@ def _register(
         "load_number": load_number or connection.sql(following).fetchall()[0][0],
         "kind": capture.kind,
         "name": place.root.name,
-        "run": options.run or place.under.name or str(place.under),
+        "run": options.run_of(place),
         "path": str(place.root),
         "relative_path": place.root.relative_to(place.under).as_posix(),
         "fingerprints": capture.fingerprints,
         "key_count": capture.key_count,
-        "options": options.stored,
+        "options": json.dumps(options.stored, ensure_ascii=False),
         "opprof_version": version("opprof"),
     }
     raw.insert_rows(connection, "captures", [row])

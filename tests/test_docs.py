@@ -19,6 +19,18 @@ def test_the_view_reference_is_current():
     assert (ROOT / "docs/views.md").read_text("utf-8") == markdown(etl.views()), "run `make docs`"
 
 
+def test_every_link_between_pages_leads_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [
+        page.parent / link
+        for page in pages
+        for link in re.findall(r"\]\(([\w/]+\.md)", page.read_text("utf-8"))
+    ]
+
+    assert links
+    assert [link for link in links if not link.exists()] == []
+
+
 def test_every_query_in_the_guide_finds_rows(load):
     profile = load(everything(), labels={"lr": "0.1"})
     queries = re.findall(r"```sql\n(.*?)```", GUIDE, re.DOTALL)

@@ -157,6 +157,11 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise DatabaseError(f"Cannot use {error.filename or path}: {error.strerror}.") from error
+    except RuntimeError as error:
+        # DuckDB turns Ctrl-C during a query into this.
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
     except duckdb.Error as error:
         raise DatabaseError(_explain(str(error), path)) from error
 

@@ -19,7 +19,7 @@ from opprof.etl.system.dictionaries import read_lines
 from opprof.etl.system.framing import Block, read_records
 from opprof.etl.system.host_layouts import DICTIONARIES, HOST_LAYOUTS
 from opprof.etl.system.metadata import Folder
-from opprof.etl.system.streams import Run, Stream, find_streams, split_at_breaks
+from opprof.etl.system.streams import Run, Stream, find_lost_tails, find_streams, split_at_breaks
 
 _FOLDER_NAME = re.compile(r"host|device_(\d{1,3})")
 _DEVICE_ID = Field("device_id", "i2", 0, "The device that wrote the record.")
@@ -33,7 +33,7 @@ class SystemCapture:
     def is_at(folder: Path) -> bool:
         """Judged by content, since people rename folders."""
         return any(
-            next(part.glob(pattern), None)
+            any(path.is_file() for path in part.glob(pattern))
             for part, _ in _parts(folder)
             for pattern in ("start_info*", "sample.json", "data/*.slice_*")
         )
@@ -47,7 +47,9 @@ class SystemCapture:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._folders = [Folder.read(path, device_id) for path, device_id in _parts(root)]
+        parts = _parts(root)
+        self._empty = [path for path, _ in parts if not any(p.is_file() for p in path.rglob("*"))]
+        self._folders = [Folder.read(*part) for part in parts if part[0] not in self._empty]
         for folder in self._folders:
             require_supported_chip(folder)
         self._folder_issues = list(self._check_folders())
@@ -67,6 +69,8 @@ class SystemCapture:
     def decode(self) -> Iterator[Decoded]:
         yield from self._folder_issues
         for folder in self._folders:
+            yield from folder.issues
+            yield from find_lost_tails(folder.path / "data", self.root)
             documents = {name: json.dumps(value) for name, value in folder.documents.items()}
             yield Rows("folder_metadata", [{"device_id": folder.device_id, **documents}])
         for folder, stream, slices in self._streams:
@@ -90,6 +94,8 @@ class SystemCapture:
         return self.files[-1]
 
     def _check_folders(self) -> Iterator[Issue]:
+        for path in self._empty:
+            yield Issue("data_loss", "folder_empty", "The folder has no files.", path.name)
         first, has_devices = self._folders[0], self._folders[-1].device_id is not None
         if first.device_id is not None:
             message = "There is no host folder, so tasks have no names and no launches."

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from opprof.etl.capture import Issue
 from opprof.etl.errors import CaptureError
 
 _FILES = {
@@ -30,13 +31,23 @@ class Folder:
     device_id: int | None
     documents: dict[str, dict[str, Any]]
     """The files that are present, parsed, by the keys of `_FILES`."""
+    issues: list[Issue]
 
     @classmethod
     def read(cls, path: Path, device_id: int | None) -> Folder:
-        folder = cls(path, device_id, {})
+        folder = cls(path, device_id, {}, [])
         for name in _FILES:
-            if (file := folder.file(name)).exists() and file.stat().st_size:
+            if not (file := folder.file(name)).exists() or not file.stat().st_size:
+                continue
+            try:
                 folder.documents[name] = _parse(file)
+            except CaptureError:
+                if name != "end_info":
+                    raise
+                message = "The file is damaged, so it is not known when collection ended."
+                folder.issues.append(
+                    Issue("warning", "end_unreadable", message, f"{path.name}/{file.name}")
+                )
         folder._check()
         return folder
 

@@ -51,6 +51,27 @@ def find_streams(data: Path) -> Iterator[Stream]:
         yield Stream(kind, dict(sorted(slices.items())))
 
 
+def find_lost_tails(data: Path, root: Path) -> Iterator[Issue]:
+    """Streams whose last slices, or all, are known only from their `.done` files."""
+    present: dict[str, int] = {}
+    stated: dict[str, dict[int, Path]] = defaultdict(dict)
+    for path in data.iterdir() if data.is_dir() else ():
+        name = path.name.removesuffix(".done")
+        if (parts := _SLICE_NAME.fullmatch(name)) and not name.startswith("."):
+            stem, number = name.rpartition(".")[0], int(parts["number"])
+            if name == path.name:
+                present[stem] = max(number, present.get(stem, 0))
+            else:
+                stated[stem][number] = path.with_name(name)
+    for stem, slices in sorted(stated.items()):
+        later = [path for number, path in sorted(slices.items()) if number > present.get(stem, -1)]
+        if lost := [path for path in later if _stated_size(path)]:
+            message = f"{len(lost)} slice(s) from this one on were written, but are not there."
+            yield Issue(
+                "data_loss", "slices_missing", message, lost[0].relative_to(root).as_posix()
+            )
+
+
 def split_at_breaks(slices: dict[int, SourceFile]) -> tuple[list[Run], list[Issue]]:
     """Cut a stream where a slice is missing or short, so that no record is joined across a gap."""
     first_number, first = next(iter(slices.items()))
@@ -76,11 +97,16 @@ def split_at_breaks(slices: dict[int, SourceFile]) -> tuple[list[Run], list[Issu
 
 
 def _cut_short(file: SourceFile) -> Issue | None:
-    marker = file.path.with_name(f"{file.path.name}.done")
+    if (written := _stated_size(file.path)) <= file.size:
+        return None
+    message = f"The file has {file.size} bytes, but {written} were written. Copy it again."
+    return Issue("data_loss", "slice_cut", message, file.relative_path, file.size)
+
+
+def _stated_size(path: Path) -> int:
+    """What the file's `.done` says, or 0."""
+    marker = path.with_name(f"{path.name}.done")
     stated = (
         re.search(rb"filesize:\s*(\d{1,18})", marker.read_bytes()) if marker.is_file() else None
     )
-    if not stated or int(stated[1]) <= file.size:
-        return None
-    message = f"The file has {file.size} bytes, but {int(stated[1])} were written. Copy it again."
-    return Issue("data_loss", "slice_cut", message, file.relative_path, file.size)
+    return int(stated[1]) if stated else 0

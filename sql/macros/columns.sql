@@ -1,5 +1,13 @@
 {# Columns that several public views have, with their notes. #}
 
+{# Each kind of key has its own range, so that a join on the wrong two finds nothing. All stay below
+   2^53, which a double holds. #}
+{% set KEY_KINDS = ['device', 'task', 'api_call'] %}
+
+{% macro key(kind, row, index) -%}
+{{ row }}.capture_id + {{ (KEY_KINDS.index(kind) + 1) * 2 ** 48 }} + {{ row }}.{{ index }}
+{%- endmacro %}
+
 {% macro capture_id(row) -%}
 -- The capture; joins `captures`.
   {{ row }}.capture_id
@@ -7,7 +15,7 @@
 
 {% macro device(row) -%}
 -- The device; joins `devices`.
-  {{ row }}.capture_id + {{ row }}.device_id AS device_key,
+  {{ key('device', row, 'device_id') }} AS device_key,
   -- The device's number on its host.
   {{ row }}.device_id
 {%- endmacro %}
@@ -34,7 +42,7 @@ make_timestamp({{ ns }} // 1000)
   {{ row }}.is_replay,
   -- The host call that launched it; joins `api_calls`. NULL for a replay.
   CASE
-    WHEN NOT {{ row }}.is_replay THEN {{ row }}.capture_id + {{ row }}.call_index
+    WHEN NOT {{ row }}.is_replay THEN {{ key('api_call', row, 'call_index') }}
   END AS api_call_key
 {%- endmacro %}
 

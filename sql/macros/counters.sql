@@ -23,16 +23,20 @@ CASE {{ slot }}{% for n in SLOTS %} WHEN {{ n }} THEN {{ counters }}.counter_{{ 
 ] %}
 
 {# `counted` is the metric's weighted sum of counters. Bandwidth weights are in bits. #}
-{% macro formula(name, counted, divisor, cycles, core_time_ns, mhz, cores, duration_ns) -%}
+{% macro formula(name, side, counted, divisor, cycles, core_time_ns, mhz, cores, duration_ns) -%}
 {% set counted = '(' ~ counted ~ ')' %}
 {% set per_cycle = counted ~ ' / nullif(' ~ cycles ~ ', 0)' %}
+{% set available_cycles = mhz ~ ' * ' ~ cores ~ ' * ' ~ duration_ns ~ ' / 1000' %}
+{% set busy_share = cycles ~ ' / nullif(' ~ available_cycles ~ ', 0)' %}
+{# Where one kind of core runs everything, cube work shows only in the matrix unit's cycles. #}
+{% set is_not_cube_work = side ~ " = 'core' AND " ~ per_cycle ~ ' < 0.0005' %}
 {{ {
   'core_time': core_time_ns,
   'cycles': cycles,
   'time': per_cycle ~ ' * ' ~ core_time_ns,
   'ratio': per_cycle,
   'rate': counted ~ ' / nullif(' ~ divisor ~ ', 0)',
-  'utilization': cycles ~ ' / nullif(' ~ mhz ~ ' * ' ~ cores ~ ' * ' ~ duration_ns ~ ' / 1000, 0)',
+  'utilization': 'CASE WHEN ' ~ is_not_cube_work ~ ' THEN 0 ELSE ' ~ busy_share ~ ' END',
   'count': counted,
   'bytes': counted,
   'bandwidth': per_cycle ~ ' * ' ~ mhz ~ ' * 1e6 / 2 ** 33',

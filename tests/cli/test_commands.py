@@ -1,8 +1,11 @@
 """The installed command, as a user runs it."""
 
+import contextlib
 import json
 import os
 import pty
+import re
+import signal
 import subprocess
 import sys
 from importlib.metadata import version
@@ -12,6 +15,8 @@ import pytest
 
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
+
+OPPROF = Path(sys.executable).with_name("opprof")
 
 
 @pytest.fixture(scope="module")
@@ -58,19 +63,49 @@ def test_data_loss_is_a_warning_unless_strict(tmp_path, opprof):
     assert lenient.stderr.startswith("data loss: device_0: 1 start(s) or end(s)")
 
 
+def on_terminal(folder, *arguments):
+    """What the command shows on a screen of 80 columns."""
+    screen, terminal = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "80"}
+    shown = b""
+    with subprocess.Popen(
+        [OPPROF, *arguments], cwd=folder, stdout=terminal, stderr=terminal, env=environment
+    ):
+        os.close(terminal)
+        with contextlib.suppress(OSError):
+            while output := os.read(screen, 4096):
+                shown += output
+    os.close(screen)
+    return shown.decode()
+
+
 def test_progress_shows_on_a_terminal(tmp_path):
     one_kernel().write(tmp_path / "PROF_[red]1")
-    screen, terminal = pty.openpty()
-    command = [Path(sys.executable).with_name("opprof"), "load", "."]
 
-    with subprocess.Popen(
-        command, cwd=tmp_path, stderr=terminal, env={**os.environ, "TERM": "xterm"}
-    ):
-        shown = b""
-        while b"100%" not in shown:
-            shown += os.read(screen, 4096)
+    assert "Correlating PROF_[red]1" in on_terminal(tmp_path, "load", ".")
 
-    assert b"Correlating PROF_[red]1" in shown
+
+def test_rows_too_wide_for_the_terminal_become_blocks(db):
+    shown = on_terminal(db.parent, "sql", "--db", db, "FROM kernels WHERE name = 'MatMul'")
+
+    assert re.search(r"^core_type +AI_CORE\r$", shown, re.MULTILINE)
+
+
+def test_ctrl_c_stops_an_endless_query(db):
+    command = [OPPROF, "sql", "--db", db, "--format", "csv", "FROM range(1e15::BIGINT)"]
+
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate()
+
+    assert (process.returncode, errors) == (-signal.SIGINT, b"")
+
+
+def test_a_query_may_begin_with_a_comment_and_list_the_views(opprof, db):
+    shown = opprof("sql", "--db", db, "-- what is there\nSHOW TABLES").stdout.split()[2:]
+
+    assert sorted(shown) == sorted(view.name for view in etl.views())
 
 
 @pytest.mark.parametrize(

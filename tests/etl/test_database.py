@@ -1,14 +1,17 @@
 """The file: opening it, and rebuilding it without harm to what users have added."""
 
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 
 import duckdb
 import pytest
 
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
+from opprof.etl.database.connection import transaction, writing
 
 
 @pytest.fixture
@@ -71,6 +74,19 @@ def test_the_process_that_holds_the_file_is_named(load, capture):
         with pytest.raises(etl.DatabaseError, match=f"open in another process.*PID {holder.pid}"):
             etl.load(capture, db=db)
         holder.communicate(b"\n")
+
+
+def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(load, capture):
+    with (
+        pytest.raises(KeyboardInterrupt),
+        writing(load(capture).db, create=False) as connection,
+        transaction(connection),
+    ):
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        while True:
+            connection.execute(
+                "CREATE OR REPLACE TABLE busy AS SELECT max(range) FROM range(50000000)"
+            )
 
 
 def test_an_open_connection_allows_an_export_but_not_a_load(load, capture, tmp_path):

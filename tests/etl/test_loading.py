@@ -63,6 +63,7 @@ def test_other_options_need_replace(capture, db):
     with pytest.raises(etl.CaptureError, match=r"other options.*--replace"):
         etl.load(capture, db=db, run="tuned")
 
+    assert statuses(etl.load(capture, db=db, run="PROF_1")) == ["unchanged"]
     assert statuses(etl.load(capture, db=db, run="tuned", replace=True)) == ["replaced"]
     assert rows(db, "SELECT run, (SELECT count(*) FROM kernels) FROM captures") == [("tuned", 1)]
 
@@ -86,7 +87,8 @@ def test_a_fuller_copy_replaces_one_that_had_no_host_folder(tmp_path, capture, d
     etl.load(capture, db=db, replace=True)
 
     assert [(issue.severity, issue.code) for issue in partial.issues] == [
-        ("data_loss", "host_missing")
+        ("data_loss", "host_missing"),
+        ("data_loss", "launches_missing"),
     ]
     assert rows(db, "SELECT name FROM tasks") == [("Add",)]
 
@@ -124,6 +126,19 @@ def test_an_interrupted_replace_keeps_the_earlier_load(capture, db):
         db,
         "SELECT run, kernels.name FROM kernels JOIN captures USING (capture_id)",
     ) == [("first", "Add")]
+
+
+def test_a_damaged_end_and_an_empty_folder_cost_only_themselves(capture, load):
+    (capture / "host/end_info").write_text('{"collectionTi')
+    (capture / "device_1/data").mkdir(parents=True)
+
+    profile = load(capture)
+
+    assert profile.rows("SELECT end_ns, kernel_count FROM captures") == [(None, 1)]
+    assert profile.issues == [
+        ("data_loss", "folder_empty", None),
+        ("warning", "end_unreadable", None),
+    ]
 
 
 def test_a_bad_capture_does_not_stop_the_next(tmp_path, capture, db):

@@ -92,6 +92,25 @@ def test_no_record_is_joined_across_a_missing_slice(tmp_path):
     )
 
 
+def test_lost_last_slices_are_known_from_their_done_files(tmp_path):
+    root = write_calls(tmp_path, 6, slice_bytes=80)
+    for number in (1, 2):
+        (root / CALLS.format(number)).unlink()
+
+    assert decode(root) == ([0, 1], [("slices_missing", CALLS.format(1), None)])
+
+
+@pytest.mark.parametrize(
+    ("stream", "code"), [("stars_soc", "task_log_missing"), ("task_track", "launches_missing")]
+)
+def test_a_whole_side_that_is_lost_is_reported(tmp_path, load, stream, code):
+    root = one_kernel().write(tmp_path / "PROF")
+    for path in root.glob(f"*/data/*{stream}*"):
+        path.unlink()
+
+    assert load(root).issues == [("data_loss", code, 1)]
+
+
 def test_a_bad_magic_number_costs_one_record(tmp_path):
     root = write_calls(tmp_path, 4, slice_bytes=100)
     edit(root / CALLS.format(1), lambda data: data[:20] + b"??" + data[22:])

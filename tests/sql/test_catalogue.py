@@ -139,6 +139,23 @@ def test_a_public_view_has_portable_types_and_a_comment_on_everything(template, 
     assert views.fetchall() == [(template.comment,)] * 2
 
 
+def test_keys_fit_a_double_and_no_two_kinds_meet(together):
+    kinds = {
+        "captures": "capture_id",
+        "devices": "device_key",
+        "tasks": "task_key",
+        "api_calls": "api_call_key",
+    }
+    keys = [
+        key
+        for view, column in kinds.items()
+        for (key,) in together.sql(f'SELECT {column} FROM "some name".{view}').fetchall()
+    ]
+
+    assert len(set(keys)) == len(keys)
+    assert max(keys) < 2**53
+
+
 def test_every_view_has_a_version_and_a_digest(alone):
     recorded = alone.sql("""
         SELECT schema_name || '.' || view_name, version, digest FROM "some name".opprof_raw.views

@@ -172,7 +172,22 @@ def test_counters_go_to_the_execution_that_they_ended_in(load):
     scenario.execute(task, 200, 10, counts=Counts(7))
     scenario.device.count(task, 150, "AI_VECTOR_CORE", 99, [])
 
-    assert load(scenario).report("op_summary", "aiv_total_cycles") == [("N/A",), ("7",)]
+    profile = load(scenario)
+
+    assert profile.report("op_summary", "aiv_total_cycles") == [("N/A",), ("7",)]
+    assert profile.issues == [("warning", "counters_without_kernel", 1)]
+
+
+def test_on_one_kind_of_core_a_record_may_be_late_and_vector_work_is_no_cube_work(load):
+    scenario = Scenario(Machine(chip_id=7, cube_cores=1))
+    for start, mac_cycles in ((100, 0), (2000, 300)):
+        task = scenario.kernel("Op", start, 1000)
+        scenario.device.count(task, start + 1010, "AI_CORE", 500, [mac_cycles])
+
+    assert load(scenario).report("op_summary", "total_cycles", "cube_utilization(%)") == [
+        ("500", "0.000"),
+        ("500", "50.000"),
+    ]
 
 
 def test_times_follow_the_frequency_in_force_at_the_kernels_end(load):

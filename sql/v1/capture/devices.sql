@@ -33,7 +33,7 @@ WITH
 SELECT
   {{ columns.capture_id('device') }},
   -- Identifies the device of this capture.
-  device.capture_id + device.device_id AS device_key,
+  {{ columns.key('device', 'device', 'device_id') }} AS device_key,
   -- The device's number on its host.
   device.device_id,
   -- Its rank in the job: as recorded, or else from its communication.

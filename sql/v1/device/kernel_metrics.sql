@@ -38,8 +38,8 @@ WITH
       CASE plan.formula
         {% for name in counters.FORMULAS %}
         WHEN '{{ name }}' THEN {{ counters.formula(
-          name, counted, counters.in_slot('counted', 'plan.divisor_slot'), 'counted.cycles',
-          counters.core_time_ns('counted', 'plan.core_count'),
+          name, 'side', counted, counters.in_slot('counted', 'plan.divisor_slot'),
+          'counted.cycles', counters.core_time_ns('counted', 'plan.core_count'),
           'counted.mhz', 'plan.core_count', 'counted.duration_ns'
         ) }}
         {% endfor %}
@@ -71,7 +71,7 @@ WITH
 SELECT
   {{ columns.capture_id('metrics') }},
   -- The kernel's execution; joins `kernels`.
-  metrics.capture_id + metrics.task_index AS task_key,
+  {{ columns.key('task', 'metrics', 'task_index') }} AS task_key,
   {{ columns.device('metrics') }},
   -- The op's name.
   metrics.op_name AS name,

@@ -23,7 +23,7 @@ WITH
 SELECT
   {{ columns.capture_id('task') }},
   -- The kernel's execution; joins `kernels`.
-  task.capture_id + task.task_index AS task_key,
+  {{ columns.key('task', 'task', 'task_index') }} AS task_key,
   -- The op's name.
   tensor.op_name AS name,
   -- `input` or `output`.

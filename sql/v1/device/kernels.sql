@@ -6,7 +6,7 @@
 SELECT
   {{ columns.capture_id('task') }},
   -- Identifies the execution; joins `tasks`, `kernel_tensors` and `kernel_metrics`.
-  task.capture_id + task.task_index AS task_key,
+  {{ columns.key('task', 'task', 'task_index') }} AS task_key,
   {{ columns.device('task') }},
   -- The op's name.
   op.op_name AS name,

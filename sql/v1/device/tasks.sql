@@ -8,7 +8,7 @@
 SELECT
   {{ columns.capture_id('task') }},
   -- Identifies the execution.
-  task.capture_id + task.task_index AS task_key,
+  {{ columns.key('task', 'task', 'task_index') }} AS task_key,
   {{ columns.device('task') }},
   -- The op's name, or else the task's type.
   coalesce(description.op_name, description.task_type) AS name,

@@ -6,7 +6,7 @@
 SELECT
   {{ columns.capture_id('api_call') }},
   -- Identifies the call.
-  api_call.capture_id + api_call.call_index AS api_call_key,
+  {{ columns.key('api_call', 'api_call', 'call_index') }} AS api_call_key,
   -- The API's name. The launch of an op is called `launch`.
   names.name,
   -- The software layer: `acl`, `model`, `node`, `communication` or `runtime`.

@@ -73,7 +73,8 @@ WITH
     ASOF JOIN kernels AS kernel
       ON {{ rows.same('record', 'kernel', task) }}
       AND record.end_tick >= kernel.start_tick
-    WHERE record.end_tick <= kernel.end_tick
+    -- A chip with one kind of core is paired in order, as the vendor does, so a record may be late.
+    WHERE record.end_tick <= kernel.end_tick OR NOT record.has_two_sides
     QUALIFY row_number() OVER (
       PARTITION BY record.capture_id, kernel.task_index, is_main ORDER BY record.stream_offset
     ) <= CASE

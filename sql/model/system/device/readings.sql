@@ -3,20 +3,10 @@
 -- Key: capture_id, device_id, series, tick.
 -- Storage: stored.
 {% import 'macros/clock.sql' as clock %}
-{% set columns = 'capture_id, device_id, item.stream_offset, item.slot, item.tick, item.value' %}
 WITH
-  recorded AS (
-    SELECT {{ columns }}, 'core_frequency' AS series FROM {{ ref('raw.lpm_freq_item') }} AS item
-    UNION ALL
-    SELECT {{ columns }}, ['core_frequency', 'core_voltage', 'bus_voltage'][record.kind::BIGINT + 1]
-    FROM {{ ref('raw.lpm_info_item') }} AS item
-    JOIN {{ ref('raw.lpm_info') }} AS record USING (capture_id, device_id, stream_offset)
-    WHERE record.kind <= 2
-  ),
-
   -- A series that says 0 MHz is broken, and the rated frequency stands in for it.
   sound AS (
-    FROM recorded
+    FROM {{ ref('model.logged_readings') }}
     QUALIFY series <> 'core_frequency'
       OR min(value) OVER (PARTITION BY capture_id, device_id, series) > 0
   ),

@@ -2,6 +2,9 @@
 -- Grain: one row per folder.
 -- Key: capture_id, device_id.
 -- Storage: temporary.
+{% macro text(document, path) -%}
+nullif({{ document }} ->> '$.{{ path }}', '')
+{%- endmacro %}
 {% macro number(document, path, type='BIGINT') -%}
 TRY_CAST({{ document }} ->> '$.{{ path }}' AS {{ type }})
 {%- endmacro %}
@@ -17,18 +20,20 @@ SELECT
   -- The driver's interface version.
   {{ number('info', 'drvVersion') }} AS driver_version,
   -- The version of CANN, where it is recorded.
-  nullif(info ->> '$.cannVersion', '') AS cann_version,
+  {{ text('info', 'cannVersion') }} AS cann_version,
   -- The machine that recorded the capture.
-  nullif(info ->> '$.hostname', '') AS hostname,
+  {{ text('info', 'hostname') }} AS hostname,
   -- The profiled process.
   {{ number('info', 'pid', 'INTEGER') }} AS pid,
   -- The profiled program.
-  nullif(coalesce(info ->> '$.pid_name', sample ->> '$.app'), '') AS process_name,
+  coalesce({{ text('info', 'pid_name') }}, {{ text('sample', 'app') }}) AS process_name,
   -- The rank that the profiler recorded.
   nullif(greatest({{ number('info', 'rank_id', 'INTEGER') }}, -1), -1) AS rank,
   -- How much the profiler collected, from 0.
   TRY_CAST(
-    regexp_extract(coalesce(sample ->> '$.profLevel', sample ->> '$.prof_level'), '\d+$') AS INTEGER
+    regexp_extract(
+      coalesce({{ text('sample', 'profLevel') }}, {{ text('sample', 'prof_level') }}), '\d+$'
+    ) AS INTEGER
   ) AS profiling_level,
   -- When collection began.
   {{ number('start_info', 'collectionTimeBegin') }} * 1000 AS start_ns,
@@ -57,9 +62,9 @@ SELECT
   -- Vector cores on the device.
   {{ number('info', 'DeviceInfo[0].aiv_num', 'INTEGER') }} AS vector_core_count,
   -- The metric group that the cube cores counted.
-  nullif(sample ->> '$.ai_core_metrics', '') AS cube_metric_group,
+  {{ text('sample', 'ai_core_metrics') }} AS cube_metric_group,
   -- The metric group that the vector cores counted.
-  nullif(sample ->> '$.aiv_metrics', '') AS vector_metric_group,
+  {{ text('sample', 'aiv_metrics') }} AS vector_metric_group,
   -- The events in the cube cores' counter slots.
   sample ->> '$.ai_core_profiling_events' AS cube_events,
   -- The events in the vector cores' counter slots.

@@ -30,56 +30,76 @@ WITH
     GROUP BY ALL
   ),
 
-  device_counts AS (
-    UNPIVOT (
-      SELECT
-        capture_id,
-        device_id::INTEGER AS device_id,
-        record_count - edge_count AS log_records_not_used,
-        edge_count - 2 * coalesce(execution_count, 0) AS unpaired_task_logs,
-        execution_count - coalesce(match_count, 0) AS tasks_before_collection,
-        ambiguous_count AS ambiguous_task_ids,
-        early_count AS tasks_before_launch
-      FROM log_records
-      LEFT JOIN paired USING (capture_id, device_id)
-      LEFT JOIN matched USING (capture_id, device_id)
-    )
-    ON COLUMNS(* EXCLUDE (capture_id, device_id))
-    INTO NAME code VALUE record_count
+  launches AS (
+    SELECT capture_id, device_id, count(*) AS launch_count
+    FROM {{ ref('model.tracks') }}
+    WHERE NOT is_flip
+    GROUP BY ALL
   ),
 
-  other_functions AS (
+  counter_records AS (
+    SELECT
+      capture_id,
+      device_id,
+      count(*) FILTER (head & 63 = {{ codes.TASK_COUNTERS }}) AS task_record_count,
+      count(*) FILTER (
+        head & 63 NOT IN ({{ codes.TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }})
+      ) AS other_record_count
     FROM {{ ref('raw.ffts_profile') }}
-    WHERE head & 63 NOT IN ({{ codes.TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }})
+    GROUP BY ALL
   ),
 
-  overflows AS (
-    FROM {{ ref('model.tasks') }} AS task
-    SEMI JOIN (FROM {{ ref('model.core_counters') }} WHERE has_overflowed) AS counters
-      USING (capture_id, task_index)
+  counted AS (
+    SELECT
+      capture_id,
+      device_id,
+      count(*) FILTER (is_main) AS counted_count,
+      count(*) FILTER (is_main AND mhz IS NULL) AS unclocked_count,
+      count(DISTINCT task_index) FILTER (has_overflowed) AS overflow_count
+    FROM {{ ref('model.core_counters') }} AS counters
+    JOIN {{ ref('model.tasks') }} AS task USING (capture_id, task_index)
+    GROUP BY ALL
   ),
 
   zero_frequencies AS (
-    SELECT capture_id, device_id FROM {{ ref('raw.lpm_freq_item') }} WHERE value = 0
-    UNION ALL
-    SELECT capture_id, device_id
-    FROM {{ ref('raw.lpm_info_item') }} AS item
-    JOIN {{ ref('raw.lpm_info') }} AS record USING (capture_id, device_id, stream_offset)
-    WHERE record.kind = 0 AND item.value = 0
+    SELECT capture_id, device_id, count(*) AS zero_count
+    FROM {{ ref('model.logged_readings') }}
+    WHERE series = 'core_frequency' AND value = 0
+    GROUP BY ALL
+  ),
+
+  counts AS (
+    SELECT
+      capture_id,
+      device_id,
+      record_count - edge_count AS log_records_not_used,
+      edge_count - 2 * coalesce(execution_count, 0) AS unpaired_task_logs,
+      CASE WHEN record_count IS NULL THEN launch_count END AS task_log_missing,
+      CASE WHEN launch_count IS NULL THEN match_count END AS launches_missing,
+      execution_count - coalesce(match_count, 0) AS tasks_before_collection,
+      ambiguous_count AS ambiguous_task_ids,
+      early_count AS tasks_before_launch,
+      other_record_count AS counter_records_not_used,
+      task_record_count - coalesce(counted_count, 0) AS counters_without_kernel,
+      overflow_count AS counter_overflow,
+      unclocked_count AS unknown_frequency,
+      zero_count AS zero_frequency
+    FROM (SELECT capture_id, device_id FROM {{ ref('model.devices') }}) AS device
+    {% for totals in (
+      'log_records', 'paired', 'matched', 'launches', 'counter_records', 'counted',
+      'zero_frequencies',
+    ) %}
+    LEFT JOIN {{ totals }} USING (capture_id, device_id)
+    {% endfor %}
   )
 
 SELECT
   capture_id,
   device_id::INTEGER AS device_id,
   -- The kind of trouble.
-  'counter_records_not_used' AS code,
+  code,
   -- How many records it touches.
-  count(*) AS record_count
-FROM other_functions
-GROUP BY ALL
-UNION ALL
-SELECT capture_id, device_id, 'counter_overflow', count(*) FROM overflows GROUP BY ALL
-UNION ALL
-SELECT capture_id, device_id, 'zero_frequency', count(*) FROM zero_frequencies GROUP BY ALL
-UNION ALL
-FROM device_counts
+  record_count
+FROM (
+  UNPIVOT counts ON COLUMNS(* EXCLUDE (capture_id, device_id)) INTO NAME code VALUE record_count
+)
