@@ -38,9 +38,8 @@ WITH
     SELECT
       capture_id,
       task_index,
-      sum(size_bytes) OVER same_burst / nullif(
-        arg_max_null(arrival_ns, position) OVER same_burst - min(start_ns) OVER same_burst, 0
-      ) AS rdma_gb_per_s
+      sum(size_bytes) OVER same_burst AS burst_bytes,
+      arg_max_null(arrival_ns, position) OVER same_burst - min(start_ns) OVER same_burst AS burst_ns
     FROM payloads
     WINDOW same_burst AS (PARTITION BY {{ plane }}, burst)
   )
@@ -52,7 +51,7 @@ SELECT
   kind.hop_kind_id,
   hop.is_master,
   -- For an RDMA payload, the bytes of its burst over the time until they had arrived.
-  bursts.rdma_gb_per_s
+  bursts.burst_bytes / nullif(bursts.burst_ns, 0) AS rdma_gb_per_s
 FROM {{ ref('model.hops') }} AS hop
 LEFT JOIN bursts USING (capture_id, task_index)
 JOIN {{ ref('model.hop_kinds') }} AS kind
