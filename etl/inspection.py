@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.blank import blank_database
 from opprof.etl.capture import Issue
 from opprof.etl.database.catalogue import default_catalogue
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
-from opprof.etl.database.schema import stored_format, up_to_date
+from opprof.etl.database.schema import stored_format
 from opprof.etl.database.templates import Template
 from opprof.etl.database.views import public_columns
-from opprof.etl.discovery import raw_tables
 from opprof.etl.errors import UsageError
 
 _CAPTURE_COLUMNS = (
@@ -123,9 +122,7 @@ def views(name: str | None = None) -> list[ViewInfo]:
             close = difflib.get_close_matches(name, templates) or list(templates)
             raise UsageError(f"There is no view called {name!r}. Try {', '.join(close)}.")
         templates = {name: templates[name]}
-    with duckdb.connect(":memory:") as connection:
-        with up_to_date(connection, catalogue, raw_tables()):
-            pass
+    with reading(blank_database()) as connection:
         types = public_columns(connection)
     return [_describe_view(template, types[name]) for name, template in templates.items()]
 

@@ -12,11 +12,12 @@ from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.blank import blank_database
 from opprof.etl.capture import Capture, Columns, Issue, Rows, TextLines
 from opprof.etl.database import raw
 from opprof.etl.database.catalogue import default_catalogue
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, transaction, writing
-from opprof.etl.database.schema import UpgradeResult, up_to_date
+from opprof.etl.database.schema import UpgradeResult, bring_up_to_date
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.templates import qualified
 from opprof.etl.discovery import Found, find_captures, raw_tables
@@ -92,14 +93,14 @@ def load(
     options = _Options(run, {str(k): str(v) for k, v in (labels or {}).items()}, strict, replace)
     found = [capture for path in given for capture in find_captures(Path(path))]
     result, failures = LoadResult(Path(db), [], []), []
-    with writing(db, create=True) as connection:
+    with writing(db, blank_database) as connection:
         for index, place in enumerate(found):
             try:
                 capture = place.open()
                 with transaction(connection):
-                    with up_to_date(connection, default_catalogue(), raw_tables()) as upgraded:
-                        step = part_of(progress, index, len(found))
-                        status, capture_id = _load_one(connection, place, capture, options, step)
+                    upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
+                    step = part_of(progress, index, len(found))
+                    status, capture_id = _load_one(connection, place, capture, options, step)
                     loaded = LoadedCapture(status, _checked(connection, capture_id, options))
             except CaptureError as error:
                 failures.append(str(error))
@@ -115,12 +116,8 @@ def load(
 
 def upgrade(db: StrPath = DEFAULT_DB) -> UpgradeResult:
     """Rebuild the views of a database that another version of opprof wrote, from its raw tables."""
-    with (
-        writing(db, create=False) as connection,
-        transaction(connection),
-        up_to_date(connection, default_catalogue(), raw_tables()) as result,
-    ):
-        return result
+    with writing(db) as connection, transaction(connection):
+        return bring_up_to_date(connection, default_catalogue(), raw_tables())
 
 
 def _load_one(

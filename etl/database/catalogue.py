@@ -16,6 +16,8 @@ from opprof.etl.database.quoting import identifier, literal
 from opprof.etl.database.templates import Template, ref
 
 ROOT = Path(opprof.sql.__file__).parent
+# Compiling templates takes a third of a small load. Jinja picks a private temporary folder.
+CACHE = jinja2.FileSystemBytecodeCache(pattern="opprof-%s.cache")
 
 RowSource = Callable[[str], list[dict[str, Any]]]
 
@@ -33,8 +35,7 @@ class Catalogue:
             lstrip_blocks=True,
             auto_reload=False,
             optimized=False,
-            # Compiling the templates takes a third of a small load.
-            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="opprof-%s.cache"),
+            bytecode_cache=CACHE,
         )
         options = {"format": format, "absolute_time": absolute_time, "arrows": arrows}
         self._jinja.globals.update(ref=ref, options=options)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,6 +19,9 @@ from opprof.etl.errors import DatabaseError
 
 DEFAULT_DB = "profile.duckdb"
 StrPath = str | os.PathLike[str]
+
+# BI tools run DuckDB 1.x, which cannot open what 2.0 writes by default.
+STORAGE_FORMAT = {"storage_compatibility_version": "v1.0.0"}
 
 _THREADS = min(os.cpu_count() or 1, 8)
 _BULK_WORK = {
@@ -48,37 +52,31 @@ def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
 
 
 @contextmanager
-def reading(db: StrPath, spill: Path | None = None) -> Iterator[DuckDBPyConnection]:
+def reading(db: StrPath) -> Iterator[DuckDBPyConnection]:
     """A read-only connection whose settings do not touch one that the caller has open."""
     path = _existing(db)
     with _explained(path), duckdb.connect(":memory:") as connection:
-        _configure(connection, temp_directory=spill or "")
+        _configure(connection, temp_directory="")
         connection.execute(f"ATTACH {literal(path)} AS profile (READ_ONLY); USE profile")
         _require_opprof(connection, path)
         yield connection
 
 
 @contextmanager
-def writing(db: StrPath, *, create: bool) -> Iterator[DuckDBPyConnection]:
-    """A connection for writing. A file that it creates is removed if nothing is stored in it."""
+def writing(db: StrPath, blank: Callable[[], Path] | None = None) -> Iterator[DuckDBPyConnection]:
+    """With `blank`, a missing file starts as a copy of it, and is removed if it gets no capture."""
     path = Path(db).absolute()
     with _explained(path):
-        is_new = create and (not path.exists() or (path.is_file() and not path.stat().st_size))
-        if is_new:
-            _prepare(path)
-        else:
-            _existing(path)
-        # BI tools run DuckDB 1.x, which cannot open what 2.0 writes by default.
-        connection = duckdb.connect(str(path), config={"storage_compatibility_version": "v1.0.0"})
+        is_new = blank is not None and _is_vacant(path) and _create(path, blank())
+        connection = duckdb.connect(str(_existing(path)), config=dict(STORAGE_FORMAT))
         is_kept = not is_new
         try:
-            if connection.sql("FROM information_schema.tables LIMIT 1").fetchall():
-                _require_opprof(connection, path)
+            _require_opprof(connection, path)
             _configure(connection, preserve_insertion_order=False, max_vacuum_tasks=0)
             try:
                 yield connection
             finally:
-                is_kept = is_kept or _has_content(connection)
+                is_kept = is_kept or _has_captures(connection)
         finally:
             connection.close()
             if not is_kept:
@@ -101,19 +99,40 @@ def _configure(connection: DuckDBPyConnection, **settings: object) -> None:
     connection.execute(";".join(f"SET {name} = {literal(value)}" for name, value in every.items()))
 
 
-def _has_content(connection: DuckDBPyConnection) -> bool:
+def _has_captures(connection: DuckDBPyConnection) -> bool:
     try:
-        return stored_format(connection)[0] > 0
+        return bool(connection.sql("FROM opprof_raw.captures LIMIT 1").fetchall())
     except duckdb.Error:
         # The connection is broken, and what it committed earlier is safe in the file.
         return True
 
 
-def _prepare(path: Path) -> None:
+def _is_vacant(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def _create(path: Path, blank: Path) -> bool:
+    """Returns False if another process has created the file in the meantime."""
     if path.name.partition(".")[0].lower() in SCHEMAS.values():
         raise DatabaseError(f"{path} is named like one of its own schemas. Choose another name.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.unlink(missing_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        shutil.copyfile(blank, partial)
+        if not _is_vacant(path):
+            return False
+        # DuckDB would replay the log of a deleted namesake into the new file.
+        path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
+        try:
+            os.link(partial, path)
+        except OSError:
+            # A link cannot overwrite, but some file systems have none, and an empty file is ours.
+            if not _is_vacant(path):
+                return False
+            partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    return True
 
 
 def _existing(db: StrPath) -> Path:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -45,19 +43,12 @@ def is_current(connection: DuckDBPyConnection, catalogue: Catalogue) -> bool:
     return stored_format(connection) == (FORMAT_VERSION, catalogue.source_digest)
 
 
-@contextmanager
-def up_to_date(
+def bring_up_to_date(
     connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]
-) -> Iterator[UpgradeResult]:
-    """Migrate and rebuild what has changed, around a body that may add a capture.
-
-    The views come after the body, so that a new database gets its stored models from its first
-    capture. Creating them empty beforehand would plan each of them twice.
-    """
-    result = UpgradeResult(was_upgraded=not is_current(connection, catalogue), warnings=[])
-    if not result.was_upgraded:
-        yield result
-        return
+) -> UpgradeResult:
+    """Migrate, and rebuild what has changed."""
+    if is_current(connection, catalogue):
+        return UpgradeResult(was_upgraded=False, warnings=[])
     for migration in _MIGRATIONS[stored_format(connection)[0] :]:
         connection.execute(migration.read_text("utf-8"))
     schemas = (f"CREATE SCHEMA IF NOT EXISTS {schema}" for schema in SCHEMAS.values())
@@ -70,15 +61,12 @@ def up_to_date(
         source = f"read_csv({literal(path)}, header = true, delim = ',')"
         connection.execute(f"CREATE TABLE {qualified(name)} AS FROM {source}")
     if refill:
-        for (capture_id,) in connection.sql(
-            "SELECT capture_id FROM opprof_raw.captures"
-        ).fetchall():
+        loaded = connection.sql("SELECT capture_id FROM opprof_raw.captures").fetchall()
+        for (capture_id,) in loaded or [(_NO_CAPTURE,)]:
             CaptureScope(connection, catalogue, capture_id).fill_stored_models()
-    yield result
-    if qualified(catalogue.stored[0].name) not in table_names(connection):
-        CaptureScope(connection, catalogue, _NO_CAPTURE).fill_stored_models()
-    result.warnings.extend(create_views(connection, catalogue))
+    warnings = create_views(connection, catalogue)
     _record_versions(connection, catalogue)
+    return UpgradeResult(was_upgraded=True, warnings=warnings)
 
 
 def _create_raw_table(table: Table) -> str:

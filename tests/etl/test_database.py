@@ -11,6 +11,7 @@ import pytest
 
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
+from opprof.etl.blank import blank_database
 from opprof.etl.database.connection import transaction, writing
 
 
@@ -54,6 +55,32 @@ def test_another_kind_of_file_is_refused_and_left_alone(tmp_path, capture, is_du
     assert db.read_bytes() == before
 
 
+def test_an_empty_file_and_the_log_of_a_deleted_database_do_not_get_in_the_way(load, capture):
+    profile = load(capture)
+    crash = f"import duckdb, os; c = duckdb.connect({str(profile.db)!r})"
+    subprocess.run(
+        [sys.executable, "-c", f"{crash}; c.execute('CREATE TABLE old (x INT)'); os._exit(0)"]
+    )
+    assert profile.db.with_name("profile.duckdb.wal").exists()
+    profile.db.write_bytes(b"")
+
+    etl.load(capture, db=profile.db)
+
+    assert profile.column("SELECT name FROM kernels") == ["Add"]
+    assert "old" not in profile.column("SHOW TABLES")
+
+
+def test_a_database_that_appears_while_one_is_being_created_is_kept(tmp_path, load, capture):
+    theirs, db = load(capture).db, tmp_path / "raced.duckdb"
+
+    def slow_blank():
+        shutil.copy(theirs, db)
+        return blank_database()
+
+    with writing(db, slow_blank) as connection:
+        assert connection.sql("SELECT name FROM kernels").fetchall() == [("Add",)]
+
+
 def test_a_newer_format_is_refused(load, capture):
     db = load(capture).db
     run_sql(db, "UPDATE opprof_raw.format SET format_version = 99")
@@ -79,7 +106,7 @@ def test_the_process_that_holds_the_file_is_named(load, capture):
 def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(load, capture):
     with (
         pytest.raises(KeyboardInterrupt),
-        writing(load(capture).db, create=False) as connection,
+        writing(load(capture).db) as connection,
         transaction(connection),
     ):
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()

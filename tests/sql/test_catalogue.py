@@ -6,7 +6,7 @@ import pytest
 from fixtures.scenarios import everything
 from opprof import etl
 from opprof.etl.database.catalogue import ROOT, default_catalogue
-from opprof.etl.database.schema import up_to_date
+from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.templates import SCHEMAS, qualified
 from opprof.etl.discovery import raw_tables
@@ -49,8 +49,7 @@ def together(folder):
 @pytest.fixture(scope="module")
 def empty():
     connection = duckdb.connect()
-    with up_to_date(connection, CATALOGUE, raw_tables()):
-        pass
+    bring_up_to_date(connection, CATALOGUE, raw_tables())
     return connection
 
 
