@@ -30,13 +30,6 @@ WITH
     GROUP BY ALL
   ),
 
-  launches AS (
-    SELECT capture_id, device_id, count(*) AS launch_count
-    FROM {{ ref('model.tracks') }}
-    WHERE NOT is_flip
-    GROUP BY ALL
-  ),
-
   executed_launches AS (
     SELECT capture_id, device_id, count(DISTINCT track_index) AS executed_count
     FROM {{ ref('model.matches') }}
@@ -46,7 +39,7 @@ WITH
   counts AS (
     FROM {{ ref('model.devices') }} AS device
     LEFT JOIN tasks USING (capture_id, device_id)
-    LEFT JOIN launches USING (capture_id, device_id)
+    LEFT JOIN {{ ref('model.launch_counts') }} AS launches USING (capture_id, device_id)
     LEFT JOIN executed_launches USING (capture_id, device_id)
   )
 

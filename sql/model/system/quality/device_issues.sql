@@ -30,13 +30,6 @@ WITH
     GROUP BY ALL
   ),
 
-  launches AS (
-    SELECT capture_id, device_id, count(*) AS launch_count
-    FROM {{ ref('model.tracks') }}
-    WHERE NOT is_flip
-    GROUP BY ALL
-  ),
-
   counter_records AS (
     SELECT
       capture_id,
@@ -85,9 +78,9 @@ WITH
       unclocked_count AS unknown_frequency,
       zero_count AS zero_frequency
     FROM (SELECT capture_id, device_id FROM {{ ref('model.devices') }}) AS device
+    LEFT JOIN {{ ref('model.launch_counts') }} AS launches USING (capture_id, device_id)
     {% for totals in (
-      'log_records', 'paired', 'matched', 'launches', 'counter_records', 'counted',
-      'zero_frequencies',
+      'log_records', 'paired', 'matched', 'counter_records', 'counted', 'zero_frequencies',
     ) %}
     LEFT JOIN {{ totals }} USING (capture_id, device_id)
     {% endfor %}
