@@ -137,8 +137,9 @@ def _load_one(
         raw.delete_capture(connection, earlier.capture_id, stored)
     _register(connection, place, capture, options, earlier.load_number if earlier else None)
     _decode(connection, capture, lambda _, share: progress(f"Decoding {name}", share / 2))
-    CaptureScope(connection, catalogue, capture_id).fill_stored_models(
-        lambda share: progress(f"Correlating {name}", (1 + share) / 2)
+    CaptureScope(connection, catalogue, capture_id).fill(
+        catalogue.stored_for(capture.kind),
+        lambda share: progress(f"Correlating {name}", (1 + share) / 2),
     )
     return "replaced" if earlier else "loaded", capture_id
 

@@ -1,4 +1,4 @@
-"""The reference tables in `sql/data/`, for the few places where Python needs them too."""
+"""The reference tables in `sql/data/`, for the places where Python or Jinja needs them too."""
 
 from __future__ import annotations
 

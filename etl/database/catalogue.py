@@ -14,6 +14,7 @@ import jinja2
 import opprof.sql
 from opprof.etl.database.quoting import identifier, literal
 from opprof.etl.database.templates import Template, ref
+from opprof.etl.reference import reference_table
 
 ROOT = Path(opprof.sql.__file__).parent
 # Compiling templates takes a third of a small load. Jinja picks a private temporary folder.
@@ -38,7 +39,7 @@ class Catalogue:
             bytecode_cache=CACHE,
         )
         options = {"format": format, "absolute_time": absolute_time, "arrows": arrows}
-        self._jinja.globals.update(ref=ref, options=options)
+        self._jinja.globals.update(ref=ref, table=reference_table, options=options)
         self._jinja.filters.update(identifier=identifier, literal=literal)
         self._paths = {
             f"{layer}.{path.stem}": path.relative_to(ROOT)
@@ -67,12 +68,16 @@ class Catalogue:
 
     @cached_property
     def in_build_order(self) -> list[Template]:
-        graph = {name: self[name].dependencies for name in self._paths}
-        return [self[name] for name in TopologicalSorter(graph).static_order() if name in self]
+        return self._ordered(self._paths)
 
     @cached_property
     def stored(self) -> list[Template]:
         return [template for template in self.in_build_order if template.storage == "stored"]
+
+    def stored_for(self, kind: str) -> list[Template]:
+        """The stored models of one kind of capture, which are those in `model/<kind>/`."""
+        names = [name for name, path in self._paths.items() if path.parts[:2] == ("model", kind)]
+        return [template for template in self._ordered(names) if template.storage == "stored"]
 
     @cached_property
     def views(self) -> list[Template]:
@@ -98,6 +103,10 @@ class Catalogue:
         """Of every source file. It needs no rendering, so every command can afford to check it."""
         paths = sorted(path for path in ROOT.rglob("*") if path.suffix in (".sql", ".csv"))
         return _digest(path.read_text("utf-8") for path in paths)
+
+    def _ordered(self, names: Iterable[str]) -> list[Template]:
+        graph = {name: self[name].dependencies for name in names}
+        return [self[name] for name in TopologicalSorter(graph).static_order() if name in graph]
 
 
 @cache

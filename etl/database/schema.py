@@ -61,9 +61,10 @@ def bring_up_to_date(
         source = f"read_csv({literal(path)}, header = true, delim = ',')"
         connection.execute(f"CREATE TABLE {qualified(name)} AS FROM {source}")
     if refill:
-        loaded = connection.sql("SELECT capture_id FROM opprof_raw.captures").fetchall()
-        for (capture_id,) in loaded or [(_NO_CAPTURE,)]:
-            CaptureScope(connection, catalogue, capture_id).fill_stored_models()
+        CaptureScope(connection, catalogue, _NO_CAPTURE).fill(catalogue.stored)
+        loaded = connection.sql("SELECT capture_id, kind FROM opprof_raw.captures").fetchall()
+        for capture_id, kind in loaded:
+            CaptureScope(connection, catalogue, capture_id).fill(catalogue.stored_for(kind))
     warnings = create_views(connection, catalogue)
     _record_versions(connection, catalogue)
     return UpgradeResult(was_upgraded=True, warnings=warnings)

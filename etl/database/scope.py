@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.catalogue import Catalogue
 from opprof.etl.database.raw import table_names
-from opprof.etl.database.templates import qualified
+from opprof.etl.database.templates import Template, qualified
 
 
 class CaptureScope:
@@ -33,9 +33,11 @@ class CaptureScope:
         columns = [column[0] for column in result.description or ()]
         return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
-    def fill_stored_models(self, on_step: Callable[[float], None] = lambda _: None) -> None:
+    def fill(
+        self, models: list[Template], on_step: Callable[[float], None] = lambda _: None
+    ) -> None:
         """Add this capture's rows to each stored model, which is created if it is not there."""
-        stored = [template.name for template in self._catalogue.stored]
+        stored = [template.name for template in models]
         existing = table_names(self._connection)
         for done, name in enumerate(stored, 1):
             table, query = qualified(name), self._catalogue[name].sql(self._relation)

@@ -1,4 +1,5 @@
 {# Interval logic, written once. None of it joins on both ends, which would be quadratic. #}
+{% import 'macros/rows.sql' as rows %}
 
 {# The latest end among the intervals that begin earlier, or at once and last longer; or 0. #}
 {% macro reach(partition, begin, end, index) -%}
@@ -29,6 +30,55 @@ SELECT DISTINCT {{ lane }}, {{ id }}, start_ns, duration_ns
       ORDER BY start_ns
       RANGE BETWEEN 1 FOLLOWING AND greatest(duration_ns - 1, 0) FOLLOWING
     )
+{%- endmacro %}
+
+{# The spans that need an extra lane, with its `lane_number`, which is 2 or more. `spans` is as for
+   `outlasted`, with a `span_id`. It continues a WITH, and ends in `dealt`. #}
+{% macro dealt_to_extra_lanes(spans, lane) -%}
+outlasted AS (
+    SELECT *, start_ns + duration_ns AS end_ns
+    FROM ({{ outlasted(spans, lane, 'span_id') }})
+  ),
+
+  numbered AS (
+    SELECT
+      *,
+      start_ns >= {{ reach(lane, 'start_ns', 'end_ns', 'span_id') }} AS opens_cluster,
+      row_number() OVER (
+        PARTITION BY {{ lane }} ORDER BY start_ns, end_ns DESC, span_id DESC
+      ) AS position
+    FROM outlasted
+  ),
+
+  last_of_each_start AS (
+    SELECT {{ lane }}, start_ns, max(position) AS position FROM numbered GROUP BY ALL
+  ),
+
+  -- A span's crowd is itself and those that begin within it.
+  clusters AS (
+    SELECT
+      span.*,
+      latest.position - span.position + 1 AS crowd,
+      sum(span.opens_cluster::INTEGER) OVER (
+        PARTITION BY span.{{ lane.replace(', ', ', span.') }}
+        ORDER BY span.position
+        ROWS UNBOUNDED PRECEDING
+      ) AS cluster
+    FROM numbered AS span
+    ASOF JOIN last_of_each_start AS latest
+      ON {{ rows.same('span', 'latest', lane.split(', ')) }}
+      AND span.end_ns > latest.start_ns
+  ),
+
+  -- No span overlaps one that is a whole crowd further on, so they can take the lanes in turn.
+  dealt AS (
+    SELECT
+      {{ lane }},
+      span_id,
+      (position - min(position) OVER same_cluster) % max(crowd) OVER same_cluster + 2 AS lane_number
+    FROM clusters
+    WINDOW same_cluster AS (PARTITION BY {{ lane }}, cluster)
+  )
 {%- endmacro %}
 
 {# An aggregate over a lane's spans: the length of a slot in which about 128 of them begin. #}
