@@ -1,9 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-LAUNCHES ?= 100000
 
-.PHONY: demo test lint format docs bench clean
+.PHONY: demo test lint format docs bench bench-operator clean
 
 demo: $(INSTALLED)
 	$(BIN)/opprof demo
@@ -23,8 +22,11 @@ format: $(INSTALLED)
 docs: $(INSTALLED)
 	$(BIN)/opprof views --markdown > docs/views.md
 
+bench-operator: $(INSTALLED)
+	$(BIN)/python -m tests.bench.load_and_export --operator --launches $(or $(LAUNCHES),1000)
+
 bench: $(INSTALLED)
-	$(BIN)/python -m tests.bench.load_and_export $(if $(CAPTURE),--capture "$(CAPTURE)",--launches $(LAUNCHES))
+	$(BIN)/python -m tests.bench.load_and_export $(if $(CAPTURE),--capture "$(CAPTURE)",--launches $(or $(LAUNCHES),100000))
 
 clean:
 	rm -rf .venv build dist *.egg-info opprof-demo

@@ -55,6 +55,12 @@ def issue_line(issue: Issue) -> str:
     return f"{issue.path}{offset}: {issue.message}" if issue.path else issue.message
 
 
+def work_of(capture: CaptureInfo) -> str:
+    if capture.kind == "operator":
+        return counted(capture.launch_count, "launch", "launches")
+    return f"{counted(capture.kernel_count, 'kernel')}, {counted(capture.task_count, 'task')}"
+
+
 def _facts(capture: CaptureInfo) -> list[tuple[str, str]]:
     rank = "" if capture.rank is None else f", rank {capture.rank}"
     coverage = [
@@ -71,10 +77,8 @@ def _facts(capture: CaptureInfo) -> list[tuple[str, str]]:
         "labels": [f"{key}={value}" for key, value in capture.labels.items()],
         "path": [capture.path],
         "captured": [f"{capture.captured_at:%Y-%m-%d %H:%M:%S} UTC"] if capture.captured_at else [],
-        "devices": [f"{capture.device_count} ({capture.chip})"],
-        "work": [
-            f"{counted(capture.kernel_count, 'kernel')}, {counted(capture.task_count, 'task')}"
-        ],
+        "devices": [f"{capture.device_count} ({capture.chip or 'unknown chip'})"],
+        "work": [work_of(capture)],
         "coverage": coverage,
         "issues": issues or ["none"],
     }

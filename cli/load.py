@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from opprof import etl
-from opprof.cli.describe import issue_line
+from opprof.cli import operator_options as operator
+from opprof.cli.describe import issue_line, work_of
 from opprof.cli.options import DEFAULT_DB, Database, db_argument
 from opprof.cli.terminal import complain, counted, progress_bar, say
 
@@ -37,8 +38,22 @@ def load(
     replace: Annotated[
         bool, typer.Option("--replace", help="Load a capture again if it is already there.")
     ] = False,
+    aic_metrics: operator.AicMetrics = None,
+    replay_mode: operator.ReplayMode = None,
+    soc_version: operator.SocVersion = None,
+    custom_input: operator.CustomInput = None,
+    kernel_name: operator.KernelName = None,
+    launch_count: operator.LaunchCount = None,
+    launch_skip_before_match: operator.LaunchSkip = None,
+    core_id: operator.CoreId = None,
+    plan: operator.Plan = None,
+    core_mhz: operator.CoreMhz = None,
+    cores: operator.Cores = None,
+    tick_khz: operator.TickKhz = None,
+    memory_vendor: operator.MemoryVendor = None,
+    block_dim: operator.BlockDim = None,
 ) -> None:
-    """Load captures into a database."""
+    """Load captures into a database. Most need no option."""
     labels = _parse_labels(label or [])
     try:
         with progress_bar() as progress:
@@ -49,6 +64,20 @@ def load(
                 labels=labels,
                 strict=strict,
                 replace=replace,
+                aic_metrics=aic_metrics,
+                replay_mode=replay_mode,
+                soc_version=soc_version,
+                custom_input=custom_input,
+                kernel_name=kernel_name,
+                launch_count=launch_count,
+                launch_skip_before_match=launch_skip_before_match,
+                core_id=core_id,
+                plan=plan,
+                core_mhz=core_mhz,
+                cores=cores,
+                tick_khz=tick_khz,
+                memory_vendor=memory_vendor,
+                block_dim=block_dim,
                 progress=progress,
             )
     except etl.LoadError as error:
@@ -74,14 +103,14 @@ def show_loaded(result: LoadResult) -> None:
         if loaded.status == "unchanged":
             say(f"{capture.name} is already in {result.db}, in run {capture.run}; nothing changed.")
             continue
-        contents = ", ".join(
-            [
-                f"{counted(capture.device_count, 'device')} ({capture.chip})",
-                counted(capture.kernel_count, "kernel"),
-                counted(capture.task_count, "task"),
-            ]
-        )
+        chip = capture.chip or "unknown chip"
+        if capture.kind == "operator":
+            contents = f"{work_of(capture)} ({chip})"
+        else:
+            contents = f"{counted(capture.device_count, 'device')} ({chip}), {work_of(capture)}"
         say(f"{loaded.status.capitalize()} {capture.name}: {contents}.")
+        if any(issue.code == "setting_assumed" for issue in capture.issues):
+            say("A dump does not store every setting. `opprof info` lists those that were assumed.")
         if capture.task_count and not capture.kernel_count:
             say("The host named no op, so `kernels` is empty. The device's work is in `tasks`.")
         issues = [issue for issue in capture.issues if issue.severity != "info"]
@@ -94,7 +123,8 @@ def show_loaded(result: LoadResult) -> None:
 def _suggest_next(result: LoadResult) -> None:
     db = db_argument(result.db)
     has_kernels = any(loaded.capture.kernel_count for loaded in result.captures)
-    view = "kernels" if has_kernels else "api_calls"
+    has_launches = any(loaded.capture.launch_count for loaded in result.captures)
+    view = "kernels" if has_kernels else "launches" if has_launches else "api_calls"
     query = f"SELECT name, count(*), sum(duration_ns) FROM {view} GROUP BY ALL ORDER BY 3 DESC"
     say("\nNext, try:", bold=True)
     say(f'  opprof sql{db} "{query}"\n  opprof export{db} -o out\n  opprof info{db}')

@@ -63,8 +63,8 @@ def show_records(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> No
         say(f"No rows. Columns: {', '.join(headers)}")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 @contextmanager

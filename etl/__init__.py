@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from opprof.etl.exporting import export
     from opprof.etl.inspection import info, views
     from opprof.etl.loading import LoadError, load, upgrade
+    from opprof.etl.planning import plan
 
 __all__ = [
     "CaptureError",
@@ -24,6 +25,7 @@ __all__ = [
     "export",
     "info",
     "load",
+    "plan",
     "upgrade",
     "views",
 ]
@@ -36,6 +38,7 @@ _MODULES = {
     "LoadError": "loading",
     "load": "loading",
     "upgrade": "loading",
+    "plan": "planning",
 }
 
 

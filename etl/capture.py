@@ -84,6 +84,8 @@ Decoded = Columns | Rows | TextLines | Issue
 class Capture(Protocol):
     kind: str
     root: Path
+    options: dict[str, object]
+    """Those of `load` that only this kind of capture takes."""
     files: list[SourceFile]
     fingerprints: list[int]
     """One for each part that could be copied alone. The first is the `capture_id`."""

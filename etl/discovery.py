@@ -10,25 +10,31 @@ from pathlib import Path
 
 from opprof.etl.capture import Capture
 from opprof.etl.errors import CaptureError
+from opprof.etl.operator.capture import OperatorCapture
+from opprof.etl.operator.options import OperatorOptions
 from opprof.etl.records.layout import Table
 from opprof.etl.system.capture import SystemCapture
 
-KINDS = (SystemCapture,)
+Kind = type[SystemCapture] | type[OperatorCapture]
+KINDS: tuple[Kind, ...] = (SystemCapture, OperatorCapture)
 
 _VENDOR_OUTPUT = re.compile(
-    r"(op_summary|op_statistic|task_time|api_statistic|kernel_details).*\.csv|msprof.*\.(db|json)"
+    r"(op_summary|op_statistic|task_time|api_statistic|kernel_details|OpBasicInfo).*\.csv"
+    r"|msprof.*\.(db|json)|visualize_data\.bin"
 )
 
 
 @dataclass(frozen=True)
 class Found:
-    kind: type[SystemCapture]
+    kind: Kind
     root: Path
     under: Path
     """The path that the user gave."""
 
-    def open(self) -> Capture:
-        return self.kind(self.root)
+    def open(self, options: OperatorOptions) -> Capture:
+        if self.kind is OperatorCapture:
+            return OperatorCapture(self.root, options)
+        return SystemCapture(self.root)
 
 
 def raw_tables() -> list[Table]:
@@ -47,40 +53,54 @@ def find_captures(path: Path) -> list[Found]:
             raise CaptureError(
                 f"{path} is a file. Give a capture's folder; unpack an archive first."
             )
-        reports: list[Path] = []
-        found = [Found(kind, root, top) for kind, root in _walk(top, set(), reports)]
+        walk = _Walk()
+        found = [Found(kind, root, top) for kind, root in walk.captures(top)]
         if not found:
-            raise CaptureError(_why_nothing(top, reports))
+            raise CaptureError(_why_nothing(top, walk.reports))
     except OSError as error:
         raise CaptureError(f"Cannot read {error.filename}: {error.strerror}.") from error
     return found
 
 
-def _walk(
-    folder: Path, seen: set[Path], reports: list[Path]
-) -> Iterator[tuple[type[SystemCapture], Path]]:
-    if (real := folder.resolve()) in seen:
-        return
-    seen.add(real)
-    if kind := next((kind for kind in KINDS if kind.is_at(folder)), None):
-        yield kind, folder
-        return
-    for child in sorted(folder.iterdir()):
-        if child.name.startswith(".") or child.name in ("__MACOSX", "lost+found"):
-            continue
-        if child.is_dir():
-            yield from _walk(child, seen, reports)
-        elif _VENDOR_OUTPUT.fullmatch(child.name):
-            reports.append(child)
+class _Walk:
+    def __init__(self) -> None:
+        self.reports: list[Path] = []
+        self._seen: set[Path] = set()
+        self._claimed: set[Path] = set()
+
+    def captures(self, folder: Path) -> Iterator[tuple[Kind, Path]]:
+        """It goes on around a capture's parts, since people keep one capture inside another."""
+        if folder in self._claimed or (real := folder.resolve()) in self._seen:
+            return
+        self._seen.add(real)
+        for kind in KINDS:
+            if parts := set(kind.parts_at(folder)) - self._claimed:
+                self._claimed |= parts
+                yield kind, folder
+        if folder in self._claimed:
+            return
+        for child in sorted(folder.iterdir()):
+            if child.name.startswith(".") or child.name in ("__MACOSX", "lost+found"):
+                continue
+            if child.is_dir():
+                yield from self.captures(child)
+            elif _VENDOR_OUTPUT.fullmatch(child.name):
+                self.reports.append(child)
 
 
 def _why_nothing(top: Path, reports: list[Path]) -> str:
     for parent in top.parents[:2]:
-        if os.access(parent, os.R_OK) and any(kind.is_at(parent) for kind in KINDS):
+        parts = [
+            part for kind in KINDS if os.access(parent, os.R_OK) for part in kind.parts_at(parent)
+        ]
+        if any(top.is_relative_to(part) for part in parts):
             return f"{top} is only part of a capture. Load {parent} instead."
     if reports:
         return (
-            f"{top} holds the vendor's reports ({reports[0].name}) but no raw data. "
-            "Copy the whole PROF_* folder, with its host/ and device_*/ folders."
+            f"{top} holds the vendor's reports ({reports[0].name}) but no raw data. Copy the whole "
+            "PROF_* folder with its host/ and device_*/, or the OPPROF_* folder with its dump/."
         )
-    return f"{top} holds no capture. A capture is a PROF_* folder with host/ or device_*/ inside."
+    return (
+        f"{top} holds no capture. A capture is a PROF_* folder with host/ or device_*/ inside, "
+        "or an OPPROF_* folder with dump/."
+    )

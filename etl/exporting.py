@@ -1,9 +1,9 @@
-"""Writing reports: each is a template that DuckDB's COPY sends to a file."""
+"""Writing reports: each is a template, whose rows go to a file or are the text of one."""
 
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
@@ -86,26 +86,38 @@ class _Exporter:
     def write_all(self, reports: list[Report], progress: Progress) -> None:
         self.connection.execute(f"SET temp_directory = {literal(self.scratch / 'spill')}")
         places = self.connection.sql(
-            "SELECT capture_id, folder, stamp FROM opprof_export.folders ORDER BY folder"
+            "SELECT capture_id, kind, folder, stamp FROM opprof_export.folders ORDER BY folder"
         ).fetchall()
-        for index, (capture_id, folder, stamp) in enumerate(places):
+        for index, (capture_id, kind, folder, stamp) in enumerate(places):
             scope = CaptureScope(self.connection, self.catalogue, capture_id)
-            for done, report in enumerate(reports):
+            own = [report for report in reports if report.kind == kind]
+            for done, report in enumerate(own):
                 step = part_of(progress, index, len(places))
-                step(f"Writing {report.name} of {folder}", done / len(reports))
-                path = self.result.output / folder / report.file_name(stamp, self.format)
-                if row_count := self._write(scope.select(report.template), report, path):
+                step(f"Writing {report.name} of {folder}", done / len(own))
+                for launch, row_count in self._drafts(scope.select(report.template), report):
+                    path = (
+                        self.result.output / folder / report.file_name(stamp, self.format, launch)
+                    )
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    self._draft.replace(path)
                     self.result.files.append(ExportedFile(capture_id, report.name, path, row_count))
             scope.drop_temporaries()
 
-    def _write(self, query: str, report: Report, path: Path) -> int:
-        partial = self.scratch / "report"
-        copy = f"COPY (\n{query}\n) TO {literal(partial)} ({report.copy_options(self.format)})"
-        row_count: int = self.connection.execute(copy).fetchall()[0][0]
-        if row_count:
-            path.parent.mkdir(exist_ok=True)
-            partial.replace(path)
-        return row_count
+    @property
+    def _draft(self) -> Path:
+        return self.scratch / "report"
+
+    def _drafts(self, query: str, report: Report) -> Iterator[tuple[str, int]]:
+        """Write each of the report's files to `_draft`, and yield its launch and its row count."""
+        if report.is_per_launch(self.format):
+            files = self.connection.execute(f"SELECT path, text, row_count FROM (\n{query}\n)")
+            while file := files.fetchone():
+                self._draft.write_bytes(file[1].encode())
+                yield file[0], file[2]
+            return
+        copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({report.copy_options(self.format)})"
+        if row_count := self.connection.execute(copy).fetchall()[0][0]:
+            yield ".", row_count
 
 
 def _chosen(only: str | Iterable[str] | None) -> list[Report]:
@@ -113,7 +125,7 @@ def _chosen(only: str | Iterable[str] | None) -> list[Report]:
         return list(REPORTS)
     names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
     for name in names:
-        _require_one_of("report", name, [report.name for report in REPORTS])
+        _require_one_of("report", name, dict.fromkeys(report.name for report in REPORTS))
     return [report for report in REPORTS if report.name in names]
 
 

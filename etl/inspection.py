@@ -20,7 +20,7 @@ from opprof.etl.errors import UsageError
 
 _CAPTURE_COLUMNS = (
     *("capture_id", "name", "kind", "run", "path", "chip", "rank", "captured_at"),
-    *("device_count", "task_count", "kernel_count"),
+    *("device_count", "task_count", "kernel_count", "launch_count"),
 )
 
 
@@ -44,6 +44,7 @@ class CaptureInfo:
     device_count: int
     task_count: int
     kernel_count: int
+    launch_count: int
     labels: dict[str, str]
     coverage: list[Coverage]
     issues: list[Issue]

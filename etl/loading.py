@@ -24,6 +24,14 @@ from opprof.etl.discovery import Found, find_captures, raw_tables
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.identity import earlier_copy, require_same
 from opprof.etl.inspection import CaptureInfo, describe_capture
+from opprof.etl.operator.metrics import ReplayMode
+from opprof.etl.operator.options import (
+    MemoryVendor,
+    OperatorOptions,
+    parse_core_ids,
+    parse_metrics,
+    read_custom_input,
+)
 from opprof.etl.progress import Progress, no_progress, part_of
 
 Status = Literal["loaded", "replaced", "unchanged"]
@@ -62,10 +70,9 @@ class _Options:
     strict: bool
     replace: bool
 
-    @property
-    def stored(self) -> dict[str, object]:
+    def stored_with(self, capture: Capture) -> dict[str, object]:
         """Those that decide what is stored."""
-        return {"run": self.run, "labels": self.labels}
+        return {"run": self.run, "labels": self.labels, **capture.options}
 
     def run_of(self, place: Found) -> str:
         return self.run or place.under.name or str(place.under)
@@ -79,11 +86,26 @@ def load(
     labels: Mapping[str, str] | None = None,
     strict: bool = False,
     replace: bool = False,
+    aic_metrics: str | Iterable[str] | None = None,
+    replay_mode: ReplayMode | None = None,
+    soc_version: str | None = None,
+    kernel_name: str | None = None,
+    launch_count: int | None = None,
+    launch_skip_before_match: int | None = None,
+    core_id: str | Iterable[int] | None = None,
+    custom_input: StrPath | None = None,
+    plan: str | None = None,
+    core_mhz: float | None = None,
+    cores: int | None = None,
+    tick_khz: float | None = None,
+    memory_vendor: MemoryVendor | None = None,
+    block_dim: int | None = None,
     progress: Progress = no_progress,
 ) -> LoadResult:
     """Load every capture at or below `paths` into `db`, which is created if need be.
 
-    A capture that fails leaves nothing behind and does not stop the others.
+    A capture that fails leaves nothing behind and does not stop the others. The options from
+    `aic_metrics` to `block_dim` apply to operator captures alone.
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not given:
@@ -91,12 +113,31 @@ def load(
     if run == "" or "" in (labels or {}):
         raise UsageError("A run's name and a label's key cannot be empty.")
     options = _Options(run, {str(k): str(v) for k, v in (labels or {}).items()}, strict, replace)
+    for_operators = OperatorOptions(
+        aic_metrics=parse_metrics(aic_metrics),
+        replay_mode=replay_mode,
+        soc_version=soc_version,
+        kernel_name=kernel_name,
+        launch_count=launch_count,
+        launch_skip_before_match=launch_skip_before_match,
+        core_id=parse_core_ids(core_id),
+        custom_input=read_custom_input(custom_input),
+        plan=plan,
+        core_mhz=core_mhz,
+        cores=cores,
+        tick_khz=tick_khz,
+        memory_vendor=memory_vendor,
+        block_dim=block_dim,
+    )
     found = [capture for path in given for capture in find_captures(Path(path))]
     result, failures = LoadResult(Path(db), [], []), []
+    if for_operators.stored and not any(place.kind.kind == "operator" for place in found):
+        names = ", ".join(f"--{name.replace('_', '-')}" for name in for_operators.stored)
+        result.warnings.append(f"Only operator captures take {names}, and there is none.")
     with writing(db, blank_database) as connection:
         for index, place in enumerate(found):
             try:
-                capture = place.open()
+                capture = place.open(for_operators)
                 with transaction(connection):
                     upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
                     step = part_of(progress, index, len(found))
@@ -130,7 +171,8 @@ def _load_one(
     catalogue, capture_id, name = default_catalogue(), capture.fingerprints[0], place.root.name
     earlier = earlier_copy(connection, capture)
     if earlier and not options.replace:
-        require_same(connection, earlier, capture, options.run_of(place), options.stored)
+        stored_options = options.stored_with(capture)
+        require_same(connection, earlier, capture, options.run_of(place), stored_options)
         return "unchanged", earlier.capture_id
     if earlier:
         stored = [qualified(template.name) for template in catalogue.stored]
@@ -163,7 +205,7 @@ def _register(
         "relative_path": place.root.relative_to(place.under).as_posix(),
         "fingerprints": capture.fingerprints,
         "key_count": capture.key_count,
-        "options": json.dumps(options.stored, ensure_ascii=False),
+        "options": json.dumps(options.stored_with(capture), ensure_ascii=False),
         "opprof_version": version("opprof"),
     }
     raw.insert_rows(connection, "captures", [row])
@@ -174,14 +216,14 @@ def _register(
 def _decode(connection: DuckDBPyConnection, capture: Capture, progress: Progress) -> None:
     capture_id = capture.fingerprints[0]
     owner, issues = {"capture_id": capture_id}, []
-    done, total = 0, sum(file.size for file in capture.files)
+    done, total = 0, sum(file.size for file in capture.files) or 1
     progress("", 0)
     for decoded in capture.decode():
         match decoded:
             case Columns():
                 raw.insert_columns(connection, capture_id, decoded)
                 done += decoded.bytes_read
-                progress("", done / total)
+                progress("", min(done / total, 1))
             case TextLines():
                 raw.insert_lines(connection, capture_id, decoded)
             case Rows(table, rows):

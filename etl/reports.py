@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 Format = Literal["csv", "json", "parquet"]
 Arrows = Literal["host_to_device", "acl_to_npu"]
@@ -17,26 +17,32 @@ _TABLE_OPTIONS = {
 
 @dataclass(frozen=True)
 class Report:
-    """A table, in the chosen format."""
+    """A table of a system capture, in the chosen format."""
 
+    kind: ClassVar[str] = "system"
     name: str
+    view: str | None = None
+    """The template, if it has another name."""
 
     @property
     def template(self) -> str:
-        return f"export.{self.name}"
+        return f"export.{self.view or self.name}"
 
-    def file_name(self, stamp: str, format: Format) -> str:
+    def is_per_launch(self, format: Format) -> bool:
+        """If so, the template gives the `path`, `text` and `row_count` of each launch's file."""
+        return False
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"{self.name}_{stamp}.{format}"
 
     def copy_options(self, format: Format) -> str:
         return _TABLE_OPTIONS[format]
 
 
-@dataclass(frozen=True)
 class Trace(Report):
     """A JSON array, from a template that gives each event's text."""
 
-    def file_name(self, stamp: str, format: Format) -> str:
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"msprof_{stamp}.json"
 
     def copy_options(self, format: Format) -> str:
@@ -47,6 +53,28 @@ class Trace(Report):
         )
 
 
+class LaunchReport(Report):
+    """A table of an operator capture: a CSV for each launch, or one file of another format."""
+
+    kind = "operator"
+
+    def is_per_launch(self, format: Format) -> bool:
+        return format == "csv"
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return f"{self.name}.{format}" if launch == "." else f"{launch}/{self.name}_{stamp}.csv"
+
+
+class LaunchTrace(Report):
+    kind = "operator"
+
+    def is_per_launch(self, format: Format) -> bool:
+        return True
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return f"{launch}/trace.json"
+
+
 REPORTS = (
     Report("op_summary"),
     Report("op_statistic"),
@@ -55,4 +83,13 @@ REPORTS = (
     Report("communication_statistic"),
     Report("l2_cache"),
     Trace("trace"),
+    LaunchReport("OpBasicInfo", "op_basic_info"),
+    LaunchReport("PipeUtilization", "pipe_utilization"),
+    LaunchReport("ArithmeticUtilization", "arithmetic_utilization"),
+    LaunchReport("L2Cache", "l2_cache_hits"),
+    LaunchReport("Memory", "memory"),
+    LaunchReport("MemoryL0", "memory_l0"),
+    LaunchReport("MemoryUB", "memory_ub"),
+    LaunchReport("ResourceConflictRatio", "resource_conflict_ratio"),
+    LaunchTrace("trace", "launch_trace"),
 )

@@ -30,13 +30,14 @@ class SystemCapture:
     kind = "system"
 
     @staticmethod
-    def is_at(folder: Path) -> bool:
+    def parts_at(folder: Path) -> list[Path]:
         """Judged by content, since people rename folders."""
-        return any(
+        has_data = any(
             any(path.is_file() for path in part.glob(pattern))
             for part, _ in _parts(folder)
             for pattern in ("start_info*", "sample.json", "data/*.slice_*")
         )
+        return [folder] if has_data else []
 
     @staticmethod
     def raw_tables() -> Iterator[Table]:
@@ -47,6 +48,7 @@ class SystemCapture:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.options: dict[str, object] = {}
         parts = _parts(root)
         self._empty = [path for path, _ in parts if not any(p.is_file() for p in path.rglob("*"))]
         self._folders = [Folder.read(*part) for part in parts if part[0] not in self._empty]

@@ -11,6 +11,7 @@ WITH
 
 SELECT
   capture_id,
+  kind,
   -- The folder under the output folder.
   CASE
     WHEN row_number() OVER (PARTITION BY lower(safe_name) ORDER BY load_number) = 1 THEN safe_name
@@ -19,7 +20,8 @@ SELECT
   -- The time stamp in the files' names: the one in the capture's own name, if it has kept that.
   coalesce(
     nullif(regexp_extract(name, '^PROF_\d+_(\d{14})', 1), ''),
-    strftime(coalesce(host.local_start, {{ columns.timestamp('host.start_ns') }}), '%Y%m%d%H%M%S')
+    strftime(coalesce(host.local_start, {{ columns.timestamp('host.start_ns') }}), '%Y%m%d%H%M%S'),
+    rpad(regexp_extract(name, '^OPPROF_(\d{14})', 1), 17, '0')
   ) AS stamp
 FROM named
 LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)

@@ -2,7 +2,7 @@
 
 {# Each kind of key has its own range, so that a join on the wrong two finds nothing. All stay below
    2^53, which a double holds. #}
-{% set KEY_KINDS = ['device', 'task', 'api_call'] %}
+{% set KEY_KINDS = ['device', 'task', 'api_call', 'launch'] %}
 
 {% macro key(kind, row, index) -%}
 {{ row }}.capture_id + {{ (KEY_KINDS.index(kind) + 1) * 2 ** 48 }} + {{ row }}.{{ index }}
@@ -18,6 +18,24 @@
   {{ key('device', row, 'device_id') }} AS device_key,
   -- The device's number on its host.
   {{ row }}.device_id
+{%- endmacro %}
+
+{# The columns that lead each view of an operator capture. `launch` is a row of model.launches. #}
+{% macro operator_launch(launch) -%}
+{{ capture_id(launch) }},
+  -- The launch; joins `launches`.
+  {{ key('launch', launch, 'launch_number') }} AS launch_key,
+  -- The kernel's name.
+  {{ launch }}.kernel_name
+{%- endmacro %}
+
+{% macro block(row) -%}
+-- The block. On a 310P, which counts all blocks together, it is 0.
+  {{ row }}.block_id,
+  -- The kind of core: `cube` or `vector`; `core` on a chip with one kind.
+  {{ row }}.core,
+  -- Tells a mix kernel's two vector cores apart; else 0.
+  {{ row }}.sub_block_id
 {%- endmacro %}
 
 {% macro timestamp(ns) -%}

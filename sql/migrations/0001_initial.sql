@@ -81,3 +81,92 @@ CREATE TABLE opprof_raw.type_info_dic (
   line_number BIGINT NOT NULL,
   line VARCHAR NOT NULL
 );
+
+-- The launches of an operator capture, with how each was read. `plan` is NULL if that is unknown.
+CREATE TABLE opprof_raw.launches (
+  capture_id BIGINT NOT NULL,
+  launch_number INTEGER NOT NULL,
+  path VARCHAR NOT NULL,
+  soc_version VARCHAR,
+  family VARCHAR,
+  replay_mode VARCHAR NOT NULL,
+  full_plan VARCHAR,
+  plan VARCHAR,
+  pass_count INTEGER NOT NULL,
+  report_groups VARCHAR NOT NULL
+);
+
+-- The lines of op_basic_info.txt.
+CREATE TABLE opprof_raw.launch_info (
+  capture_id BIGINT NOT NULL,
+  launch_number INTEGER NOT NULL,
+  key VARCHAR NOT NULL,
+  value VARCHAR NOT NULL
+);
+
+-- The launches of an unfinished range replay share files, of which each has one piece.
+CREATE TABLE opprof_raw.launch_files (
+  capture_id BIGINT NOT NULL,
+  launch_number INTEGER NOT NULL,
+  file_id INTEGER NOT NULL,
+  name VARCHAR NOT NULL,
+  pass INTEGER,
+  piece INTEGER,
+  piece_count INTEGER
+);
+
+-- Those that decoding needed. SQL makes the others.
+CREATE TABLE opprof_raw.launch_assumptions (
+  capture_id BIGINT NOT NULL,
+  launch_number INTEGER NOT NULL,
+  setting VARCHAR NOT NULL,
+  value VARCHAR,
+  source VARCHAR NOT NULL,
+  reason VARCHAR NOT NULL,
+  is_doubtful BOOLEAN NOT NULL
+);
+
+-- Apart from `issues`, since they do not count if a filter leaves the launch out.
+CREATE TABLE opprof_raw.launch_issues (
+  capture_id BIGINT NOT NULL,
+  launch_number INTEGER NOT NULL,
+  severity VARCHAR NOT NULL,
+  code VARCHAR NOT NULL,
+  path VARCHAR,
+  byte_offset BIGINT,
+  record_count BIGINT,
+  message VARCHAR NOT NULL
+);
+
+-- A few cells of the vendor's CSVs beside a dump.
+CREATE TABLE opprof_raw.vendor_cells (
+  capture_id BIGINT NOT NULL,
+  launch_number INTEGER NOT NULL,
+  report VARCHAR NOT NULL,
+  line INTEGER NOT NULL,
+  header VARCHAR NOT NULL,
+  text VARCHAR NOT NULL
+);
+
+-- The plans that were packed for a subset of the groups, in the form of data/plan_passes.csv.
+CREATE TABLE opprof_raw.subset_passes (
+  capture_id BIGINT NOT NULL,
+  plan VARCHAR NOT NULL,
+  core VARCHAR NOT NULL,
+  pass INTEGER NOT NULL,
+  events VARCHAR NOT NULL
+);
+
+-- The lines of basic-block maps, and of fdata.
+CREATE TABLE opprof_raw.basic_block_lines (
+  capture_id BIGINT NOT NULL,
+  file_id INTEGER NOT NULL,
+  line_number BIGINT NOT NULL,
+  line VARCHAR NOT NULL
+);
+
+CREATE TABLE opprof_raw.basic_block_files (
+  capture_id BIGINT NOT NULL,
+  file_id INTEGER NOT NULL,
+  word_count BIGINT NOT NULL
+);

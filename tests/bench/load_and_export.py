@@ -18,6 +18,17 @@ def write_capture(launches, root):
     return training_job(steps=-(-launches // LAUNCHES_PER_STEP)).write(root)
 
 
+def write_operator_capture(launches, root):
+    from opprof.etl.writer.launch import Launch
+    from opprof.etl.writer.operator import write_launches
+
+    shape = {"kernel_type": "mix", "block_dim": 20, "duration_ns": 200_000}
+    kernels = [
+        Launch(f"Attention{n % 50}", start_ns=(n + 1) * 10**8, **shape) for n in range(launches)
+    ]
+    return write_launches(root, *kernels)
+
+
 def measure(*arguments):
     """Seconds and peak megabytes of one run."""
     began = time.perf_counter()
@@ -41,6 +52,7 @@ def main():
     parser.add_argument(
         "--launches", type=int, default=100_000, help="size of the capture to write"
     )
+    parser.add_argument("--operator", action="store_true", help="write an operator capture")
     parser.add_argument("--capture", type=Path, help="time this capture instead")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
@@ -50,7 +62,8 @@ def main():
         if not capture:
             # In a process of its own, since children inherit their parent's peak memory.
             with ProcessPoolExecutor(1) as pool:
-                capture = pool.submit(write_capture, options.launches, folder / "PROF").result()
+                write = write_operator_capture if options.operator else write_capture
+                capture = pool.submit(write, options.launches, folder / "capture").result()
         runs = {"load": [], "export": []}
         for _ in range(options.runs):
             db.unlink(missing_ok=True)

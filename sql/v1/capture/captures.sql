@@ -15,6 +15,15 @@ WITH
     GROUP BY ALL
   ),
 
+  launch_totals AS (
+    SELECT
+      capture_id,
+      count(*) AS launch_count,
+      string_agg(DISTINCT chip, ', ' ORDER BY chip) AS chip
+    FROM {{ ref('model.launches') }}
+    GROUP BY ALL
+  ),
+
   sizes AS (
     SELECT capture_id, sum(size_bytes) AS size_bytes FROM {{ ref('raw.files') }} GROUP BY ALL
   )
@@ -24,19 +33,19 @@ SELECT
   capture_id,
   -- The name of the capture's folder.
   capture.name,
-  -- The profiler that recorded it: `system` for a PROF_* folder.
+  -- The profiler that recorded it: `system` for a PROF_* folder, `operator` for an OPPROF_* one.
   capture.kind,
   -- The job that it belongs to: `--run`, or else the name of the path that was loaded.
   capture.run,
   -- The rank of its devices, if they have just one.
   totals.rank,
   -- The chip's product name, such as `910B`.
-  host.chip,
+  coalesce(host.chip, launches.chip) AS chip,
   -- Where the capture was when it was loaded.
   capture.path,
   -- The way from the path that was loaded down to the capture.
   capture.relative_path,
-  -- When collection began, in UTC.
+  -- When collection began, in UTC. An operator capture has no wall clock.
   {{ columns.timestamp('host.start_ns') }} AS captured_at,
   -- When collection began, in ns since the Unix epoch. Every `offset_ns` counts from here.
   host.start_ns,
@@ -64,9 +73,12 @@ SELECT
   coalesce(totals.task_count, 0)::BIGINT AS task_count,
   -- Its rows in `kernels`.
   coalesce(totals.kernel_count, 0)::BIGINT AS kernel_count,
+  -- Its rows in `launches`.
+  coalesce(launches.launch_count, 0) AS launch_count,
   -- The size of its input files.
   sizes.size_bytes::BIGINT AS size_bytes
 FROM {{ ref('raw.captures') }} AS capture
 LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
 LEFT JOIN device_totals AS totals USING (capture_id)
+LEFT JOIN launch_totals AS launches USING (capture_id)
 LEFT JOIN sizes USING (capture_id)

@@ -4,6 +4,19 @@
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 WITH
+  operator_devices AS (
+    SELECT
+      capture_id,
+      device_id,
+      min(chip) AS chip,
+      min(cores)::INTEGER AS cube_core_count,
+      min(cores * vectors_per_cube) FILTER (family <> '310P')::INTEGER AS vector_core_count,
+      min(rated_mhz) AS rated_mhz
+    FROM {{ ref('model.launches') }}
+    WHERE device_id IS NOT NULL
+    GROUP BY ALL
+  ),
+
   memberships AS (
     SELECT DISTINCT capture_id, device_id, rank_count, local_rank
     FROM {{ ref('model.collectives') }}
@@ -49,9 +62,9 @@ SELECT
   -- The group of counters that was collected, such as `PipeUtilization`.
   device.cube_metric_group AS metric_group,
   -- Its rows in `tasks`.
-  totals.task_count,
+  coalesce(totals.task_count, 0) AS task_count,
   -- Its rows in `kernels`.
-  totals.kernel_count
-FROM {{ ref('model.devices') }} AS device
+  coalesce(totals.kernel_count, 0) AS kernel_count
+FROM (FROM {{ ref('model.devices') }} UNION ALL BY NAME FROM operator_devices) AS device
 LEFT JOIN communication_ranks AS communication USING (capture_id, device_id)
 LEFT JOIN totals USING (capture_id, device_id)

@@ -8,6 +8,8 @@ WITH
     FROM {{ ref('raw.issues') }}
     UNION ALL BY NAME
     FROM {{ ref('model.correlation_issues') }}
+    UNION ALL BY NAME
+    FROM {{ ref('model.operator_issues') }}
   )
 
 SELECT

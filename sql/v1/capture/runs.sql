@@ -20,6 +20,8 @@ SELECT
   coalesce(any_value(ranks.rank_count), 0) AS rank_count,
   -- Their rows in `kernels`.
   sum(capture.kernel_count)::BIGINT AS kernel_count,
+  -- Their rows in `launches`.
+  sum(capture.launch_count)::BIGINT AS launch_count,
   -- When its first capture began, in UTC.
   min(capture.captured_at) AS captured_at,
   -- When its first capture began, in ns since the Unix epoch.

@@ -2,6 +2,7 @@
 -- Grain: one row per event.
 -- Key: none.
 -- Version: 1.
+{% import 'macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/trace.sql' as trace %}
 SELECT
@@ -12,7 +13,8 @@ SELECT
   event.name,
   -- The kind of arrow.
   event.category,
-  -- The process's number in the trace, which packs the process id, the layer and the device.
+  -- The process's number in the trace, which packs the process id, the layer and the device. A
+  -- launch's trace has the names in place of this and `tid`.
   event.pid,
   -- The lane's number in its process.
   event.tid,
@@ -22,18 +24,31 @@ SELECT
   CASE
     WHEN event.phase <> 'M' OR starts_with(event.name, 'thread') THEN lane.thread_name
   END AS thread_name,
-  -- When it happened, in ns since the Unix epoch; NULL for metadata.
+  -- When it happened, in ns since the Unix epoch; NULL for metadata and in an operator capture.
   event.start_ns,
   -- How long a span lasted.
   event.duration_ns,
-  -- When it happened, counted from the start of the capture.
+  -- When it happened, counted from the start of the capture, or of its launch's trace.
   event.start_ns - host.start_ns AS offset_ns,
   -- When it happened, in UTC, to the microsecond.
   {{ columns.timestamp('event.start_ns') }} AS started_at,
   -- What the two ends of an arrow share, within a capture.
   event.flow_id,
   -- The event's details, as a JSON object.
-  event.args
+  event.args,
+  -- In an operator capture, the launch whose trace has the event; joins `launches`.
+  NULL::BIGINT AS launch_key
 FROM {{ ref('model.events') }} AS event
 LEFT JOIN {{ ref('model.lanes') }} AS lane USING (capture_id, pid, tid)
 LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+
+UNION ALL BY NAME
+
+SELECT
+  capture_id, phase, name, tid, duration_ns, args,
+  list_position({{ blocks.PROCESSES }}, process)::BIGINT AS pid,
+  process AS process_name,
+  lane AS thread_name,
+  start_ns AS offset_ns,
+  {{ columns.key('launch', 'event', 'launch_number') }} AS launch_key
+FROM {{ ref('model.launch_events') }} AS event

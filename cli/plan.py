@@ -1,0 +1,72 @@
+"""`opprof plan`."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from opprof import etl
+from opprof.cli import operator_options as operator
+from opprof.cli.terminal import counted, say, show_table
+
+
+def plan(
+    soc_version: Annotated[
+        str, typer.Option(metavar="NAME", help="The chip, such as Ascend910B4, or 910B, 310P, A5.")
+    ],
+    application: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[-- APPLICATION...]", help="The program, with its arguments."),
+    ] = None,
+    aic_metrics: operator.AicMetrics = None,
+    replay_mode: operator.ReplayMode = None,
+    warm_up: operator.WarmUp = None,
+    mstx: operator.Mstx = None,
+    mstx_include: operator.MstxInclude = None,
+    kill: operator.Kill = None,
+    custom_input: operator.CustomInput = None,
+    kernel_name: operator.KernelName = None,
+    launch_count: operator.LaunchCount = None,
+    launch_skip_before_match: operator.LaunchSkip = None,
+    core_id: operator.CoreId = None,
+    plan: operator.Plan = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where msprof op is to put the capture.")
+    ] = None,
+    format: Annotated[Literal["table", "json"], typer.Option(help="How to print it.")] = "table",
+) -> None:
+    """Show the passes that msprof op makes, and the command that collects them."""
+    result = etl.plan(
+        soc_version,
+        aic_metrics=aic_metrics,
+        replay_mode=replay_mode,
+        plan=plan,
+        kernel_name=kernel_name,
+        launch_count=launch_count,
+        launch_skip_before_match=launch_skip_before_match,
+        core_id=core_id,
+        custom_input=custom_input,
+        warm_up=warm_up,
+        mstx=None if mstx is None else mstx == "on",
+        mstx_include=mstx_include,
+        kill=None if kill is None else kill == "on",
+        output=output,
+        application=application or (),
+    )
+    if format == "json":
+        print(json.dumps(asdict(result)))
+        return
+    count = counted(len(result.passes), "pass", "passes")
+    say(f"Plan {result.plan}: {count} on {result.family}. 0 is an unused slot.\n", bold=True)
+    headers = ["events"] if result.family == "310P" else ["cube events", "vector events"]
+    rows = [(each.number, _listed(each.cube), _listed(each.vector)) for each in result.passes]
+    show_table(["pass", *headers], [row[: 1 + len(headers)] for row in rows], [True])
+    say(f"\n{result.command}")
+
+
+def _listed(events: list[int | None]) -> str:
+    return " ".join("?" if event is None else str(event) for event in events)

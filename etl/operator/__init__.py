@@ -1,0 +1,1 @@
+"""`OPPROF_*` folders, which `msprof op` writes."""

@@ -1,0 +1,23 @@
+"""A setting that a dump does not state outright, with what it rests on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Source = Literal["option", "dump", "vendor_files", "default"]
+
+
+@dataclass(frozen=True)
+class Assumption:
+    setting: str
+    """As `sql/data/settings.csv` names it."""
+    value: str | None
+    source: Source
+    reason: str
+    is_doubtful: bool = False
+    """Whether another value is plausible, and would give other numbers."""
+
+    @classmethod
+    def given(cls, setting: str, value: str) -> Assumption:
+        return cls(setting, value, "option", "It was given.")

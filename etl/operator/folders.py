@@ -1,0 +1,73 @@
+"""Where the launches of an operator capture are."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+INFO = "op_basic_info.txt"
+PASS_FILE = re.compile(r"DeviceProf([1-9]\d{0,2})\.bin")
+
+_ANY, _NUMBER, _DEVICE = r"(?!\.|__MACOSX$).+", r"\d+", r"device\d+"
+_LAUNCH_LAYOUTS = ((), (_NUMBER,), (_ANY, _NUMBER), (_DEVICE, _ANY, _NUMBER))
+_RANGE_LAYOUT = ("tmp_dump", _DEVICE, _NUMBER, _NUMBER)
+
+
+def launch_folders(root: Path) -> list[Path]:
+    """The folders that hold a `dump/`, in the vendor's layouts or in one kernel's folder."""
+    for layout in _LAUNCH_LAYOUTS[:1], _LAUNCH_LAYOUTS[1:]:
+        found = [place for names in layout for place in _below(root, names) if _is_launch(place)]
+        if found:
+            return found
+    return []
+
+
+def range_folders(root: Path) -> list[Path]:
+    """The raw data of range replay, which the vendor's parser had not yet dealt to the launches."""
+    return [place for place in _below(root, _RANGE_LAYOUT) if _has_dump_files(place)]
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """By name. A folder that is missing has none."""
+    try:
+        with os.scandir(folder) as entries:
+            names = sorted(entry.name for entry in entries if entry.is_file())
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    return {name: folder / name for name in names if not name.startswith(".")}
+
+
+def natural_order(path: str) -> list[str | int]:
+    """Launch 10 comes after launch 9."""
+    parts = re.split(r"([0-9]{1,18})", path)
+    return [int(part) if position % 2 else part for position, part in enumerate(parts)]
+
+
+def _is_launch(folder: Path) -> bool:
+    return _has_dump_files(folder / "dump")
+
+
+def _has_dump_files(folder: Path) -> bool:
+    try:
+        names = os.listdir(folder)  # noqa: PTH208
+    except PermissionError:
+        # Loading it then reports it, where passing it over would lose it in silence.
+        return os.path.isdir(folder)  # noqa: PTH112
+    except OSError:
+        return False
+    return any(name in (INFO, "duration.bin") or PASS_FILE.fullmatch(name) for name in names)
+
+
+def _below(folder: Path, names: tuple[str, ...]) -> Iterator[Path]:
+    if not names:
+        yield folder
+        return
+    try:
+        with os.scandir(folder) as entries:
+            children = [e.name for e in entries if re.fullmatch(names[0], e.name) and e.is_dir()]
+    except PermissionError:
+        return
+    for child in sorted(children, key=natural_order):
+        yield from _below(folder / child, names[1:])

@@ -1,0 +1,87 @@
+-- How evenly a launch's work was spread over the cores of a 910B or an A5. Blocks that shared a
+-- core in the last pass are added up, except in a mix kernel.
+-- Grain: one row per launch and core that it used.
+-- Key: launch_key, block_id, core, sub_block_id.
+-- Version: 1.
+{% import 'macros/blocks.sql' as blocks %}
+{% import 'macros/columns.sql' as columns %}
+{% macro z_score(value) -%}
+({{ value }} - avg({{ value }}) OVER same_kind) / if(
+    min({{ value }}) OVER same_kind < max({{ value }}) OVER same_kind,
+    stddev_pop({{ value }}) OVER same_kind,
+    NULL
+  )
+{%- endmacro %}
+WITH
+  cores AS (
+    SELECT
+      {{ blocks.LAUNCH }}, kernel_name, chosen_blocks, core, physical_core,
+      min(block_id) AS block_id,
+      min(sub_block_id) AS sub_block_id,
+      count(*) AS block_count,
+      {% for amount in 'cycles', 'l2_hits', 'l2_requests', 'simt_instructions', 'simt_cycles' %}
+      {{ blocks.total(amount) }} AS {{ amount }},
+      {% endfor %}
+      {{ blocks.total('gm_read + gm_written') }} AS moved_bytes
+    FROM {{ ref('model.block_terms') }} AS block
+    WHERE family <> '310P'
+    GROUP BY
+      {{ blocks.LAUNCH }}, kernel_name, chosen_blocks, core, physical_core,
+      CASE op_type WHEN 'mix' THEN (block.block_id, block.sub_block_id) END
+  ),
+
+  rates AS (
+    SELECT
+      *,
+      l2_hits / nullif(l2_requests, 0) AS l2_hit_ratio,
+      CASE WHEN simt_cycles > 0 THEN simt_instructions END AS simt_count
+    FROM cores
+  ),
+
+  compared AS (
+    SELECT
+      *,
+      avg(cycles) OVER same_kind AS mean_cycles,
+      max(cycles) OVER same_kind AS most_cycles,
+      {% for value in 'cycles', 'moved_bytes', 'l2_hit_ratio' %}
+      {{ z_score(value) }} AS {{ value }}_z,
+      {% endfor %}
+    FROM rates
+    WINDOW same_kind AS (PARTITION BY {{ blocks.LAUNCH }}, core)
+  )
+
+SELECT
+  {{ columns.operator_launch('load') }},
+  -- The lowest of the blocks that the core ran.
+  load.block_id,
+  -- The kind of core: `cube` or `vector`.
+  load.core,
+  -- Tells a mix kernel's two vector cores apart; else 0.
+  load.sub_block_id,
+  -- The core's number among those of its kind on the chip.
+  load.physical_core AS physical_core_id,
+  -- The blocks that it ran.
+  load.block_count,
+  -- The cycles that they took.
+  TRY_CAST(load.cycles AS BIGINT) AS cycles,
+  -- What they read from and wrote to global memory, which the vendor calls throughput.
+  TRY_CAST(load.moved_bytes AS BIGINT) AS moved_bytes,
+  -- The share of their requests that the L2 cache served.
+  load.l2_hit_ratio,
+  -- Their SIMT instructions, on A5.
+  TRY_CAST(load.simt_count AS BIGINT) AS simt_instruction_count,
+  -- Those instructions per cycle of SIMT work.
+  load.simt_count / load.simt_cycles AS simt_instructions_per_cycle,
+  -- Its cycles over the mean of the launch's cores of this kind.
+  load.cycles / nullif(load.mean_cycles, 0) AS cycles_to_mean_ratio,
+  -- How much longer the slowest of those cores took than their mean: 0 when they are balanced.
+  load.most_cycles / nullif(load.mean_cycles, 0) - 1 AS imbalance_ratio,
+  -- Its cycles above that mean, in standard deviations; NULL if all are equal. The vendor's advice
+  -- names a core from 0.405 up, however small the spread.
+  load.cycles_z AS cycles_z_score,
+  -- The same for its bytes.
+  load.moved_bytes_z AS moved_bytes_z_score,
+  -- The same for its hit ratio, where a low one is the fault.
+  load.l2_hit_ratio_z AS l2_hit_z_score
+FROM compared AS load
+WHERE {{ blocks.is_chosen() }}
