@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from opprof import etl
+from opprof.etl.writer.launch import Launch
+from opprof.etl.writer.operator import write_launches
 from opprof.etl.writer.scenario import Scenario
 
 
@@ -31,6 +33,25 @@ class Profile:
     def issues(self):
         return self.rows("SELECT severity, code, record_count FROM load_issues ORDER BY ALL")
 
+    @property
+    def problems(self):
+        """The codes of the issues that `load` warns of."""
+        return self.column(
+            "SELECT DISTINCT code FROM load_issues WHERE severity <> 'info' ORDER BY 1"
+        )
+
+    def metric(self, name):
+        """A value for each of a launch's blocks, in the order of its reports."""
+        return self.column(f"""
+            SELECT value FROM block_metrics WHERE metric = '{name}'
+            ORDER BY launch_key, block_id, core, sub_block_id
+        """)
+
+    def assumed(self, setting):
+        query = f"SELECT DISTINCT value, source FROM launch_assumptions WHERE setting = '{setting}'"
+        (only,) = self.rows(query)
+        return only
+
     def file(self, report, **options):
         files = etl.export(self.db.parent / "out", db=self.db, only=report, **options).files
         return files[0].path if files else None
@@ -45,17 +66,23 @@ class Profile:
         return json.loads(self.file("trace", **options).read_text("utf-8"))
 
 
+def written(capture, folder, number):
+    if isinstance(capture, Scenario):
+        return capture.write(folder / f"PROF_{number}")
+    if isinstance(capture, Launch | list):
+        launches = capture if isinstance(capture, list) else [capture]
+        return write_launches(folder / f"OPPROF_{number}", *launches)
+    return capture
+
+
 @pytest.fixture
 def load(tmp_path):
-    """Loads scenarios or capture folders into a new database."""
+    """Loads scenarios, launches, lists of launches or capture folders into a new database."""
     numbers = count()
 
     def load(*captures, **options):
         folder = tmp_path / f"load_{next(numbers)}"
-        paths = [
-            capture.write(folder / f"PROF_{n}") if isinstance(capture, Scenario) else capture
-            for n, capture in enumerate(captures)
-        ]
+        paths = [written(capture, folder, n) for n, capture in enumerate(captures)]
         etl.load(paths, db=folder / "profile.duckdb", **options)
         return Profile(folder / "profile.duckdb")
 
@@ -94,7 +121,9 @@ def perfetto():
 @pytest.fixture
 def assert_imports_whole(perfetto):
     def check(trace):
-        phases = [event["ph"] for event in json.loads(trace.read_text("utf-8"))]
+        events = json.loads(trace.read_text("utf-8"))
+        events = events["traceEvents"] if isinstance(events, dict) else events
+        phases = [event["ph"] for event in events]
         kept = perfetto(
             trace,
             """

@@ -27,7 +27,7 @@ class Batch:
     def add(self, file: SourceFile) -> Iterator[Decoded]:
         size, at, checksum = self.layouts[0].size, 0, 0
         with file.path.open("rb") as opened:
-            while chunk := opened.read(_BATCH_BYTES // size * size):
+            while chunk := opened.read((min(file.size, _BATCH_BYTES) // size + 1) * size):
                 checksum = zlib.crc32(chunk, checksum)
                 count, rest = divmod(len(chunk), size)
                 self._data += chunk[: count * size]

@@ -57,8 +57,8 @@ def collected(full: Plan, metrics: Metrics, replay_mode: str) -> Plan | None:
 
 
 def basic_info_plan(full: Plan) -> Plan:
-    idle = {core: ((UNUSED,) * len(passes[0]),) for core, passes in full.passes.items()}
-    return Plan(BASIC_INFO, full.name, idle)
+    idle: Slots = (UNUSED,) * len(next(iter(full.passes.values()))[0])
+    return Plan(BASIC_INFO, full.name, dict.fromkeys(full.passes, (idle,)))
 
 
 def packs_subsets(full: Plan) -> bool:

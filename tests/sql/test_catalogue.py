@@ -3,6 +3,7 @@
 import duckdb
 import pytest
 
+from fixtures.launches import every_launch
 from fixtures.scenarios import everything
 from opprof import etl
 from opprof.etl.database.catalogue import ROOT, default_catalogue
@@ -10,6 +11,7 @@ from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.templates import SCHEMAS, qualified
 from opprof.etl.discovery import raw_tables
+from opprof.etl.writer.operator import write_launches
 
 CATALOGUE = default_catalogue()
 INSTALLED = [*CATALOGUE.stored, *CATALOGUE.views]
@@ -23,7 +25,9 @@ def each(templates):
 def attached(folder, *pids):
     """Under another name, from a database that has decoys of the same names."""
     db = folder / f"{len(pids)}.duckdb"
-    etl.load([everything(pid).write(folder / f"PROF_{pid}") for pid in pids], db=db)
+    for pid in pids:
+        operator = write_launches(folder / f"OPPROF_{pid}", *every_launch(seed=pid))
+        etl.load([everything(pid).write(folder / f"PROF_{pid}"), operator], db=db)
     connection = duckdb.connect()
     connection.execute(f"ATTACH '{db}' AS \"some name\" (READ_ONLY)")
     for template in INSTALLED:
@@ -90,9 +94,11 @@ def test_its_key_is_unique(template, together):
     )
 
 
-def test_the_keys_of_the_steps_of_a_load_are_unique(together):
+@pytest.mark.parametrize("kind", ["system", "operator"])
+def test_the_keys_of_the_steps_of_a_load_are_unique(together, kind):
     connection = together.cursor().execute('USE "some name"')
-    scope = CaptureScope(connection, CATALOGUE, connection.sql("FROM captures").fetchall()[0][0])
+    capture_id = connection.sql(f"FROM captures WHERE kind = '{kind}'").fetchall()[0][0]
+    scope = CaptureScope(connection, CATALOGUE, capture_id)
 
     for template in CATALOGUE.in_build_order:
         if template not in INSTALLED and template.key:
@@ -103,13 +109,13 @@ def test_the_keys_of_the_steps_of_a_load_are_unique(together):
 
 
 @each([t for t in INSTALLED if t.scope == "capture" and t.layer != "export"])
-def test_a_second_capture_changes_no_row_of_the_first(template, alone, together):
-    (capture_id,) = alone.sql('SELECT capture_id FROM "some name".captures').fetchall()[0]
+def test_more_captures_change_no_row_of_the_first_ones(template, alone, together):
+    (first,) = alone.sql('SELECT list(capture_id) FROM "some name".captures').fetchall()[0]
 
     expected = rows(alone, template).order("ALL").fetchall()
 
     assert (
-        rows(together, template).filter(f"capture_id = {capture_id}").order("ALL").fetchall()
+        rows(together, template).filter(f"capture_id IN {first}").order("ALL").fetchall()
         == expected
     )
 
@@ -144,6 +150,7 @@ def test_keys_fit_a_double_and_no_two_kinds_meet(together):
         "devices": "device_key",
         "tasks": "task_key",
         "api_calls": "api_call_key",
+        "launches": "launch_key",
     }
     keys = [
         key

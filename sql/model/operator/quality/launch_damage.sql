@@ -76,6 +76,11 @@ UNION ALL
 SELECT capture_id, 'duration_unknown', dump || '/duration.bin', 1
 FROM launches
 WHERE family IS NOT NULL AND ticks IS NULL
+UNION ALL
+SELECT capture_id, 'soc_unlisted', NULL, count(*)
+FROM launches
+WHERE family <> '310P' AND peaks IS NULL
+GROUP BY ALL
 {% for code in 'zero_cycles', 'slots_guessed' %}
 UNION ALL
 SELECT capture_id, '{{ code }}', dump, {{ code }} FROM block_counts

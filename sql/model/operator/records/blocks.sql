@@ -19,7 +19,7 @@ WITH
       {% for column in 'start_tick', 'end_tick', 'physical_core' %}
       arg_max_null({{ column }}, {{ lateness }}) AS {{ column }},
       {% endfor %}
-      arg_max(cycles, (pass = cycles_pass, {{ lateness }})) AS cycles
+      arg_max(cycles, ((pass = cycles_pass)::BIGINT << 56) + {{ lateness }}) AS cycles
     FROM {{ ref('model.block_passes') }} AS record
     JOIN (
       SELECT {{ blocks.LAUNCH }}, coalesce(cycles_pass, 0) AS cycles_pass
@@ -36,6 +36,12 @@ WITH
     FROM {{ ref('model.traced_bytes') }}
   ),
 
+  with_cubes AS (
+    SELECT DISTINCT {{ blocks.LAUNCH }}, true AS has_cubes
+    FROM {{ ref('model.block_passes') }}
+    WHERE core = 'cube'
+  ),
+
   placed AS (
     SELECT
       merged.*,
@@ -44,12 +50,12 @@ WITH
       CASE
         WHEN launch.family <> 'A5' THEN block_id
         WHEN core = 'cube' THEN 3 * block_id + 2
-        WHEN bool_or(core = 'cube') OVER same_launch THEN 3 * block_id + sub_block_id
+        WHEN has_cubes THEN 3 * block_id + sub_block_id
         ELSE 3 * (block_id // 2) + block_id % 2
       END AS traced_block
     FROM merged
     JOIN {{ ref('model.chosen_launches') }} AS launch USING ({{ blocks.LAUNCH }})
-    WINDOW same_launch AS (PARTITION BY {{ blocks.LAUNCH }})
+    LEFT JOIN with_cubes USING ({{ blocks.LAUNCH }})
   )
 
 SELECT
