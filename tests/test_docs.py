@@ -4,15 +4,18 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+from fixtures.launches import every_launch
 from fixtures.scenarios import everything
 from opprof import etl
 from opprof.cli.main import app
 from opprof.cli.reference import markdown
 from opprof.etl.reference import reference_table
 from opprof.etl.reports import REPORTS
+from opprof.etl.writer.launch import Launch
+from opprof.etl.writer.operator import write_launches
 
 ROOT = Path(__file__).parent.parent
-GUIDE = (ROOT / "docs/guide.md").read_text("utf-8")
+GUIDE = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("guide", "operators"))
 
 
 def test_the_view_reference_is_current():
@@ -31,8 +34,12 @@ def test_every_link_between_pages_leads_somewhere():
     assert [link for link in links if not link.exists()] == []
 
 
-def test_every_query_in_the_guide_finds_rows(load):
+def test_every_query_in_the_guide_finds_rows(load, tmp_path):
     profile = load(everything(), labels={"lr": "0.1"})
+    (binary,) = profile.column("SELECT min(kernel_name) FROM kernels")
+    for version in (1, 2):
+        launches = [*every_launch(version), Launch(binary, seed=version)]
+        etl.load(write_launches(tmp_path / f"v{version}", *launches), db=profile.db)
     queries = re.findall(r"```sql\n(.*?)```", GUIDE, re.DOTALL)
 
     assert queries
@@ -52,7 +59,9 @@ def test_the_guide_has_every_command_and_option(name):
 
 def test_the_guide_has_every_report_function_and_issue_code():
     sources = "".join(path.read_text("utf-8") for path in (ROOT / "etl").rglob("*.py"))
-    codes = re.findall(r'Issue\(\s*"\w+",\s*"(\w+)"|issue_at\(\w+, \w+, "(\w+)"', sources)
+    codes = re.findall(
+        r'(?:Issue|_report)\(\s*"\w+",\s*"(\w+)"|issue_at\(\w+, \w+, "(\w+)"', sources
+    )
     names = [
         *("".join(code) for code in codes),
         *(row["code"] for row in reference_table("issue_codes")),

@@ -47,7 +47,7 @@ def test_the_roofline_is_the_vendors_but_for_its_lost_volumes(case, load):
     profile = load(case / "capture", **options_of(case))
     rows = profile.rows("""
         SELECT chart || if(unit = 'both', '', '(' || upper(unit[1]) || unit[2:] || ')'), path,
-          peak_tib_per_s, peak_tops, ops_per_byte, tops, roof_ratio
+          peak_tib_per_s, peak_tops, ops_per_byte, tops, coalesce(roof_ratio, -1)
         FROM roofline
     """)
     ours = {row[:2]: row[2:] for row in rows}
@@ -55,7 +55,7 @@ def test_the_roofline_is_the_vendors_but_for_its_lost_volumes(case, load):
     assert bool(ours) == bool(vendor["multiple_rooflines"])
     for chart in vendor["multiple_rooflines"]:
         for line in chart["rooflines"]:
-            ratio = None if line["ratio"] == "NA" else float(line["ratio"])
+            ratio = -1 if line["ratio"] == "NA" else float(line["ratio"])
             theirs = (line["bw"], line["computility"], *line["point"], ratio)
             point = chart["title"], line["bw_name"]
             if "Cube" not in chart["title"] or line["bw_name"] not in SHIFTED:
