@@ -38,6 +38,13 @@ def load(
     replace: Annotated[
         bool, typer.Option("--replace", help="Load a capture again if it is already there.")
     ] = False,
+    step_marker: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATTERN",
+            help="Begin a step at each marker, API or op so named. * is any text.",
+        ),
+    ] = None,
     aic_metrics: operator.AicMetrics = None,
     replay_mode: operator.ReplayMode = None,
     soc_version: operator.SocVersion = None,
@@ -64,6 +71,7 @@ def load(
                 labels=labels,
                 strict=strict,
                 replace=replace,
+                step_marker=step_marker,
                 aic_metrics=aic_metrics,
                 replay_mode=replay_mode,
                 soc_version=soc_version,

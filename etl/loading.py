@@ -69,10 +69,13 @@ class _Options:
     labels: dict[str, str]
     strict: bool
     replace: bool
+    step_marker: str | None
 
     def stored_with(self, capture: Capture) -> dict[str, object]:
         """Those that decide what is stored."""
-        return {"run": self.run, "labels": self.labels, **capture.options}
+        has_steps = self.step_marker and capture.kind != "operator"
+        steps = {"step_marker": self.step_marker} if has_steps else {}
+        return {"run": self.run, "labels": self.labels, **steps, **capture.options}
 
     def run_of(self, place: Found) -> str:
         return self.run or place.under.name or str(place.under)
@@ -86,6 +89,7 @@ def load(
     labels: Mapping[str, str] | None = None,
     strict: bool = False,
     replace: bool = False,
+    step_marker: str | None = None,
     aic_metrics: str | Iterable[str] | None = None,
     replay_mode: ReplayMode | None = None,
     soc_version: str | None = None,
@@ -110,9 +114,10 @@ def load(
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not given:
         raise UsageError("Give at least one path to load.")
-    if run == "" or "" in (labels or {}):
-        raise UsageError("A run's name and a label's key cannot be empty.")
-    options = _Options(run, {str(k): str(v) for k, v in (labels or {}).items()}, strict, replace)
+    if "" in (run, step_marker, *(labels or {})):
+        raise UsageError("A run's name, a label's key and a step marker cannot be empty.")
+    as_text = {str(key): str(value) for key, value in (labels or {}).items()}
+    options = _Options(run, as_text, strict, replace, step_marker)
     for_operators = OperatorOptions(
         aic_metrics=parse_metrics(aic_metrics),
         replay_mode=replay_mode,

@@ -13,6 +13,8 @@ _TABLE_OPTIONS = {
     "json": "FORMAT json, ARRAY true",
     "parquet": "FORMAT parquet",
 }
+# The CSV writer only joins the lines. FORCE_QUOTE spares it the search for what to quote.
+_LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *"
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,14 @@ class Trace(Report):
         return f"msprof_{stamp}.json"
 
     def copy_options(self, format: Format) -> str:
-        # The CSV writer only joins the lines. FORCE_QUOTE spares it the search for what to quote.
-        return (
-            "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *, "
-            "PREFIX '[\n', NEW_LINE ',\n', SUFFIX '\n]\n'"
-        )
+        return f"{_LINES}, PREFIX '[\n', NEW_LINE ',\n', SUFFIX '\n]\n'"
+
+
+class StepTrace(Report):
+    """Its CSV repeats two headers, which COPY would rename. So the template gives the lines."""
+
+    def copy_options(self, format: Format) -> str:
+        return _LINES if format == "csv" else super().copy_options(format)
 
 
 class LaunchReport(Report):
@@ -82,6 +87,9 @@ REPORTS = (
     Report("api_statistic"),
     Report("communication_statistic"),
     Report("l2_cache"),
+    StepTrace("step_trace"),
+    Report("fusion_op"),
+    Report("msprof_tx"),
     Trace("trace"),
     LaunchReport("OpBasicInfo", "op_basic_info"),
     LaunchReport("PipeUtilization", "pipe_utilization"),

@@ -77,7 +77,9 @@ def _create_raw_table(table: Table) -> str:
 
 def _sql_type(code: str) -> str:
     kind, width = code[0], int(code[1:])
-    return "DOUBLE" if kind == "f" else ("U" if kind == "u" else "") + _INTEGERS[width]
+    if kind in "iu":
+        return ("U" if kind == "u" else "") + _INTEGERS[width]
+    return "DOUBLE" if kind == "f" else "VARCHAR"
 
 
 def _recorded_digests(connection: DuckDBPyConnection) -> dict[str, str]:

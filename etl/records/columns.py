@@ -17,7 +17,7 @@ Arrays = Mapping[str, NDArray[Any]]
 def to_columns(layout: Layout, data: NDArray[np.uint8], origin: Arrays) -> Iterator[Columns]:
     """Decode one record per row of `data`. `origin` says where each came from."""
     records = data.view(layout.dtype)[:, 0]
-    arrays = {**origin, **{field.name: records[field.name] for field in layout.fields}}
+    arrays = {**origin, **{field.name: _column(records[field.name]) for field in layout.fields}}
     if array := layout.repeated:
         in_use = np.arange(array.slots) < records["count"][:, None]
         if array.interned:
@@ -35,6 +35,14 @@ def to_columns(layout: Layout, data: NDArray[np.uint8], origin: Arrays) -> Itera
             },
         )
     yield Columns(layout.table, arrays, bytes_read=data.nbytes)
+
+
+def _column(values: NDArray[Any]) -> NDArray[Any]:
+    """Text ends at its first NUL, after which the buffer holds whatever it held before."""
+    if values.dtype.kind != "S":
+        return values
+    texts = [value.partition(b"\0")[0].decode(errors="replace") for value in values.tolist()]
+    return np.array(texts, object)
 
 
 def _first_with_same_items(

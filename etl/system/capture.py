@@ -13,11 +13,12 @@ import numpy as np
 from opprof.etl.capture import Decoded, Issue, Rows, SourceFile, fingerprint
 from opprof.etl.records.columns import to_columns
 from opprof.etl.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, Table
-from opprof.etl.system.chips import require_supported_chip
-from opprof.etl.system.device_layouts import DEVICE_LAYOUTS, FFTS_PROFILE
+from opprof.etl.system.chips import scheduler_of
+from opprof.etl.system.device_layouts import CORE_COUNTERS, DEVICE_LAYOUTS, LAYOUTS_BY_SCHEDULER
 from opprof.etl.system.dictionaries import read_lines
 from opprof.etl.system.framing import Block, read_records
-from opprof.etl.system.host_layouts import DICTIONARIES, HOST_LAYOUTS
+from opprof.etl.system.host_layouts import DICTIONARIES, HOST_LAYOUTS, LONG_CAPTURE_OP_INFO
+from opprof.etl.system.long_records import read_long_records
 from opprof.etl.system.metadata import Folder
 from opprof.etl.system.streams import Run, Stream, find_lost_tails, find_streams, split_at_breaks
 
@@ -53,7 +54,7 @@ class SystemCapture:
         self._empty = [path for path, _ in parts if not any(p.is_file() for p in path.rglob("*"))]
         self._folders = [Folder.read(*part) for part in parts if part[0] not in self._empty]
         for folder in self._folders:
-            require_supported_chip(folder)
+            scheduler_of(folder)
         self._folder_issues = list(self._check_folders())
         self.fingerprints = [fingerprint(self.kind, *folder.identity) for folder in self._folders]
 
@@ -66,7 +67,7 @@ class SystemCapture:
             for stream in find_streams(folder.path / "data"):
                 slices = {n: self._add_file(path, stream.kind) for n, path in stream.slices.items()}
                 self._streams.append((folder, stream, slices))
-        self.key_count = max(self._bytes_of_kind.values()) // _SMALLEST_RECORD + 1024
+        self.key_count = self._bytes_of_kind.total() // _SMALLEST_RECORD + 1024
 
     def decode(self) -> Iterator[Decoded]:
         yield from self._folder_issues
@@ -123,10 +124,11 @@ def _parts(root: Path) -> list[tuple[Path, int | None]]:
 def _layouts_for(folder: Folder, stream: Stream) -> list[Layout]:
     # Sampled counters share a file name with per-task counters, but not a layout.
     is_sampled = folder.text("sample", "ai_core_profiling_mode") == "sample-based"
+    is_host = folder.device_id is None
     return [
         layout
-        for layout in (HOST_LAYOUTS if folder.device_id is None else DEVICE_LAYOUTS)
-        if layout.stream == stream.kind and not (is_sampled and layout is FFTS_PROFILE)
+        for layout in (HOST_LAYOUTS if is_host else LAYOUTS_BY_SCHEDULER[scheduler_of(folder)])
+        if layout.stream == stream.kind and not (is_sampled and layout in CORE_COUNTERS)
     ]
 
 
@@ -140,7 +142,8 @@ def _decode_records(
     run: Run, layouts: Sequence[Layout], device_id: int | None
 ) -> Iterator[Decoded]:
     unclaimed = 0
-    for block in read_records(run, layouts[0]):
+    read = read_long_records if layouts[0] is LONG_CAPTURE_OP_INFO else read_records
+    for block in read(run, layouts[0]):
         if isinstance(block, Issue):
             yield block
             continue

@@ -7,11 +7,12 @@ from opprof.etl.reference import reference_table
 from opprof.etl.system.metadata import Folder
 
 
-def require_supported_chip(folder: Folder) -> None:
+def scheduler_of(folder: Folder) -> str:
+    """The kind of task scheduler, which decides the layouts. Other chips are refused."""
     chips = reference_table("chips")
     chip = next((row for row in chips if int(row["chip_id"]) == folder.chip_id), None)
     if chip and chip["family"]:
-        return
+        return chip["scheduler"]
     supported = sorted({row["chip"] for row in chips if row["family"]})
     found = f"the {chip['chip']} chip" if chip else "an unknown chip"
     raise CaptureError(

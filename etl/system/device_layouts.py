@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from opprof.etl.records.layout import Field, Layout, Repeated, Tag, numbered
 
 _MAGIC = Tag("u2", 2, 0x6BD3)
@@ -47,6 +49,65 @@ FFTS_PROFILE = Layout(
     _MAGIC,
 )
 
+_WIDE_HEADER = (_TASK_HEADER[0], Field("task_id", "u4", 4, "The task's number on its device."))
+
+WIDE_STARS_SOC = Layout(
+    "wide_stars_soc",
+    "Starts (function 0) and ends (1) of tasks on a 950.",
+    "stars_soc.data",
+    32,
+    (*_WIDE_HEADER, _TICK),
+    _MAGIC,
+)
+
+WIDE_FFTS_PROFILE = Layout(
+    "wide_ffts_profile",
+    "Core counters on a 950, for one side of a task (function 42) or for one of its blocks (41).",
+    "ffts_profile.data",
+    128,
+    (
+        *_WIDE_HEADER,
+        Field("cycles", "u8", 8, "Core cycles, summed over the blocks counted."),
+        Field("flags", "u1", 17, "Bit 0 marks the main side, 1 a mix kernel and 2 overflow."),
+        Field("core_kind", "u1", 20, "Bit 0 is set for vector cores."),
+        Field("core_id", "u1", 21, "The core that was counted."),
+        Field("sub_block_id", "u2", 24, "The part of the block that was counted."),
+        Field("block_id", "u2", 26, "The block that was counted."),
+        *numbered("counter", 10, "u8", 32, _COUNTER_DOC),
+        Field("begin_tick", "i8", 112, "Device counter when counting began."),
+        Field("end_tick", "i8", 120, "Device counter when counting ended."),
+    ),
+    _MAGIC,
+)
+
+HWTS = Layout(
+    "hwts",
+    "Starts (event 0) and ends (1) of tasks on a 910A or a 310P.",
+    "hwts.data",
+    64,
+    (
+        Field("head", "u1", 0, "Bits 0 to 2 are the event, and 4 to 7 a count."),
+        Field("task_type", "u1", 1, "The scheduler's code for the task."),
+        Field("task_id", "u2", 6, "The task's number on its stream."),
+        _TICK,
+        Field("stream_word", "u4", 16, "Bits 0 to 10 are the stream."),
+    ),
+    _MAGIC,
+)
+
+AICORE = Layout(
+    "aicore",
+    "Core counters for a task on a 910A or a 310P. The records have no time stamp.",
+    "aicore.data",
+    128,
+    (
+        Field("task_id", "u2", 6, "The task's number on its stream."),
+        Field("cycles", "u8", 16, "Core cycles, summed over the blocks."),
+        *numbered("counter", 8, "u8", 32, _COUNTER_DOC),
+        Field("stream_word", "u4", 96, "Bits 0 to 10 are the stream."),
+    ),
+)
+
 L2_CACHE = Layout(
     "l2_cache",
     "L2 cache counters for a task. The records have no time stamp.",
@@ -86,6 +147,16 @@ STEP_POINT = _track(
     _stream(32),
     _task(34),
     Field("point_id", "u2", 36, "Which point was passed."),
+)
+
+WIDE_STEP_POINT = _track(
+    10,
+    "ts_wide_step_point",
+    "Points that a model passed in an iteration, on a 950.",
+    *STEP_POINT.fields[2:4],
+    Field("point_id", "u2", 32, "Which point was passed."),
+    _stream(34),
+    Field("task_id", "u4", 36, "The task's number on its device."),
 )
 
 COPY_STATE = _track(
@@ -143,15 +214,14 @@ def _power(table: str, stream: str, doc: str) -> Layout:
 LPM_FREQ = _power("lpm_freq", "lpmFreqConv.data", "Core frequency, from older drivers.")
 LPM_INFO = _power("lpm_info", "lpmInfoConv.data", "Core frequency and voltages.")
 
-DEVICE_LAYOUTS = (
-    STARS_SOC,
-    FFTS_PROFILE,
-    L2_CACHE,
-    STEP_POINT,
-    COPY_STATE,
-    TASK_STATE,
-    FLIP,
-    BLOCK_COUNT,
-    LPM_FREQ,
-    LPM_INFO,
-)
+_ON_EVERY_CHIP = (L2_CACHE, COPY_STATE, TASK_STATE, FLIP, BLOCK_COUNT, LPM_FREQ, LPM_INFO)
+
+LAYOUTS_BY_SCHEDULER = {
+    "stars": (STARS_SOC, FFTS_PROFILE, STEP_POINT, *_ON_EVERY_CHIP),
+    "wide_stars": (WIDE_STARS_SOC, WIDE_FFTS_PROFILE, WIDE_STEP_POINT, *_ON_EVERY_CHIP),
+    "hwts": (HWTS, AICORE, STEP_POINT, *_ON_EVERY_CHIP),
+}
+"""`sql/data/chips.csv` gives each chip's task scheduler."""
+
+DEVICE_LAYOUTS = tuple(dict.fromkeys(chain(*LAYOUTS_BY_SCHEDULER.values())))
+CORE_COUNTERS = (FFTS_PROFILE, WIDE_FFTS_PROFILE, AICORE)

@@ -52,7 +52,12 @@ TASK_TRACK = _compact(
     Field("device_word", "u2", 24, "Device id; bits 12 to 15 are 0 for an NPU and 1 for a DPU."),
     Field("stream_id", "u2", 26, "The stream that the task was put on."),
     Field("task_id", "u2", 28, "The task's number on its stream, which wraps."),
-    Field("flip_number", "u2", 30, "Wraps so far; 65535 marks a destroyed stream."),
+    Field(
+        "flip_number",
+        "u2",
+        30,
+        "Wraps so far, or 65535 for a destroyed stream; on a 950, high bits.",
+    ),
     Field("task_type", "u8", 32, "A key into the type dictionary, at the runtime's level."),
     Field("kernel_name_hash", "u8", 40, "Hash of the kernel's name, or 0."),
     Field("block_count", "u2", 48, "Blocks launched, if data_length is 40."),
@@ -104,6 +109,23 @@ EXPAND_STREAM_SPEC = _compact(
     Field("is_expanded", "u1", 24, "1 for the expanded encoding."),
 )
 
+CAPTURE_STREAM_INFO = _compact(
+    "capture_stream_info",
+    "Streams whose tasks are recorded into a graph, and graphs that are destroyed.",
+    Field("status", "u2", 24, "0 when a stream is created, 1 when its graph is destroyed."),
+    Field("stream_id", "u2", 26, "The stream that the graph runs on."),
+    Field("original_stream_id", "u2", 28, "The stream that was being captured."),
+    Field("model_id", "u2", 30, "The runtime's number for the graph."),
+    Field("device_id", "u2", 32, "The device."),
+)
+
+_TENSOR = (
+    Field("role", "u4", 0, "0 for an input, 1 for an output."),
+    Field("format", "u4", 4, "Bits 0 to 7 are the format, 8 to 23 the sub-format."),
+    Field("data_type", "u4", 8, "Code for the element type."),
+    *numbered("dim", 8, "u4", 12, "Length of dimension"),
+)
+
 TENSOR_INFO = _additional(
     "tensor_info",
     "Up to five tensors of a launched op.",
@@ -115,12 +137,7 @@ TENSOR_INFO = _additional(
         at=36,
         slots=5,
         size=44,
-        fields=(
-            Field("role", "u4", 0, "0 for an input, 1 for an output."),
-            Field("format", "u4", 4, "Bits 0 to 7 are the format, 8 to 23 the sub-format."),
-            Field("data_type", "u4", 8, "Code for the element type."),
-            *numbered("dim", 8, "u4", 12, "Length of dimension"),
-        ),
+        fields=_TENSOR,
         interned=True,
     ),
 )
@@ -194,6 +211,69 @@ HCCL_INFO = _additional(
     Field("rdma_type", "u4", 136, "0 for an RDMA signal, 1 for an RDMA payload."),
 )
 
+LOGIC_STREAM_INFO = _additional(
+    "logic_stream_info",
+    "The physical streams that a graph's logical stream was split into.",
+    Field("logical_stream_id", "u4", 24, "The stream as the graph compiler numbers it."),
+    _COUNT._replace(at=28),
+    repeated=Repeated(
+        "logic_stream_info_item",
+        "The physical streams of logic_stream_info records.",
+        at=32,
+        slots=56,
+        size=4,
+        fields=(Field("stream_id", "u4", 0, "A stream that runs the logical one's tasks."),),
+    ),
+)
+
+
+def _captured_op(table: str, stream: str, doc: str) -> Layout:
+    fields = (
+        Field("model_id", "u4", 24, "The graph."),
+        Field("device_id", "u4", 28, "The device."),
+        Field("stream_id", "u4", 32, "The stream that the graph runs the op on."),
+        Field("task_id", "u4", 36, "The op's task."),
+        Field("op_task_type", "u4", 40, "The kind of core that runs the op."),
+        Field("block_count", "u2", 44, "Blocks launched on the main kind of core."),
+        Field("mix_ratio", "u2", 46, "Blocks on the other kind of core for each main block."),
+        _OP_NAME._replace(at=48),
+        Field("op_type_hash", "u8", 56, "Hash of the op's type."),
+        Field("attribute_hash", "u8", 64, "Hash of the attributes' text, or 0."),
+        Field("op_flag", "u4", 80, "1 if the op may use HF32, 0 if not."),
+        _COUNT._replace(at=84),
+    )
+    tensors = Repeated(f"{table}_item", f"The tensors of {table}.", 88, 3, 44, _TENSOR, True)
+    return Layout(table, doc, stream, 256, (*_HEADER, *fields), _MAGIC, repeated=tensors)
+
+
+CAPTURE_OP_INFO = _captured_op(
+    "capture_op_info", "additional.capture_op_info", "An op that was recorded into a graph."
+)
+LONG_CAPTURE_OP_INFO = _captured_op(
+    "long_capture_op_info",
+    "variable.capture_op_info",
+    "The same with any number of tensors. Each three of them have a row, one byte further on.",
+)
+
+MSPROFTX = _additional(
+    "msproftx",
+    "A user's marker or range, or one segment of its text.",
+    Field("info_type", "u2", 24, "0 for the older interface, 1 for mstx."),
+    Field("segment", "u2", 26, "The place of this part of a long text."),
+    Field("process_id", "u4", 36, "The process."),
+    Field("marker_thread_id", "u4", 40, "The thread that made it."),
+    Field("category", "u4", 44, "The user's category."),
+    Field("event_type", "u4", 48, "0 marker, 1 push and pop, 2 start and end, 3 stream marker."),
+    Field("payload_type", "i4", 52, "The user's type of payload."),
+    Field("payload_value", "u8", 56, "The user's payload."),
+    Field("begin_tick", "i8", 64, "Host counter when it began."),
+    Field("end_tick", "i8", 72, "Host counter when it ended."),
+    Field("mark_id", "u8", 80, "Ties its segments, and its points on the device, together."),
+    Field("domain_hash", "u8", 88, "Hash of its domain's name."),
+    Field("message_type", "i4", 96, "The user's type of message."),
+    Field("message", "S156", 100, "Its text."),
+)
+
 HOST_LAYOUTS = (
     API_EVENT,
     TASK_TRACK,
@@ -207,6 +287,11 @@ HOST_LAYOUTS = (
     GRAPH_ID_MAP,
     FUSION_OP_INFO,
     HCCL_INFO,
+    CAPTURE_STREAM_INFO,
+    LOGIC_STREAM_INFO,
+    CAPTURE_OP_INFO,
+    LONG_CAPTURE_OP_INFO,
+    MSPROFTX,
 )
 
 DICTIONARIES = {"additional.hash_dic": "hash_dic", "additional.type_info_dic": "type_info_dic"}

@@ -15,7 +15,10 @@ regexp_replace({{ value }}, '^[=+\-@\t\r]', '''\0')
 {% if options.format == 'parquet' %}
 ({{ ns }})::DECIMAL(19, 0) * 0.001
 {%- else %}
-concat({{ clock.epoch_micros(ns) }}{{ ', chr(9)' if options.format == 'csv' }})
+CASE
+    WHEN {{ ns }} IS NOT NULL
+      THEN concat({{ clock.epoch_micros(ns) }}{{ ', chr(9)' if options.format == 'csv' }})
+  END
 {%- endif %}
 {%- endmacro %}
 

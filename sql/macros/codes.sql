@@ -11,6 +11,7 @@
 {# Functions of device records. An end is its start plus one. #}
 {% set TASK_START, SUBTASK_START = 0, 34 %}
 {% set EDGES = (TASK_START, TASK_START + 1, SUBTASK_START, SUBTASK_START + 1) %}
-{% set TASK_COUNTERS, BLOCK_COUNTERS = 40, 41 %}
+{% set TASK_COUNTERS, BLOCK_COUNTERS, WIDE_TASK_COUNTERS = 40, 41, 42 %}
 
+{% set UNKNOWN_STREAM = 65535 %}
 {% set DESTROYED_STREAM_FLIP = 65535 %}

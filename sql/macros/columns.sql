@@ -2,7 +2,9 @@
 
 {# Each kind of key has its own range, so that a join on the wrong two finds nothing. All stay below
    2^53, which a double holds. #}
-{% set KEY_KINDS = ['device', 'task', 'api_call', 'launch'] %}
+{% set KEY_KINDS = [
+  'device', 'task', 'api_call', 'launch', 'collective', 'step', 'marker', 'allocation',
+] %}
 
 {% macro key(kind, row, index) -%}
 {{ row }}.capture_id + {{ (KEY_KINDS.index(kind) + 1) * 2 ** 48 }} + {{ row }}.{{ index }}
@@ -62,6 +64,11 @@ make_timestamp({{ ns }} // 1000)
   CASE
     WHEN NOT {{ row }}.is_replay THEN {{ key('api_call', row, 'call_index') }}
   END AS api_call_key
+{%- endmacro %}
+
+{% macro step(row) -%}
+-- The step that it belongs to; joins `steps`.
+  {{ key('step', row, 'step_index') }} AS step_key
 {%- endmacro %}
 
 {% macro task_ids(task) -%}

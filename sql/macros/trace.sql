@@ -2,7 +2,8 @@
 {% import 'macros/clock.sql' as clock %}
 
 {% set SORT_INDEXES = {
-  'CANN': 7, 'Ascend Hardware': 14, 'AI Core Freq': 15, 'Communication': 16, 'Overlap Analysis': 31,
+  'Markers': 6, 'CANN': 7, 'Ascend Hardware': 14, 'AI Core Freq': 15, 'Communication': 16,
+  'NPU MEM': 17, 'HCCS': 20, 'HBM': 24, 'Overlap Analysis': 31,
 } %}
 {% set HOST = 31 %}
 
@@ -14,7 +15,7 @@
 ] %}
 
 {# A span's id is its row's own index, with the family of spans in the low bits. #}
-{% set FAMILIES = ['call', 'task', 'collective', 'collective_task', 'overlap'] %}
+{% set FAMILIES = ['call', 'task', 'collective', 'collective_task', 'overlap', 'marker', 'step'] %}
 
 {% macro span_id(family, index) -%}
 {{ index }} * 8 + {{ FAMILIES.index(family) }}
@@ -24,9 +25,18 @@
 (coalesce(host.pid, 0)::BIGINT << 10 | {{ SORT_INDEXES[process] * 32 }} | {{ device_id }})
 {%- endmacro %}
 
+{# A model's iterations have a lane above those of streams. Other steps share the one before. #}
+{% set FIRST_MODEL_LANE = 70000 %}
+
+{% macro step_lane(model_id) -%}
+{{ FIRST_MODEL_LANE }} + CASE WHEN {{ model_id }} < {{ 2 ** 20 }} THEN {{ model_id }} ELSE -1 END
+{%- endmacro %}
+
+{# The query must join model.hosts as `host`. Markers go under the name of the program. #}
 {% macro process_name(pid) -%}
 CASE {{ pid }} >> 5 & 31
-    {% for name, index in SORT_INDEXES.items() %}
+    WHEN {{ SORT_INDEXES['Markers'] }} THEN coalesce(host.process_name, 'Markers')
+    {% for name, index in SORT_INDEXES.items() if name != 'Markers' %}
     WHEN {{ index }} THEN '{{ name }}'
     {% endfor %}
   END

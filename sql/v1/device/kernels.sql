@@ -19,6 +19,10 @@ SELECT
   {{ columns.task_ids('task') }},
   -- The model that it belongs to; NULL in eager mode.
   op.model_id,
+  -- That model's name.
+  op.model_name,
+  -- The graph's own number for the stream, where that was split into several.
+  logical.logical_stream_id,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'host.start_ns') }},
   -- How often an op of this name had run on the device before. Filter on it to leave out warm-up.
   task.execution_index,
@@ -38,8 +42,10 @@ SELECT
   {% endfor %}
   -- The op's attributes, as the framework spelled them.
   op.attributes,
-  {{ columns.launch('task') }}
+  {{ columns.launch('task') }},
+  {{ columns.step('task') }}
 FROM {{ ref('model.tasks') }} AS task
 JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('model.logical_streams') }} AS logical USING (capture_id, stream_id)
 WHERE op.is_kernel

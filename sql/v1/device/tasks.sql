@@ -27,10 +27,20 @@ SELECT
   description.context_id = {{ codes.NONE }} AND task.last_context_id IS NOT NULL AS has_subtasks,
   -- Whether it is a row of `kernels`.
   description.is_kernel,
+  -- The bytes of a copy.
+  description.copy_bytes,
+  -- Where a copy goes, such as `host to device`.
+  description.copy_direction,
   -- The model that it belongs to; NULL in eager mode.
   description.model_id,
+  -- That model's name.
+  description.model_name,
+  -- The graph's own number for the stream, where that was split into several.
+  logical.logical_stream_id,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'host.start_ns') }},
-  {{ columns.launch('task') }}
+  {{ columns.launch('task') }},
+  {{ columns.step('task') }}
 FROM {{ ref('model.tasks') }} AS task
 JOIN {{ ref('model.descriptions') }} AS description USING (capture_id, description_id)
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('model.logical_streams') }} AS logical USING (capture_id, stream_id)

@@ -8,7 +8,7 @@ WITH
     SELECT
       * EXCLUDE (is_end),
       lead(CASE WHEN is_end THEN tick END) OVER (
-        PARTITION BY capture_id, device_id, stream_id, task_id, context_id
+        PARTITION BY capture_id, device_id, stream_id, task_id, context_id, is_stand_in
         ORDER BY tick, is_end
       ) AS end_tick
     FROM {{ ref('model.task_edges') }}
@@ -25,6 +25,7 @@ SELECT
   coalesce(batch.batch_id, 0) AS batch_id,
   task.context_id,
   task.type_code,
+  task.is_stand_in,
   -- Device counter at the start.
   task.tick AS start_tick,
   -- Device counter at the end.

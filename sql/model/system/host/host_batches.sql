@@ -1,6 +1,7 @@
 -- Where task ids began again, as the host saw it.
 -- Grain: one row per batch of a stream after its first.
 -- Key: capture_id, device_id, stream_id, batch_id.
+-- Storage: temporary.
 {% import 'macros/task_ids.sql' as ids %}
 WITH
   flips AS NOT MATERIALIZED (

@@ -2,6 +2,7 @@
 -- Grain: one row per node that has any such record.
 -- Key: capture_id, call_index.
 {% import 'macros/codes.sql' as codes %}
+{% import 'macros/facts.sql' as facts %}
 {% import 'macros/intervals.sql' as intervals %}
 {% set nodes = ref('model.node_stretches') %}
 WITH
@@ -22,7 +23,8 @@ WITH
       thread_id,
       tick,
       min(stream_offset) AS stream_offset,
-      list(list_offset ORDER BY stream_offset) AS tensor_lists
+      list({{ facts.tensor_list('tensor_info', 'list_offset') }} ORDER BY stream_offset)
+        AS tensor_lists
     FROM {{ ref('raw.tensor_info') }}
     GROUP BY capture_id, thread_id, tick, op_name_hash
   ),

@@ -5,6 +5,7 @@
 -- Storage: temporary.
 {% import 'macros/codes.sql' as codes %}
 {% import 'macros/intervals.sql' as intervals %}
+{% import 'macros/rows.sql' as rows %}
 {% import 'macros/task_ids.sql' as ids %}
 {% macro scopes(level) -%}
 (FROM {{ ref('model.launch_scopes') }} WHERE level = {{ level }})
@@ -49,7 +50,7 @@ WITH
   )
 
 SELECT
-  track.* EXCLUDE (flip_number, is_flip),
+  track.* EXCLUDE (flip_number, is_flip, is_copy),
   -- How often the stream's task ids had begun again.
   coalesce(batch.batch_id, 0) AS batch_id,
   -- The type of the launching call, if that is an ACL call.
@@ -74,13 +75,33 @@ SELECT
   -- The type of the model call around the submission.
   model.type AS model_type,
   -- The model that the task belongs to.
-  TRY_CAST(model.item_id AS BIGINT) AS model_id,
-  facts.* EXCLUDE (capture_id, call_index)
+  coalesce(TRY_CAST(model.item_id AS BIGINT), stream.model_id, op.model_id) AS model_id,
+  -- Whether it was recorded into a graph, to run in each of its replays.
+  stream.stream_id IS NOT NULL OR op.task_id IS NOT NULL AS is_captured,
+  -- Whether its op is known only from the runtime's record of that graph.
+  facts.op_name_hash IS NULL AND op.task_id IS NOT NULL AS is_captured_op,
+  {% for fact in (
+    'op_name_hash', 'op_type_hash', 'op_task_type', 'block_count', 'mix_ratio', 'is_hf32',
+    'is_static', 'tensor_lists', 'attribute_hash',
+  ) %}
+  if(is_captured_op, op.{{ fact }}, facts.{{ fact }}) AS {{ fact }},
+  {% endfor %}
+  facts.context_name_hash,
+  facts.context_ids,
+  copy.copy_bytes,
+  copy.copy_direction
 FROM (FROM {{ ref('model.tracks') }} WHERE NOT is_flip) AS track
 LEFT JOIN batches AS batch USING (capture_id, track_index)
 LEFT JOIN nodes AS node USING (capture_id, track_index)
 LEFT JOIN communications AS communication USING (capture_id, track_index)
 LEFT JOIN models AS model USING (capture_id, track_index)
 LEFT JOIN acls AS acl USING (capture_id, track_index)
+LEFT JOIN {{ ref('model.copy_sizes') }} AS copy USING (capture_id, track_index)
 LEFT JOIN {{ ref('model.node_facts') }} AS facts
   ON track.capture_id = facts.capture_id AND node.call_index = facts.call_index
+LEFT JOIN {{ ref('model.captured_streams') }} AS stream
+  ON {{ rows.same('track', 'stream', ids.STREAM) }}
+  AND coalesce(batch.batch_id, 0) = stream.batch_id
+LEFT JOIN {{ ref('model.captured_ops') }} AS op
+  ON {{ rows.same('track', 'op', ids.STREAM + ['task_id']) }}
+  AND coalesce(batch.batch_id, 0) = op.batch_id

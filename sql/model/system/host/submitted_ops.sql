@@ -9,6 +9,7 @@ WITH
     SELECT
       kind.*,
       host.profiling_level IS DISTINCT FROM 0 AS has_details,
+      NOT host.has_wide_ids AS has_subtasks,
       {{ lookup.type_name('kind', codes.RUNTIME_LEVEL, 'task_type') }} AS runtime_type,
       {{ lookup.type_name('kind', codes.ACL_LEVEL, 'acl_type') }} AS acl_name,
       {{ lookup.type_name('kind', codes.MODEL_LEVEL, 'model_type') }} AS model_call,
@@ -37,10 +38,11 @@ WITH
         false
       ) AS is_from_node,
       NOT is_from_node AND NOT is_communication AND core.core_type IS NOT NULL AS is_bare_kernel,
-      is_from_node AND has_details AS is_described,
-      runtime_type = 'FFTS_PLUS'
-        OR coalesce(core.core_type <> 'AI_CPU', false) AS can_have_contexts,
+      (is_from_node OR is_bare_kernel AND is_captured_op) AND has_details AS is_described,
+      has_subtasks AND (runtime_type = 'FFTS_PLUS' OR coalesce(core.core_type <> 'AI_CPU', false))
+        AS can_have_contexts,
       CASE
+        WHEN is_bare_kernel AND is_captured_op THEN op_name_hash
         WHEN is_bare_kernel THEN nullif(kernel_name_hash, 0)
         -- A node typed FFTS_PLUS only marks a graph.
         WHEN NOT is_from_node OR recorded_task_type = 'FFTS_PLUS' THEN NULL
@@ -76,7 +78,10 @@ SELECT
   kind.kernel_name,
   kind.model_id,
   -- Whether the task was submitted once, to run in every execution of a model.
-  kind.model_call IS NOT DISTINCT FROM 'ModelLoad' AS is_model_load,
+  kind.model_call IS NOT DISTINCT FROM 'ModelLoad' OR kind.is_captured AS is_model_load,
+  -- The bytes of a copy, and its direction.
+  kind.copy_bytes,
+  {{ lookup.enum_name('copy_direction', 'kind.copy_direction') }} AS copy_direction,
   -- Whether the task is part of a communication op.
   kind.is_communication,
   -- Whether it is one of the tasks that give a communication op its span.
@@ -91,7 +96,7 @@ SELECT
   CASE
     WHEN kind.is_from_node AND kind.can_have_contexts AND kind.context_ids IS NOT NULL
       THEN kind.context_ids
-    WHEN kind.is_bare_kernel AND starts_with(kind.runtime_type, 'KERNEL_MIX') THEN [0]
+    WHEN kind.is_bare_kernel AND kind.has_subtasks AND kind.runtime_type LIKE 'KERNEL_MIX%' THEN [0]
     ELSE [{{ codes.NONE }}]
   END AS op_context_ids,
   -- Whether the host reported a node, without which it knows nothing of a task around sub-tasks.
@@ -110,7 +115,7 @@ SELECT
   -- The kind of core that runs the op, as the vendor's reports give it.
   CASE
     WHEN NOT kind.has_details THEN NULL
-    WHEN kind.is_bare_kernel THEN kind.runtime_core_type
+    WHEN kind.is_bare_kernel AND NOT kind.is_captured_op THEN kind.runtime_core_type
     WHEN kind.is_communication AND kind.runtime_type = 'KERNEL_AICPU' THEN 'HCCL_AI_CPU'
     WHEN kind.is_communication THEN 'COMMUNICATION'
     WHEN kind.recorded_task_type = 'COMMUNICATION' AND kind.runtime_type = 'KERNEL_AICPU'

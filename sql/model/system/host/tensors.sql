@@ -3,6 +3,7 @@
 -- Key: capture_id, kind_id, role, position.
 -- Storage: stored.
 {% import 'macros/codes.sql' as codes %}
+{% import 'macros/facts.sql' as facts %}
 {% import 'macros/lookup.sql' as lookup %}
 WITH
   lists AS (
@@ -10,8 +11,16 @@ WITH
       capture_id,
       kind_id,
       generate_subscripts(tensor_lists, 1) AS list_number,
-      unnest(tensor_lists) AS stream_offset
+      unnest(tensor_lists) AS tensor_list
     FROM {{ ref('model.submission_kinds') }}
+  ),
+
+  items AS (
+    {% for table in facts.WITH_TENSORS %}
+    {{ 'UNION ALL\n    ' if not loop.first -}}
+    SELECT *, {{ facts.tensor_list(table, 'stream_offset') }} AS tensor_list
+    FROM {{ ref('raw.' ~ table ~ '_item') }}
+    {% endfor %}
   ),
 
   padded AS (
@@ -26,7 +35,7 @@ WITH
       nullif(item.format, {{ codes.NONE }}) >> 8 & 65535 AS sub_format,
       concat_ws(','{% for n in range(8) %}, item.dim_{{ n }}{% endfor %}) AS dims
     FROM lists
-    JOIN {{ ref('raw.tensor_info_item') }} AS item USING (capture_id, stream_offset)
+    JOIN items AS item USING (capture_id, tensor_list)
     WHERE item.role IN (0, 1)
   )
 

@@ -21,12 +21,15 @@ SELECT
   -- The device that the task was sent to.
   track.device_word::INTEGER AS device_id,
   track.stream_id::INTEGER AS stream_id,
-  track.task_id::BIGINT AS task_id,
+  -- A 950's ids do not wrap, and take the flip number's place too.
+  track.task_id + if(host.has_wide_ids, track.flip_number::BIGINT << 16, 0) AS task_id,
   track.flip_number,
   track.task_type,
   track.kernel_name_hash,
   -- Whether the record marks a wrap or a destroyed stream, and is no task.
   names.name IS NOT DISTINCT FROM 'FLIP_TASK' AS is_flip,
+  -- Whether the task is a copy.
+  names.name IS NOT DISTINCT FROM 'MEMCPY_ASYNC' AS is_copy,
   -- Whether the task is of a type that runs an op.
   coalesce(names.is_launch, false) AS is_launch,
   -- Blocks launched, where the runtime says so itself.
@@ -42,4 +45,5 @@ LEFT JOIN task_types AS names
   ON track.capture_id = names.capture_id AND track.task_type = names.type::UBIGINT
 WHERE track.device_word >> 12 = 0
   AND names.name IS DISTINCT FROM 'MAINTENANCE'
+  AND NOT (host.has_wide_ids AND is_flip)
   AND {{ clock.is_plausible('track.tick', 'host') }}

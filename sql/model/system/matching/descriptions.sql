@@ -18,12 +18,16 @@ WITH
       coalesce(list_contains(op.op_context_ids, kind.context_id::BIGINT), false) AS is_op_context,
       is_op_context AND op.op_name IS NOT NULL AS is_op,
       CASE
-        WHEN kind.context_id = {{ codes.NONE }}
-          THEN {{ lookup.enum_name('sqe_type', 'kind.type_code') }}
-        ELSE {{ lookup.enum_name('subtask_type', 'kind.type_code') }}
+        WHEN kind.context_id <> {{ codes.NONE }}
+          THEN {{ lookup.enum_name('subtask_type', 'kind.type_code') }}
+        WHEN host.task_types IS NULL THEN 'Other'
+        ELSE coalesce(known.name, kind.type_code::VARCHAR)
       END AS device_type
     FROM kinds AS kind
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
     LEFT JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
+    LEFT JOIN {{ ref('data.enums') }} AS known
+      ON known.enum_name = host.task_types AND known.code = kind.type_code
   )
 
 SELECT
@@ -35,6 +39,13 @@ SELECT
   runtime_type,
   kernel_name,
   model_id,
+  -- That model's name.
+  (
+    SELECT names.model_name FROM {{ ref('model.model_names') }} AS names
+    WHERE names.capture_id = placed.capture_id AND names.model_id = placed.model_id
+  ) AS model_name,
+  copy_bytes,
+  copy_direction,
   -- Whether the host's records name this very task or sub-task, and not only its ids.
   coalesce(
     is_op_context OR is_communication OR is_from_node AND context_id = {{ codes.NONE }}, false

@@ -16,7 +16,7 @@ WITH
 
   repeated_executions AS (
     {{ rows.repeats(
-      ref('model.executions'), ids.TASK + ['context_id'], 'task_index', 'start_tick'
+      ref('model.placed_executions'), ids.TASK + ['context_id'], 'task_index', 'start_tick'
     ) }}
   ),
 
@@ -53,7 +53,7 @@ WITH
 
   subtasks AS (
     SELECT {{ task }}, max(context_id) AS last_context_id
-    FROM {{ ref('model.executions') }}
+    FROM {{ ref('model.placed_executions') }}
     WHERE context_id <> {{ codes.NONE }}
     GROUP BY ALL
   ),
@@ -73,12 +73,15 @@ WITH
         WHEN reused.turn_count IS NULL THEN 0
         WHEN reused.turn_count = repeated.occurrence_count THEN repeated.occurrence
       END AS turn
-    FROM {{ ref('model.executions') }} AS execution
+    FROM {{ ref('model.placed_executions') }} AS execution
     JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
     LEFT JOIN repeated_executions AS repeated USING (capture_id, task_index)
     LEFT JOIN reused_ids AS reused USING ({{ task }})
     LEFT JOIN subtasks USING ({{ task }})
-    LEFT JOIN {{ ref('model.device_block_counts') }} AS sizes USING ({{ task }})
+    LEFT JOIN (
+      SELECT * EXCLUDE (batch_id), batch_id AS logged_batch_id
+      FROM {{ ref('model.device_block_counts') }}
+    ) AS sizes USING ({{ ids.STREAM | join(', ') }}, task_id, logged_batch_id)
   ),
 
   candidates AS (
@@ -88,7 +91,8 @@ WITH
       executed.is_repeated AND executed.turn = 0 AS is_rerun,
       -- Whether the ids fit more than one reading, so that no submission is taken.
       executed.turn IS NULL
-        OR coalesce(is_rerun AND NOT submitted.may_repeat, false) AS is_ambiguous
+        OR coalesce(is_rerun AND NOT submitted.may_repeat, false)
+        OR is_unplaced AND submitted.track_index IS NOT NULL AS is_ambiguous
     FROM executed
     LEFT JOIN submitted USING ({{ task }}, turn)
   )
@@ -111,6 +115,8 @@ SELECT
   -- Blocks on the other kind of core for each of those.
   device_mix_ratio,
   is_ambiguous,
+  -- Whether it has another batch than the device counted.
+  batch_id <> logged_batch_id AS is_repaired,
   -- Which run of its submission this is, from 1.
   CASE WHEN is_rerun THEN occurrence ELSE 1 END::INTEGER AS run_number,
   -- Whether the submission was made for a graph, and not for this one execution.

@@ -52,7 +52,9 @@ SELECT
   -- From the runtime putting it on its stream to its start.
   start_ns - submitted_ns AS queued_ns,
   -- For a kernel, how often its op had run on the device before.
-  execution_index
+  execution_index,
+  step.step_index
 FROM described
 LEFT JOIN kernel_numbers USING (capture_id, task_index)
+LEFT JOIN {{ ref('model.task_steps') }} AS step USING (capture_id, task_index)
 ORDER BY start_ns, task_index

@@ -16,6 +16,10 @@ SELECT
   chip.chip,
   -- The chips that share its layouts and counters.
   chip.family,
+  -- The kind of task scheduler, which decides the layouts of its logs.
+  chip.scheduler,
+  -- The tasks that only the scheduler's own track may have: `ai_cpu`, `all`, or none.
+  chip.tracked_tasks,
   -- Whether the vendor's trace has an Overlap Analysis even if the device ran no op.
   chip.has_overlap_without_ops,
   folder.rank,

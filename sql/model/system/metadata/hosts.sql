@@ -50,6 +50,10 @@ SELECT
   -- Whether both sides log the moments when task ids wrap.
   chip.logs_flips
     AND coalesce(folder.driver_version, 0) >= {{ FIRST_DRIVER_WITH_FLIPS }} AS has_flips,
+  -- Whether a task's id has 32 bits, and is unique on its device.
+  chip.scheduler = 'wide_stars' AS has_wide_ids,
+  -- The enum of its devices' task types.
+  chip.task_types,
   {{ clock.columns('folder.host_hz', 'anchor.tick', 'anchor.wall_ns') }}
 FROM first_folders AS folder
 JOIN clocks AS anchor USING (capture_id)

@@ -17,6 +17,9 @@ WITH
       lane.tid,
       CASE
         WHEN lane.pid & 31 = {{ trace.HOST }} THEN 'Thread ' || lane.tid
+        WHEN groups.group_tid IS NULL AND lane.tid = {{ trace.FIRST_MODEL_LANE - 1 }} THEN 'Steps'
+        WHEN groups.group_tid IS NULL AND lane.tid >= {{ trace.FIRST_MODEL_LANE }}
+          THEN concat('Step Trace(Model ID:', lane.tid - {{ trace.FIRST_MODEL_LANE }}, ')')
         WHEN groups.group_tid IS NULL THEN 'Stream ' || lane.tid
         WHEN lane.tid > groups.group_tid THEN 'Plane ' || (lane.tid - groups.group_tid - 1)
         ELSE concat('Group ' || groups.group_name || ' ', 'Communication')

@@ -19,14 +19,15 @@ WITH
 
   process_facts AS (
     SELECT
-      capture_id, pid, 0::BIGINT AS tid,
+      capture_id, labelled.pid, 0::BIGINT AS tid,
       unnest(['process_name', 'process_labels', 'process_sort_index']) AS name,
       unnest([
-        json_object('name', {{ trace.process_name('pid') }}),
+        json_object('name', {{ trace.process_name('labelled.pid') }}),
         json_object('labels', concat(label, ' ' || device_id)),
-        json_object('sort_index', pid >> 5 & 31)
+        json_object('sort_index', labelled.pid >> 5 & 31)
       ]) AS args
     FROM labelled
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
   ),
 
   lane_facts AS (

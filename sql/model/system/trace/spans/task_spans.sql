@@ -6,7 +6,7 @@
 WITH
   texts AS (
     SELECT
-      capture_id, description_id, context_id, is_announced,
+      capture_id, description_id, context_id, is_announced, copy_bytes,
       coalesce(op_name, task_type) AS span_name,
       CASE task_type WHEN 'MEMCPY_ASYNC' THEN device_type ELSE task_type END AS shown_type,
       {{ trace.string('span_name') }} AS name_json,
@@ -16,13 +16,15 @@ WITH
           'Task Type': trace.string('shown_type'),
           'Subtask Id': 'context_id',
         }) }}
+      ) || coalesce(
+        ',"size(B)":' || copy_bytes || ',"operation":' || {{ trace.string('copy_direction') }}, ''
       ) AS shared_args
     FROM {{ ref('model.descriptions') }}
   )
 
 SELECT
   {{ trace.span(
-    'task', 'task_index', 'Ascend Hardware', 'device_id', 'stream_id',
+    'task', 'task_index', 'Ascend Hardware', 'device_id', 'coalesce(logical_stream_id, stream_id)',
     'span_name', 'name_json', 'task.start_ns', 'task.duration_ns'
   ) }},
   -- The span's details, as a JSON object.
@@ -34,9 +36,11 @@ SELECT
       'Batch Id': 'batch_id',
       'connection_id': 'coalesce(CASE WHEN is_announced THEN call_index END, -1)',
     }) }},
+    ',"bandwidth(GB/s)":' || copy_bytes / nullif(task.duration_ns, 0),
     '}'
   ) AS args
 FROM {{ ref('model.tasks') }} AS task
 JOIN texts USING (capture_id, description_id)
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('model.logical_streams') }} AS logical USING (capture_id, stream_id)
 WHERE texts.context_id <> {{ codes.NONE }} OR task.last_context_id IS NULL

@@ -1,0 +1,73 @@
+-- The host's batch for each execution on a doubtful stream: that of the last launch with its ids.
+-- Grain: one row per execution on such a stream.
+-- Key: capture_id, task_index.
+-- Storage: temporary.
+{% import 'macros/clock.sql' as clock %}
+{% import 'macros/codes.sql' as codes %}
+{% import 'macros/rows.sql' as rows %}
+{% import 'macros/task_ids.sql' as ids %}
+{% set stream = ids.STREAM | join(', ') %}
+{# More than the clocks drift apart in a long capture, and less than ids take to wrap. #}
+{% set DRIFT_NS = 50 * 10 ** 6 %}
+WITH
+  destructions AS (
+    SELECT {{ stream }}, track.tick, {{ clock.to_ns('track.tick', 'host') }} AS at_ns
+    FROM {{ ref('model.tracks') }} AS track
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+    WHERE is_flip AND flip_number = {{ codes.DESTROYED_STREAM_FLIP }}
+  ),
+
+  launches AS (
+    SELECT
+      {{ stream }}, task_id, batch_id, tick, track_index,
+      model_type IS NOT NULL OR is_captured AS may_replay,
+      {{ clock.to_ns('submission.tick', 'host') }} AS submitted_ns
+    FROM {{ ref('model.submissions') }} AS submission
+    SEMI JOIN {{ ref('model.doubtful_streams') }} AS doubtful USING ({{ stream }})
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+  ),
+
+  -- A task can seem to start before its launch, but not before its stream was made anew, nor
+  -- nearer to the previous launch with its id than to its own.
+  reaches AS (
+    SELECT
+      launch.*,
+      greatest(
+        submitted_ns - {{ DRIFT_NS }},
+        destruction.at_ns,
+        submitted_ns - (submitted_ns - lag(submitted_ns) OVER same_id) // 4
+      ) AS earliest_ns
+    FROM launches AS launch
+    ASOF LEFT JOIN destructions AS destruction
+      ON {{ rows.same('launch', 'destruction', ids.STREAM) }}
+      AND launch.tick > destruction.tick
+    WINDOW same_id AS (
+      PARTITION BY launch.capture_id, launch.device_id, launch.stream_id, task_id
+      ORDER BY launch.tick
+    )
+  ),
+
+  runs AS (
+    SELECT execution.*, {{ clock.to_ns('execution.start_tick', 'device') }} AS start_ns
+    FROM {{ ref('model.executions') }} AS execution
+    SEMI JOIN {{ ref('model.doubtful_streams') }} AS doubtful USING ({{ stream }})
+    JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
+  )
+
+SELECT
+  run.capture_id,
+  run.task_index,
+  -- A stream runs its tasks in the order of their launches. So a launch that is older than one that
+  -- has run already is not this task's, whose own is lost; then this is NULL.
+  CASE
+    WHEN launch.may_replay
+      OR launch.tick >= max(launch.tick) FILTER (NOT launch.may_replay) OVER so_far
+      THEN launch.batch_id
+  END AS batch_id
+FROM runs AS run
+ASOF LEFT JOIN reaches AS launch
+  ON {{ rows.same('run', 'launch', ids.STREAM + ['task_id']) }}
+  AND run.start_ns >= launch.earliest_ns
+WINDOW so_far AS (
+  PARTITION BY run.capture_id, run.device_id, run.stream_id ORDER BY run.start_tick
+)

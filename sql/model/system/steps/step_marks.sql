@@ -1,0 +1,75 @@
+-- Where `--step-marker` says that steps begin. It names markers; failing that API calls; failing that
+-- ops. A match inside another begins no step.
+-- Grain: one row per step and device.
+-- Key: capture_id, device_id, step_id.
+-- Storage: temporary.
+{% import 'macros/facts.sql' as facts %}
+{% import 'macros/intervals.sql' as intervals %}
+{% import 'macros/rows.sql' as rows %}
+WITH
+  patterns AS (
+    SELECT capture_id, options ->> 'step_marker' AS pattern
+    FROM {{ ref('raw.captures') }}
+    WHERE pattern IS NOT NULL
+  ),
+
+  named_calls AS (
+    SELECT capture_id, level, type, item_id, name
+    FROM {{ ref('model.call_names') }} AS names
+    JOIN patterns USING (capture_id)
+    WHERE name GLOB pattern
+  ),
+
+  named_ops AS (
+    SELECT description.*
+    FROM {{ ref('model.descriptions') }} AS description
+    JOIN patterns USING (capture_id)
+    WHERE is_kernel AND (op_name GLOB pattern OR op_type GLOB pattern)
+  ),
+
+  candidates AS (
+    SELECT
+      capture_id, 1 AS preference, 'marker' AS source, NULL::INTEGER AS device_id, message AS name,
+      start_ns, start_ns + duration_ns AS end_ns
+    FROM {{ ref('model.markers') }} AS marker
+    JOIN patterns USING (capture_id)
+    WHERE message GLOB pattern
+    UNION ALL
+    SELECT capture_id, 2, 'api_call', NULL, name, start_ns, end_ns
+    FROM {{ ref('model.calls') }} AS api_call
+    JOIN named_calls USING (capture_id, level, type, item_id)
+    UNION ALL
+    SELECT task.capture_id, 3, 'op', device_id, op_name, start_ns, end_ns
+    FROM {{ ref('model.matches') }} AS task
+    JOIN named_ops AS op ON {{ rows.same_facts('task', 'op', facts.EXECUTION) }}
+  ),
+
+  preferred AS (
+    FROM candidates
+    QUALIFY preference = min(preference) OVER (PARTITION BY capture_id)
+      AND row_number() OVER (
+        PARTITION BY capture_id, preference, device_id, start_ns ORDER BY end_ns DESC, name
+      ) = 1
+  ),
+
+  outermost AS (
+    FROM preferred
+    QUALIFY start_ns >= {{ intervals.reach('capture_id, device_id', 'start_ns', 'end_ns', 'name') }}
+  )
+
+SELECT
+  mark.capture_id,
+  device.device_id,
+  -- Counts the device's steps from 1.
+  row_number() OVER (PARTITION BY mark.capture_id, device.device_id ORDER BY mark.start_ns)
+    AS step_id,
+  -- Numbers the steps of a capture.
+  row_number() OVER (PARTITION BY mark.capture_id ORDER BY device.device_id, mark.start_ns)
+    AS step_index,
+  mark.source,
+  mark.name,
+  -- When the step began: on the device for an op, else on the host.
+  mark.start_ns AS marked_ns
+FROM outermost AS mark
+JOIN {{ ref('model.devices') }} AS device USING (capture_id)
+WHERE coalesce(mark.device_id = device.device_id, true)

@@ -1,0 +1,46 @@
+-- The communication ops that ran, each from the first start to the last end of its main tasks.
+-- Grain: one row per execution of a communication op on a device.
+-- Key: collective_key.
+-- Version: 1.
+{% import 'macros/columns.sql' as columns %}
+SELECT
+  {{ columns.capture_id('op') }},
+  -- Identifies the execution; joins `collective_tasks`.
+  {{ columns.key('collective', 'op', 'collective_index') }} AS collective_key,
+  {{ columns.device('op') }},
+  -- The vendor's name: the op's, three digits of its group, its sequence number and its run.
+  op.name,
+  -- The kind of collective, such as `hcom_allReduce_`; NULL at profiling level 0.
+  op.op_type,
+  -- The name of the communication group.
+  op.group_name,
+  -- How many ops the group had launched on this device since collection began.
+  op.sequence_number,
+  -- Which replay of a graph's op it is, from 1.
+  op.run_number::INTEGER AS run_number,
+  -- This device's rank within the group.
+  op.local_rank::BIGINT AS group_rank,
+  -- The ranks in the group.
+  op.rank_count::BIGINT AS rank_count,
+  -- The algorithm that HCCL chose.
+  op.algorithm,
+  -- The element type.
+  op.data_type,
+  -- The elements, as HCCL counts them: for a gather or a scatter, those of one rank.
+  op.element_count,
+  -- Their size. `collective_tasks` has what crossed the links.
+  TRY_CAST(op.element_count::HUGEINT * sizes.size_bytes AS BIGINT) AS size_bytes,
+  -- Whether it was relayed through another device.
+  op.is_relayed,
+  -- Whether it was retried.
+  op.is_retried,
+  -- The model that it belongs to; NULL in eager mode.
+  op.model_id,
+  {{ columns.times('op.start_ns', 'op.duration_ns', 'host.start_ns') }},
+  {{ columns.launch('op') }},
+  {{ columns.step('first_task') }}
+FROM {{ ref('model.collectives') }} AS op
+JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('data.element_sizes') }} AS sizes USING (data_type)
+LEFT JOIN {{ ref('model.tasks') }} AS first_task
+  ON op.capture_id = first_task.capture_id AND op.collective_index = first_task.task_index

@@ -1,0 +1,55 @@
+-- The markers and ranges that a program made with mstx or msproftx.
+-- Grain: one row per marker or range.
+-- Key: marker_key.
+-- Version: 1.
+{% import 'macros/columns.sql' as columns %}
+WITH
+  -- A range's totals are the difference of two running ones.
+  launched AS (
+    SELECT
+      capture_id,
+      thread_id,
+      start_ns - queued_ns AS at_ns,
+      sum(count(*)) OVER so_far AS kernel_count,
+      sum(sum(duration_ns)) OVER so_far AS kernel_ns
+    FROM {{ ref('model.tasks') }} AS task
+    SEMI JOIN {{ ref('model.markers') }} AS marker USING (capture_id, thread_id)
+    WHERE execution_index IS NOT NULL AND NOT is_replay
+    GROUP BY capture_id, thread_id, start_ns - queued_ns
+    WINDOW so_far AS (PARTITION BY capture_id, thread_id ORDER BY start_ns - queued_ns)
+  )
+
+SELECT
+  {{ columns.capture_id('marker') }},
+  -- Identifies the marker.
+  {{ columns.key('marker', 'marker', 'marker_index') }} AS marker_key,
+  -- Its text.
+  marker.message AS name,
+  -- The mstx domain that it is in.
+  marker.domain,
+  -- `marker` or `marker_ex` for an instant; `push/pop` or `start/end` for a range.
+  marker.kind,
+  -- The thread that made it.
+  marker.thread_id::BIGINT AS thread_id,
+  {{ columns.times('marker.start_ns', 'marker.duration_ns', 'host.start_ns') }},
+  -- The kernels that its thread launched inside it. A graph's replayed kernels do not count.
+  (coalesce(at_end.kernel_count, 0) - coalesce(before.kernel_count, 0))::BIGINT AS kernel_count,
+  -- The sum of their durations.
+  (coalesce(at_end.kernel_ns, 0) - coalesce(before.kernel_ns, 0))::BIGINT AS kernel_duration_ns,
+  {{ columns.device('marker') }},
+  -- The stream that it was put on, if any.
+  marker.stream_id,
+  -- When that stream reached it, in ns since the Unix epoch.
+  marker.device_start_ns,
+  -- How long that stream took from its start to its end.
+  marker.device_duration_ns
+FROM {{ ref('model.markers') }} AS marker
+JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+ASOF LEFT JOIN launched AS before
+  ON marker.capture_id = before.capture_id
+  AND marker.thread_id = before.thread_id
+  AND marker.start_ns >= before.at_ns
+ASOF LEFT JOIN launched AS at_end
+  ON marker.capture_id = at_end.capture_id
+  AND marker.thread_id = at_end.thread_id
+  AND marker.start_ns + marker.duration_ns >= at_end.at_ns
