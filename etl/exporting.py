@@ -88,6 +88,8 @@ class _Exporter:
         places = self.connection.sql(
             "SELECT capture_id, kind, folder, stamp FROM opprof_export.folders ORDER BY folder"
         ).fetchall()
+        for _, _, folder, _ in places:
+            _require_no_capture(self.result.output / folder)
         for index, (capture_id, kind, folder, stamp) in enumerate(places):
             scope = CaptureScope(self.connection, self.catalogue, capture_id)
             own = [report for report in reports if report.kind == kind]
@@ -118,6 +120,16 @@ class _Exporter:
         copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({report.copy_options(self.format)})"
         if row_count := self.connection.execute(copy).fetchall()[0][0]:
             yield ".", row_count
+
+
+def _require_no_capture(folder: Path) -> None:
+    """Reports would replace the vendor's, which it can make only on the device."""
+    if not folder.is_dir():
+        return
+    from opprof.etl.discovery import KINDS  # It needs numpy, which most exports can do without.
+
+    if any(kind.parts_at(folder) for kind in KINDS):
+        raise ExportError(f"{folder} is a capture, which is never written to. Choose another -o.")
 
 
 def _chosen(only: str | Iterable[str] | None) -> list[Report]:

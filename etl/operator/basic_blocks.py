@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from opprof.etl.capture import Columns, Decoded, Rows, SourceFile, TextLines
+from opprof.etl.capture import Columns, Decoded, Issue, Rows, SourceFile, TextLines
 from opprof.etl.records.layout import CAPTURE_ID, FILE_ID, Field, Table
 
 _COUNTS = re.compile(r"kernel\d+\.extra\.\d+")
@@ -34,6 +34,9 @@ def decode_basic_blocks(file: SourceFile) -> Iterator[Decoded]:
     data = file.path.read_bytes()
     if _TEXT.fullmatch(file.path.name):
         text = "\n".join(data.decode("utf-8-sig", "replace").splitlines())
+        if "BBB id" not in text and file.path.name != "fdata":
+            message = "The map lists no basic block in UTF-8."
+            yield Issue("warning", "basic_blocks_unmapped", message, file.relative_path)
         yield TextLines("basic_block_lines", file.file_id, 0, text)
         return
     if _DECIMAL_LINES.fullmatch(data):

@@ -12,7 +12,7 @@ from opprof.etl.errors import CaptureError
 from opprof.etl.operator.basic_blocks import COUNTS, decode_basic_blocks, is_basic_block_file
 from opprof.etl.operator.batches import Batch
 from opprof.etl.operator.dump import Dump, find_dumps
-from opprof.etl.operator.folders import PASS_FILE, launch_folders, range_folders
+from opprof.etl.operator.folders import PASS_FILE, launch_folders, lost_folders, range_folders
 from opprof.etl.operator.layouts import DURATION, LAYOUTS, PASSES, layouts_by_file
 from opprof.etl.operator.options import OperatorOptions
 from opprof.etl.operator.recipe import Recipe
@@ -28,7 +28,8 @@ class OperatorCapture:
     @staticmethod
     def parts_at(folder: Path) -> list[Path]:
         ranges = [folder / "tmp_dump"] if range_folders(folder) else []
-        return [*launch_folders(folder), *ranges]
+        parts = [*launch_folders(folder), *ranges]
+        return [*parts, *lost_folders(folder)] if parts else []
 
     @staticmethod
     def raw_tables() -> Iterator[Table]:

@@ -14,6 +14,7 @@ from opprof.etl.operator.folders import (
     PASS_FILE,
     files_in,
     launch_folders,
+    lost_folders,
     natural_order,
     range_folders,
 )
@@ -61,7 +62,7 @@ class Dump:
 
     @cached_property
     def vendor_files(self) -> VendorFiles:
-        return VendorFiles(self.root / self.path)
+        return VendorFiles(self.root / self.path, self.info)
 
     def read(self, name: str) -> bytes:
         """Empty if the file is missing, or cannot be read, which decoding reports."""
@@ -81,19 +82,14 @@ class Dump:
 
 def find_dumps(root: Path) -> tuple[list[Dump], list[Issue]]:
     """Every launch in path order, and the trouble that belongs to none of them."""
-    dumps = {dump.path: dump for dump in (_own_dump(root, at) for at in launch_folders(root))}
+    paths = (folder.relative_to(root).as_posix() for folder in launch_folders(root))
+    dumps = {path: Dump(root, path, files_in(root / path / "dump")) for path in paths}
     issues = [issue for folder in range_folders(root) for issue in _deal(root, folder, dumps)]
+    for folder, cause in sorted(lost_folders(root).items()):
+        where = folder.relative_to(root).as_posix()
+        if where.removesuffix("/dump") not in dumps:
+            issues.append(Issue("data_loss", "launch_lost", f"The folder {cause}.", where))
     return [dumps[path] for path in sorted(dumps, key=natural_order)], issues
-
-
-def _own_dump(root: Path, folder: Path) -> Dump:
-    dump = Dump(root, folder.relative_to(root).as_posix())
-    try:
-        dump.files = files_in(folder / "dump")
-    except OSError as error:
-        message = f"The folder cannot be read: {error.strerror}."
-        dump.issues.append(Issue("data_loss", "file_unreadable", message, dump.place_of()))
-    return dump
 
 
 def _deal(root: Path, folder: Path, dumps: dict[str, Dump]) -> Iterator[Issue]:

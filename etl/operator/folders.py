@@ -29,6 +29,16 @@ def range_folders(root: Path) -> list[Path]:
     return [place for place in _below(root, _RANGE_LAYOUT) if _has_dump_files(place)]
 
 
+def lost_folders(root: Path) -> dict[Path, str]:
+    """Where a capture may have had launches, with why each gives none."""
+    layouts = (*_LAUNCH_LAYOUTS[1:], _RANGE_LAYOUT) if not _is_launch(root) else ()
+    dumps = (at / "dump" for names in layouts[:-1] for at in _below(root, names))
+    empty = [dump for dump in dumps if os.path.isdir(dump) and not _has_dump_files(dump)]  # noqa: PTH112
+    ways = {(*names, "dump")[:depth] for names in layouts for depth in range(1, len(names) + 2)}
+    closed = [at for names in ways for at in _below(root, names) if not _is_open(at)]
+    return dict.fromkeys(empty, "has no dump files") | dict.fromkeys(closed, "cannot be read")
+
+
 def files_in(folder: Path) -> dict[str, Path]:
     """By name. A folder that is missing has none."""
     try:
@@ -49,12 +59,17 @@ def _is_launch(folder: Path) -> bool:
     return _has_dump_files(folder / "dump")
 
 
+def _is_open(folder: Path) -> bool:
+    try:
+        os.scandir(folder).close()
+    except PermissionError:
+        return False
+    return True
+
+
 def _has_dump_files(folder: Path) -> bool:
     try:
         names = os.listdir(folder)  # noqa: PTH208
-    except PermissionError:
-        # Loading it then reports it, where passing it over would lose it in silence.
-        return os.path.isdir(folder)  # noqa: PTH112
     except OSError:
         return False
     return any(name in (INFO, "duration.bin") or PASS_FILE.fullmatch(name) for name in names)

@@ -12,11 +12,12 @@ from opprof.etl.operator import plans
 from opprof.etl.operator.assumptions import Assumption
 from opprof.etl.operator.dump import Dump
 from opprof.etl.operator.folders import INFO
+from opprof.etl.operator.layouts import L2_COUNTERS
 from opprof.etl.operator.metrics import REPORT_GROUPS
 from opprof.etl.operator.options import OperatorOptions
 from opprof.etl.operator.plans import Plan
 from opprof.etl.operator.release import full_plan_of, has_lost_last_passes
-from opprof.etl.operator.socs import family_of
+from opprof.etl.operator.socs import family_of, is_listed
 from opprof.etl.operator.subsets import application_plan
 
 _NAME_THE_CHIP = "Name the chip with --soc-version, and --replace this load."
@@ -63,12 +64,18 @@ class Recipe:
     def _soc_version(self) -> Assumption:
         stated, given = self.dump.info.get("Run Soc Version"), self.options.soc_version
         as_stated = Assumption("soc_version", stated, "dump", "op_basic_info.txt states it.")
-        if not self.dump.info:
-            message = "The file is missing, or has no key=value line in UTF-8."
+        if not self.dump.info and INFO not in self.dump.files:
+            self._report("warning", "launch_info_missing", "The file is missing.", INFO)
+        elif not self.dump.info and self.dump.read(INFO):
+            message = "The file has no key=value line in UTF-8."
             self._report("warning", "launch_info_missing", message, INFO)
+        if self.dump.vendor_files.are_foreign:
+            message = "The CSVs beside the dump are of another launch, so they are not used."
+            self._report("warning", "vendor_files_foreign", message)
         self.family = family_of(stated or "")
         if given and self.family:
-            if given.lower() == (stated or "").lower():
+            is_only_family = family_of(given) == self.family and not is_listed(given)
+            if is_only_family or given.lower() == (stated or "").lower():
                 return as_stated
             is_used = family_of(given) == self.family
             message = f"It names {stated}, and --soc-version {given}. "
@@ -150,6 +157,15 @@ class Recipe:
             yield Issue("data_loss", "events_unknown", message, self.dump.place_of())
             return
         count, name = self.plan.pass_count, self.plan.name
+        has_l2_run = (name, self.value("replay_mode")) == ("B10", "kernel") or (
+            name == "P7" and "L2Cache" in self.report_groups
+        )
+        if has_l2_run and not self.dump.read(L2_COUNTERS.stream):
+            lost = (
+                "there is no hit rate" if name == "P7" else "the roofline may overstate GM writes"
+            )
+            where = self.dump.place_of(L2_COUNTERS.stream)
+            yield Issue("warning", "l2_counters_missing", f"The file is missing, so {lost}.", where)
         for number in sorted(self.dump.passes.keys() ^ range(1, count + 1)):
             where = self.dump.place_of(f"DeviceProf{number}.bin")
             if number > count:

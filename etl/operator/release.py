@@ -37,6 +37,9 @@ def _older_910b_plan(dump: Dump, is_pass_count_telling: bool) -> Assumption:
     count = dump.last_pass
     if count > 7:
         return _certain("B10", "No other plan has more than 7 passes.")
+    cells = dump.vendor_files.first_row("PipeUtilization").items()
+    if any("scalar_single_time" in header and text != "NA" for header, text in cells):
+        return Assumption("plan", "B10", "vendor_files", "The CSV has its scalar events.")
     is_whole = not has_lost_last_passes(dump)
     if count == 7 and is_whole and is_pass_count_telling:
         return _likely("B7", "There are 7 passes.")
@@ -52,7 +55,7 @@ def _older_910b_plan(dump: Dump, is_pass_count_telling: bool) -> Assumption:
 
 
 def _older_a5_plan(dump: Dump) -> Assumption:
-    headers = dump.vendor_files.headers("L2Cache")
+    headers = dump.vendor_files.first_row("L2Cache")
     if headers and "aic_read_close_hit" not in headers:
         return Assumption("plan", "A6a", "vendor_files", "L2Cache.csv has that release's columns.")
     if dump.info.get("Run Soc Version", "").startswith("Ascend910_95"):

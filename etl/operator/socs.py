@@ -9,11 +9,13 @@ from opprof.etl.errors import UsageError
 from opprof.etl.reference import reference_table
 
 
-@cache
 def family_of(soc_version: str) -> str | None:
-    socs = reference_table("socs")
-    matching = (soc for soc in socs if re.fullmatch(soc["pattern"], soc_version, re.IGNORECASE))
-    return next((soc["family"] for soc in matching), None)
+    return _row(soc_version).get("family")
+
+
+def is_listed(soc_version: str) -> bool:
+    """Whether it names one chip, and not just a family."""
+    return bool(_row(soc_version).get("cube_cores"))
 
 
 def require_family(soc_version: str) -> str:
@@ -23,3 +25,9 @@ def require_family(soc_version: str) -> str:
         f"--soc-version {soc_version!r} is no chip that `msprof op` runs on. "
         "Give a name such as Ascend910B4, Ascend910_9392, Ascend310P3 or Ascend950PR_9599."
     )
+
+
+@cache
+def _row(soc_version: str) -> dict[str, str]:
+    socs = reference_table("socs")
+    return next((soc for soc in socs if re.fullmatch(soc["pattern"], soc_version, re.I)), {})

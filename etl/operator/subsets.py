@@ -35,10 +35,13 @@ def _groups_of(dump: Dump, full: Plan) -> Assumption:
     possible = {_DEFAULT: full, **(every_subset(full.name) if packs_subsets(full) else {})}
     agreeing = [groups for groups in possible if _agrees_with_vendor_files(groups, dump)]
     fitting = [groups for groups in agreeing if possible[groups].pass_count == dump.last_pass]
-    if shipped and agreeing:
-        first, *others = fitting or agreeing
+    # People delete and copy CSVs, so a few of them do not rule out the full plan.
+    unless_deleted = [_DEFAULT] if full.pass_count == dump.last_pass else []
+    if shipped and (choices := fitting + unless_deleted or agreeing):
+        first, *others = choices
         is_doubtful = any(possible[groups].passes != possible[first].passes for groups in others)
-        reason = "The vendor's files beside the dump are those of these groups."
+        is_doubtful |= first not in agreeing
+        reason = "The passes and the vendor's files beside the dump fit these groups."
         return Assumption("aic_metrics", ",".join(first), "vendor_files", reason, is_doubtful)
     if _DEFAULT in fitting:
         reason = "It has as many passes as the full plan, but so do some subsets."

@@ -5,10 +5,10 @@ from __future__ import annotations
 import csv
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from opprof.etl.operator.folders import files_in
@@ -27,19 +27,28 @@ _SOURCE_CHART, _SOURCE_PATH_BYTES = 1, 4096
 
 
 class VendorFiles:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, info: Mapping[str, str]) -> None:
+        """They are passed over if `info`, from op_basic_info.txt, is of another launch."""
         self._files: dict[str, Path] = {}
         with suppress(OSError):
             self._files = files_in(folder)
         named = ((_REPORT.fullmatch(name), path) for name, path in self._files.items())
         self.reports = {name[1]: path for name, path in named if name}
+        stated = self.first_row("OpBasicInfo")
+        self.are_foreign = any(
+            key in info and stated.get(key, info[key]).lstrip("'") != info[key].lstrip("'")
+            for key in ("Op Name", "Pid")
+        )
+        if self.are_foreign:
+            self._files, self.reports = {}, {}
 
     @property
     def groups(self) -> tuple[str, ...]:
         return tuple(group for group in REPORT_GROUPS if group in self.reports)
 
-    def headers(self, report: str) -> list[str]:
-        return next(iter(self._first_rows(report)), [])
+    def first_row(self, report: str) -> dict[str, str]:
+        headers, cells, *_ = [*self._first_rows(report), [], []]
+        return dict(zip_longest(headers, cells[: len(headers)], fillvalue="NA"))
 
     def telling_cells(self) -> Iterator[tuple[str, int, str, str]]:
         """The report, row, header and text of the few cells that SQL works settings out from."""

@@ -23,6 +23,7 @@ _EVENT_LIMIT = 2048
 _PASS_GAP_NS = 1_000_000
 # Formulas subtract these from other events, so they are kept the smaller.
 _MINOR_EVENTS = [76, 106, 518, 524, 1407, 1408, 1806]
+_WRITE_MISSES = 1282
 _L2_EVENTS_310P = (106, 120, 121)
 
 PerRow = int | Sequence[int]
@@ -121,6 +122,9 @@ class Launch:
                 f"counter_{n}": self.event_counts[0, e] for n, e in enumerate(_L2_EVENTS_310P)
             }
             files[layouts.L2_COUNTERS.stream] = encode(layouts.L2_COUNTERS, **counts)
+        elif self.event_plan.name == "B10" and self.replay_mode != "range":
+            evictions = self.event_counts[:, _WRITE_MISSES].sum() // 2
+            files[layouts.L2_COUNTERS.stream] = encode(layouts.L2_COUNTERS, counter_4=evictions)
         return {
             name: files.get(name, b"") + self.files.get(name, b"") for name in files | self.files
         }

@@ -12,7 +12,7 @@
 {% for side in plans | map(attribute='side') | unique %}
     LEFT JOIN (
       FROM {{ ref('model.core_counters') }}
-      WHERE side = '{{ side }}' AND (is_main OR block_count IS NOT NULL)
+      WHERE side = '{{ side }}' AND (is_main OR coalesce(block_count, measured_ns) IS NOT NULL)
     ) AS {{ side }}_side
       ON op.capture_id = {{ side }}_side.capture_id AND op.task_index = {{ side }}_side.task_index
 {% endfor %}

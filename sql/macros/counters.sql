@@ -1,6 +1,6 @@
 {# Core counters, and the formulas that data/counter_metrics.csv names. #}
 
-{% set SLOTS = range(8) %}
+{% set SLOTS = range(10) %}
 
 {# The events of a comma-separated setting, one to a row. #}
 {% macro slots(events) -%}
@@ -8,14 +8,25 @@ generate_subscripts(string_split({{ events }}, ','), 1) - 1 AS slot,
       TRY_CAST(lower(trim(unnest(string_split({{ events }}, ',')))) AS INTEGER) AS event
 {%- endmacro %}
 
-{% macro in_slot(counters, slot) -%}
-CASE {{ slot }}{% for n in SLOTS %} WHEN {{ n }} THEN {{ counters }}.counter_{{ n }}{% endfor %} END
+{# A record's counters, with a 0 for each slot that its chip lacks. #}
+{% macro padded(record, count) -%}
+{% for n in SLOTS %}
+{{ ', ' if n }}{{ '%s.counter_%d' % (record, n) if n < count else '0::UBIGINT AS counter_%d' % n }}
+{%- endfor %}
 {%- endmacro %}
 
-{# The mean block's time, times the waves in which the blocks get a core. #}
+{% macro in_slot(counters, slot, count=SLOTS | length) -%}
+CASE {{ slot }}
+{%- for n in range(count) %} WHEN {{ n }} THEN {{ counters }}.counter_{{ n }}{% endfor %} END
+{%- endmacro %}
+
+{# Unless it was measured: the mean block's time, times the waves in which the blocks get a core. #}
 {% macro core_time_ns(row, cores) -%}
-{{ row }}.cycles * 1000::DOUBLE / {{ row }}.mhz / {{ row }}.block_count
-        * ceil({{ row }}.block_count / nullif({{ cores }}, 0))
+coalesce(
+          {{ row }}.measured_ns,
+          {{ row }}.cycles * 1000::DOUBLE / {{ row }}.mhz / {{ row }}.block_count
+            * ceil({{ row }}.block_count / nullif({{ cores }}, 0))
+        )
 {%- endmacro %}
 
 {% set FORMULAS = [

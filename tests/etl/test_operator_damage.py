@@ -2,6 +2,10 @@
 
 import os
 import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -142,16 +146,47 @@ def test_a_copy_as_people_make_it_gives_the_clean_result(dump, load):
         assert profile.rows(without_keys) == whole.rows(without_keys)
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can read everything")
-@pytest.mark.parametrize("name", ["DeviceProf3.bin", "."])
-def test_what_cannot_be_read_stops_no_other_launch(name, dump, load):
-    (dump / name).chmod(0)
+@pytest.mark.parametrize("name", ["DeviceProf3.bin", "op_basic_info.txt", ".", "..", "../.."])
+def test_what_cannot_be_read_stops_no_other_launch(name, dump, tmp_path):
+    without_privilege = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
+    if os.geteuid() == 0 and not shutil.which("setpriv"):
+        pytest.skip("root can read everything")
+    command = [Path(sys.executable).with_name("opprof"), "load", "OPPROF"]
+    closed = (dump / name).resolve()
+    closed.chmod(0)
 
-    profile = load(dump.parents[2])
-    (dump / name).chmod(0o755)
+    done = subprocess.run(
+        without_privilege * (os.geteuid() == 0) + command,
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    closed.chmod(0o755)
 
-    assert "file_unreadable" in profile.problems
-    assert profile.metric("gm_to_ub_datas")[-2:] == [128, 128]
+    assert (done.returncode, "cannot be read" in done.stderr) == (0, True)
+    with etl.connect(tmp_path / "profile.duckdb") as connection:
+        assert ("Good",) in connection.sql("SELECT kernel_name FROM block_counters").fetchall()
+
+
+def test_an_emptied_launch_is_reported(dump, load):
+    for path in dump.iterdir():
+        path.unlink()
+
+    assert load(dump.parents[2]).rows(LOSSES) == [("launch_lost", "Bad/0/dump", None)]
+
+
+@pytest.mark.parametrize("soc_version", SOCS[:2])
+def test_lost_l2_counters_are_reported(soc_version, load, tmp_path):
+    root = write_launches(tmp_path / "OPPROF", Launch(soc_version=soc_version))
+    (root / "dump/L2Cache.bin").unlink()
+
+    assert load(root).problems == ["l2_counters_missing"]
+
+
+def test_a_filter_that_counts_launches_says_when_their_order_is_unknown(dump, load):
+    (dump / "duration.bin").unlink()
+
+    assert load(dump.parents[2], launch_count=1).problems == ["launch_order_unknown"]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -237,3 +237,11 @@ def test_a_bad_option_is_named(options, load):
 def test_options_that_the_dumps_chip_lacks_are_refused(load):
     with pytest.raises(etl.CaptureError, match="no --aic-metrics KernelScale on 310P"):
         load(Launch(soc_version="Ascend310P3"), aic_metrics="KernelScale")
+
+
+def test_reports_never_go_into_the_capture(load, tmp_path):
+    root = write_launches(tmp_path / NAME, Launch())
+
+    with pytest.raises(etl.ExportError, match="is a capture"):
+        etl.export(tmp_path, db=load(root).db)
+    assert [path.name for path in root.iterdir()] == ["dump"]

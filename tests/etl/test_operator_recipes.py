@@ -152,3 +152,39 @@ def test_soc_version_overrules_the_dump_only_within_its_family(given, used, load
 
     assert profile.column("SELECT soc_version FROM launches") == [used]
     assert profile.problems == ["soc_version_differs"]
+
+
+def test_a_familys_name_does_not_overrule_a_chips(load):
+    assert load(Launch(), soc_version="910B").assumed("soc_version") == ("Ascend910B4", "dump")
+
+
+@pytest.mark.parametrize("deleted", ["ArithmeticUtilization", "PipeUtilization"])
+def test_a_deleted_csv_does_not_pass_for_a_subset_in_silence(deleted, load, with_reports):
+    root, _ = with_reports(Launch(kernel_type="mix", replay_mode="application"))
+    (root / f"{deleted}.csv").unlink()
+
+    assert load(root).problems == ["setting_assumed"]
+
+
+def test_the_csvs_of_another_launch_are_not_believed(load, with_reports):
+    root, _ = with_reports(Launch("Mul", duration_ns=5000))
+    write_launches(root, Launch("Add"))
+
+    profile = load(root)
+
+    assert profile.column("SELECT duration_ns FROM launches") == [10_000]
+    assert profile.problems == ["vendor_files_foreign"]
+
+
+def test_an_odd_clock_rate_in_a_csv_is_warned_of(load, with_reports):
+    root, _ = with_reports(Launch(), tick_khz=25_000)
+
+    assert load(root).problems == ["setting_assumed"]
+
+
+def test_the_vendors_csv_shows_that_a_short_copy_is_of_the_current_plan(load, with_reports):
+    root, _ = with_reports(Launch(info={"Has Simt": None}))
+    for name in ["L2Cache.bin", *(f"DeviceProf{n}.bin" for n in range(6, 11))]:
+        (root / "dump" / name).unlink()
+
+    assert load(root).assumed("plan") == ("B10", "vendor_files")

@@ -1,5 +1,9 @@
 """What must hold for every template."""
 
+import json
+import os
+import subprocess
+
 import duckdb
 import pytest
 
@@ -170,3 +174,18 @@ def test_every_view_has_a_version_and_a_digest(alone):
     assert {(qualified(t.name), t.version, CATALOGUE.digest(t.name)) for t in INSTALLED} <= set(
         recorded
     )
+
+
+@pytest.mark.skipif("OLDEST_DUCKDB_PYTHON" not in os.environ, reason="set OLDEST_DUCKDB_PYTHON")
+def test_the_oldest_duckdb_reads_every_public_view_that_this_one_wrote(alone, folder):
+    names = [template.relation for template in CATALOGUE.layer("v1")]
+    script = (
+        "import duckdb, json, sys; connection = duckdb.connect(sys.argv[1], read_only=True); "
+        "print(json.dumps([len(connection.sql(f'FROM {n}').fetchall()) for n in sys.argv[2:]]))"
+    )
+    command = [os.environ["OLDEST_DUCKDB_PYTHON"], "-c", script, folder / "1.duckdb", *names]
+
+    done = subprocess.run(command, capture_output=True, text=True)
+
+    assert done.stderr == ""
+    assert json.loads(done.stdout) == [len(rows(alone, t)) for t in CATALOGUE.layer("v1")]

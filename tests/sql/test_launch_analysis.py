@@ -140,3 +140,22 @@ def test_a_launch_joins_the_kernels_of_a_system_capture(load):
         "SELECT kernels.name, launches.duration_ns FROM launches JOIN kernels USING (kernel_name)"
     )
     assert profile.rows(joined) == [("Add", 10_000)]
+
+
+def test_without_every_pipe_no_pipe_is_called_the_busiest(load, tmp_path):
+    root = write_launches(tmp_path / "OPPROF", vector_launch(e75=100, e62=100, e9=8000))
+    (root / "dump/DeviceProf10.bin").unlink()
+
+    assert load(root).rows("SELECT DISTINCT busiest_pipe, bound FROM roofline") == [(None, None)]
+
+
+def test_a_short_last_pass_invents_no_imbalance(load, tmp_path):
+    root = write_launches(tmp_path / "OPPROF", vector_launch())
+    last = root / "dump/DeviceProf10.bin"
+    last.write_bytes(last.read_bytes()[: 20 * 128])
+
+    assert load(root).rows("FROM occupancy") == []
+
+
+def test_an_empty_map_is_reported(load):
+    assert load(Launch(files={MAP: b""})).problems == ["basic_blocks_unmapped"]

@@ -9,8 +9,8 @@ SELECT
   stream_id AS "Stream Id",
   -- The task's number on its stream.
   task_id AS "Task Id",
-  -- Not given: the vendor withholds it on these chips.
-  NULL::DOUBLE AS "Hit Rate",
+  -- Hits for each request, which the vendor gives on the 910A and the 310P alone.
+  CASE WHEN counts_hits AND request_count = 0 THEN 0 ELSE round(hit_rate, 6) END AS "Hit Rate",
   -- Lines evicted for each request.
   CASE WHEN request_count = 0 THEN 0 ELSE round(victim_rate, 6) END AS "Victim Rate",
   -- The op's name.

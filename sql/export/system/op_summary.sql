@@ -5,6 +5,7 @@
 {% import 'macros/cells.sql' as cells %}
 {% import 'macros/codes.sql' as codes %}
 {% import 'macros/counter_columns.sql' as counter_columns %}
+{% set has_subtasks = not rows('export.hwts_devices') %}
 {% set plans = rows('export.op_summary_counters') %}
 WITH
   texts AS (
@@ -90,8 +91,10 @@ SELECT
   {{ cells.micros('op.wait_ns') }} AS "Task Wait Time(us)",
   -- Blocks launched; 0 if unknown.
   coalesce(texts.block_count, 0) AS "Block Num",
+  {% if has_subtasks %}
   -- Blocks launched on the other kind of core.
   texts.mix_block_count AS "Mix Block Num",
+  {% endif %}
   -- Whether the op may compute in HF32.
   texts.hf32 AS "HF32 Eligible",
   {% for role in ('input', 'output') %}
@@ -100,8 +103,10 @@ SELECT
   texts.{{ role }}_{{ field }} AS "{{ (role ~ ' ' ~ field) | replace('_', ' ') | title }}",
   {% endfor %}
   {% endfor %}
+  {% if has_subtasks %}
   -- The sub-task that the op ran as.
   texts.context_id AS "Context ID",
+  {% endif %}
   {{ counter_columns.cells(plans) }}
 FROM measured AS op
 LEFT JOIN texts USING (capture_id, description_id)

@@ -24,6 +24,7 @@ WITH
       counted.side,
       counted.block_count,
       counted.mhz,
+      counted.measured_ns,
       {% for n in counters.SLOTS %}
       counted.counter_{{ n }}::DOUBLE AS counter_{{ n }},
       {% endfor %}
@@ -62,8 +63,9 @@ WITH
     HAVING bool_or(starts_with(metric, 'mte2'))
     UNION ALL
     SELECT
-      capture_id, task_index, kernels.device_id, kernels.op_name, op_type, 'all', 'l2_victim_rate',
-      'ratio', l2.victim_rate
+      capture_id, task_index, kernels.device_id, kernels.op_name, op_type, 'all',
+      unnest(['l2_victim_rate', 'l2_hit_rate'][:1 + counts_hits::INTEGER]), 'ratio',
+      unnest([l2.victim_rate, l2.hit_rate][:1 + counts_hits::INTEGER])
     FROM kernels
     JOIN {{ ref('model.l2_cache_rates') }} AS l2 USING (capture_id, task_index)
   )

@@ -1,18 +1,29 @@
 -- How evenly a launch's work was spread over the cores of a 910B or an A5. Blocks that shared a
--- core in the last pass are added up, except in a mix kernel.
+-- core in the last pass are added up, except in a mix kernel. A launch whose last pass
+-- lacks some blocks has no rows.
 -- Grain: one row per launch and core that it used.
 -- Key: launch_key, block_id, core, sub_block_id.
 -- Version: 1.
 {% import 'macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 {% macro z_score(value) -%}
-({{ value }} - avg({{ value }}) OVER same_kind) / if(
-    min({{ value }}) OVER same_kind < max({{ value }}) OVER same_kind,
-    stddev_pop({{ value }}) OVER same_kind,
-    NULL
-  )
+({{ value }} - avg({{ value }}) OVER same_kind) / CASE
+  WHEN min({{ value }}) OVER same_kind < max({{ value }}) OVER same_kind THEN stddev_pop({{ value }}) OVER same_kind
+END
 {%- endmacro %}
 WITH
+  -- Blocks change cores between passes, so it takes one pass with all of them to tell which shared.
+  placed AS (
+    SELECT
+      {{ blocks.BLOCK }}, kernel_name, chosen_blocks, op_type, physical_core, cycles, l2_hits,
+      l2_requests, simt_instructions, simt_cycles, gm_read, gm_written,
+      op_type = 'mix' OR min(last_pass) OVER same_launch = max(last_pass) OVER same_launch
+        AS knows_cores
+    FROM {{ ref('model.block_terms') }}
+    WHERE family <> '310P'
+    WINDOW same_launch AS (PARTITION BY {{ blocks.LAUNCH }})
+  ),
+
   cores AS (
     SELECT
       {{ blocks.LAUNCH }}, kernel_name, chosen_blocks, core, physical_core,
@@ -23,8 +34,8 @@ WITH
       {{ blocks.total(amount) }} AS {{ amount }},
       {% endfor %}
       {{ blocks.total('gm_read + gm_written') }} AS moved_bytes
-    FROM {{ ref('model.block_terms') }} AS block
-    WHERE family <> '310P'
+    FROM placed AS block
+    WHERE knows_cores
     GROUP BY
       {{ blocks.LAUNCH }}, kernel_name, chosen_blocks, core, physical_core,
       CASE op_type WHEN 'mix' THEN (block.block_id, block.sub_block_id) END

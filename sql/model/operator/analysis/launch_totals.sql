@@ -32,6 +32,11 @@ WITH
       {% for pipe, has_it in PIPES.items() %}
       max({{ pipe }}_busy / nullif(cycles, 0)) FILTER ({{ has_it }}) AS {{ pipe }}_ratio,
       {% endfor %}
+      NOT bool_or(
+        {% for pipe, has_it in PIPES.items() %}
+        {{ 'OR ' if not loop.first }}{{ has_it }} AND {{ pipe }}_busy IS NULL
+        {% endfor %}
+      ) AS has_every_pipe
     FROM {{ ref('model.block_terms') }}
     WHERE family <> 'A5'
     GROUP BY ALL
@@ -46,8 +51,11 @@ WITH
       128 * {{ blocks.excess('4 * c19 + c518', 'c524') }} AS l1_to_gm,
       128 * {{ blocks.excess('c524', 'c518') }} AS l0c_to_gm,
       -- A written line reaches global memory only if it is evicted.
-      128 * (a1286 + a1290) + 512 * if(l2_evictions < a1282, l2_evictions, a1282) AS gm_traffic,
-      if(family = '310P', v75, {{ blocks.excess('v75', 'v76') }}) AS fp32_work
+      128 * (a1286 + a1290) + 512 * CASE
+        WHEN l2_evictions < a1282 THEN l2_evictions
+        ELSE a1282
+      END AS gm_traffic,
+      CASE WHEN family = '310P' THEN v75 ELSE {{ blocks.excess('v75', 'v76') }} END AS fp32_work
     FROM sums
     JOIN {{ ref('model.launches') }} AS launch USING ({{ blocks.LAUNCH }})
   )
@@ -67,7 +75,7 @@ SELECT
   -- The operations of the mean vector instruction.
   vector_ops / nullif(fp32_work + v76 + v77 + v174 + v78 + v186 + v79, 0) AS vector_width,
   -- The pipe with the highest share of any block's cycles, and that share.
-  greatest({{ PIPES | join('_ratio, ') }}_ratio) AS busiest_ratio,
+  CASE WHEN has_every_pipe THEN greatest({{ PIPES | join('_ratio, ') }}_ratio) END AS busiest_ratio,
   CASE busiest_ratio
     {% for pipe in PIPES %}
     WHEN {{ pipe }}_ratio THEN '{{ pipe }}'

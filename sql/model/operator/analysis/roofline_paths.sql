@@ -7,8 +7,14 @@ WITH
     SELECT
       *,
       cores * vectors_per_cube AS vector_cores,
-      if(cube_ops = 0, 0, cube_width * sign(cube_ops) * rated_mhz * cores / 1e6) AS cube_tops,
-      if(vector_ops = 0, 0, vector_width * rated_mhz * vector_cores / 1e6) AS vector_tops
+      CASE
+        WHEN cube_ops = 0 THEN 0
+        ELSE cube_width * sign(cube_ops) * rated_mhz * cores / 1e6
+      END AS cube_tops,
+      CASE
+        WHEN vector_ops = 0 THEN 0
+        ELSE vector_width * rated_mhz * vector_cores / 1e6
+      END AS vector_tops
     FROM {{ ref('model.launch_totals') }}
     WHERE plan <> 'BasicInfo'
   ),

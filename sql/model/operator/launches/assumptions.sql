@@ -8,7 +8,7 @@
   ('rated_mhz', "family <> 'A5'", "rated_mhz_source = 'default' AND core_mhz_source = 'dump'"),
   ('cores', "family <> 'A5'", 'cores IS NULL'),
   ('block_dim', "family = '310P'", 'block_dim IS NULL'),
-  ('tick_khz', 'true', 'false'),
+  ('tick_khz', 'true', "tick_khz_source = 'vendor_files' AND abs(tick_ratio - 1) > 0.01"),
   ('memory_vendor', 'cj_peaks IS NOT NULL', 'false'),
   ('kernel_scale', "op_type = 'mix'", 'false'),
 ] %}

@@ -67,6 +67,7 @@ WITH
       soc.peaks AS default_peaks,
       soc.cj_peaks,
       usual.vectors_per_cube,
+      usual.usual_tick_khz,
       options.core_id AS chosen_blocks,
       has_memory_chart OR coalesce(list_contains(options.aic_metrics, 'MemoryDetail'), false)
         AS has_memory_detail,
@@ -109,6 +110,8 @@ SELECT
   peaks.*,
   -- As system captures name it.
   regexp_replace(name, '_mix_ai[cv]$', '') AS kernel_name,
+  -- Its clock's rate over the usual one.
+  tick_khz / usual_tick_khz AS tick_ratio,
   -- The task's duration.
   ticks * 1e3 / tick_khz AS duration_us,
   -- A 310P adds up the cycles of all blocks, which ran in rounds of as many as it has cores.

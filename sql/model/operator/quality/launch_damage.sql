@@ -4,7 +4,10 @@
 {% import 'macros/blocks.sql' as blocks %}
 WITH
   launches AS (
-    SELECT *, if(path = '.', 'dump', path || '/dump') AS dump FROM {{ ref('model.launches') }}
+    SELECT *, CASE
+      WHEN path = '.' THEN 'dump'
+      ELSE path || '/dump'
+    END AS dump FROM {{ ref('model.launches') }}
   ),
 
   pass_files AS (
@@ -95,4 +98,12 @@ UNION ALL
 SELECT capture_id, 'no_launch_chosen', NULL, count(*)
 FROM {{ ref('raw.launches') }} AS found
 ANTI JOIN launches USING (capture_id)
+GROUP BY ALL
+UNION ALL
+SELECT capture_id, 'launch_order_unknown', NULL, count(*)
+FROM {{ ref('raw.launches') }} AS found
+ANTI JOIN (FROM {{ ref('model.launch_logs') }} WHERE is_kernel AND is_start) AS started
+  USING ({{ blocks.LAUNCH }})
+JOIN {{ ref('model.load_options') }} AS options USING (capture_id)
+WHERE coalesce(options.launch_count, options.launch_skip_before_match) IS NOT NULL
 GROUP BY ALL

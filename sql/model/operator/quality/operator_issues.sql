@@ -33,8 +33,8 @@ UNION ALL BY NAME
 
 SELECT
   capture_id,
-  if(is_doubtful, 'warning', 'info') AS severity,
-  if(value IS NULL, 'setting_unknown', 'setting_assumed') AS code,
+  CASE WHEN is_doubtful THEN 'warning' ELSE 'info' END AS severity,
+  CASE WHEN value IS NULL THEN 'setting_unknown' ELSE 'setting_assumed' END AS code,
   path,
   record_count,
   CASE

@@ -60,6 +60,7 @@ WITH
 
 SELECT
   {{ blocks.BLOCK }},
+  last_pass,
   physical_core,
   cycles,
   start_tick,

@@ -26,7 +26,10 @@ SELECT
   end_tick,
   communication,
   -- The lane's name.
-  concat('core', block_id, if(core = 'cube', '.cubecore', '.veccore'), sub_block_id) AS lane,
+  concat('core', block_id, CASE
+    WHEN core = 'cube' THEN '.cubecore'
+    ELSE '.veccore'
+  END, sub_block_id) AS lane,
   -- The lane's place in the viewer.
   row_number() OVER (PARTITION BY {{ blocks.LAUNCH }} ORDER BY block_id, core, sub_block_id)
     AS lane_order

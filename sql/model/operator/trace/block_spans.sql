@@ -83,7 +83,7 @@ WITH
       *,
       (core = 'vector')::INTEGER AS colour,
       has_block_spans OR communication IS NOT NULL AS is_span,
-      concat(if(core = 'cube', 'AIC', 'AIV'), ' BLOCK', core_index) AS point_name
+      concat(CASE WHEN core = 'cube' THEN 'AIC' ELSE 'AIV' END, ' BLOCK', core_index) AS point_name
     FROM lanes
   )
 

@@ -50,9 +50,12 @@ SELECT
   reserved,
   -- The kind of core that wrote it.
   CASE
-    WHEN is_old_form THEN if(block_word >= {{ FIRST_OLD_CUBE }}, 'cube', 'vector')
-    WHEN family = 'A5' THEN if(physical_core % 54 < 18 AND physical_core < 72, 'cube', 'vector')
-    ELSE if(physical_core < 25, 'cube', 'vector')
+    WHEN is_old_form THEN CASE WHEN block_word >= {{ FIRST_OLD_CUBE }} THEN 'cube' ELSE 'vector' END
+    WHEN family = 'A5' THEN CASE
+      WHEN physical_core % 54 < 18 AND physical_core < 72 THEN 'cube'
+      ELSE 'vector'
+    END
+    ELSE CASE WHEN physical_core < 25 THEN 'cube' ELSE 'vector' END
   END AS core,
   -- Its place among the launch's blocks of that kind.
   CASE

@@ -13,7 +13,7 @@ WITH
       'AI_CORE' AS lane,
       'AI_CORE' AS name,
       0 AS colour,
-      if(communication = 'LCCL', task_start_tick, origin_tick) AS start_tick,
+      CASE WHEN communication = 'LCCL' THEN task_start_tick ELSE origin_tick END AS start_tick,
       start_tick + ticks AS end_tick,
       '{}' AS args
     FROM {{ ref('model.traced_launches') }}

@@ -1,5 +1,5 @@
 -- Counters by task and kind of core. A task's own record covers its main side. The other side of
--- a mix kernel reports block by block.
+-- a mix kernel reports block by block, or on a 950 in one record.
 -- Grain: one row per kernel and side.
 -- Key: capture_id, task_index, side.
 -- Storage: stored.
@@ -8,52 +8,8 @@
 {% import 'macros/rows.sql' as rows %}
 {% import 'macros/facts.sql' as facts %}
 {% import 'macros/task_ids.sql' as ids %}
-{% set FFTS_PLUS, MIX_AIC, MIX_AIV = 4, 6, 7 %}
 {% set task = ids.STREAM + ['task_id', 'context_id'] %}
 WITH
-  unpacked AS (
-    SELECT
-      capture_id,
-      device_id::INTEGER AS device_id,
-      {{ ids.decoded('record', 'device') }},
-      record.head & 63 = {{ codes.TASK_COUNTERS }} AS is_main,
-      record.ffts_word >> 13 AS ffts_type,
-      record.subtask_word & 255 AS subtask_type,
-      record.ffts_word & 1 = 1 AS is_vector_block,
-      record.subtask_word & 1024 > 0 AS has_overflowed,
-      record.context_id AS recorded_context_id,
-      device.family IN (
-        SELECT family FROM {{ ref('data.core_sides') }} WHERE is_vector
-      ) AS has_two_sides,
-      record.stream_offset,
-      record.end_tick,
-      record.cycles,
-      record.* LIKE 'counter_%'
-    FROM {{ ref('raw.ffts_profile') }} AS record
-    JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
-    WHERE record.head & 63 IN ({{ codes.TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }})
-  ),
-
-  records AS (
-    SELECT
-      *,
-      CASE
-        WHEN has_two_sides AND ffts_type = {{ FFTS_PLUS }} THEN recorded_context_id
-        ELSE {{ codes.NONE }}
-      END::UINTEGER AS context_id,
-      CASE
-        WHEN NOT has_two_sides THEN 'core'
-        WHEN NOT is_main THEN CASE WHEN is_vector_block THEN 'vector' ELSE 'cube' END
-        WHEN ffts_type IN (0, 5) THEN 'cube'
-        WHEN ffts_type = {{ FFTS_PLUS }} AND subtask_type IN (0, {{ MIX_AIC }}) THEN 'cube'
-        ELSE 'vector'
-      END AS side
-    FROM unpacked
-    WHERE is_main
-      OR has_two_sides
-        AND subtask_type = CASE WHEN is_vector_block THEN {{ MIX_AIC }} ELSE {{ MIX_AIV }} END
-  ),
-
   kernels AS (
     SELECT
       task.{{ task | join(', task.') }}, task.task_index, task.start_tick, task.end_tick,
@@ -67,9 +23,10 @@ WITH
   placed AS (
     SELECT
       record.capture_id, record.device_id, kernel.task_index, record.side, record.is_main,
-      record.has_overflowed, record.end_tick, record.cycles, record.* LIKE 'counter_%',
+      record.has_overflowed, record.end_tick, record.measured_ns, record.cycles,
+      record.* LIKE 'counter_%',
       CASE WHEN is_main THEN kernel.block_count ELSE kernel.mix_block_count END AS block_count
-    FROM records AS record
+    FROM {{ ref('model.counter_records') }} AS record
     ASOF JOIN kernels AS kernel
       ON {{ rows.same('record', 'kernel', task) }}
       AND record.end_tick >= kernel.start_tick
@@ -89,6 +46,7 @@ WITH
     SELECT
       capture_id, task_index, side, is_main, block_count,
       bool_or(has_overflowed) AS has_overflowed,
+      max(measured_ns) AS measured_ns,
       {% for n in counters.SLOTS %}
       TRY_CAST(sum(counter_{{ n }}) AS UBIGINT) AS counter_{{ n }},
       {% endfor %}
@@ -120,6 +78,7 @@ SELECT
   mhz,
   -- Whether the hardware flagged a counter as having overflowed.
   has_overflowed,
+  measured_ns,
   cycles,
   summed.* LIKE 'counter_%'
 FROM summed

@@ -23,8 +23,8 @@ WITH
     SELECT
       {{ task }},
       record.stream_offset,
-      {% for quantity in ('requests', 'victims') %}
-      sum({{ counters.in_slot('record', 'slot') }})
+      {% for quantity in ('requests', 'hits', 'victims') %}
+      sum({{ counters.in_slot('record', 'slot', 8) }})
         FILTER (quantity = '{{ quantity }}') AS {{ quantity }},
       {% endfor %}
       row_number() OVER (PARTITION BY {{ task }} ORDER BY record.stream_offset) AS turn,
@@ -64,6 +64,10 @@ SELECT
   coalesce(kernels.op_name, only_names.op_name) AS op_name,
   -- Requests to the cache.
   records.requests::DOUBLE AS request_count,
+  -- Requests that the cache served, for each request.
+  records.hits / nullif(records.requests, 0) AS hit_rate,
+  -- Whether the chip has a hit rate.
+  records.hits IS NOT NULL AS counts_hits,
   -- Lines evicted for each request.
   records.victims / nullif(records.requests, 0) AS victim_rate
 FROM records

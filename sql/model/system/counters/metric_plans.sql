@@ -11,6 +11,7 @@ WITH
       device.capture_id,
       device.device_id,
       layout.side,
+      family,
       CASE WHEN is_vector THEN vector_metric_group ELSE cube_metric_group END AS metric_group,
       CASE WHEN is_vector THEN vector_events ELSE cube_events END AS events,
       CASE WHEN is_vector THEN vector_core_count ELSE cube_core_count END AS core_count,
@@ -32,14 +33,18 @@ WITH
     GROUP BY ALL
   ),
 
+  known AS (
+    SELECT *, unnest(string_split(families, ' ')) AS family FROM {{ ref('data.counter_metrics') }}
+  ),
+
   metrics AS (
     SELECT
       {{ side }}, metric.position, metric.metric, metric.formula, metric.terms,
       metric.divisor_event::INTEGER AS divisor_event,
       CASE metric.formula WHEN 'utilization' THEN '' ELSE prefix END || metric.header AS header,
-      side IS DISTINCT FROM metric.unmeasured_sides AS is_measured
+      family IS DISTINCT FROM metric.unmeasured_on AS is_measured
     FROM sides
-    JOIN {{ ref('data.counter_metrics') }} AS metric USING (metric_group)
+    JOIN known AS metric USING (family, metric_group)
     WHERE list_contains(string_split(metric.sides, ' '), side)
     UNION ALL
     SELECT
@@ -47,7 +52,7 @@ WITH
       prefix || printf('r%x', event), true
     FROM sides
     JOIN slots USING ({{ side }})
-    ANTI JOIN {{ ref('data.counter_metrics') }} AS metric USING (metric_group)
+    ANTI JOIN known AS metric USING (family, metric_group)
     UNION ALL
     SELECT {{ side }}, -1, 'core_time', 'core_time', NULL, NULL, time_header, true FROM sides
     UNION ALL

@@ -57,7 +57,10 @@ UNION ALL
 SELECT
   capture_id, coalesce(record_count, 0) + stream_offset // 40, device_id::INTEGER,
   (stream_id & 2047)::INTEGER, task_id::BIGINT, {{ codes.NONE }}::UINTEGER,
-  if(task_type = {{ AI_CPU }}, {{ AI_CPU }}, 255)::UTINYINT, state = {{ ENDED }}, tick, true
+  CASE
+    WHEN task_type = {{ AI_CPU }} THEN {{ AI_CPU }}
+    ELSE 255
+  END::UTINYINT, state = {{ ENDED }}, tick, true
 FROM {{ ref('raw.ts_task_state') }} AS track
 JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
 LEFT JOIN hwts_sizes USING (capture_id)

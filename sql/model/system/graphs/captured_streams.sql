@@ -1,4 +1,4 @@
--- The streams whose tasks were recorded into a graph. Their ids are used again once it is destroyed.
+-- The streams whose tasks were recorded into a graph. Their ids are reused once it is destroyed.
 -- Grain: one row per batch of such a stream.
 -- Key: capture_id, device_id, stream_id, batch_id.
 {% import 'macros/task_ids.sql' as ids %}

@@ -84,7 +84,7 @@ SELECT
     'op_name_hash', 'op_type_hash', 'op_task_type', 'block_count', 'mix_ratio', 'is_hf32',
     'is_static', 'tensor_lists', 'attribute_hash',
   ) %}
-  if(is_captured_op, op.{{ fact }}, facts.{{ fact }}) AS {{ fact }},
+  CASE WHEN is_captured_op THEN op.{{ fact }} ELSE facts.{{ fact }} END AS {{ fact }},
   {% endfor %}
   facts.context_name_hash,
   facts.context_ids,

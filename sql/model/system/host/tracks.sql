@@ -22,7 +22,10 @@ SELECT
   track.device_word::INTEGER AS device_id,
   track.stream_id::INTEGER AS stream_id,
   -- A 950's ids do not wrap, and take the flip number's place too.
-  track.task_id + if(host.has_wide_ids, track.flip_number::BIGINT << 16, 0) AS task_id,
+  track.task_id + CASE
+    WHEN host.has_wide_ids THEN track.flip_number::BIGINT << 16
+    ELSE 0
+  END AS task_id,
   track.flip_number,
   track.task_type,
   track.kernel_name_hash,

@@ -1,5 +1,5 @@
--- Each execution with the batch that the host would give it. The scheduler's own track stands in only
--- for tasks that the log lacks.
+-- Each execution with the batch that the host would give it. The scheduler's own track stands in
+-- only for tasks that the log lacks.
 -- Grain: one row per execution of a task or sub-task.
 -- Key: capture_id, task_index.
 {% import 'macros/task_ids.sql' as ids %}

@@ -8,14 +8,25 @@ WITH
       capture_id,
       device_id,
       count(*) AS record_count,
-      count(*) FILTER (head & 63 IN {{ codes.EDGES }}) AS edge_count
-    FROM {{ ref('raw.stars_soc') }}
+      count(*) FILTER (is_edge) AS edge_count
+    FROM (
+      SELECT capture_id, device_id, head & 63 IN {{ codes.EDGES }} AS is_edge
+      FROM {{ ref('raw.stars_soc') }}
+      UNION ALL
+      SELECT capture_id, device_id, head & 63 <= 1 FROM {{ ref('raw.wide_stars_soc') }}
+      UNION ALL
+      SELECT capture_id, device_id, head & 7 <= 1 FROM {{ ref('raw.hwts') }}
+    )
     GROUP BY ALL
   ),
 
   paired AS (
-    SELECT capture_id, device_id, count(*) AS execution_count
-    FROM {{ ref('model.executions') }}
+    SELECT
+      capture_id,
+      device_id,
+      count(*) AS execution_count,
+      count(*) FILTER (NOT is_stand_in) AS logged_count
+    FROM {{ ref('model.placed_executions') }}
     GROUP BY ALL
   ),
 
@@ -25,6 +36,7 @@ WITH
       device_id,
       count(*) AS match_count,
       count(*) FILTER (is_ambiguous) AS ambiguous_count,
+      count(*) FILTER (is_repaired) AS repaired_count,
       count(*) FILTER (start_ns < submitted_ns) AS early_count
     FROM {{ ref('model.matches') }}
     GROUP BY ALL
@@ -34,11 +46,21 @@ WITH
     SELECT
       capture_id,
       device_id,
-      count(*) FILTER (head & 63 = {{ codes.TASK_COUNTERS }}) AS task_record_count,
-      count(*) FILTER (
-        head & 63 NOT IN ({{ codes.TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }})
-      ) AS other_record_count
-    FROM {{ ref('raw.ffts_profile') }}
+      count(*) FILTER (is_main) AS task_record_count,
+      count(*) FILTER (NOT is_known) AS other_record_count
+    FROM (
+      SELECT
+        capture_id, device_id, head & 63 = {{ codes.TASK_COUNTERS }} AS is_main,
+        head & 63 IN ({{ codes.TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }}) AS is_known
+      FROM {{ ref('raw.ffts_profile') }}
+      UNION ALL
+      SELECT
+        capture_id, device_id, head & 63 = {{ codes.WIDE_TASK_COUNTERS }} AND flags & 1 > 0,
+        head & 63 IN ({{ codes.WIDE_TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }})
+      FROM {{ ref('raw.wide_ffts_profile') }}
+      UNION ALL
+      SELECT capture_id, device_id, true, true FROM {{ ref('raw.aicore') }}
+    )
     GROUP BY ALL
   ),
 
@@ -66,11 +88,12 @@ WITH
       capture_id,
       device_id,
       record_count - edge_count AS log_records_not_used,
-      edge_count - 2 * coalesce(execution_count, 0) AS unpaired_task_logs,
+      edge_count - 2 * coalesce(logged_count, 0) AS unpaired_task_logs,
       CASE WHEN record_count IS NULL THEN launch_count END AS task_log_missing,
       CASE WHEN launch_count IS NULL THEN match_count END AS launches_missing,
       execution_count - coalesce(match_count, 0) AS tasks_before_collection,
       ambiguous_count AS ambiguous_task_ids,
+      repaired_count AS batches_repaired,
       early_count AS tasks_before_launch,
       other_record_count AS counter_records_not_used,
       task_record_count - coalesce(counted_count, 0) AS counters_without_kernel,

@@ -55,3 +55,8 @@ UNION ALL
 SELECT capture_id, 'unknown_names', count(*) FROM unnamed_hashes GROUP BY ALL
 UNION ALL
 SELECT capture_id, 'unknown_types', count(*) FROM unnamed_types GROUP BY ALL
+UNION ALL
+SELECT capture_id, 'no_step_marked', 1
+FROM {{ ref('raw.captures') }} AS capture
+ANTI JOIN {{ ref('model.step_marks') }} AS mark USING (capture_id)
+WHERE (options ->> 'step_marker') IS NOT NULL

@@ -1,4 +1,4 @@
--- The iterations that devices' step points mark out. One that lacks its start or its end is left out.
+-- The iterations that devices' step points mark out. One that lacks its start or end is left out.
 -- Grain: one row per iteration of a model, or step that a framework marked.
 -- Key: capture_id, iteration_index.
 -- Storage: stored.
@@ -14,7 +14,8 @@ WITH
       row_number() OVER (PARTITION BY {{ model }}, point_id ORDER BY at_ns) AS turn,
       count(*) OVER (PARTITION BY {{ model }}, point_id) AS turn_count
     FROM {{ ref('model.step_points') }}
-    WHERE point_id <= {{ ITERATION_END }} OR point_id BETWEEN {{ FIRST_REDUCE }} AND {{ LAST_REDUCE }}
+    WHERE point_id <= {{ ITERATION_END }}
+      OR point_id BETWEEN {{ FIRST_REDUCE }} AND {{ LAST_REDUCE }}
     WINDOW so_far AS (
       PARTITION BY {{ model }} ORDER BY at_ns, point_id = {{ MODEL_START }}, point_id DESC
       ROWS UNBOUNDED PRECEDING
@@ -44,14 +45,15 @@ WITH
       max(at_ns) FILTER (point_id IN ({{ MODEL_START }}, {{ ITERATION_END }})) OVER before
         AS opened_ns,
       CASE
-        WHEN point_id >= {{ FIRST_REDUCE }} AND point_id % 2 = 0 THEN lead(
-          CASE WHEN point_id % 2 = 1 THEN at_ns END
-        ) OVER (PARTITION BY {{ model }}, run, stream_id, point_id >= {{ FIRST_REDUCE }} ORDER BY at_ns)
+        WHEN point_id >= {{ FIRST_REDUCE }} AND point_id % 2 = 0
+          THEN lead(CASE WHEN point_id % 2 = 1 THEN at_ns END) OVER reduces_of_stream
       END AS reduce_end_ns
     FROM runs
     WINDOW before AS (
       PARTITION BY {{ model }}, run ORDER BY at_ns, point_id
       ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+    ), reduces_of_stream AS (
+      PARTITION BY {{ model }}, run, stream_id, point_id >= {{ FIRST_REDUCE }} ORDER BY at_ns
     )
   ),
 

@@ -1,5 +1,5 @@
--- Where `--step-marker` says that steps begin. It names markers; failing that API calls; failing that
--- ops. A match inside another begins no step.
+-- Where `--step-marker` says that steps begin. It names markers; failing that API calls; failing
+-- that ops. A match inside another begins no step.
 -- Grain: one row per step and device.
 -- Key: capture_id, device_id, step_id.
 -- Storage: temporary.

@@ -1,5 +1,5 @@
--- The step of each task. One that the host marked has the tasks that were launched in it. A replayed
--- task has no launch of its own, so it goes by its start, as all do in steps that a device marked.
+-- The step of each task. One that the host marked has the tasks that were launched in it. A
+-- replayed task has no launch of its own, so it goes by its start, as all do in other steps.
 -- Grain: one row per execution that is in a step.
 -- Key: capture_id, task_index.
 -- Storage: temporary.

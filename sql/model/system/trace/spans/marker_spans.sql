@@ -1,4 +1,4 @@
--- Users' markers: a lane for each thread in a process of their own, and on the stream that they mark.
+-- Users' markers: on their thread, in a process of their own, and on the stream that they mark.
 -- Grain: one row per span.
 -- Key: capture_id, span_id.
 {% import 'macros/trace.sql' as trace %}
