@@ -135,6 +135,53 @@ RECORDS = {
         888, "02000000 01000000 " + TICK + "20030000 " + gap(4) + u64(2000) + "08070000",
         {"count": 2, "kind": 1}, {"tick": 1000, "value": 800}, {"tick": 2000, "value": 1800},
     )),
+    host.CAPTURE_STREAM_INFO: (
+        64, HOST + "0100 0900 0200 0700 0300",
+        {**HOST_FIELDS, "status": 1, "stream_id": 9, "original_stream_id": 2, "model_id": 7,
+         "device_id": 3},
+    ),
+    host.LOGIC_STREAM_INFO: (
+        256, HOST + u32(5, 2, 101, 102),
+        {**HOST_FIELDS, "logical_stream_id": 5, "count": 2}, {"stream_id": 101}, {"stream_id": 102},
+    ),
+    **dict.fromkeys((host.CAPTURE_OP_INFO, host.LONG_CAPTURE_OP_INFO), (
+        256, HOST + u32(7, 1, 9, 4, 2) + "0800 0200 " + u64(11, 12, 13) + gap(8) + u32(1, 1)
+        + u32(1, 29, 27, *range(1, 9)),
+        {**HOST_FIELDS, "model_id": 7, "device_id": 1, "stream_id": 9, "task_id": 4,
+         "op_task_type": 2, "block_count": 8, "mix_ratio": 2, "op_name_hash": 11,
+         "op_type_hash": 12, "attribute_hash": 13, "op_flag": 1, "count": 1, "list_offset": 0},
+        {"role": 1, "format": 29, "data_type": 27, **numbered("dim", range(1, 9))},
+    )),
+    host.MSPROFTX: (
+        256, HOST + "0100 0200 " + gap(8) + u32(40, 41, 3, 2, 4) + u64(5, 1000, 2000, 6, 7)
+        + u32(8) + "68 c3a9 00",
+        {**HOST_FIELDS, "info_type": 1, "segment": 2, "process_id": 40, "marker_thread_id": 41,
+         "category": 3, "event_type": 2, "payload_type": 4, "payload_value": 5, "begin_tick": 1000,
+         "end_tick": 2000, "mark_id": 6, "domain_hash": 7, "message_type": 8, "message": "hé"},
+    ),
+    device.WIDE_STARS_SOC: (
+        32, "0108 d36b 05000100 " + TICK, {"head": 0x801, "task_id": 65541, "tick": 1000},
+    ),
+    device.WIDE_FFTS_PROFILE: (
+        128, "2a00 d36b 05000100 " + u64(900) + "ee 03 eeee 01 09 eeee 0100 0200 " + gap(4)
+        + u64(*range(11, 21)) + u64(1000, 2000),
+        {"head": 42, "task_id": 65541, "cycles": 900, "flags": 3, "core_kind": 1, "core_id": 9,
+         "sub_block_id": 1, "block_id": 2, **numbered("counter", range(11, 21)),
+         "begin_tick": 1000, "end_tick": 2000},
+    ),
+    device.WIDE_STEP_POINT: (
+        40, "01 0a 2800 " + gap(4) + TICK + u64(3, 1) + "0400 0200 05000100",
+        {"mode": 1, "tick": 1000, "iteration": 3, "model_id": 1, "point_id": 4, "stream_id": 2,
+         "task_id": 65541},
+    ),
+    device.HWTS: (
+        64, "31 09 d36b eeee 0500 " + TICK + u32(2),
+        {"head": 0x31, "task_type": 9, "task_id": 5, "tick": 1000, "stream_word": 2},
+    ),
+    device.AICORE: (
+        128, gap(6) + "0500 " + gap(8) + u64(900) + gap(8) + u64(*range(11, 19)) + u32(2),
+        {"task_id": 5, "cycles": 900, **numbered("counter", range(11, 19)), "stream_word": 2},
+    ),
 }
 # fmt: on
 

@@ -131,7 +131,8 @@ def test_a_collective_has_its_size_and_its_tasks_their_bandwidth(load):
     profile = load(scenario)
 
     assert profile.rows("""
-        SELECT group_name, sequence_number, group_rank, rank_count, algorithm, size_bytes, duration_ns
+        SELECT group_name, sequence_number, group_rank, rank_count, algorithm,
+          size_bytes, duration_ns
         FROM collectives ORDER BY start_ns
     """) == [("world", number, 1, 4, "RING", 1000, 500) for number in (0, 1)]
     assert profile.rows("""

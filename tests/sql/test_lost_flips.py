@@ -12,7 +12,7 @@ NAMES = "SELECT name FROM tasks ORDER BY start_ns"
 
 
 def wrapping(host_from=0, flips_from=0, log_from=0, skew=0, numbers=(1, 2, 3), lost=()):
-    """Four batches, a second apart, of two tasks each. Each kind of record survives from a batch on."""
+    """Four batches of two tasks, a second apart. Each kind of record survives from a batch on."""
     scenario = Scenario()
     for batch in range(4):
         at = (batch + 1) * SECOND

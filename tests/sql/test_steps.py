@@ -149,7 +149,8 @@ def test_a_range_has_the_kernels_that_its_thread_launched_inside_it(load):
     scenario.kernel("Other", 9000, 7, launched=420, thread=scenario.thread(9))
 
     rows = load(scenario).rows("""
-        SELECT name, kind, duration_ns, kernel_count, kernel_duration_ns FROM markers ORDER BY start_ns
+        SELECT name, kind, duration_ns, kernel_count, kernel_duration_ns
+        FROM markers ORDER BY start_ns
     """)
 
     assert rows == [

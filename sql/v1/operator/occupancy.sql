@@ -8,7 +8,8 @@
 {% import 'macros/columns.sql' as columns %}
 {% macro z_score(value) -%}
 ({{ value }} - avg({{ value }}) OVER same_kind) / CASE
-  WHEN min({{ value }}) OVER same_kind < max({{ value }}) OVER same_kind THEN stddev_pop({{ value }}) OVER same_kind
+  WHEN min({{ value }}) OVER same_kind < max({{ value }}) OVER same_kind
+    THEN stddev_pop({{ value }}) OVER same_kind
 END
 {%- endmacro %}
 WITH

@@ -11,7 +11,7 @@ WITH
       block.is_on_timeline,
       launch.chosen_blocks,
       launch.communication,
-      block_id * (max(sub_block_id) OVER same_kind + 1) + sub_block_id AS core_index
+      block_id::BIGINT * (max(sub_block_id) OVER same_kind + 1) + sub_block_id AS core_index
     FROM {{ ref('model.blocks') }} AS block
     JOIN {{ ref('model.traced_launches') }} AS launch USING ({{ blocks.LAUNCH }})
     WINDOW same_kind AS (PARTITION BY {{ blocks.LAUNCH }}, core)

@@ -7,29 +7,50 @@
 {% import 'macros/task_ids.sql' as ids %}
 {% set stream = ids.STREAM | join(', ') %}
 WITH
+  launched AS (
+    SELECT {{ stream }}, max(tick) AS last_tick
+    FROM {{ ref('model.tracks') }}
+    WHERE NOT is_flip
+    GROUP BY ALL
+  ),
+
+  executed AS (
+    SELECT {{ stream }}, max(start_tick) AS last_tick
+    FROM {{ ref('model.executions') }}
+    GROUP BY ALL
+  ),
+
+  -- A flip after a stream's last task changes no batch.
   on_host AS (
     SELECT {{ stream }}, list(flip_number ORDER BY tick) AS numbers
-    FROM {{ ref('model.tracks') }}
-    WHERE is_flip
+    FROM (FROM {{ ref('model.tracks') }} WHERE is_flip) AS flip
+    JOIN launched USING ({{ stream }})
+    WHERE tick < last_tick
     GROUP BY ALL
   ),
 
   on_device AS (
     SELECT {{ stream }}, list(flip_number ORDER BY tick) AS numbers
-    FROM {{ ref('raw.ts_flip') }}
+    FROM {{ ref('raw.ts_flip') }} AS flip
+    JOIN executed USING ({{ stream }})
+    WHERE tick < last_tick
     GROUP BY ALL
   ),
 
   damaged AS (
     SELECT DISTINCT capture_id, true AS has_losses
     FROM {{ ref('raw.issues') }}
-    WHERE severity = 'data_loss' AND regexp_matches(path, 'task_track|ts_track')
+    WHERE code IN ('slices_aged', 'slices_missing', 'slice_cut', 'bad_magic')
+      AND regexp_matches(path, 'task_track|ts_track')
   )
 
-SELECT capture_id, device_id::INTEGER AS device_id, stream_id::INTEGER AS stream_id
-FROM on_host
-FULL JOIN on_device USING ({{ stream }})
-SEMI JOIN (FROM {{ ref('model.hosts') }} WHERE has_flips) AS host USING (capture_id)
+SELECT {{ stream }}
+FROM executed
+SEMI JOIN launched USING ({{ stream }})
+SEMI JOIN (FROM {{ ref('model.hosts') }} WHERE has_flips AND NOT has_wide_ids) AS host
+  USING (capture_id)
+LEFT JOIN on_host USING ({{ stream }})
+LEFT JOIN on_device USING ({{ stream }})
 LEFT JOIN damaged USING (capture_id)
 WHERE has_losses
   OR on_host.numbers IS DISTINCT FROM on_device.numbers

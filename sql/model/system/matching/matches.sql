@@ -92,13 +92,15 @@ WITH
       -- Whether the ids fit more than one reading, so that no submission is taken.
       executed.turn IS NULL
         OR coalesce(is_rerun AND NOT submitted.may_repeat, false)
-        OR is_unplaced AND submitted.track_index IS NOT NULL AS is_ambiguous
+        OR is_unplaced AS is_ambiguous
     FROM executed
     LEFT JOIN submitted USING ({{ task }}, turn)
   )
 
 SELECT
-  {{ task }},
+  {{ ids.STREAM | join(', ') }},
+  task_id,
+  CASE WHEN batch_id < 0 THEN logged_batch_id ELSE batch_id END AS batch_id,
   task_index,
   context_id,
   type_code,
@@ -116,7 +118,7 @@ SELECT
   device_mix_ratio,
   is_ambiguous,
   -- Whether it has another batch than the device counted.
-  batch_id <> logged_batch_id AS is_repaired,
+  candidates.batch_id >= 0 AND candidates.batch_id <> logged_batch_id AS is_repaired,
   -- Which run of its submission this is, from 1.
   CASE WHEN is_rerun THEN occurrence ELSE 1 END::INTEGER AS run_number,
   -- Whether the submission was made for a graph, and not for this one execution.

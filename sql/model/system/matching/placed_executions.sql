@@ -21,10 +21,15 @@ WITH
   )
 
 SELECT
-  execution.* REPLACE (coalesce(repaired.batch_id, execution.batch_id) AS batch_id),
+  execution.* EXCLUDE (batch_id),
+  -- Negative, so that it meets no launch, if its stream is doubtful and none fits it.
+  CASE
+    WHEN repaired.task_index IS NULL THEN execution.batch_id
+    ELSE coalesce(repaired.batch_id, -1 - execution.batch_id)
+  END AS batch_id,
   -- The batch as the device counted it.
   execution.batch_id AS logged_batch_id,
-  -- Whether its stream's batches are doubtful and no launch fits it, whatever its batch says.
-  repaired.task_index IS NOT NULL AND repaired.batch_id IS NULL AS is_unplaced
+  -- Whether launches have its ids, but none fits it.
+  coalesce(repaired.has_namesake AND repaired.batch_id IS NULL, false) AS is_unplaced
 FROM kept AS execution
 LEFT JOIN {{ ref('model.repaired_batches') }} AS repaired USING (capture_id, task_index)

@@ -52,22 +52,35 @@ WITH
     FROM {{ ref('model.executions') }} AS execution
     SEMI JOIN {{ ref('model.doubtful_streams') }} AS doubtful USING ({{ stream }})
     JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
+  ),
+
+  -- A stream runs each launch once, and in order. One that has run already, or is older than one
+  -- that has, is not this task's: its own is lost.
+  fits AS (
+    SELECT
+      run.capture_id, run.device_id, run.stream_id, run.task_id, run.task_index, launch.batch_id,
+      launch.may_replay OR (
+        launch.tick >= max(launch.tick) FILTER (NOT launch.may_replay) OVER so_far
+        AND row_number() OVER same_launch = 1
+      ) AS is_its_own
+    FROM runs AS run
+    ASOF LEFT JOIN reaches AS launch
+      ON {{ rows.same('run', 'launch', ids.STREAM + ['task_id']) }}
+      AND run.start_ns >= launch.earliest_ns
+    WINDOW so_far AS (
+      PARTITION BY run.capture_id, run.device_id, run.stream_id ORDER BY run.start_tick
+    ), same_launch AS (
+      PARTITION BY run.capture_id, launch.track_index, run.context_id ORDER BY run.start_tick
+    )
   )
 
 SELECT
-  run.capture_id,
-  run.task_index,
-  -- A stream runs its tasks in the order of their launches. So a launch that is older than one that
-  -- has run already is not this task's, whose own is lost; then this is NULL.
-  CASE
-    WHEN launch.may_replay
-      OR launch.tick >= max(launch.tick) FILTER (NOT launch.may_replay) OVER so_far
-      THEN launch.batch_id
-  END AS batch_id
-FROM runs AS run
-ASOF LEFT JOIN reaches AS launch
-  ON {{ rows.same('run', 'launch', ids.STREAM + ['task_id']) }}
-  AND run.start_ns >= launch.earliest_ns
-WINDOW so_far AS (
-  PARTITION BY run.capture_id, run.device_id, run.stream_id ORDER BY run.start_tick
-)
+  capture_id,
+  task_index,
+  -- NULL if no launch fits.
+  CASE WHEN is_its_own THEN batch_id END AS batch_id,
+  -- Whether any launch has its ids.
+  namesake.task_id IS NOT NULL AS has_namesake
+FROM fits
+LEFT JOIN (SELECT DISTINCT {{ stream }}, task_id FROM launches) AS namesake
+  USING ({{ stream }}, task_id)
