@@ -47,8 +47,9 @@ class VendorFiles:
         return tuple(group for group in REPORT_GROUPS if group in self.reports)
 
     def first_row(self, report: str) -> dict[str, str]:
-        headers, cells, *_ = [*self._first_rows(report), [], []]
-        return dict(zip_longest(headers, cells[: len(headers)], fillvalue="NA"))
+        headers, *rows = self._first_rows(report) or [[]]
+        cells = rows[0][: len(headers)] if rows else []
+        return dict(zip_longest(headers, cells, fillvalue="NA"))
 
     def telling_cells(self) -> Iterator[tuple[str, int, str, str]]:
         """The report, row, header and text of the few cells that SQL works settings out from."""
