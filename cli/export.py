@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from opprof import etl
-from opprof.cli.options import DEFAULT_DB, Database
+from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.terminal import complain, progress_bar, say
 
 if TYPE_CHECKING:
     from opprof.etl.exporting import ExportResult
+
+_SMALLER = "A smaller trace"
+
+
+def _cut(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel=_SMALLER)
 
 
 def export(
@@ -40,6 +46,19 @@ def export(
         Literal["host_to_device", "acl_to_npu"],
         typer.Option(help="The kind of arrow in the trace. Older scripts look for acl_to_npu."),
     ] = "host_to_device",
+    window: Annotated[
+        str | None, _cut("START:END", "Only this time since the capture began, such as 2s:2500ms.")
+    ] = None,
+    steps: Annotated[str | None, _cut("N,N-N", "Only the time of these steps.")] = None,
+    devices: Annotated[str | None, _cut("N,N-N", "Only these devices, with the host.")] = None,
+    lanes: Annotated[
+        str | None, _cut("NAME,...", "Only these processes or lanes, such as 'CANN,Stream *'.")
+    ] = None,
+    gzip: Annotated[
+        bool, typer.Option("--gzip", help="Compress it.", rich_help_panel=_SMALLER)
+    ] = False,
+    memory_limit: MemoryLimit = None,
+    threads: Threads = None,
 ) -> None:
     """Write the vendor's reports and a trace."""
     with progress_bar() as progress:
@@ -50,6 +69,13 @@ def export(
             format=format,
             absolute_time=absolute_time,
             arrows=arrows,
+            window=window,
+            steps=steps,
+            devices=devices,
+            lanes=lanes,
+            gzip=gzip,
+            memory_limit=memory_limit,
+            threads=threads,
             progress=progress,
         )
     show_exported(result)
@@ -58,5 +84,7 @@ def export(
 def show_exported(result: ExportResult) -> None:
     for file in result.files:
         say(file.path)
-    if not result.files:
+    for warning in result.warnings:
+        complain("warning", warning)
+    if not (result.files or result.warnings):
         complain("warning", "No report has any rows. `opprof info` shows what was collected.")

@@ -10,7 +10,7 @@ import typer
 from opprof import etl
 from opprof.cli import operator_options as operator
 from opprof.cli.describe import issue_line, work_of
-from opprof.cli.options import DEFAULT_DB, Database, db_argument
+from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, db_argument
 from opprof.cli.terminal import complain, counted, progress_bar, say
 
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ _ISSUES_SHOWN = 5
 
 def load(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="A capture, or any folder above some.")
+        list[Path],
+        typer.Argument(metavar="PATH...", help="A capture, a folder above some, or an archive."),
     ],
     db: Database = DEFAULT_DB,
     run: Annotated[
@@ -45,6 +46,8 @@ def load(
             help="Begin a step at each marker, API or op so named. * is any text.",
         ),
     ] = None,
+    memory_limit: MemoryLimit = None,
+    threads: Threads = None,
     aic_metrics: operator.AicMetrics = None,
     replay_mode: operator.ReplayMode = None,
     soc_version: operator.SocVersion = None,
@@ -72,6 +75,8 @@ def load(
                 strict=strict,
                 replace=replace,
                 step_marker=step_marker,
+                memory_limit=memory_limit,
+                threads=threads,
                 aic_metrics=aic_metrics,
                 replay_mode=replay_mode,
                 soc_version=soc_version,
@@ -95,9 +100,11 @@ def load(
     _suggest_next(result)
 
 
-def upgrade(db: Database = DEFAULT_DB) -> None:
+def upgrade(
+    db: Database = DEFAULT_DB, memory_limit: MemoryLimit = None, threads: Threads = None
+) -> None:
     """Rebuild the views of a database that another version of opprof wrote."""
-    result = etl.upgrade(db)
+    result = etl.upgrade(db, memory_limit=memory_limit, threads=threads)
     for warning in result.warnings:
         complain("warning", warning)
     say(f"Upgraded {db}." if result.was_upgraded else f"{db} is up to date.")

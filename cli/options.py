@@ -12,6 +12,12 @@ DEFAULT_DB = Path("profile.duckdb")
 
 Database = Annotated[Path, typer.Option("--db", metavar="FILE", help="The database file.")]
 
+MemoryLimit = Annotated[
+    str | None,
+    typer.Option(metavar="SIZE", help="What DuckDB may hold, such as 2GB. The rest goes to disk."),
+]
+Threads = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use.")]
+
 
 def db_argument(db: Path) -> str:
     """What a suggested command needs to reach this database."""

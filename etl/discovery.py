@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from opprof.etl.archives import is_archive
 from opprof.etl.capture import Capture
-from opprof.etl.errors import CaptureError
 from opprof.etl.operator.capture import OperatorCapture
 from opprof.etl.operator.options import OperatorOptions
 from opprof.etl.records.layout import Table
@@ -18,6 +18,7 @@ from opprof.etl.system.capture import SystemCapture
 Kind = type[SystemCapture] | type[OperatorCapture]
 KINDS: tuple[Kind, ...] = (SystemCapture, OperatorCapture)
 
+_MOST_DEPTH = 64
 _VENDOR_OUTPUT = re.compile(
     r"(op_summary|op_statistic|task_time|api_statistic|kernel_details|OpBasicInfo).*\.csv"
     r"|msprof.*\.(db|json)|visualize_data\.bin"
@@ -29,7 +30,12 @@ class Found:
     kind: Kind
     root: Path
     under: Path
-    """The path that the user gave."""
+    """The path that the user gave, or where that was unpacked."""
+    archive: Path | None = None
+
+    def as_given(self, text: object) -> str:
+        """With the archive in the place of the folder that it was unpacked to."""
+        return str(text).replace(str(self.under), str(self.archive or self.under))
 
     def open(self, options: OperatorOptions) -> Capture:
         if self.kind is OperatorCapture:
@@ -42,33 +48,39 @@ def raw_tables() -> list[Table]:
     return [table for kind in KINDS for table in kind.raw_tables()]
 
 
-def find_captures(path: Path) -> list[Found]:
-    """Every capture at or below `path`, in name order. Finding none is an error."""
+def find_captures(path: Path) -> tuple[list[Found], list[str]]:
+    """Every capture at or below `path`, in name order, and a message for each thing amiss."""
     # Not resolved: a link's own name is the one that the user chose.
     top = Path(os.path.abspath(path))  # noqa: PTH100
-    try:
-        if not top.exists():
-            raise CaptureError(f"{path} does not exist. Give a capture, or a folder above some.")
-        if not top.is_dir():
-            raise CaptureError(
-                f"{path} is a file. Give a capture's folder; unpack an archive first."
-            )
-        walk = _Walk()
-        found = [Found(kind, root, top) for kind, root in walk.captures(top)]
-        if not found:
-            raise CaptureError(_why_nothing(top, walk.reports))
-    except OSError as error:
-        raise CaptureError(f"Cannot read {error.filename}: {error.strerror}.") from error
-    return found
+    if not os.path.lexists(top):
+        return [], [f"{path} does not exist. Give a capture, or a folder above some."]
+    if os.path.isfile(top):  # noqa: PTH113
+        return [], [f"{path} is a file. Give a capture's folder, or a .zip, .tar or .tar.gz."]
+    walk = _Walk()
+    found = [Found(kind, root, top) for kind, root in walk.captures(top)]
+    return found, walk.failures or ([] if found else [_why_nothing(top, walk)])
 
 
 class _Walk:
     def __init__(self) -> None:
         self.reports: list[Path] = []
+        self.archives: list[Path] = []
+        self.failures: list[str] = []
         self._seen: set[Path] = set()
         self._claimed: set[Path] = set()
 
-    def captures(self, folder: Path) -> Iterator[tuple[Kind, Path]]:
+    def captures(self, folder: Path, depth: int = 0) -> Iterator[tuple[Kind, Path]]:
+        if depth > _MOST_DEPTH:
+            self.failures.append(
+                f"{folder} is more than {_MOST_DEPTH} folders down. Load it apart."
+            )
+            return
+        try:
+            yield from self._captures(folder, depth)
+        except OSError as error:
+            self.failures.append(f"Cannot read {error.filename}: {error.strerror}.")
+
+    def _captures(self, folder: Path, depth: int) -> Iterator[tuple[Kind, Path]]:
         """It goes on around a capture's parts, since people keep one capture inside another."""
         if folder in self._claimed or (real := folder.resolve()) in self._seen:
             return
@@ -83,19 +95,25 @@ class _Walk:
             if child.name.startswith(".") or child.name in ("__MACOSX", "lost+found"):
                 continue
             if child.is_dir():
-                yield from self.captures(child)
+                yield from self.captures(child, depth + 1)
+            elif is_archive(child):
+                self.archives.append(child)
             elif _VENDOR_OUTPUT.fullmatch(child.name):
                 self.reports.append(child)
 
 
-def _why_nothing(top: Path, reports: list[Path]) -> str:
+def _why_nothing(top: Path, walk: _Walk) -> str:
     for parent in top.parents[:2]:
         parts = [
             part for kind in KINDS if os.access(parent, os.R_OK) for part in kind.parts_at(parent)
         ]
         if any(top.is_relative_to(part) for part in parts):
             return f"{top} is only part of a capture. Load {parent} instead."
-    if reports:
+    if walk.archives:
+        return (
+            f"{top} holds archives but no folder of a capture. Name them, as in {walk.archives[0]}."
+        )
+    if reports := walk.reports:
         return (
             f"{top} holds the vendor's reports ({reports[0].name}) but no raw data. Copy the whole "
             "PROF_* folder with its host/ and device_*/, or the OPPROF_* folder with its dump/."

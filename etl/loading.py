@@ -6,17 +6,21 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
+from dataclasses import replace as replace_fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.archives import is_archive, unpack
 from opprof.etl.blank import blank_database
 from opprof.etl.capture import Capture, Columns, Issue, Rows, TextLines
 from opprof.etl.database import raw
 from opprof.etl.database.catalogue import default_catalogue
-from opprof.etl.database.connection import DEFAULT_DB, StrPath, transaction, writing
+from opprof.etl.database.connection import DEFAULT_DB, StrPath, scratch_beside, transaction, writing
+from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import UpgradeResult, bring_up_to_date
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.templates import qualified
@@ -90,6 +94,8 @@ def load(
     strict: bool = False,
     replace: bool = False,
     step_marker: str | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
     aic_metrics: str | Iterable[str] | None = None,
     replay_mode: ReplayMode | None = None,
     soc_version: str | None = None,
@@ -106,7 +112,7 @@ def load(
     block_dim: int | None = None,
     progress: Progress = no_progress,
 ) -> LoadResult:
-    """Load every capture at or below `paths` into `db`, which is created if need be.
+    """Load every capture in these folders and archives into `db`, which is created if need be.
 
     A capture that fails leaves nothing behind and does not stop the others. The options from
     `aic_metrics` to `block_dim` apply to operator captures alone.
@@ -134,36 +140,80 @@ def load(
         memory_vendor=memory_vendor,
         block_dim=block_dim,
     )
-    found = [capture for path in given for capture in find_captures(Path(path))]
-    result, failures = LoadResult(Path(db), [], []), []
-    if for_operators.stored and not any(place.kind.kind == "operator" for place in found):
+    limits, result = Limits.of(memory_limit, threads), LoadResult(Path(db), [], [])
+    archives = [Path(path).absolute() for path in given if is_archive(Path(path))]
+    searches = [find_captures(Path(path)) for path in given if not is_archive(Path(path))]
+    found = [place for places, _ in searches for place in places]
+    failures = [message for _, messages in searches for message in messages]
+    if found or archives:
+        with writing(db, blank_database, limits) as connection:
+            loader = _Loader(connection, options, for_operators, result, failures)
+            count = len(found) + len(archives)
+            for index, place in enumerate(found):
+                loader.add(place, part_of(progress, index, count))
+            for index, archive in enumerate(archives, len(found)):
+                loader.add_archive(archive, part_of(progress, index, count))
+    kinds = {loaded.capture.kind for loaded in result.captures}
+    if for_operators.stored and kinds and "operator" not in kinds:
         names = ", ".join(f"--{name.replace('_', '-')}" for name in for_operators.stored)
         result.warnings.append(f"Only operator captures take {names}, and there is none.")
-    with writing(db, blank_database) as connection:
-        for index, place in enumerate(found):
-            try:
-                capture = place.open(for_operators)
-                with transaction(connection):
-                    upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
-                    step = part_of(progress, index, len(found))
-                    status, capture_id = _load_one(connection, place, capture, options, step)
-                    loaded = LoadedCapture(status, _checked(connection, capture_id, options))
-            except CaptureError as error:
-                failures.append(str(error))
-            except OSError as error:
-                failures.append(f"Cannot read {error.filename}: {error.strerror}.")
-            else:
-                result.captures.append(loaded)
-                result.warnings.extend(upgraded.warnings)
     if failures:
         raise LoadError(failures, result)
     return result
 
 
-def upgrade(db: StrPath = DEFAULT_DB) -> UpgradeResult:
+def upgrade(
+    db: StrPath = DEFAULT_DB, *, memory_limit: str | None = None, threads: int | None = None
+) -> UpgradeResult:
     """Rebuild the views of a database that another version of opprof wrote, from its raw tables."""
-    with writing(db) as connection, transaction(connection):
+    with (
+        writing(db, limits=Limits.of(memory_limit, threads)) as connection,
+        transaction(connection),
+    ):
         return bring_up_to_date(connection, default_catalogue(), raw_tables())
+
+
+@dataclass(frozen=True)
+class _Loader:
+    connection: DuckDBPyConnection
+    options: _Options
+    for_operators: OperatorOptions
+    result: LoadResult
+    failures: list[str]
+
+    def add(self, place: Found, progress: Progress) -> None:
+        connection, options = self.connection, self.options
+        try:
+            capture = place.open(self.for_operators)
+            with transaction(connection):
+                upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
+                status, capture_id = _load_one(connection, place, capture, options, progress)
+                loaded = LoadedCapture(status, _checked(connection, capture_id, options))
+        except CaptureError as error:
+            self.failures.append(place.as_given(error))
+        except OSError as error:
+            self.failures.append(place.as_given(f"Cannot read {error.filename}: {error.strerror}."))
+        except (duckdb.DataError, duckdb.InvalidInputException) as error:
+            cause = str(error).splitlines()[0]
+            self.failures.append(place.as_given(f"{place.root} has impossible values. {cause}"))
+        else:
+            self.result.captures.append(loaded)
+            self.result.warnings.extend(upgraded.warnings)
+
+    def add_archive(self, archive: Path, progress: Progress) -> None:
+        progress(f"Unpacking {archive.name}", 0)
+        with scratch_beside(self.result.db) as scratch:
+            try:
+                folder = unpack(archive, scratch)
+            except CaptureError as error:
+                self.failures.append(str(error))
+                return
+            found, failures = find_captures(folder)
+            self.failures.extend(text.replace(str(folder), str(archive)) for text in failures)
+            for index, place in enumerate(found):
+                self.add(
+                    replace_fields(place, archive=archive), part_of(progress, index, len(found))
+                )
 
 
 def _load_one(
@@ -206,7 +256,7 @@ def _register(
         "kind": capture.kind,
         "name": place.root.name,
         "run": options.run_of(place),
-        "path": str(place.root),
+        "path": place.as_given(place.root),
         "relative_path": place.root.relative_to(place.under).as_posix(),
         "fingerprints": capture.fingerprints,
         "key_count": capture.key_count,

@@ -15,6 +15,7 @@ import opprof.sql
 from opprof.etl.database.quoting import identifier, literal
 from opprof.etl.database.templates import Template, ref
 from opprof.etl.reference import reference_table
+from opprof.etl.trace_cut import TraceCut
 
 ROOT = Path(opprof.sql.__file__).parent
 # Compiling templates takes a third of a small load. Jinja picks a private temporary folder.
@@ -27,7 +28,12 @@ class Catalogue:
     """The templates, rendered with an export's options. The database holds the defaults."""
 
     def __init__(
-        self, *, format: str = "csv", absolute_time: bool = False, arrows: str = "host_to_device"
+        self,
+        *,
+        format: str = "csv",
+        absolute_time: bool = False,
+        arrows: str = "host_to_device",
+        cut: TraceCut | None = None,
     ) -> None:
         self._jinja = jinja2.Environment(
             loader=jinja2.FileSystemLoader(ROOT),
@@ -39,7 +45,9 @@ class Catalogue:
             bytecode_cache=CACHE,
         )
         options = {"format": format, "absolute_time": absolute_time, "arrows": arrows}
-        self._jinja.globals.update(ref=ref, table=reference_table, options=options)
+        self._jinja.globals.update(
+            ref=ref, table=reference_table, options={**options, "cut": cut or TraceCut()}
+        )
         self._jinja.filters.update(identifier=identifier, literal=literal)
         self._paths = {
             f"{layer}.{path.stem}": path.relative_to(ROOT)

@@ -6,12 +6,13 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.database.limits import Limits
 from opprof.etl.database.quoting import literal
 from opprof.etl.database.schema import FORMAT_VERSION, stored_format
 from opprof.etl.database.templates import SCHEMAS
@@ -23,11 +24,7 @@ StrPath = str | os.PathLike[str]
 # BI tools run DuckDB 1.x, which cannot open what 2.0 writes by default.
 STORAGE_FORMAT = {"storage_compatibility_version": "v1.0.0"}
 
-_THREADS = min(os.cpu_count() or 1, 8)
 _BULK_WORK = {
-    "threads": _THREADS,
-    # DuckDB would otherwise keep whatever fits in the machine. Past this, it spills to disk.
-    "memory_limit": f"{max(_THREADS, 2) * 600}MB",
     # Uncommitted tables look empty to the planner, which then picks a quadratic join.
     "asof_loop_join_threshold": 0,
     # So joins run as they are written, with the smaller side on the right.
@@ -52,27 +49,32 @@ def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
 
 
 @contextmanager
-def reading(db: StrPath) -> Iterator[DuckDBPyConnection]:
+def reading(db: StrPath, limits: Limits | None = None) -> Iterator[DuckDBPyConnection]:
     """A read-only connection whose settings do not touch one that the caller has open."""
     path = _existing(db)
-    with _explained(path), duckdb.connect(":memory:") as connection:
-        _configure(connection, temp_directory="")
+    limits = limits or Limits.of()
+    with _explained(path, limits), duckdb.connect(":memory:") as connection:
+        _configure(connection, **limits.settings, temp_directory="")
         connection.execute(f"ATTACH {literal(path)} AS profile (READ_ONLY); USE profile")
         _require_opprof(connection, path)
         yield connection
 
 
 @contextmanager
-def writing(db: StrPath, blank: Callable[[], Path] | None = None) -> Iterator[DuckDBPyConnection]:
+def writing(
+    db: StrPath, blank: Callable[[], Path] | None = None, limits: Limits | None = None
+) -> Iterator[DuckDBPyConnection]:
     """With `blank`, a missing file starts as a copy of it, and is removed if it gets no capture."""
-    path = Path(db).absolute()
-    with _explained(path):
+    path, limits = Path(db).absolute(), limits or Limits.of()
+    with _explained(path, limits):
         is_new = blank is not None and _is_vacant(path) and _create(path, blank())
         connection = duckdb.connect(str(_existing(path)), config=dict(STORAGE_FORMAT))
         is_kept = not is_new
         try:
             _require_opprof(connection, path)
-            _configure(connection, preserve_insertion_order=False, max_vacuum_tasks=0)
+            _remove_leftovers(path)
+            bulk = {"preserve_insertion_order": False, "max_vacuum_tasks": 0}
+            _configure(connection, **limits.settings, **bulk)
             try:
                 yield connection
             finally:
@@ -84,12 +86,25 @@ def writing(db: StrPath, blank: Callable[[], Path] | None = None) -> Iterator[Du
 
 
 @contextmanager
+def scratch_beside(db: StrPath) -> Iterator[Path]:
+    """A folder on the database's disk, for the process that is `writing` to it."""
+    folder = _scratch_of(Path(db))
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
 def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
     connection.begin()
     try:
         yield
     except BaseException:
-        connection.rollback()
+        # After a failed write there is nothing left to roll back, and the first error is the cause.
+        with suppress(duckdb.Error):
+            connection.rollback()
         raise
     connection.commit()
 
@@ -97,6 +112,20 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
 def _configure(connection: DuckDBPyConnection, **settings: object) -> None:
     every = {**_BULK_WORK, **settings}
     connection.execute(";".join(f"SET {name} = {literal(value)}" for name, value in every.items()))
+
+
+def _scratch_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.scratch")
+
+
+def _remove_leftovers(path: Path) -> None:
+    """Those of a writer that was killed. Holding the lock shows that it is gone."""
+    shutil.rmtree(_scratch_of(path), ignore_errors=True)
+    spill = path.with_name(f"{path.name}.tmp")
+    with suppress(OSError):
+        for file in spill.glob("duckdb_temp_*"):
+            file.unlink()
+        spill.rmdir()
 
 
 def _has_captures(connection: DuckDBPyConnection) -> bool:
@@ -171,7 +200,7 @@ def _not_ours(path: Path) -> DatabaseError:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _explained(path: Path, limits: Limits | None = None) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -182,6 +211,8 @@ def _explained(path: Path) -> Iterator[None]:
             raise KeyboardInterrupt from None
         raise
     except duckdb.Error as error:
+        if limits and re.search("Out of Memory Error|failed to (pin|allocate)", str(error)):
+            raise DatabaseError(limits.too_small) from error
         raise DatabaseError(_explain(str(error), path)) from error
 
 
@@ -193,4 +224,6 @@ def _explain(message: str, path: Path) -> str:
         return f"{path} is open in another process. {way_out}"
     if "different configuration" in message or "file handle conflict" in message:
         return f"{path} is open in another connection of this process. {way_out}"
+    if full := re.search("No space left on device|Disk quota exceeded|File too large", message):
+        return f"Cannot write to {path}: {full[0]}. It keeps the captures that were finished."
     return f"DuckDB failed on {path}: {message.splitlines()[0]}"

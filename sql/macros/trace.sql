@@ -80,3 +80,28 @@ host.capture_id,
 {{ clock.micros(ns ~ ' - origin.origin_ns') }}
 {%- endif %}
 {%- endmacro %}
+
+{# Whether a number is in any of the ranges. With none, every number is. #}
+{% macro is_within(number, ranges) -%}
+({% for first, last in ranges %}
+{{ ' OR ' if not loop.first }}{{ number }} BETWEEN {{ first }} AND {{ last }}
+{%- else %}true{% endfor %})
+{%- endmacro %}
+
+{# Conditions, each led by AND, for what the export's cut leaves. An uncut trace needs none. #}
+{% macro if_kept(row, pid, tid, start_ns=none, end_ns=none) -%}
+{% if options.cut.devices or options.cut.lanes %}
+  AND EXISTS (
+    FROM {{ ref('model.kept_lanes') }} AS kept
+    WHERE kept.capture_id = {{ row }}.capture_id AND kept.pid = {{ row }}.{{ pid }}
+      {{ 'AND kept.tid = %s.%s' % (row, tid) if tid }}
+  )
+{% endif %}
+{% if start_ns and (options.cut.window or options.cut.steps) %}
+  AND EXISTS (
+    FROM {{ ref('model.kept_times') }} AS kept
+    WHERE kept.capture_id = {{ row }}.capture_id
+      AND {{ start_ns }} <= kept.to_ns AND {{ end_ns }} >= kept.from_ns
+  )
+{% endif %}
+{%- endmacro %}

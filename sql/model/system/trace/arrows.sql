@@ -68,6 +68,9 @@ WITH
       coalesce(displaced_{{ span }}.extra_tid, {{ span }}.tid) AS {{ span }}_tid,
       {% endfor %}
       source.start_ns AS source_ns,
+      source.start_ns + source.duration_ns AS source_end_ns,
+      target.start_ns AS target_start_ns,
+      target.end_ns AS target_end_ns,
       {% if is_older_kind or options.absolute_time %}
       target.start_ns AS target_ns,
       false AS is_turned
@@ -105,5 +108,9 @@ SELECT
   source_ns,
   target_pid,
   target_tid,
-  target_ns
+  target_ns,
+  -- The other edges of the two spans, which a cut goes by.
+  source_end_ns,
+  target_start_ns,
+  target_end_ns
 FROM placed

@@ -17,7 +17,10 @@ WITH
       unnest([source_pid, target_pid]) AS pid,
       unnest([source_tid, target_tid]) AS tid,
       unnest([source_ns, target_ns]) AS start_ns
-    FROM {{ ref('model.arrows') }}
+    FROM {{ ref('model.arrows') }} AS arrow
+    WHERE true
+      {{ trace.if_kept('arrow', 'source_pid', 'source_tid', 'source_ns', 'source_end_ns') }}
+      {{ trace.if_kept('arrow', 'target_pid', 'target_tid', 'target_start_ns', 'target_end_ns') }}
   )
 
 SELECT
@@ -34,7 +37,10 @@ SELECT
   args,
   -- The event as it stands in the file.
   concat('{"name":"', name, '"', {{ place }}, ',"ph":"M","args":', args, '}') AS json
-FROM {{ ref('model.metadata_events') }}
+FROM {{ ref('model.metadata_events') }} AS event
+WHERE name = 'time_origin'
+  OR name LIKE 'process%' {{ trace.if_kept('event', 'pid', none) }}
+  OR name LIKE 'thread%' {{ trace.if_kept('event', 'pid', 'tid') }}
 
 UNION ALL
 
@@ -46,6 +52,7 @@ SELECT
   )
 FROM {{ ref('model.placed_spans') }} AS span
 JOIN origins AS origin USING (capture_id)
+WHERE true {{ trace.if_kept('span', 'pid', 'tid', 'start_ns', 'start_ns + duration_ns') }}
 
 UNION ALL
 
@@ -57,6 +64,7 @@ SELECT
   )
 FROM (SELECT *, 0 AS tid FROM {{ ref('model.counter_points') }}) AS point
 JOIN origins AS origin USING (capture_id)
+WHERE true {{ trace.if_kept('point', 'pid', none, 'start_ns', 'start_ns') }}
 
 UNION ALL
 

@@ -1,0 +1,89 @@
+"""Dropping captures from a database, and giving their space back."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database import raw
+from opprof.etl.database.catalogue import default_catalogue
+from opprof.etl.database.connection import DEFAULT_DB, StrPath, scratch_beside, transaction, writing
+from opprof.etl.database.quoting import identifier, literal
+from opprof.etl.database.schema import bring_up_to_date
+from opprof.etl.database.templates import qualified
+from opprof.etl.discovery import raw_tables
+from opprof.etl.errors import UsageError
+from opprof.etl.inspection import CaptureInfo, describe_capture
+
+
+@dataclass(frozen=True)
+class RemoveResult:
+    captures: list[CaptureInfo]
+    """As they were before they were removed."""
+    freed_bytes: int
+    warnings: list[str]
+
+
+def remove(
+    captures: str | int | Iterable[str | int] = (),
+    *,
+    db: StrPath = DEFAULT_DB,
+    run: str | None = None,
+) -> RemoveResult:
+    """Remove captures, each given by its name or its id, or all those of a `run`."""
+    names = [captures] if isinstance(captures, str | int) else list(captures)
+    if not names and run is None:
+        raise UsageError("Name the captures to remove, or their --run. `opprof info` lists them.")
+    path, catalogue = Path(db).resolve(), default_catalogue()
+    with writing(path) as connection:
+        size = path.stat().st_size
+        with transaction(connection):
+            warnings = bring_up_to_date(connection, catalogue, raw_tables()).warnings
+            removed = [describe_capture(connection, id) for id in _ids(connection, names, run)]
+            stored = [qualified(template.name) for template in catalogue.stored]
+            for capture in removed:
+                raw.delete_capture(connection, capture.capture_id, stored)
+        try:
+            _compact(connection, path)
+        except (duckdb.Error, OSError) as error:
+            cause = str(error).splitlines()[0]
+            warnings.append(f"The captures are gone, but the file could not be shrunk: {cause}")
+    return RemoveResult(removed, max(size - path.stat().st_size, 0), warnings)
+
+
+def _ids(connection: DuckDBPyConnection, names: list[str | int], run: str | None) -> list[int]:
+    loaded = "SELECT capture_id, name, run FROM opprof_raw.captures ORDER BY load_number"
+    in_run = [row[:2] for row in connection.sql(loaded).fetchall() if run in (None, row[2])]
+    if run is not None and not in_run:
+        raise UsageError(f"There is no run {run!r}. `opprof info` lists the captures.")
+    ids = [] if names else [capture_id for capture_id, _ in in_run]
+    for name in map(str, names):
+        found = [capture_id for capture_id, own in in_run if name in (own, str(capture_id))]
+        if not found:
+            raise UsageError(f"There is no capture {name!r}. `opprof info` lists them.")
+        if len(found) > 1:
+            listed = ", ".join(map(str, found))
+            raise UsageError(f"Several captures are called {name!r}. Give one of {listed}.")
+        ids += found
+    return list(dict.fromkeys(ids))
+
+
+def _compact(connection: DuckDBPyConnection, path: Path) -> None:
+    """DuckDB never shrinks a file, so a copy takes its place while this process holds the lock."""
+    ((name,),) = connection.sql("SELECT current_database()").fetchall()
+    with scratch_beside(path) as scratch:
+        copy = scratch / "copy.duckdb"
+        connection.execute(f"""
+            CHECKPOINT;
+            SET preserve_insertion_order = true;
+            ATTACH {literal(copy)} AS opprof_copy (STORAGE_VERSION 'v1.0.0');
+            COPY FROM DATABASE {identifier(name)} TO opprof_copy;
+            DETACH opprof_copy
+        """)
+        shutil.copymode(path, copy)
+        copy.replace(path)

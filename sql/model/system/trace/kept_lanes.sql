@@ -1,0 +1,32 @@
+-- The lanes that `export --devices` and `--lanes` leave. A counter's process counts as one lane.
+-- Grain: one row per such lane.
+-- Key: capture_id, pid, tid.
+{% import 'macros/trace.sql' as trace %}
+WITH
+  lanes AS (
+    SELECT capture_id, pid, tid, thread_name FROM {{ ref('model.lanes') }}
+    UNION
+    SELECT capture_id, pid, 0, NULL FROM {{ ref('model.counter_points') }}
+  ),
+
+  named AS (
+    SELECT lanes.*, {{ trace.process_name('lanes.pid') }} AS process_name
+    FROM lanes
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+  )
+
+SELECT capture_id, pid, tid
+FROM named
+WHERE true
+  {% if options.cut.devices %}
+  AND (pid & 31 = {{ trace.HOST }} OR {{ trace.is_within('pid & 31', options.cut.devices) }})
+  {% endif %}
+  {% if options.cut.lanes %}
+  AND (
+    {% for pattern in options.cut.lanes | map('literal') %}
+    {{ 'OR ' if not loop.first }}process_name GLOB {{ pattern }}
+    -- An extra lane goes with its own.
+    OR regexp_replace(thread_name, ' \(\d+\)$', '') GLOB {{ pattern }}
+    {% endfor %}
+  )
+  {% endif %}
