@@ -14,17 +14,17 @@ from opprof.etl.capture import Decoded, Issue, Rows, SourceFile, fingerprint
 from opprof.etl.records.columns import to_columns
 from opprof.etl.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, Table
 from opprof.etl.system.chips import scheduler_of
-from opprof.etl.system.device_layouts import CORE_COUNTERS, DEVICE_LAYOUTS, LAYOUTS_BY_SCHEDULER
 from opprof.etl.system.dictionaries import read_lines
 from opprof.etl.system.framing import Block, read_records
-from opprof.etl.system.host_layouts import DICTIONARIES, HOST_LAYOUTS, LONG_CAPTURE_OP_INFO
+from opprof.etl.system.host_layouts import LONG_CAPTURE_OP_INFO
+from opprof.etl.system.layouts import IN_DEVICE_FOLDER, IN_HOST_FOLDER, TEXT_TABLES, layouts_of
 from opprof.etl.system.long_records import read_long_records
 from opprof.etl.system.metadata import Folder
 from opprof.etl.system.streams import Run, Stream, find_lost_tails, find_streams, split_at_breaks
 
 _FOLDER_NAME = re.compile(r"host|device_(\d{1,3})")
 _DEVICE_ID = Field("device_id", "i2", 0, "The device that wrote the record.")
-_SMALLEST_RECORD = min(layout.size for layout in (*HOST_LAYOUTS, *DEVICE_LAYOUTS))
+_SMALLEST_RECORD = min(layout.size for layout in (*IN_HOST_FOLDER, *IN_DEVICE_FOLDER))
 
 
 class SystemCapture:
@@ -42,9 +42,9 @@ class SystemCapture:
 
     @staticmethod
     def raw_tables() -> Iterator[Table]:
-        for layout in HOST_LAYOUTS:
+        for layout in IN_HOST_FOLDER:
             yield from layout.tables((CAPTURE_ID, FILE_ID))
-        for layout in DEVICE_LAYOUTS:
+        for layout in IN_DEVICE_FOLDER:
             yield from layout.tables((CAPTURE_ID, _DEVICE_ID, FILE_ID))
 
     def __init__(self, root: Path) -> None:
@@ -77,8 +77,8 @@ class SystemCapture:
             documents = {name: json.dumps(value) for name, value in folder.documents.items()}
             yield Rows("folder_metadata", [{"device_id": folder.device_id, **documents}])
         for folder, stream, slices in self._streams:
-            layouts = _layouts_for(folder, stream)
-            if not layouts and stream.kind not in DICTIONARIES:
+            layouts = layouts_of(folder, stream.kind)
+            if not layouts and stream.kind not in TEXT_TABLES:
                 yield from _not_decoded(stream, list(slices.values()))
                 continue
             runs, issues = split_at_breaks(slices)
@@ -87,7 +87,7 @@ class SystemCapture:
                 if layouts:
                     yield from _decode_records(run, layouts, folder.device_id)
                 else:
-                    yield from read_lines(run, DICTIONARIES[stream.kind])
+                    yield from read_lines(run, TEXT_TABLES[stream.kind])
 
     def _add_file(self, path: Path, kind: str) -> SourceFile:
         relative_path = path.relative_to(self.root).as_posix()
@@ -119,17 +119,6 @@ def _parts(root: Path) -> list[tuple[Path, int | None]]:
     parts = [(path, name[1]) for path, name in names if name and path.is_dir()]
     parts.sort(key=lambda part: int(part[1] or -1))
     return [(path, int(number) if number else None) for path, number in parts]
-
-
-def _layouts_for(folder: Folder, stream: Stream) -> list[Layout]:
-    # Sampled counters share a file name with per-task counters, but not a layout.
-    is_sampled = folder.text("sample", "ai_core_profiling_mode") == "sample-based"
-    is_host = folder.device_id is None
-    return [
-        layout
-        for layout in (HOST_LAYOUTS if is_host else LAYOUTS_BY_SCHEDULER[scheduler_of(folder)])
-        if layout.stream == stream.kind and not (is_sampled and layout in CORE_COUNTERS)
-    ]
 
 
 def _not_decoded(stream: Stream, files: list[SourceFile]) -> Iterator[Issue]:

@@ -82,6 +82,14 @@ CREATE TABLE opprof_raw.type_info_dic (
   line VARCHAR NOT NULL
 );
 
+-- The lines of hccs.data, numbered from 1 in each unbroken run of slices.
+CREATE TABLE opprof_raw.hccs (
+  capture_id BIGINT NOT NULL,
+  file_id INTEGER NOT NULL,
+  line_number BIGINT NOT NULL,
+  line VARCHAR NOT NULL
+);
+
 -- The launches of an operator capture, with how each was read. `plan` is NULL if that is unknown.
 CREATE TABLE opprof_raw.launches (
   capture_id BIGINT NOT NULL,

@@ -7,7 +7,8 @@ WITH
     SELECT
       capture_id,
       description_id,
-      is_op AND NOT regexp_matches(op_name, '(Aiv|Aicpu)Kernel$') AS is_compute,
+      is_op AND NOT regexp_matches(op_name, '(Aiv|Aicpu)Kernel$') AS may_compute,
+      core_type IS NOT DISTINCT FROM 'AI_CPU' AS is_on_aicpu,
       -- The wrappers of kernels and the profiler's own tasks do not widen the span.
       NOT is_announced OR runtime_type NOT IN (
         'KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV', 'FFTS_PLUS',
@@ -16,11 +17,17 @@ WITH
     FROM {{ ref('model.descriptions') }}
   ),
 
+  communicating_streams AS (
+    SELECT DISTINCT capture_id, stream_id FROM {{ ref('model.kernel_streams') }}
+  ),
+
   tasks AS NOT MATERIALIZED (
     SELECT
-      capture_id, device_id, start_ns, start_ns + duration_ns AS end_ns, is_compute, widens_span
+      capture_id, device_id, start_ns, start_ns + duration_ns AS end_ns, widens_span,
+      may_compute AND NOT (is_on_aicpu AND stream.stream_id IS NOT NULL) AS is_compute
     FROM {{ ref('model.tasks') }}
     JOIN task_roles USING (capture_id, description_id)
+    LEFT JOIN communicating_streams AS stream USING (capture_id, stream_id)
   ),
 
   intervals AS (

@@ -1,4 +1,5 @@
--- Communication ops, from the first start to the last end of their master tasks.
+-- Communication ops, from the first start to the last end of their master tasks. The host's tasks
+-- give the span of an op that the AI CPU only carries out.
 -- Grain: one row per execution of a communication op.
 -- Key: capture_id, collective_index.
 -- Storage: stored.
@@ -16,38 +17,47 @@ WITH
       device_id,
       call_index,
       run_number,
+      fused_kernel_index,
       min(kind_id) AS kind_id,
       bool_or(is_replay) AS is_replay,
       min(submitted_ns) AS submitted_ns,
-      min(start_ns) FILTER (is_master) AS start_ns,
-      max(end_ns) FILTER (is_master) AS end_ns,
+      min(start_ns) FILTER (spans_op) AS start_ns,
+      max(end_ns) FILTER (spans_op) AS end_ns,
+      min(op_record_offset) AS op_record_offset,
       min(group_hash) AS task_group_hash,
       max(rank_count) AS rank_count,
       min(local_rank) AS local_rank,
       max(plane_id) AS last_plane_id
     FROM {{ ref('model.hops') }}
     GROUP BY ALL
-    HAVING bool_or(is_master)
+    HAVING bool_or(spans_op)
   ),
 
   described AS (
     SELECT
       execution.*,
-      op.node_name,
+      fused_kernel_index IS NOT NULL AS is_fused,
+      CASE WHEN is_fused THEN op.op_name ELSE op.node_name END AS node_name,
       op.node_op_type,
       op.model_id,
-      record.flags,
-      record.data_type,
-      record.algorithm_hash,
-      record.element_count,
+      -- Only the AI CPU knows whether it relayed or retried.
+      coalesce(aicpu.flags, record.flags) AS flags,
+      {% for column in ('data_type', 'algorithm_hash', 'element_count') %}
+      coalesce(record.{{ column }}, aicpu.{{ column }}) AS {{ column }},
+      {% endfor %}
       coalesce(execution.task_group_hash, record.group_hash) AS op_group_hash,
       dense_rank() OVER (
-        PARTITION BY capture_id, device_id, op_group_hash, contains(op.node_name, 'AicpuKernel')
+        PARTITION BY
+          execution.capture_id, execution.device_id, op_group_hash, is_fused,
+          contains(op.node_name, 'AicpuKernel')
         ORDER BY execution.submitted_ns, call_index
       ) - 1 AS sequence_number
     FROM executions AS execution
     JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
     LEFT JOIN op_records AS record USING (capture_id, call_index)
+    LEFT JOIN {{ ref('raw.aicpu_op_info') }} AS aicpu
+      ON execution.capture_id = aicpu.capture_id
+      AND execution.op_record_offset = aicpu.stream_offset
   )
 
 SELECT
@@ -85,5 +95,7 @@ SELECT
   -- Whether it was relayed through another device.
   flags & 1 > 0 AS is_relayed,
   -- Whether it was retried.
-  flags & 2 > 0 AS is_retried
+  flags & 2 > 0 AS is_retried,
+  -- Whether it is the communication of a fused op, which only the AI CPU reports.
+  is_fused
 FROM described AS op

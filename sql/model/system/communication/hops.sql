@@ -1,61 +1,63 @@
--- The tasks of communication ops, with what HCCL recorded about each.
--- Grain: one row per execution of such a task. Of a task with sub-tasks, only those count.
+-- The tasks of communication ops. Those of an AI CPU kernel join the op that the host launched the
+-- kernel in. If there is none, they are the communication of a fused op, named after the kernel.
+-- Grain: one row per execution of such a task.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
-{% import 'macros/codes.sql' as codes %}
-{% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/facts.sql' as facts %}
+{% import 'macros/intervals.sql' as intervals %}
+{% set details = facts.HOP | reject('eq', 'plane_id') | join(', ') %}
 WITH
-  scopes AS NOT MATERIALIZED (
-    FROM {{ ref('model.launch_scopes') }} WHERE level = {{ codes.COMMUNICATION_LEVEL }}
+  from_host AS (
+    FROM {{ ref('model.host_hops') }}
   ),
 
-  context_ranges AS (
-    FROM {{ ref('raw.context_id_info') }} WHERE level = {{ codes.COMMUNICATION_LEVEL }}
+  from_aicpu AS (
+    FROM {{ ref('model.aicpu_hops') }}
   ),
 
-  calls_with_subtasks AS (
-    SELECT DISTINCT point.capture_id, enclosing.call_index, true AS has_subtasks
-    {{ intervals.from_enclosed('context_ranges', 'scopes') }}
+  calls AS (
+    SELECT capture_id, thread_id, call_index, begin_tick, end_tick
+    FROM {{ ref('model.launch_scopes') }} AS scope
+    SEMI JOIN {{ ref('raw.mc2_comm_info') }} AS info USING (capture_id)
   ),
 
-  placed_records AS (
-    SELECT point.*, enclosing.call_index
-    {{ intervals.from_enclosed(ref('raw.hccl_info'), 'scopes') }}
+  kernel_launches AS (
+    SELECT capture_id, thread_id, call_index, end_tick AS tick
+    FROM calls SEMI JOIN from_aicpu USING (capture_id, call_index)
   ),
 
-  records AS (
+  op_launches AS (
+    FROM calls SEMI JOIN (FROM from_host WHERE is_master) AS hop USING (capture_id, call_index)
+  ),
+
+  parents AS (
+    SELECT point.capture_id, point.call_index, enclosing.call_index AS parent_index
+    {{ intervals.from_enclosed('kernel_launches', 'op_launches') }}
+  ),
+
+  all_hops AS (
+    SELECT *, is_master AS spans_op, false AS is_from_aicpu FROM from_host
+    UNION ALL BY NAME
     SELECT
-      capture_id,
-      call_index AS communication_index,
-      CASE WHEN has_subtasks THEN context_id ELSE {{ codes.NONE }} END::UINTEGER AS context_id,
-      max(stream_offset) AS stream_offset
-    FROM placed_records
-    LEFT JOIN calls_with_subtasks USING (capture_id, call_index)
-    GROUP BY 1, 2, 3
+      capture_id, task_index, device_id, run_number, is_replay, start_ns, end_ns, op_record_offset,
+      {{ details | wordwrap(94) | indent(6) }},
+      coalesce(parent_index, call_index) AS call_index,
+      CASE WHEN parent_index IS NULL THEN kernel_index END AS fused_kernel_index,
+      CASE WHEN parent_index IS NULL THEN kind_id END AS kind_id,
+      CASE WHEN parent_index IS NULL THEN submitted_ns END AS submitted_ns,
+      hop.is_master AND (parent_index IS NULL OR NOT is_first) AS is_master,
+      hop.is_master AND parent_index IS NULL AS spans_op,
+      true AS is_from_aicpu,
+      -- The host's own tasks have plane 0.
+      (plane_id + (parent_index IS NOT NULL)::INTEGER)::UINTEGER AS plane_id
+    FROM from_aicpu AS hop
+    LEFT JOIN parents USING (capture_id, call_index)
   )
 
 SELECT
-  capture_id,
-  task.task_index,
-  task.device_id,
-  task.call_index,
-  task.run_number,
-  task.kind_id,
-  op.is_master,
-  task.is_replay,
-  task.start_ns,
-  task.end_ns,
-  task.submitted_ns,
+  *,
   -- The first task of the same execution of the op.
-  min(task.task_index) OVER (
-    PARTITION BY capture_id, task.device_id, task.call_index, task.run_number
-  ) AS collective_index,
-  info.{{ facts.HOP | join(',\n  info.') }}
-FROM {{ ref('model.matches') }} AS task
-JOIN (FROM {{ ref('model.submitted_ops') }} WHERE is_communication AND node_name IS NOT NULL) AS op
-  USING (capture_id, kind_id)
-LEFT JOIN records USING (capture_id, communication_index, context_id)
-LEFT JOIN (SELECT * EXCLUDE (context_id) FROM {{ ref('raw.hccl_info') }}) AS info
-  USING (capture_id, stream_offset)
-WHERE task.context_id <> {{ codes.NONE }} OR task.last_context_id IS NULL
+  min(task_index) OVER (
+    PARTITION BY capture_id, device_id, call_index, run_number, fused_kernel_index
+  ) AS collective_index
+FROM all_hops

@@ -1,30 +1,51 @@
--- The AI Core Freq process: each reading, and the last one again where the capture ends.
+-- The processes that hold counters. A bandwidth stands at the end of its interval, as the vendor's.
 -- Grain: one row per point.
--- Key: capture_id, pid, start_ns.
+-- Key: none.
 {% import 'macros/trace.sql' as trace %}
+{% import 'macros/units.sql' as units %}
+{% macro points(process, source, name, key, value, at_ns='at_ns') -%}
+SELECT
+      capture_id,
+      {{ trace.pid(process, 'device_id') }} AS pid,
+      {{ name }} AS name,
+      point.{{ at_ns }} AS start_ns,
+      {{ key }} AS value_name,
+      ({{ value }})::VARCHAR AS value
+    FROM {{ ref(source) }} AS point
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+{%- endmacro %}
+{% set direction = "CASE WHEN is_read THEN 'Read' ELSE 'Write' END" %}
 WITH
-  readings AS (
-    SELECT capture_id, device_id, start_ns, value
-    FROM {{ ref('model.readings') }}
-    WHERE series = 'core_frequency'
-  ),
-
-  closings AS (
-    SELECT capture_id, device_id, device.end_ns, arg_max(value, readings.start_ns)
-    FROM readings
-    JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
-    GROUP BY ALL
-    HAVING device.end_ns > max(readings.start_ns)
+  points AS (
+    {{ points(
+      'AI Core Freq', 'model.frequency_points', "'AI Core Freq'", "'MHz'", 'point.value::BIGINT',
+      'start_ns'
+    ) }}
+    UNION ALL
+    {{ points(
+      'NPU MEM', 'model.memory_points', 'point.name', "'KB'", units.kilobytes('size_bytes')
+    ) }}
+    UNION ALL
+    {{ points(
+      'HBM', 'model.hbm_rates', "'HBM ' || stack_id || '/' || " ~ direction,
+      direction ~ " || '(MB/s)'", units.megabytes_per_s('gb_per_s')
+    ) }}
+    UNION ALL
+    {{ points(
+      'HCCS', 'model.hccs_rates', "unnest(['Tx', 'Rx'])", "unnest(['Tx(MB/s)', 'Rx(MB/s)'])",
+      units.megabytes_per_s('unnest([sent_gb_per_s, received_gb_per_s])')
+    ) }}
   )
 
 SELECT
   capture_id,
   -- The process's number in the trace.
-  {{ trace.pid('AI Core Freq', 'device_id') }} AS pid,
-  -- The counter's name.
-  'AI Core Freq' AS name,
-  point.start_ns,
+  pid,
+  -- The counter's name, which needs no escaping.
+  name,
+  start_ns,
   -- The value, as a JSON object.
-  concat('{"MHz":', point.value::BIGINT, '}') AS args
-FROM (FROM readings UNION ALL FROM closings) AS point
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+  concat('{"', value_name, '":', value, '}') AS args
+FROM points
+JOIN {{ ref('model.trace_origins') }} AS origin USING (capture_id)
+WHERE value IS NOT NULL AND start_ns >= origin_ns

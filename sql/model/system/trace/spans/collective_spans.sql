@@ -20,5 +20,5 @@ SELECT
     'retry', CASE WHEN is_retried THEN 'yes' ELSE 'no' END
   )::VARCHAR AS args
 FROM {{ ref('model.collectives') }} AS op
-JOIN {{ ref('model.group_lanes') }} AS lane USING (capture_id, device_id, group_hash)
+JOIN {{ ref('model.group_lanes') }} AS lane USING (capture_id, device_id, group_hash, is_fused)
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)

@@ -28,7 +28,8 @@ WITH
   ops AS (
     SELECT capture_id, collective_index, group_tid, coalesce(model_id, {{ codes.NONE }}) AS model_id
     FROM {{ ref('model.collectives') }} AS op
-    JOIN {{ ref('model.group_lanes') }} AS lane USING (capture_id, device_id, group_hash)
+    JOIN {{ ref('model.group_lanes') }} AS lane
+      USING (capture_id, device_id, group_hash, is_fused)
   )
 
 SELECT

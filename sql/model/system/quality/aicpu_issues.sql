@@ -1,0 +1,29 @@
+-- Communication tasks that the AI CPU described, and that fit no task or no op.
+-- Grain: one row per device whose AI CPU described any.
+-- Key: capture_id, device_id.
+WITH
+  described AS (
+    SELECT
+      capture_id,
+      device_id,
+      count(nullif(first_group_hash, 0)) + count(nullif(second_group_hash, 0)) AS task_count
+    FROM {{ ref('raw.aicpu_task_info') }}
+    GROUP BY ALL
+  ),
+
+  used AS (
+    SELECT capture_id, device_id, count(*) AS task_count
+    FROM {{ ref('model.hops') }}
+    WHERE is_from_aicpu
+    GROUP BY ALL
+  )
+
+SELECT
+  capture_id,
+  device_id::INTEGER AS device_id,
+  -- The kind of trouble.
+  'aicpu_tasks_without_op' AS code,
+  -- How many records it touches.
+  described.task_count - coalesce(used.task_count, 0) AS record_count
+FROM described
+LEFT JOIN used USING (capture_id, device_id)

@@ -1,0 +1,194 @@
+"""What the AI CPU reports: the timing of its kernels, and the communication that it runs."""
+
+from dataclasses import replace
+
+import pytest
+
+from fixtures.resources import (
+    KERNEL_STREAM,
+    SIDE_STREAM,
+    AicpuHop,
+    aicpu_group,
+    aicpu_hops,
+    aicpu_timing,
+    delegated_op,
+    fused_op,
+)
+from opprof.etl.system import host_layouts
+from opprof.etl.writer.files import Machine
+from opprof.etl.writer.host import Task
+from opprof.etl.writer.scenario import Scenario
+
+HOPS = [
+    AicpuHop("Notify_Wait", 100, 100, sqe_type="C_CORE_SQE"),
+    AicpuHop("Memcpy", 50, 700, SIDE_STREAM, size_bytes=1400),
+    AicpuHop("Reduce_Inline", 300, 400, size_bytes=400),
+]
+SPANS = "SELECT offset_ns, duration_ns FROM collectives ORDER BY 1"
+
+
+def with_group(**machine):
+    scenario = Scenario(Machine(**machine))
+    aicpu_group(scenario)
+    return scenario
+
+
+def lane(profile, name):
+    return profile.rows(f"""
+        SELECT start_ns % 1000000000, duration_ns FROM trace_events
+        WHERE phase = 'X' AND thread_name = '{name}' ORDER BY 1
+    """)
+
+
+def test_a_timing_belongs_to_the_run_in_which_it_ended(load):
+    scenario = Scenario()
+    task = scenario.kernel("Unique", 1000, 9000, core="AI_CPU")
+    scenario.execute(task, 20_000, 9000, core="AI_CPU")
+    aicpu_timing(scenario, task, 21_000, 27_000, compute_us=4, copy_us=1, dispatch_us=2)
+    aicpu_timing(scenario, task, 40_000, 41_000)
+
+    profile = load(scenario)
+
+    assert profile.problems == []
+    assert profile.rows("""
+        SELECT k.offset_ns, t.duration_ns, compute_ns, copy_ns, dispatch_ns, total_ns
+        FROM aicpu_timings AS t JOIN kernels AS k USING (task_key)
+    """) == [(20_000, 6000, 4000, 1000, 2000, 6200)]
+    assert profile.report("aicpu", "Node", "Compute_time(us)", "Task_time(us)", "Stream ID") == [
+        ("Unique", "4.0", "6.0", "2"),
+        ("N/A", "0.0", "1.0", "2"),
+    ]
+
+
+def test_a_task_that_ran_in_parts_has_one_row(load):
+    scenario = Scenario()
+    task = scenario.kernel("Unique", 1000, 9000, core="AI_CPU")
+    aicpu_timing(scenario, task, 2000, 6000, compute_us=3)
+    aicpu_timing(scenario, task, 3000, 8000, compute_us=4)
+
+    rows = load(scenario).rows("SELECT part_count, duration_ns, compute_ns FROM aicpu_timings")
+
+    assert rows == [(2, 6000, 7000)]
+
+
+def test_a_fused_op_spans_the_tasks_of_its_main_stream(load):
+    scenario = with_group()
+    fused_op(scenario, 1000, 800, HOPS)
+    fused_op(scenario, 2000, 800, HOPS)
+
+    profile = load(scenario)
+
+    assert profile.problems == []
+    assert profile.rows(SPANS) == [(1100, 600), (2100, 600)]
+    assert profile.rows("SELECT name, group_name, rank_count FROM collectives ORDER BY 1") == [
+        (f"MatmulAllReduceAicpuKernel_552_{n}_1", "world", 2) for n in (0, 1)
+    ]
+    assert profile.rows("""
+        SELECT name, plane_id, is_master, bandwidth_gb_per_s FROM collective_tasks
+        WHERE offset_ns < 2000 ORDER BY start_ns
+    """) == [("Memcpy", 1, False, 2), ("Notify_Wait", 0, True, None), ("Reduce_Inline", 0, True, 1)]
+    assert profile.report("communication_statistic", "OP Type", "Count", "Total Time(us)") == [
+        ("MatmulAllReduce", "2", "1.2")
+    ]
+    assert lane(profile, "Group world Aicpu Communication") == [(1100, 600), (2100, 600)]
+
+
+def test_a_kernel_on_the_groups_stream_communicates_and_does_not_compute(load):
+    scenario = with_group()
+    scenario.kernel("Matmul", 1000, 300, core="AI_CORE")
+    fused_op(scenario, 1000, 800, HOPS, name="Server")
+
+    profile = load(scenario)
+
+    assert lane(profile, "Computing") == [(1000, 300)]
+    assert lane(profile, "Communication(Not Overlapped)") == [(1300, 400)]
+
+
+def test_a_stream_with_the_same_id_on_another_device_still_computes(load):
+    scenario = with_group(device_ids=(0, 1))
+    scenario.kernel("Add", 1000, 300, scenario.task(KERNEL_STREAM, device=1))
+
+    assert lane(load(scenario), "Computing") == [(1000, 300)]
+
+
+def test_a_fused_op_has_its_span_at_level_0(load):
+    scenario = with_group(level=0)
+    fused_op(scenario, 1000, 800, HOPS)
+
+    assert load(scenario).rows(SPANS) == [(1100, 600)]
+
+
+def test_a_fused_op_is_found_on_the_stream_of_a_captured_graph(load):
+    scenario = with_group()
+    scenario.host.record(
+        host_layouts.CAPTURE_STREAM_INFO,
+        5,
+        "runtime",
+        stream_id=30,
+        original_stream_id=KERNEL_STREAM,
+        model_id=1,
+    )
+    kernel = fused_op(scenario, 1000, 800, HOPS, kernel=scenario.task(30))
+    scenario.execute(kernel, 2000, 800, core="AI_CPU")
+    aicpu_hops(scenario, kernel, 2000, HOPS)
+
+    rows = load(scenario).rows("SELECT offset_ns, run_number FROM collectives ORDER BY 1")
+
+    assert rows == [(1100, 1), (2100, 2)]
+
+
+def test_task_ids_that_repeat_keep_their_own_descriptions(load):
+    scenario = with_group()
+    for start, size_bytes in ((1000, 1), (2000, 2), (9000, 3)):
+        fused_op(
+            scenario, start, 800, [AicpuHop("Memcpy", 10, 500, number=7, size_bytes=size_bytes)]
+        )
+    scenario.device.run(Task(21, 7), 2600, 2700, "SDMA_SQE")
+
+    rows = load(scenario).rows("SELECT offset_ns, size_bytes FROM collective_tasks ORDER BY 1")
+
+    assert rows == [(1010, 1), (2010, 2), (9010, 3)]
+
+
+def test_groups_that_share_a_stream_keep_their_own_tasks(load):
+    scenario = with_group()
+    aicpu_group(scenario, "tp", kernel_stream=30)
+    fused_op(scenario, 1000, 900, HOPS)
+    early = [replace(hop, duration=10) for hop in HOPS]
+    fused_op(scenario, 1200, 500, early, group="tp", kernel=scenario.task(30))
+
+    assert load(scenario).rows("""
+        SELECT group_name, c.offset_ns, count(*)
+        FROM collectives AS c JOIN collective_tasks USING (collective_key) GROUP BY ALL ORDER BY 1
+    """) == [("tp", 1300, 3), ("world", 1100, 3)]
+
+
+@pytest.mark.parametrize("level", [0, 1])
+def test_tasks_that_outlast_their_kernel_join_the_op_that_launched_it(load, level):
+    scenario = with_group(level=level)
+    delegated_op(scenario, 1000, 900, [*HOPS, AicpuHop("Notify_Record", 800, 50)])
+    delegated_op(scenario, 2000, 900, [*HOPS, AicpuHop("Notify_Record", 800, 50)], flags=2)
+
+    profile = load(scenario)
+
+    assert profile.rows(SPANS) == [(1000, 900), (2000, 900)]
+    assert profile.rows("SELECT name, is_retried FROM collectives ORDER BY 1") == [
+        ("hcom_allReduce__552_0_1", False),
+        ("hcom_allReduce__552_1_1", True),
+    ]
+    assert profile.rows("""
+        SELECT t.offset_ns, plane_id, is_master
+        FROM collective_tasks AS t JOIN collectives USING (collective_key)
+        WHERE is_retried ORDER BY 1
+    """) == [(2000, 0, True), (2050, 2, False), (2100, 1, False), (2300, 1, True), (2800, 1, True)]
+
+
+def test_a_kernel_without_tasks_takes_none_from_an_op_that_is_still_running(load):
+    scenario = with_group()
+    delegated_op(scenario, 1000, 900, [*HOPS, AicpuHop("Notify_Record", 800, 50)])
+    fused_op(scenario, 1600, 200, [])
+
+    assert load(scenario).rows("""
+        SELECT c.offset_ns, count(*)
+        FROM collectives AS c JOIN collective_tasks USING (collective_key) GROUP BY ALL
+    """) == [(1000, 5)]
