@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,16 +12,23 @@ import numpy as np
 from opprof.etl.capture import Decoded, Issue, Rows, SourceFile, fingerprint
 from opprof.etl.records.columns import to_columns
 from opprof.etl.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, Table
-from opprof.etl.system.chips import scheduler_of
 from opprof.etl.system.dictionaries import read_lines
+from opprof.etl.system.folders import read_folders, side_folders
 from opprof.etl.system.framing import Block, read_records
-from opprof.etl.system.host_layouts import LONG_CAPTURE_OP_INFO
+from opprof.etl.system.host_layouts import API_EVENT, LONG_CAPTURE_OP_INFO, NODE_BASIC_INFO
 from opprof.etl.system.layouts import IN_DEVICE_FOLDER, IN_HOST_FOLDER, TEXT_TABLES, layouts_of
 from opprof.etl.system.long_records import read_long_records
 from opprof.etl.system.metadata import Folder
-from opprof.etl.system.streams import Run, Stream, find_lost_tails, find_streams, split_at_breaks
+from opprof.etl.system.streams import (
+    Run,
+    Stream,
+    find_lost_tails,
+    find_overlong,
+    find_streams,
+    find_unclosed,
+    split_at_breaks,
+)
 
-_FOLDER_NAME = re.compile(r"host|device_(\d{1,3})")
 _DEVICE_ID = Field("device_id", "i2", 0, "The device that wrote the record.")
 _SMALLEST_RECORD = min(layout.size for layout in (*IN_HOST_FOLDER, *IN_DEVICE_FOLDER))
 
@@ -35,7 +41,7 @@ class SystemCapture:
         """Judged by content, since people rename folders."""
         has_data = any(
             any(path.is_file() for path in part.glob(pattern))
-            for part, _ in _parts(folder)
+            for part, _ in side_folders(folder)
             for pattern in ("start_info*", "sample.json", "data/*.slice_*")
         )
         return [folder] if has_data else []
@@ -50,12 +56,7 @@ class SystemCapture:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.options: dict[str, object] = {}
-        parts = _parts(root)
-        self._empty = [path for path, _ in parts if not any(p.is_file() for p in path.rglob("*"))]
-        self._folders = [Folder.read(*part) for part in parts if part[0] not in self._empty]
-        for folder in self._folders:
-            scheduler_of(folder)
-        self._folder_issues = list(self._check_folders())
+        self._folders, self._folder_issues = read_folders(root)
         self.fingerprints = [fingerprint(self.kind, *folder.identity) for folder in self._folders]
 
         self.files: list[SourceFile] = []
@@ -71,6 +72,7 @@ class SystemCapture:
 
     def decode(self) -> Iterator[Decoded]:
         yield from self._folder_issues
+        yield from self._check_streams()
         for folder in self._folders:
             yield from folder.issues
             yield from find_lost_tails(folder.path / "data", self.root)
@@ -83,11 +85,13 @@ class SystemCapture:
                 continue
             runs, issues = split_at_breaks(slices)
             yield from issues
+            yield from find_overlong(slices.values() if layouts else ())
             for run in runs:
                 if layouts:
                     yield from _decode_records(run, layouts, folder.device_id)
                 else:
                     yield from read_lines(run, TEXT_TABLES[stream.kind])
+        yield from self._check_for_growth()
 
     def _add_file(self, path: Path, kind: str) -> SourceFile:
         relative_path = path.relative_to(self.root).as_posix()
@@ -96,29 +100,30 @@ class SystemCapture:
         self.files.append(SourceFile(path, relative_path, size, len(self.files), offset))
         return self.files[-1]
 
-    def _check_folders(self) -> Iterator[Issue]:
-        for path in self._empty:
-            yield Issue("data_loss", "folder_empty", "The folder has no files.", path.name)
-        first, has_devices = self._folders[0], self._folders[-1].device_id is not None
-        if first.device_id is not None:
-            message = "There is no host folder, so tasks have no names and no launches."
-            yield Issue("data_loss", "host_missing", message, "host")
-        elif first.counts_host_ticks and "host_start" not in first.documents:
-            if not has_devices:
-                first.require_host_clock()
-            message = "The file is missing, so a device's copy anchors the host clock."
-            yield Issue("info", "host_clock_borrowed", message, "host/host_start.log")
-        if not has_devices:
-            message = "There is no device folder, so there are no tasks or kernels."
-            yield Issue("warning", "device_missing", message)
+    def _check_streams(self) -> Iterator[Issue]:
+        kinds = {stream.kind for _, stream, _ in self._streams}
+        if API_EVENT.stream not in kinds and NODE_BASIC_INFO.stream in kinds:
+            message = "The host recorded ops but has no API calls, so kernels have no names."
+            yield Issue(
+                "data_loss", "slices_missing", message, f"host/data/aging.{API_EVENT.stream}"
+            )
+        for folder in self._folders:
+            own = [
+                list(slices.values())
+                for owner, stream, slices in self._streams
+                if owner is folder and stream.is_sliced
+            ]
+            if "end_info" not in folder.documents and (unclosed := find_unclosed(own)):
+                message = "Collection had not ended: the profiler is still running, or was killed."
+                yield Issue("data_loss", "capture_unfinished", message, unclosed[0].relative_path)
 
-
-def _parts(root: Path) -> list[tuple[Path, int | None]]:
-    """The host folder, then the device folders with their ids."""
-    names = ((path, _FOLDER_NAME.fullmatch(path.name)) for path in root.iterdir())
-    parts = [(path, name[1]) for path, name in names if name and path.is_dir()]
-    parts.sort(key=lambda part: int(part[1] or -1))
-    return [(path, int(number) if number else None) for path, number in parts]
+    def _check_for_growth(self) -> Iterator[Issue]:
+        for file in self.files:
+            if (size := file.path.stat().st_size) > file.size:
+                message = f"It grew by {size - file.size} bytes while it was read. Load it later."
+                yield Issue(
+                    "data_loss", "capture_unfinished", message, file.relative_path, file.size
+                )
 
 
 def _not_decoded(stream: Stream, files: list[SourceFile]) -> Iterator[Issue]:

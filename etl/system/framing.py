@@ -7,15 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from opprof.etl.capture import Issue, SourceFile
 from opprof.etl.errors import CaptureError
 from opprof.etl.records.layout import Layout, Tag
+from opprof.etl.system.realignment import Stretch, sound_stretches
 from opprof.etl.system.streams import Run
 
-BLOCK_BYTES = 2**26
+BLOCK_BYTES = 2**25
 _ALIGNMENT_SAMPLE = 256
+_MOST_LOSSES_LISTED = 1000
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Block:
 
 
 def read_records(run: Run, layout: Layout) -> Iterator[Block | Issue]:
-    """Yield the run's sound records, and an issue for each kind of byte that is left out."""
+    """Yield the run's sound records, and an issue for each stretch of bytes that is left out."""
     size, files = layout.size, run.files
     position = files[0].stream_offset
     head = 0 if run.starts_whole else _first_record_offset(files, layout)
@@ -41,26 +44,61 @@ def read_records(run: Run, layout: Layout) -> Iterator[Block | Issue]:
         message = f"The first {head} bytes are the rest of a record whose start is lost."
         yield issue_at(files, position, "cut_record", message, 1)
     position += head
-    first_bad, bad_count = 0, 0
+    rest = np.empty(0, np.uint8)
+    losses: list[range] = []
     for chunk in _read_chunks(files, skip=head, chunk_size=BLOCK_BYTES // size * size):
-        count, tail = divmod(len(chunk), size)
-        block = _locate(chunk[: count * size].reshape(count, size), position, files)
-        position += count * size
-        is_sound = layout.magic.matches(block.data) if layout.magic else block.data.max(axis=1) > 0
-        if not is_sound.all():
+        data = np.concatenate([rest, chunk]) if len(rest) else chunk
+        used = len(data) // size * size
+        rows, starts = data[:used].reshape(-1, size), np.arange(0, used, size)
+        if not layout.magic:
             # Records of zeros are padding.
-            bad = block.stream_offsets[~is_sound][block.data[~is_sound].any(axis=1)]
-            if len(bad) and not bad_count:
-                first_bad = int(bad[0])
-            bad_count += len(bad)
-        if is_sound.any():
-            yield block.where(is_sound)
-        if chunk[count * size :].any():
-            message = f"The last record has only {tail} of its {size} bytes."
-            yield issue_at(files, position, "cut_record", message, 1)
-    if bad_count:
-        message = f"{bad_count} record(s) lack the mark that every {layout.stream} record has."
-        yield issue_at(files, first_bad, "bad_magic", message, bad_count)
+            starts = starts[rows.any(axis=1)]
+        elif not layout.magic.matches(rows).all():
+            starts, used = _salvage(data, layout, position, files, losses)
+        if len(starts):
+            is_all = len(starts) == len(rows) and starts[-1] == rows.size - size
+            kept = rows if is_all else sliding_window_view(data, size)[starts]
+            yield _locate(kept, position + starts, files)
+        rest, position = data[used:].copy(), position + used
+    if rest.any():
+        message = f"The last record has only {len(rest)} of its {size} bytes."
+        yield issue_at(files, position, "cut_record", message, 1)
+    yield from _reported(losses, layout, files)
+
+
+def _salvage(
+    data: NDArray[np.uint8],
+    layout: Layout,
+    position: int,
+    files: list[SourceFile],
+    losses: list[range],
+) -> tuple[NDArray[np.int64], int]:
+    """Where the sound records begin, and how many bytes were judged. It adds to `losses`."""
+    assert layout.magic
+    size, starts = layout.size, [np.empty(0, np.int64)]
+    stretches = [Stretch(0, 0), *sound_stretches(data, size, layout.magic)]
+    used = len(data) - (len(data) - stretches[-1].end) % size
+    file_ends = {file.stream_offset + file.size - position for file in files} | {len(data)}
+    for stretch, following in zip(stretches, [*stretches[1:], Stretch(used, used)], strict=True):
+        end, resumes = stretch.end, following.start
+        reaches_an_end = resumes in file_ends or resumes == used
+        is_padding = resumes >= end and reaches_an_end and not data[end:resumes].any()
+        if resumes != end and not is_padding:
+            # Damage seldom begins between two records, and most records end in zeros.
+            if end > stretch.start and ((resumes - end) % size or data[end - 1]):
+                end -= size
+            losses.append(range(position + end, position + resumes))
+        starts.append(np.arange(stretch.start, end, size))
+    return np.concatenate(starts), used
+
+
+def _reported(losses: list[range], layout: Layout, files: list[SourceFile]) -> Iterator[Issue]:
+    """The first ones each by itself, and the rest together."""
+    groups = [[loss] for loss in losses[:_MOST_LOSSES_LISTED]] + [losses[_MOST_LOSSES_LISTED:]]
+    for group in filter(None, groups):
+        count = sum(-(-len(loss) // layout.size) for loss in group)
+        message = f"{sum(map(len, group))} bytes are no sound {layout.stream} records."
+        yield issue_at(files, group[0].start, "bad_magic", message, count)
 
 
 def issue_at(files: list[SourceFile], offset: int, code: str, message: str, count: int) -> Issue:
@@ -70,8 +108,7 @@ def issue_at(files: list[SourceFile], offset: int, code: str, message: str, coun
     return Issue("data_loss", code, message, file.relative_path, within, count)
 
 
-def _locate(data: NDArray[np.uint8], position: int, files: list[SourceFile]) -> Block:
-    offsets = np.arange(position, position + data.size, data.shape[1], dtype=np.int64)
+def _locate(data: NDArray[np.uint8], offsets: NDArray[np.int64], files: list[SourceFile]) -> Block:
     firsts = np.searchsorted(offsets, [file.stream_offset for file in files])
     file_ids = np.array([file.file_id for file in files], dtype=np.int32)
     return Block(data, np.repeat(file_ids, np.diff(firsts, append=len(offsets))), offsets)

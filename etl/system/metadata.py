@@ -25,6 +25,15 @@ _MICROSECONDS = re.compile(r"\d{1,15}|[1-8]\d{15}")
 _MEGAHERTZ = re.compile(r"[1-9]\d{0,2}(\.\d*)?|[1-8]\d{3}(\.\d*)?")
 
 
+class MissingFileError(CaptureError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.path = path
+
+    def __str__(self) -> str:
+        return f"{self.path} is missing or empty. {_COPY_AGAIN}"
+
+
 @dataclass(frozen=True)
 class Folder:
     path: Path
@@ -67,7 +76,7 @@ class Folder:
 
     def require(self, pattern: re.Pattern[str], name: str, *keys: str | int) -> str:
         if name not in self.documents:
-            raise CaptureError(f"{self.file(name)} is missing or empty. {_COPY_AGAIN}")
+            raise MissingFileError(self.file(name))
         if not pattern.fullmatch(value := self.text(name, *keys)):
             raise CaptureError(
                 f"{self.file(name)} has no usable {keys[-1]} (found {value!r}). {_COPY_AGAIN}"

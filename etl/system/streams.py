@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from opprof.etl.capture import Issue, SourceFile
 _SLICE_NAME = re.compile(
     r"((?P<lifetime>aging|unaging)\.)?(?P<kind>.+?)(\.\d+)?\.slice_(?P<number>\d+)"
 )
+_NO_SLICE = " (not a slice)"
 _NOT_INPUT = re.compile(r"\..*|.*\.(done|complete)|Thumbs\.db|desktop\.ini")
 
 
@@ -23,6 +25,10 @@ class Stream:
 
     kind: str
     slices: dict[int, Path]
+
+    @property
+    def is_sliced(self) -> bool:
+        return not self.kind.endswith(_NO_SLICE)
 
 
 @dataclass
@@ -46,7 +52,7 @@ def find_streams(data: Path) -> Iterator[Stream]:
             stem = path.name.rpartition(".")[0]
             found[name["kind"], name["lifetime"] == "aging", stem][int(name["number"])] = path
         else:
-            found[f"{path.name} (not a slice)", False, path.name][0] = path
+            found[path.name + _NO_SLICE, False, path.name][0] = path
     for (kind, _, _), slices in sorted(found.items()):
         yield Stream(kind, dict(sorted(slices.items())))
 
@@ -96,6 +102,28 @@ def split_at_breaks(slices: dict[int, SourceFile]) -> tuple[list[Run], list[Issu
     return runs, issues
 
 
+def find_overlong(files: Iterable[SourceFile]) -> Iterator[Issue]:
+    """Slices of records with more in them than was written, other than zeros."""
+    for file in files:
+        if 0 < (written := _stated_size(file.path)) < file.size:
+            with file.path.open("rb") as source:
+                source.seek(written)
+                if any(block.strip(b"\0") for block in iter(partial(source.read, 2**20), b"")):
+                    message = f"The file has {file.size} bytes, but {written} were written."
+                    yield Issue("data_loss", "slice_overlong", message, file.relative_path, written)
+
+
+def find_unclosed(streams: Sequence[Sequence[SourceFile]]) -> list[SourceFile]:
+    """The last slices that lack a `.done`, unless a copy has left out every one."""
+    closed = [[_marker_of(file.path).exists() for file in files] for files in streams]
+    lasts = (files[-1] for files, each in zip(streams, closed, strict=True) if not each[-1])
+    return list(lasts) if any(map(any, closed)) else []
+
+
+def _marker_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.done")
+
+
 def _cut_short(file: SourceFile) -> Issue | None:
     if (written := _stated_size(file.path)) <= file.size:
         return None
@@ -105,7 +133,7 @@ def _cut_short(file: SourceFile) -> Issue | None:
 
 def _stated_size(path: Path) -> int:
     """What the file's `.done` says, or 0."""
-    marker = path.with_name(f"{path.name}.done")
+    marker = _marker_of(path)
     stated = (
         re.search(rb"filesize:\s*(\d{1,18})", marker.read_bytes()) if marker.is_file() else None
     )

@@ -5,6 +5,7 @@
   'model_type', 'model_id', 'is_captured', 'is_captured_op', 'copy_bytes', 'copy_direction',
   'op_name_hash', 'op_type_hash', 'op_task_type', 'block_count', 'mix_ratio', 'is_hf32',
   'is_static', 'tensor_lists', 'attribute_hash', 'context_name_hash', 'context_ids',
+  'has_lost_call',
 ] %}
 
 {# What executions of the same op have in common. #}

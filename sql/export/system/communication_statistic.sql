@@ -13,6 +13,7 @@ WITH
     FROM {{ ref('model.collectives') }} AS op
     SEMI JOIN (FROM {{ ref('model.hosts') }} WHERE profiling_level IS DISTINCT FROM 0) AS host
       USING (capture_id)
+    WHERE NOT is_fused
     GROUP BY capture_id, device_id, op_type
   )
 

@@ -44,6 +44,8 @@ WITH
     UNION ALL BY NAME
     SELECT capture_id, device_id, collective_index, start_ns, duration_ns
     FROM {{ ref('model.collectives') }}
+    -- A fused op has its kernel's row.
+    WHERE NOT is_fused
   ),
 
   ordered AS (

@@ -30,6 +30,8 @@ SELECT
   op.element_count,
   -- Their size. `collective_tasks` has what crossed the links.
   TRY_CAST(op.element_count::HUGEINT * sizes.size_bytes AS BIGINT) AS size_bytes,
+  -- Whether it is the communication of a fused (MC2) op, whose kernel is a row of `kernels`.
+  op.is_fused,
   -- Whether it was relayed through another device.
   op.is_relayed,
   -- Whether it was retried.

@@ -59,7 +59,12 @@ WITH
       {{ z_score(value) }} AS {{ value }}_z,
       {% endfor %}
     FROM rates
-    WINDOW same_kind AS (PARTITION BY {{ blocks.LAUNCH }}, core)
+    -- The order makes the sums come out the same every time.
+    WINDOW same_kind AS (
+      PARTITION BY {{ blocks.LAUNCH }}, core
+      ORDER BY block_id, sub_block_id
+      ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
+    )
   )
 
 SELECT

@@ -53,6 +53,7 @@ SELECT
   -- For an RDMA payload, the bytes of its burst over the time until they had arrived.
   bursts.burst_bytes / nullif(bursts.burst_ns, 0) AS rdma_gb_per_s
 FROM {{ ref('model.hops') }} AS hop
+SEMI JOIN {{ ref('model.collectives') }} AS collective USING (capture_id, collective_index)
 LEFT JOIN bursts USING (capture_id, task_index)
 JOIN {{ ref('model.hop_kinds') }} AS kind
   ON {{ rows.same_facts('hop', 'kind', facts.HOP) }}

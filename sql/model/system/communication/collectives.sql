@@ -3,11 +3,31 @@
 -- Grain: one row per execution of a communication op.
 -- Key: capture_id, collective_index.
 -- Storage: stored.
+{% import 'macros/gaps.sql' as gaps %}
 {% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/lookup.sql' as lookup %}
+{% set SOURCES = ['api_event', 'task_track', 'ts_track', 'stars_soc', 'hwts', 'context_id_info'] %}
 WITH
   op_records AS (
     {{ intervals.last_enclosed(ref('raw.hccl_op_info'), ref('model.node_stretches')) }}
+  ),
+
+  -- Where records are lost, HCCL's own still tell an op's number, and how many tasks it has.
+  recorded_numbers AS (
+    SELECT
+      capture_id,
+      stream_offset,
+      row_number() OVER (PARTITION BY capture_id, thread_id, group_hash ORDER BY tick) - 1
+        AS recorded_number
+    FROM {{ gaps.only_with(ref('raw.hccl_op_info'), SOURCES) }}
+  ),
+
+  recorded_sizes AS (
+    SELECT point.capture_id, enclosing.call_index, count(*) AS recorded_count
+    {{ intervals.from_enclosed(
+      gaps.only_with(ref('raw.hccl_info'), SOURCES), ref('model.node_stretches')
+    ) }}
+    GROUP BY ALL
   ),
 
   executions AS (
@@ -18,6 +38,7 @@ WITH
       call_index,
       run_number,
       fused_kernel_index,
+      count(*) AS hop_count,
       min(kind_id) AS kind_id,
       bool_or(is_replay) AS is_replay,
       min(submitted_ns) AS submitted_ns,
@@ -46,15 +67,20 @@ WITH
       coalesce(record.{{ column }}, aicpu.{{ column }}) AS {{ column }},
       {% endfor %}
       coalesce(execution.task_group_hash, record.group_hash) AS op_group_hash,
+      recorded_number,
+      coalesce(hop_count < recorded_count, false) AS is_partial,
       dense_rank() OVER (
         PARTITION BY
           execution.capture_id, execution.device_id, op_group_hash, is_fused,
           contains(op.node_name, 'AicpuKernel')
         ORDER BY execution.submitted_ns, call_index
-      ) - 1 AS sequence_number
+      ) - 1 AS counted_number,
+      greatest(counted_number, recorded_number) AS sequence_number
     FROM executions AS execution
     JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
     LEFT JOIN op_records AS record USING (capture_id, call_index)
+    LEFT JOIN recorded_sizes USING (capture_id, call_index)
+    LEFT JOIN recorded_numbers USING (capture_id, stream_offset)
     LEFT JOIN {{ ref('raw.aicpu_op_info') }} AS aicpu
       ON execution.capture_id = aicpu.capture_id
       AND execution.op_record_offset = aicpu.stream_offset
@@ -99,3 +125,4 @@ SELECT
   -- Whether it is the communication of a fused op, which only the AI CPU reports.
   is_fused
 FROM described AS op
+WHERE NOT is_partial

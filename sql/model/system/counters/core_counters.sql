@@ -5,6 +5,7 @@
 -- Storage: stored.
 {% import 'macros/codes.sql' as codes %}
 {% import 'macros/counters.sql' as counters %}
+{% import 'macros/gaps.sql' as gaps %}
 {% import 'macros/rows.sql' as rows %}
 {% import 'macros/facts.sql' as facts %}
 {% import 'macros/task_ids.sql' as ids %}
@@ -54,6 +55,10 @@ WITH
     FROM placed
     WHERE NOT is_main
     GROUP BY ALL
+    -- With records lost, a sum counts only if it has every block.
+    HAVING count(*) = block_count
+      OR count(measured_ns) > 0
+      OR NOT {{ gaps.has_any('placed', ['ffts_profile']) }}
   ),
 
   frequencies AS (

@@ -3,6 +3,7 @@
 -- Key: capture_id, call_index.
 {% import 'macros/codes.sql' as codes %}
 {% import 'macros/facts.sql' as facts %}
+{% import 'macros/gaps.sql' as gaps %}
 {% import 'macros/intervals.sql' as intervals %}
 {% set nodes = ref('model.node_stretches') %}
 WITH
@@ -16,6 +17,18 @@ WITH
     ) AS file USING (capture_id, file_id)
   ),
 
+  -- A gap can have cut a list that fills its record, and the list that follows it.
+  torn_lists AS (
+    {% for side, is_torn in ('>', 'record.count = 5'), ('<=', 'true') %}
+    {{ 'UNION\n    ' if not loop.first -}}
+    SELECT record.capture_id, record.thread_id, record.tick, record.op_name_hash
+    FROM {{ gaps.of(['tensor_info']) }} AS gap
+    ASOF JOIN {{ gaps.only_with(ref('raw.tensor_info'), ['tensor_info']) }} AS record
+      ON gap.capture_id = record.capture_id AND gap.stream_offset {{ side }} record.stream_offset
+    WHERE {{ is_torn }}
+    {% endfor %}
+  ),
+
   -- An op with more than five tensors continues in further records.
   tensor_records AS (
     SELECT
@@ -25,7 +38,8 @@ WITH
       min(stream_offset) AS stream_offset,
       list({{ facts.tensor_list('tensor_info', 'list_offset') }} ORDER BY stream_offset)
         AS tensor_lists
-    FROM {{ ref('raw.tensor_info') }}
+    FROM {{ ref('raw.tensor_info') }} AS record
+    ANTI JOIN torn_lists USING (capture_id, thread_id, tick, op_name_hash)
     GROUP BY capture_id, thread_id, tick, op_name_hash
   ),
 

@@ -4,6 +4,7 @@
 -- Key: capture_id, track_index.
 -- Storage: temporary.
 {% import 'macros/codes.sql' as codes %}
+{% import 'macros/gaps.sql' as gaps %}
 {% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/rows.sql' as rows %}
 {% import 'macros/task_ids.sql' as ids %}
@@ -34,6 +35,15 @@ WITH
 
   models AS (
     {{ intervals.enclosing_calls('tasks', scopes(codes.MODEL_LEVEL)) }}
+  ),
+
+  blinded AS (
+    SELECT task.capture_id, task.track_index, true AS is_blinded
+    FROM {{ gaps.only_with('tasks', ['api_event']) }} AS task
+    ASOF JOIN {{ ref('model.blind_spots') }} AS spot
+      ON {{ rows.same('task', 'spot', ['capture_id', 'thread_id']) }}
+      AND task.tick > spot.after_tick
+    WHERE task.tick <= spot.until_tick
   ),
 
   -- A kernel or a communication task belongs to its node, whatever ACL call is around it.
@@ -86,6 +96,15 @@ SELECT
   ) %}
   CASE WHEN is_captured_op THEN op.{{ fact }} ELSE facts.{{ fact }} END AS {{ fact }},
   {% endfor %}
+  -- Whether the call that would say what it is may be lost.
+  coalesce(
+    is_blinded AND (
+      node.call_index IS NULL
+      OR node.item_id <> facts.op_name_hash
+      OR communication.call_index IS NULL AND facts.op_task_type = {{ codes.COMMUNICATION_OP }}
+    ),
+    false
+  ) AS has_lost_call,
   facts.context_name_hash,
   facts.context_ids,
   copy.copy_bytes,
@@ -95,6 +114,7 @@ LEFT JOIN batches AS batch USING (capture_id, track_index)
 LEFT JOIN nodes AS node USING (capture_id, track_index)
 LEFT JOIN communications AS communication USING (capture_id, track_index)
 LEFT JOIN models AS model USING (capture_id, track_index)
+LEFT JOIN blinded USING (capture_id, track_index)
 LEFT JOIN acls AS acl USING (capture_id, track_index)
 LEFT JOIN {{ ref('model.copy_sizes') }} AS copy USING (capture_id, track_index)
 LEFT JOIN {{ ref('model.node_facts') }} AS facts

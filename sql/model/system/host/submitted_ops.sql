@@ -3,6 +3,7 @@
 -- Key: capture_id, kind_id.
 -- Storage: temporary.
 {% import 'macros/codes.sql' as codes %}
+{% import 'macros/gaps.sql' as gaps %}
 {% import 'macros/lookup.sql' as lookup %}
 WITH
   spelled AS (
@@ -10,6 +11,8 @@ WITH
       kind.*,
       host.profiling_level IS DISTINCT FROM 0 AS has_details,
       NOT host.has_wide_ids AS has_subtasks,
+      {{ gaps.has_any('kind', ['node_basic_info']) }} AS may_lack_details,
+      {{ gaps.has_any('kind', ['context_id_info']) }} AS may_lack_contexts,
       {{ lookup.type_name('kind', codes.RUNTIME_LEVEL, 'task_type') }} AS runtime_type,
       {{ lookup.type_name('kind', codes.ACL_LEVEL, 'acl_type') }} AS acl_name,
       {{ lookup.type_name('kind', codes.MODEL_LEVEL, 'model_type') }} AS model_call,
@@ -43,11 +46,12 @@ WITH
         AS can_have_contexts,
       CASE
         WHEN is_bare_kernel AND is_captured_op THEN op_name_hash
+        WHEN has_lost_call THEN NULL
         WHEN is_bare_kernel THEN nullif(kernel_name_hash, 0)
         -- A node typed FFTS_PLUS only marks a graph.
         WHEN NOT is_from_node OR recorded_task_type = 'FFTS_PLUS' THEN NULL
         WHEN has_details AND is_communication THEN communication_item_id
-        WHEN has_details THEN op_name_hash
+        WHEN has_details AND NOT may_lack_details THEN op_name_hash
         ELSE coalesce(op_name_hash, context_name_hash, communication_item_id, node_item_id)
       END AS name_hash
     FROM spelled
@@ -96,7 +100,9 @@ SELECT
   CASE
     WHEN kind.is_from_node AND kind.can_have_contexts AND kind.context_ids IS NOT NULL
       THEN kind.context_ids
-    WHEN kind.is_bare_kernel AND kind.has_subtasks AND kind.runtime_type LIKE 'KERNEL_MIX%' THEN [0]
+    WHEN kind.has_subtasks AND (kind.is_bare_kernel OR kind.may_lack_contexts) AND (
+      kind.runtime_type LIKE 'KERNEL_MIX%' OR kind.recorded_task_type LIKE 'MIX%'
+    ) THEN [0]
     ELSE [{{ codes.NONE }}]
   END AS op_context_ids,
   -- Whether the host reported a node, without which it knows nothing of a task around sub-tasks.

@@ -4,6 +4,7 @@
 -- Key: capture_id, device_id, stream_id.
 -- Storage: temporary.
 {% import 'macros/codes.sql' as codes %}
+{% import 'macros/gaps.sql' as gaps %}
 {% import 'macros/task_ids.sql' as ids %}
 {% set stream = ids.STREAM | join(', ') %}
 WITH
@@ -35,13 +36,6 @@ WITH
     JOIN executed USING ({{ stream }})
     WHERE tick < last_tick
     GROUP BY ALL
-  ),
-
-  damaged AS (
-    SELECT DISTINCT capture_id, true AS has_losses
-    FROM {{ ref('raw.issues') }}
-    WHERE code IN ('slices_aged', 'slices_missing', 'slice_cut', 'bad_magic')
-      AND regexp_matches(path, 'task_track|ts_track')
   )
 
 SELECT {{ stream }}
@@ -51,7 +45,6 @@ SEMI JOIN (FROM {{ ref('model.hosts') }} WHERE has_flips AND NOT has_wide_ids) A
   USING (capture_id)
 LEFT JOIN on_host USING ({{ stream }})
 LEFT JOIN on_device USING ({{ stream }})
-LEFT JOIN damaged USING (capture_id)
-WHERE has_losses
+WHERE {{ gaps.has_any('executed', ['task_track', 'ts_track']) }}
   OR on_host.numbers IS DISTINCT FROM on_device.numbers
   OR on_host.numbers[1] BETWEEN 2 AND {{ codes.DESTROYED_STREAM_FLIP - 1 }}

@@ -7,6 +7,8 @@ WITH
     FROM {{ ref('model.device_issues') }}
     UNION ALL BY NAME
     FROM {{ ref('model.host_issues') }}
+    UNION ALL BY NAME
+    FROM {{ ref('model.aicpu_issues') }}
   )
 
 SELECT

@@ -1,0 +1,57 @@
+"""The `host/` and `device_<d>/` folders of a capture, and those that it lacks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from opprof.etl.capture import Issue
+from opprof.etl.system.chips import scheduler_of
+from opprof.etl.system.metadata import Folder, MissingFileError
+
+_FOLDER_NAME = re.compile(r"host|device_(\d{1,3})")
+
+
+def side_folders(root: Path) -> list[tuple[Path, int | None]]:
+    """The host folder, then the device folders with their ids."""
+    names = ((path, _FOLDER_NAME.fullmatch(path.name)) for path in root.iterdir())
+    parts = [(path, name[1]) for path, name in names if name and path.is_dir()]
+    parts.sort(key=lambda part: int(part[1] or -1))
+    return [(path, int(number) if number else None) for path, number in parts]
+
+
+def read_folders(root: Path) -> tuple[list[Folder], list[Issue]]:
+    """A folder that lacks its clock or its settings is left out, as long as another has them."""
+    folders, issues, errors = [], [], []
+    for path, device_id in side_folders(root):
+        if not any(child.is_file() for child in path.rglob("*")):
+            issues.append(Issue("data_loss", "folder_empty", "The folder has no files.", path.name))
+            continue
+        try:
+            folders.append(Folder.read(path, device_id))
+        except MissingFileError as error:
+            errors.append(error)
+            message = f"The file is missing or empty, so no record of {path.name} can be placed."
+            where = error.path.relative_to(root).as_posix()
+            issues.append(Issue("data_loss", "metadata_missing", message, where))
+    if not folders:
+        raise errors[0]
+    for folder in folders:
+        scheduler_of(folder)
+    return folders, [*issues, *_missing_sides(folders)]
+
+
+def _missing_sides(folders: list[Folder]) -> Iterator[Issue]:
+    first, has_devices = folders[0], folders[-1].device_id is not None
+    if first.device_id is not None:
+        message = "There is no host folder, so tasks have no names and no launches."
+        yield Issue("data_loss", "host_missing", message, "host")
+    elif first.counts_host_ticks and "host_start" not in first.documents:
+        if not has_devices:
+            first.require_host_clock()
+        message = "The file is missing, so a device's copy anchors the host clock."
+        yield Issue("info", "host_clock_borrowed", message, "host/host_start.log")
+    if not has_devices:
+        message = "There is no device folder, so there are no tasks or kernels."
+        yield Issue("warning", "device_missing", message)
