@@ -12,6 +12,7 @@ from opprof.cli.export import show_exported
 from opprof.cli.load import show_loaded
 from opprof.cli.options import db_argument
 from opprof.cli.sql import run_query
+from opprof.cli.synth import show_written
 from opprof.cli.terminal import say
 
 _QUERY = """\
@@ -21,17 +22,21 @@ FROM kernels GROUP BY ALL ORDER BY total_us DESC"""
 
 def demo(
     folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="Where to put the capture and the results.")
+        Path, typer.Argument(metavar="[DIR]", help="Where to put the captures and the results.")
     ] = Path("opprof-demo"),
 ) -> None:
-    """Write a sample capture, load it, query it and export it."""
-    from opprof.etl.writer.demo import write_demo
-
-    capture, db, output = write_demo(folder), folder / "profile.duckdb", folder / "out"
-    say(f"$ opprof load{db_argument(db)} {capture}", bold=True)
-    show_loaded(etl.load(capture, db=db, replace=True))
+    """Write a two-rank training job, load it, query it and export it."""
+    job, db, output = folder / "training", folder / "profile.duckdb", folder / "out"
+    # A second demo uses the first one's captures, since synth overwrites nothing.
+    if not any(job.glob("PROF_*")):
+        say(f"$ opprof synth {job} --scenario training --ranks 2", bold=True)
+        written = etl.synth(job, scenario="training", ranks=2)
+        show_written(job, written.captures, written.steps)
+        say()
+    say(f"$ opprof load{db_argument(db)} {job}", bold=True)
+    show_loaded(etl.load(job, db=db, replace=True))
     say(f'\n$ opprof sql{db_argument(db)} "{_QUERY}"', bold=True)
     run_query(_QUERY, db)
     say(f"\n$ opprof export{db_argument(db)} -o {output}", bold=True)
     show_exported(etl.export(output, db=db))
-    say("\nOpen the msprof_*.json file at https://ui.perfetto.dev to see the timeline.")
+    say("\nOpen an msprof_*.json file at https://ui.perfetto.dev to see a rank's timeline.")

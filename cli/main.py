@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from opprof import etl
-from opprof.cli import demo, describe, export, load, plan, sql
+from opprof.cli import demo, describe, export, load, plan, sql, synth
 from opprof.cli.terminal import complain
 
 app = typer.Typer(
@@ -24,7 +24,15 @@ app = typer.Typer(
 app.command()(load.load)
 # A query may begin with a `--` comment.
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
-for command in (export.export, describe.info, describe.views, plan.plan, demo.demo, load.upgrade):
+for command in (
+    export.export,
+    describe.info,
+    describe.views,
+    plan.plan,
+    demo.demo,
+    synth.synth,
+    load.upgrade,
+):
     app.command()(command)
 
 

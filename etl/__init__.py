@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from opprof.etl.inspection import info, views
     from opprof.etl.loading import LoadError, load, upgrade
     from opprof.etl.planning import plan
+    from opprof.etl.writer.reporting import CaptureWriter
+    from opprof.etl.writer.synthesis import synth
 
 __all__ = [
     "CaptureError",
+    "CaptureWriter",
     "DatabaseError",
     "ExportError",
     "LoadError",
@@ -26,6 +29,7 @@ __all__ = [
     "info",
     "load",
     "plan",
+    "synth",
     "upgrade",
     "views",
 ]
@@ -39,6 +43,8 @@ _MODULES = {
     "load": "loading",
     "upgrade": "loading",
     "plan": "planning",
+    "CaptureWriter": "writer.reporting",
+    "synth": "writer.synthesis",
 }
 
 

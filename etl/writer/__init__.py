@@ -1,1 +1,1 @@
-"""Writing captures, for the demo, the tests and the benchmark."""
+"""Writing captures: `synth` and `CaptureWriter` for users, and `Scenario` for the tests."""

@@ -7,6 +7,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from opprof.etl.records.layout import Layout
+from opprof.etl.reference import reference_table
+from opprof.etl.writer.slices import DEFAULT_SLICE_BYTES, SliceFiles
 
 Times = int | NDArray[np.int64]
 """Nanoseconds since collection began. An array writes one record for each of its values."""
 
 _SECOND = 10**9
-_UPTIME_NS = 5000 * _SECOND
+_FIRST_NEW_TYPE = 0x30000
 _VENDOR_REQUIRED_SETTINGS = {
     "ai_core_profiling": "on",
     "ai_core_profiling_mode": "task-based",
@@ -55,22 +58,46 @@ class Machine:
     settings: dict[str, str] = field(default_factory=dict)
     """Further keys of sample.json."""
 
+    host_uptime_ns: int = 5000 * _SECOND
+    device_uptime_ns: int = 2500 * _SECOND
+    """A device starts later than its host, so the two counters differ."""
+
+    @cached_property
+    def chip(self) -> dict[str, str]:
+        """Its row of `chips.csv`, which is empty for an unknown id."""
+        chips = reference_table("chips")
+        return next((row for row in chips if int(row["chip_id"]) == self.chip_id), {})
+
+    @property
+    def runs_subtasks(self) -> bool:
+        """Whether mix kernels and communication ops run as sub-tasks of one task."""
+        return self.chip.get("family") == "910B"
+
+    @property
+    def has_wide_task_ids(self) -> bool:
+        """Whether a task id is 32 bits that count over the device, and not 16 for each stream."""
+        return self.chip.get("scheduler") == "wide_stars"
+
     def host_tick(self, at: Times) -> Times:
-        return _ticks(_UPTIME_NS + at, self.host_hz)
+        return _ticks(self.host_uptime_ns + at, self.host_hz)
 
     def device_tick(self, at: Times) -> Times:
-        """A device starts later than its host, so the two counters differ."""
-        return _ticks(_UPTIME_NS // 2 + at, self.device_hz)
+        return _ticks(self.device_uptime_ns + at, self.device_hz)
 
 
 class CaptureFiles:
-    def __init__(self, machine: Machine) -> None:
+    """Records are written in the order of their `at`, or the host's as they were added."""
+
+    def __init__(self, machine: Machine, *, keeps_host_order: bool = False) -> None:
         self.machine = machine
+        self._keeps_host_order = keeps_host_order
         self._streams: dict[str, list[tuple[NDArray[np.int64], NDArray[np.uint8]]]] = defaultdict(
             list
         )
         self._strings: dict[int, str] = {}
-        self._types: dict[tuple[int, str], int] = {}
+        self._type_numbers: dict[tuple[int, str], int] = {}
+        self._type_names: dict[tuple[int, int], str] = {}
+        self._end = 0
 
     def hash(self, text: str | None) -> int:
         """Enter a text in the hash dictionary."""
@@ -82,12 +109,26 @@ class CaptureFiles:
 
     def type(self, level: int, name: str, number: int | None = None) -> int:
         """Enter a name in the type dictionary, under a new number unless one is given."""
-        return self._types.setdefault(
-            (level, name), 0x30000 + len(self._types) if number is None else number
-        )
+        if (level, name) not in self._type_numbers:
+            if number is None:
+                number = _FIRST_NEW_TYPE + len(self._type_numbers)
+                while (level, number) in self._type_names:
+                    number += 1
+            self.name_type(level, number, name)
+        return self._type_numbers[level, name]
+
+    def name_type(self, level: int, number: int, name: str) -> None:
+        self._type_numbers[level, name] = number
+        self._type_names[level, number] = name
+
+    def type_name(self, level: int, number: int) -> str | None:
+        return self._type_names.get((level, number))
+
+    def name_known_types(self) -> None:
+        for row in reference_table("known_types"):
+            self.name_type(int(row["level"]), int(row["type"]), row["name"])
 
     def host(self, layout: Layout, at: Times, /, *, aging: bool = True, **fields: Any) -> None:
-        """Add host records, which are written out in the order of `at`."""
         stream = f"host/data/{'aging' if aging else 'unaging'}.{layout.stream}"
         self._streams[stream].append(_encode(layout, at, fields))
 
@@ -95,25 +136,35 @@ class CaptureFiles:
         stream = f"device_{device_id}/data/{layout.stream}.{device_id}"
         self._streams[stream].append(_encode(layout, at, fields))
 
-    def write(self, root: Path, slice_bytes: int = 2**21) -> Path:
-        end = 0
-        for stream, parts in self._streams.items():
-            times = np.concatenate([at for at, _ in parts])
-            records = np.concatenate([rows for _, rows in parts])[np.argsort(times, kind="stable")]
-            _write_slices(root / stream, records.tobytes(), slice_bytes)
-            end = max(end, int(times.max(initial=0)))
-        types = {f"{level}_{number}": name for (level, name), number in self._types.items()}
+    def write(self, root: Path, slice_bytes: int = DEFAULT_SLICE_BYTES) -> Path:
+        self.finish(SliceFiles(root, slice_bytes, split_records=True))
+        return root
+
+    def flush(self, slices: SliceFiles) -> None:
+        """Write the records so far and forget them, so that memory stays flat."""
+        self._write_records(slices)
+        self._streams.clear()
+
+    def finish(self, slices: SliceFiles) -> None:
+        self._write_records(slices)
+        types = {f"{level}_{number}": name for (level, number), name in self._type_names.items()}
         for kind, entries in (
             ("hash_dic", self._strings.items()),
             ("type_info_dic", types.items()),
         ):
-            lines = "".join(f"{key}:{text}\n" for key, text in entries)
-            _write_slices(
-                root / f"host/data/unaging.additional.{kind}", lines.encode(), slice_bytes
-            )
+            lines = (f"{key}:{text}" for key, text in entries)
+            slices.write_lines(f"host/data/unaging.additional.{kind}", lines)
         for device_id in (None, *self.machine.device_ids):
-            _write_metadata(root, self.machine, device_id, end // 1000 * 1000 + 1000)
-        return root
+            _write_metadata(slices.root, self.machine, device_id, self._end // 1000 * 1000 + 1000)
+
+    def _write_records(self, slices: SliceFiles) -> None:
+        for stream, parts in self._streams.items():
+            times = np.concatenate([at for at, _ in parts])
+            records = np.concatenate([rows for _, rows in parts])
+            if not (self._keeps_host_order and stream.startswith("host/")):
+                records = records[np.argsort(times, kind="stable")]
+            slices.add_records(stream, records.tobytes(), records.shape[1])
+            self._end = max(self._end, int(times.max(initial=0)))
 
 
 def _ticks(ns: Times, hz: int) -> Times:
@@ -139,14 +190,6 @@ def _encode(
     for name, value in fields.items():
         records[name] = value
     return times, data
-
-
-def _write_slices(stream: Path, data: bytes, slice_bytes: int) -> None:
-    stream.parent.mkdir(parents=True, exist_ok=True)
-    for number, at in enumerate(range(0, len(data), slice_bytes)):
-        name = f"{stream.name}.slice_{number}"
-        size = stream.with_name(name).write_bytes(data[at : at + slice_bytes])
-        stream.with_name(f"{name}.done").write_text(f"filesize:{size}\n")
 
 
 def _write_metadata(root: Path, machine: Machine, device_id: int | None, end: int) -> None:
@@ -199,17 +242,17 @@ def _write_metadata(root: Path, machine: Machine, device_id: int | None, end: in
         documents[f"{name}{suffix}"] = {
             f"collectionTime{edge}": str(wall_us),
             f"collectionDate{edge}": f"{date:%Y-%m-%d %H:%M:%S.%f}",
-            "clockMonotonicRaw": str(_UPTIME_NS + at),
+            "clockMonotonicRaw": str(machine.host_uptime_ns + at),
         }
     folder.mkdir(parents=True, exist_ok=True)
     for name, document in documents.items():
         (folder / name).write_text(json.dumps(document))
     title = "Host" if device_id is None else f"Device{device_id}"
     (folder / f"host_start.log{suffix}").write_text(
-        f"[{title}]\nclock_monotonic_raw: {_UPTIME_NS}\n"
+        f"[{title}]\nclock_monotonic_raw: {machine.host_uptime_ns}\n"
         f"cntvct: {machine.host_tick(0)}\ncntvct_diff: 0\n"
     )
     if device_id is not None:
         (folder / f"dev_start.log{suffix}").write_text(
-            f"clock_monotonic_raw: {_UPTIME_NS // 2}\ncntvct: {machine.device_tick(0)}\n"
+            f"clock_monotonic_raw: {machine.device_uptime_ns}\ncntvct: {machine.device_tick(0)}\n"
         )

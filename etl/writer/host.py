@@ -14,18 +14,22 @@ from opprof.etl.writer.files import CaptureFiles, Times
 from opprof.etl.writer.vocabulary import code, known_type
 
 TASK_IDS = 65535
+_MSTX = 1
 
 
 @dataclass(frozen=True)
 class Task:
     stream: int
     number: Times
-    """Counts the stream's tasks without wrapping."""
+    """Counts the stream's tasks without wrapping; with wide ids, the device's."""
     device: int = 0
 
     @property
     def id(self) -> Times:
         return self.number % TASK_IDS
+
+    def later(self, count: int) -> Task:
+        return Task(self.stream, self.number + count, self.device)
 
     def flips(self, at: Times) -> tuple[Times, Times]:
         """When the ids wrap just before this task, and the flip's number."""
@@ -76,6 +80,26 @@ class HostThread:
             end_tick=-1,
             item_id=model,
             request_id=request,
+        )
+
+    def marker(self, text: str, start: Times, end: Times, mark_id: Times) -> None:
+        """A user's range, or a marker if it has no length. Each needs a `mark_id` of its own."""
+        machine = self._files.machine
+        self.record(
+            layouts.MSPROFTX,
+            end,
+            "msproftx",
+            info_type=_MSTX,
+            process_id=machine.pid,
+            marker_thread_id=self._thread_id,
+            event_type=np.where(
+                start == end, code("marker_kind", "marker_ex"), code("marker_kind", "start/end")
+            ),
+            begin_tick=machine.host_tick(start),
+            end_tick=machine.host_tick(end),
+            mark_id=mark_id,
+            domain_hash=self._files.hash("default"),
+            message=text.encode(),
         )
 
     def record(self, layout: Layout, at: Times, level: str = "node", **fields: Any) -> None:
@@ -135,17 +159,16 @@ class HostThread:
     def submit(
         self, task: Task, at: Times, task_type: str, kernel_name: str | None = None, **fields: Any
     ) -> None:
-        wrapped_at, flip_number = task.flips(at - 10**9 // self._files.machine.host_hz - 1)
-        self.flip(task.stream, wrapped_at, flip_number, device=task.device)
+        machine = self._files.machine
+        if machine.has_wide_task_ids:
+            ids = {"task_id": task.number & 0xFFFF, "flip_number": task.number >> 16}
+        else:
+            wrapped_at, flip_number = task.flips(at - 10**9 // machine.host_hz - 1)
+            self.flip(task.stream, wrapped_at, flip_number, device=task.device)
+            ids = {"task_id": task.id}
         kernel = self._files.hash(kernel_name)
         self._track(
-            task.device,
-            task.stream,
-            at,
-            task_type,
-            task_id=task.id,
-            kernel_name_hash=kernel,
-            **fields,
+            task.device, task.stream, at, task_type, kernel_name_hash=kernel, **ids | fields
         )
 
     def flip(

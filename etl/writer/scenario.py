@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from opprof.etl.system import host_layouts
-from opprof.etl.writer.device import DeviceLog
+from opprof.etl.writer.device import device_log
 from opprof.etl.writer.files import CaptureFiles, Machine, Times
 from opprof.etl.writer.host import HostThread, Task, Tensor
+from opprof.etl.writer.slices import DEFAULT_SLICE_BYTES
 from opprof.etl.writer.vocabulary import NONE, code, runtime_type
 
 
@@ -26,11 +29,25 @@ class Hop:
     """A task of a communication op. Its times count from the op's start."""
 
     name: str
-    start: int
-    duration: int
+    start: Times
+    duration: Times
     plane: int = 0
     size_bytes: int = 0
     rdma_type: int = NONE
+
+    @property
+    def runtime_type(self) -> str:
+        if self.size_bytes:
+            return "MEMCPY_ASYNC"
+        return "NOTIFY_RECORD" if self.name == "Notify_Record" else "NOTIFY_WAIT"
+
+
+_HOP_LOG_TYPES = {
+    "MEMCPY_ASYNC": ("SDMA", "SDMA_SQE"),
+    "NOTIFY_RECORD": ("Notify Record", "NOTIFY_RECORD_SQE"),
+    "NOTIFY_WAIT": ("Notify Wait", "NOTIFY_WAIT_SQE"),
+}
+"""What the device calls a hop: as a sub-task, and as a task."""
 
 
 class Scenario:
@@ -42,7 +59,7 @@ class Scenario:
     def __init__(self, machine: Machine | None = None, launch_ns: int = 10) -> None:
         self.files = CaptureFiles(machine or Machine())
         self.host = HostThread(self.files, self.files.machine.pid)
-        self.device = DeviceLog(self.files)
+        self.device = device_log(self.files)
         self._launch_ns = launch_ns
         self._task_counts = Counter[tuple[int, int]]()
 
@@ -51,8 +68,9 @@ class Scenario:
 
     def task(self, stream: int = 2, device: int = 0) -> Task:
         """The stream's next task."""
-        self._task_counts[device, stream] += 1
-        return Task(stream, self._task_counts[device, stream] - 1, device)
+        counter = device, 0 if self.files.machine.has_wide_task_ids else stream
+        self._task_counts[counter] += 1
+        return Task(stream, self._task_counts[counter] - 1, device)
 
     def launch(
         self,
@@ -74,7 +92,7 @@ class Scenario:
         if self.files.machine.level:
             host.op(name, inside, op_type or name, core, blocks, mix_ratio)
             host.tensors(name, inside, inputs, outputs)
-        if core.startswith("MIX"):
+        if self._has_subtask(core):
             host.contexts(name, inside, [0])
         host.submit(task, inside, runtime_type(core), f"{op_type or name}_kernel")
         return task
@@ -90,11 +108,11 @@ class Scenario:
         block_counts: Sequence[Counts] = (),
     ) -> None:
         """The device side of a kernel. A mix kernel's outer task is a little longer than it."""
-        end, margin = start + duration, self._launch_ns // 10 if core.startswith("MIX") else 0
+        end, margin = start + duration, self._launch_ns // 10 if self._has_subtask(core) else 0
         self.device.run(
             task, start - margin, end + margin, "AI_CPU" if core == "AI_CPU" else "AI_CORE"
         )
-        if core.startswith("MIX"):
+        if self._has_subtask(core):
             self.device.run_subtask(task, 0, start, end, core)
         for block, counted in enumerate(block_counts):
             self.device.count(task, end, core, counted.cycles, counted.counters, block)
@@ -121,13 +139,27 @@ class Scenario:
         return task
 
     def copy(
-        self, start: Times, duration: Times, task: Task | None = None, size_bytes: int = 0
+        self,
+        start: Times,
+        duration: Times,
+        task: Task | None = None,
+        size_bytes: int = 0,
+        *,
+        launched: Times | None = None,
+        direction: str = "host to device",
     ) -> Task:
-        task, at = task or self.task(), start - 2 * self._launch_ns
+        task, at = (
+            task or self.task(),
+            start - 2 * self._launch_ns if launched is None else launched,
+        )
         inside = at + self._launch_ns // 2
         self.host.call("aclrtMemcpyAsync", at, at + self._launch_ns)
         self.host.submit(task, inside, "MEMCPY_ASYNC")
-        sizes = {"total_bytes": size_bytes, "task_bytes": size_bytes, "direction": 1}
+        sizes = {
+            "total_bytes": size_bytes,
+            "task_bytes": size_bytes,
+            "direction": code("copy_direction", direction),
+        }
         self.host.record(host_layouts.MEMCPY_INFO, inside, "runtime", **sizes)
         self.device.run(task, start, start + duration, "SDMA_SQE")
         return task
@@ -138,15 +170,33 @@ class Scenario:
         start: Times,
         hops: Sequence[Hop],
         task: Task | None = None,
+        **op: Any,
+    ) -> Task:
+        """Both sides of a communication op. `op` takes the keywords of `launch_collective`."""
+        if task is None:
+            task, *_ = (self.task(stream=8) for _ in range(self.tasks_for(hops)))
+        self.launch_collective(name, start - 2 * self._launch_ns, hops, task, **op)
+        self.execute_collective(task, start, hops)
+        return task
+
+    def tasks_for(self, hops: Sequence[Hop]) -> int:
+        """A communication op is one task with a sub-task for each hop, or else a task for each."""
+        return 1 if self.files.machine.runs_subtasks else len(hops)
+
+    def launch_collective(
+        self,
+        name: str,
+        at: Times,
+        hops: Sequence[Hop],
+        task: Task,
         *,
         group: str = "world",
         rank: int = 0,
         rank_count: int = 2,
         element_count: int = 1,
-    ) -> Task:
-        """A communication op that runs as one task, with a sub-task for each hop."""
-        task, host, length = task or self.task(stream=8), self.host, self._launch_ns
-        at, key = start - 2 * length, self.files.hash
+        thread: HostThread | None = None,
+    ) -> None:
+        host, length, key = thread or self.host, self._launch_ns, self.files.hash
         inside, fp16 = at + length // 2, code("hccl_data_type", "FP16")
         host.call("launch", at, at + length, "node", name)
         host.op(name, inside, name, "COMMUNICATION", blocks=0)
@@ -158,10 +208,18 @@ class Scenario:
             element_count=element_count,
             **described,
         )
-        host.call("master", at + length // 5, at + length * 4 // 5, "communication", name)
-        host.contexts(name, inside, [0, len(hops) - 1], "communication")
-        host.submit(task, inside, "FFTS_PLUS")
-        for context, hop in enumerate(hops):
+        begin, end = at + length // 5, at + length * 4 // 5
+        if as_subtasks := self.files.machine.runs_subtasks:
+            host.call("master", begin, end, "communication", name)
+            host.contexts(name, inside, [0, len(hops) - 1], "communication")
+            host.submit(task, inside, "FFTS_PLUS")
+        for index, hop in enumerate(hops):
+            if not as_subtasks:
+                # The record that describes a task is the one in the same call.
+                share = length * 3 // 5 // len(hops)
+                inside = begin + share * index + share // 2
+                host.call("master", inside - share // 3, inside + share // 3, "communication", name)
+                host.submit(task.later(index), inside, hop.runtime_type)
             host.record(
                 host_layouts.HCCL_INFO,
                 inside,
@@ -171,18 +229,28 @@ class Scenario:
                 remote_rank=(rank + 1) % rank_count,
                 rank_count=rank_count,
                 plane_id=hop.plane,
-                context_id=context,
+                context_id=index if as_subtasks else NONE,
                 size_bytes=hop.size_bytes,
                 link_type=code("hccl_link", "HCCS"),
                 rdma_type=hop.rdma_type,
                 **described,
             )
-            kind = "SDMA" if hop.size_bytes else "Notify Wait"
-            self.device.run_subtask(
-                task, context, start + hop.start, start + hop.start + hop.duration, kind
-            )
-        self.device.run(task, start, start + max(hop.start + hop.duration for hop in hops))
-        return task
 
-    def write(self, root: Path, slice_bytes: int = 2**21) -> Path:
+    def execute_collective(self, task: Task, start: Times, hops: Sequence[Hop]) -> None:
+        last_end = start
+        for index, hop in enumerate(hops):
+            subtask_type, sqe_type = _HOP_LOG_TYPES[hop.runtime_type]
+            begin, end = start + hop.start, start + hop.start + hop.duration
+            last_end = np.maximum(last_end, end)
+            if self.files.machine.runs_subtasks:
+                self.device.run_subtask(task, index, begin, end, subtask_type)
+            else:
+                self.device.run(task.later(index), begin, end, sqe_type)
+        if self.files.machine.runs_subtasks:
+            self.device.run(task, start, last_end)
+
+    def write(self, root: Path, slice_bytes: int = DEFAULT_SLICE_BYTES) -> Path:
         return self.files.write(root, slice_bytes)
+
+    def _has_subtask(self, core: str) -> bool:
+        return core.startswith("MIX") and self.files.machine.runs_subtasks

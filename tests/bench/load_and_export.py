@@ -13,9 +13,12 @@ from pathlib import Path
 
 
 def write_capture(launches, root):
-    from opprof.etl.writer.demo import LAUNCHES_PER_STEP, training_job
+    from opprof.etl import synth
 
-    return training_job(steps=-(-launches // LAUNCHES_PER_STEP)).write(root)
+    # A lone rank would have no collectives.
+    first, second = synth(root, scenario="training", launches=launches, ranks=2).captures
+    shutil.rmtree(second)
+    return first
 
 
 def write_operator_capture(launches, root):
