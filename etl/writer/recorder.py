@@ -120,14 +120,21 @@ class Recorder:
         at, end = 5 * CALL_NS, FIRST_STEP_NS - 5 * CALL_NS
         loader.call("aclmdlLoadFromFile", at - CALL_NS, end + CALL_NS)
         loader.event("ModelLoad", at, _MODEL_ID)
-        names = {"model_name_hash": files.hash("transformer"), "model_id": _MODEL_ID}
-        loader.record(host_layouts.GRAPH_ID_MAP, at + _MARGIN_NS, "model", **names)
+        loader.record(
+            host_layouts.GRAPH_ID_MAP,
+            at + _MARGIN_NS,
+            "model",
+            model_name_hash=files.hash("transformer"),
+            graph_id=_MODEL_ID,
+            model_id=_MODEL_ID,
+        )
         for work, task in zip(self._job.step, self._first_tasks, strict=True):
             if work.is_replayed:
                 at += CALL_NS
                 self._submit(work, task, at, loader)
                 if isinstance(work, Kernel) and work.fused_from:
-                    self._report_fusion(work, at + _NODE_NS // 2, loader)
+                    # Outside the node, where alone the vendor's Python parser looks for it.
+                    self._report_fusion(work, at - _MARGIN_NS, loader)
         loader.event("ModelLoad", end, _MODEL_ID)
 
     def _report_fusion(self, kernel: Kernel, at: int, host: HostThread) -> None:

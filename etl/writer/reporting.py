@@ -14,7 +14,7 @@ from typing import Any
 from opprof.etl.errors import UsageError
 from opprof.etl.records.layout import Field, Layout
 from opprof.etl.reference import reference_table
-from opprof.etl.system.host_layouts import API_EVENT, HOST_LAYOUTS
+from opprof.etl.system.host_layouts import API_EVENT, HOST_LAYOUTS, TASK_TRACK
 from opprof.etl.writer.checks import field_value, one_line, whole_number
 from opprof.etl.writer.chips import chip_named
 from opprof.etl.writer.destination import filling, require_unused
@@ -390,7 +390,9 @@ def record_layouts(form: str) -> dict[str, Layout]:
 
 
 def payload_fields(layout: Layout) -> list[Field]:
-    return [field for field in layout.fields if field.name not in _FILLED_IN]
+    """`data_length` means something only in a task_track."""
+    filled_in = _FILLED_IN if layout is TASK_TRACK else {*_FILLED_IN, "data_length"}
+    return [field for field in layout.fields if field.name not in filled_in]
 
 
 def _layout(form: str, kind: str) -> Layout:

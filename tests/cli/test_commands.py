@@ -179,7 +179,22 @@ def test_the_demo_can_be_run_twice(tmp_path, opprof):
 
     assert [(done.returncode, done.stderr) for done in runs] == [(0, "")] * 2
     assert "MatMulV2" in runs[1].stdout
-    assert len(list(tmp_path.glob("opprof-demo/out/*/*"))) == 6
+    assert len(list(tmp_path.glob("opprof-demo/out/*/communication_statistic_*"))) == 2
+
+
+def test_synth_writes_what_the_library_writes(tmp_path, opprof):
+    options = {"steps": 3, "ranks": 2, "chip": "950", "seed": 7, "slow_rank": 1, "host_stall": 2}
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+
+    done = opprof("synth", "my job", "--scenario", "graph", *flags)
+
+    assert done.stdout == (
+        "Wrote 2 captures of 3 steps to my job.\n\nNext, try:\n  opprof load 'my job'\n"
+    )
+    assert sorted((tmp_path / "my job").iterdir()) == [
+        tmp_path / "my job" / capture.name
+        for capture in etl.synth(tmp_path / "same", scenario="graph", **options).captures
+    ]
 
 
 @pytest.mark.parametrize(
@@ -194,6 +209,8 @@ def test_the_demo_can_be_run_twice(tmp_path, opprof):
         (["sql", "DB", "DROP VIEW kernels"], 1, "only reads"),
         (["sql", "DB", "-f", "none.sql"], 1, "Cannot read none.sql"),
         (["sql", "DB", " "], 2, "query is empty"),
+        (["synth", "out"], 2, "either --scenario"),
+        (["synth", "out", "--tables", "nowhere"], 1, "Cannot read nowhere"),
         (["views", "kernel"], 2, "Try kernels"),
     ],
 )
