@@ -59,6 +59,7 @@ class DeviceLog:
         counters: Sequence[Times],
         block: int | None = None,
         flags: int = 0,
+        since: Times | None = None,
     ) -> None:
         """Counters of a task, or of one block on the other side of a mix kernel."""
         is_vector_block = block is not None and core == "MIX_AIC"
@@ -73,6 +74,7 @@ class DeviceLog:
             ffts_word=_FFTS_WORDS[core] | is_vector_block,
             block_id=block or 0,
             cycles=cycles,
+            begin_tick=0 if since is None else self._tick(since),
             end_tick=self._tick(at),
             **_slots(counters),
         )
@@ -129,6 +131,7 @@ class _HwtsLog(DeviceLog):
         counters: Sequence[Times],
         block: int | None = None,
         flags: int = 0,
+        since: Times | None = None,
     ) -> None:
         fields = {"stream_word": task.stream, "task_id": task.id, "cycles": cycles}
         self._files.device(layouts.AICORE, task.device, at, **fields, **_slots(counters))
@@ -158,6 +161,7 @@ class _WideStarsLog(DeviceLog):
         counters: Sequence[Times],
         block: int | None = None,
         flags: int = 0,
+        since: Times | None = None,
     ) -> None:
         """With a `block`, the counters are of the whole other side of a mix kernel."""
         is_main = block is None
@@ -170,6 +174,7 @@ class _WideStarsLog(DeviceLog):
             flags=flags | is_main | core.startswith("MIX") << 1,
             core_kind=(core in ("AI_VECTOR_CORE", "MIX_AIV")) == is_main,
             cycles=cycles,
+            begin_tick=0 if since is None else self._tick(since),
             end_tick=self._tick(at),
             **_slots(counters),
         )

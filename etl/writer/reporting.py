@@ -247,21 +247,24 @@ class CaptureWriter:
         self,
         stream_id: int,
         task_id: int,
-        time_ns: int,
+        start_ns: int,
+        end_ns: int,
         cycles: int,
         counters: Sequence[int],
         *,
         core: str = "AI_CORE",
         device_id: int | None = None,
     ) -> None:
-        """The core counters of a kernel that ended at `time_ns`."""
+        """The core counters of a kernel."""
         task = self._task(stream_id, task_id, device_id)
         _require_choice("core", core, ("AI_CORE", "AI_VECTOR_CORE", "MIX_AIC", "MIX_AIV"))
         events = self._files.machine.cube_metrics[1].split(",")
         whole_number("The number of counters", len(counters), 0, len(events))
         counts = [whole_number("A counter", count, 0, _U63) for count in counters]
-        at, cycles = _time("time_ns", time_ns), whole_number("cycles", cycles, 0, _U63)
-        self._log.count(task, at, core, cycles, counts)
+        start, end = _span("start_ns", start_ns, end_ns)
+        self._log.count(
+            task, end, core, whole_number("cycles", cycles, 0, _U63), counts, since=start
+        )
 
     def log_flip(
         self, stream_id: int, time_ns: int, flip_number: int, *, device_id: int | None = None

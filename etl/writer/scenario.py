@@ -115,9 +115,9 @@ class Scenario:
         if self._has_subtask(core):
             self.device.run_subtask(task, 0, start, end, core)
         for block, counted in enumerate(block_counts):
-            self.device.count(task, end, core, counted.cycles, counted.counters, block)
+            self.device.count(task, end, core, counted.cycles, counted.counters, block, since=start)
         if counts:
-            self.device.count(task, end, core, counts.cycles, counts.counters)
+            self.device.count(task, end, core, counts.cycles, counts.counters, since=start)
 
     def kernel(
         self,

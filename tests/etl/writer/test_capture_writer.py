@@ -88,7 +88,7 @@ def test_a_models_steps_counters_and_markers_are_found(tmp_path, load):
         writer.report_marker("done", 300)
         writer.log_task(2, 0, 1000, 2000, device_id=3)
         writer.log_subtask(2, 0, 1100, 1900, device_id=3)
-        writer.log_counters(2, 0, 1900, 1000, [250], core="MIX_AIC", device_id=3)
+        writer.log_counters(2, 0, 1100, 1900, 1000, [250], core="MIX_AIC", device_id=3)
         for point_id, at in ((0, 900), (1, 2100)):
             writer.log_step_point(2, 1, at, model_id=9, point_id=point_id)
 
@@ -152,7 +152,7 @@ def test_a_capture_that_appeared_meanwhile_is_not_mixed_with(writer):
         (lambda w: w.hash_id("two\nlines"), "one line"),
         (lambda w: w.register_type("node", 5, "mine"), "is 'launch'"),
         (lambda w: w.log_task(2, 0, 1, 2, device_id=1), r"one of \[0\]"),
-        (lambda w: w.log_counters(2, 0, 1, 1, [0] * 9), "from 0 to 8"),
+        (lambda w: w.log_counters(2, 0, 1, 2, 1, [0] * 9), "from 0 to 8"),
         (lambda w: w.log_step_point(2, 0, 1, model_id=1, point_id=0), "load_model first"),
     ],
 )
