@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -10,7 +11,7 @@ from typing import Annotated
 import typer
 
 from opprof import etl
-from opprof.cli import demo, describe, export, load, plan, sql, synth
+from opprof.cli import demo, describe, export, load, plan, remove, sql, synth
 from opprof.cli.terminal import complain
 
 app = typer.Typer(
@@ -31,6 +32,7 @@ for command in (
     plan.plan,
     demo.demo,
     synth.synth,
+    remove.remove,
     load.upgrade,
 ):
     app.command()(command)
@@ -57,6 +59,8 @@ def main() -> None:
     """The one place where errors become messages and exit codes."""
     # A command makes little cyclic garbage, and collecting during the imports slows every one.
     gc.set_threshold(200_000)
+    # A job scheduler's stop then cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
     try:
         app(args=arguments, prog_name="opprof")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from opprof.etl.inspection import info, views
     from opprof.etl.loading import LoadError, load, upgrade
     from opprof.etl.planning import plan
+    from opprof.etl.removal import remove
     from opprof.etl.writer.reporting import CaptureWriter
     from opprof.etl.writer.synthesis import synth
 
@@ -29,6 +30,7 @@ __all__ = [
     "info",
     "load",
     "plan",
+    "remove",
     "synth",
     "upgrade",
     "views",
@@ -43,6 +45,7 @@ _MODULES = {
     "load": "loading",
     "upgrade": "loading",
     "plan": "planning",
+    "remove": "removal",
     "CaptureWriter": "writer.reporting",
     "synth": "writer.synthesis",
 }

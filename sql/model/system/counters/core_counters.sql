@@ -61,8 +61,28 @@ WITH
       OR NOT {{ gaps.has_any('placed', ['ffts_profile']) }}
   ),
 
+  -- From the last reading before lost ones to the first after them.
+  unclocked_spells AS (
+    SELECT
+      capture_id,
+      device_id,
+      coalesce(max(tick) FILTER (reading.stream_offset < gap.stream_offset), 0) AS after_tick,
+      min(tick) FILTER (reading.stream_offset >= gap.stream_offset) AS until_tick
+    FROM {{ gaps.of(['lpmFreqConv', 'lpmInfoConv']) }} AS gap
+    LEFT JOIN (FROM {{ ref('model.logged_readings') }} WHERE series = 'core_frequency') AS reading
+      USING (capture_id, device_id, kind)
+    GROUP BY capture_id, device_id, kind, gap.stream_offset
+  ),
+
   frequencies AS (
-    SELECT main.capture_id, main.task_index, reading.value AS mhz
+    SELECT
+      main.capture_id,
+      main.task_index,
+      CASE WHEN NOT EXISTS (
+        FROM unclocked_spells AS spell
+        WHERE {{ rows.same('spell', 'main', ['capture_id', 'device_id']) }}
+          AND main.end_tick BETWEEN spell.after_tick AND coalesce(spell.until_tick, {{ 2 ** 62 }})
+      ) THEN reading.value END AS mhz
     FROM (FROM placed WHERE is_main) AS main
     ASOF LEFT JOIN (FROM {{ ref('model.readings') }} WHERE series = 'core_frequency') AS reading
       ON main.capture_id = reading.capture_id

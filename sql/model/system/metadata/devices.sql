@@ -3,9 +3,23 @@
 -- Key: capture_id, device_id.
 -- Storage: stored.
 {% import 'macros/clock.sql' as clock %}
+{% import 'macros/codes.sql' as codes %}
 WITH
+  captures_with_lost_spec AS (
+    SELECT capture_id
+    FROM {{ ref('raw.issues') }} AS issue
+    ANTI JOIN {{ ref('raw.expand_stream_spec') }} AS spec USING (capture_id)
+    WHERE code = 'host_missing' OR path LIKE '%expand_stream_spec%'
+  ),
+
   expanded_captures AS (
-    SELECT DISTINCT capture_id FROM {{ ref('raw.expand_stream_spec') }} WHERE is_expanded = 1
+    SELECT capture_id FROM {{ ref('raw.expand_stream_spec') }} WHERE is_expanded = 1
+    UNION
+    -- The other encoding sets the top bit only together with one of its two flags.
+    SELECT capture_id
+    FROM {{ ref('raw.stars_soc') }} AS record
+    SEMI JOIN captures_with_lost_spec AS lost USING (capture_id)
+    WHERE head & 63 IN {{ codes.EDGES }} AND stream_word & (32768 | 12288) = 32768
   )
 
 SELECT
@@ -33,7 +47,7 @@ SELECT
   folder.cube_events,
   folder.vector_events,
   folder.l2_cache_events,
-  -- Which of two encodings its stream and task ids have. Only the host records that.
+  -- Which of two encodings its stream and task ids have.
   expanded.capture_id IS NOT NULL AS has_expanded_ids,
   {{ clock.columns(
     'folder.device_hz',

@@ -19,5 +19,7 @@ SELECT
   -- An op's name or type, a kernel's name, a group's name, and so on.
   arg_max(entry.text, position) AS text
 FROM entries
+-- Control characters among bytes that are not UTF-8 are damage, and no name.
 WHERE hash IS NOT NULL
+  AND NOT (contains(entry.text, chr(65533)) AND regexp_matches(entry.text, '[[:cntrl:]]'))
 GROUP BY ALL
