@@ -10,7 +10,7 @@ class UsageError(OpprofError):
 
 
 class CaptureError(OpprofError):
-    """A capture is missing, unreadable, or clashes with one that is already loaded."""
+    """A capture cannot be found, read or written, or clashes with one that is already loaded."""
 
 
 class DatabaseError(OpprofError):

@@ -15,7 +15,8 @@ from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 
 ROOT = Path(__file__).parent.parent
-GUIDE = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("guide", "operators"))
+PAGES = ("guide", "damage", "records", "operators", "writer")
+GUIDE = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in PAGES)
 
 
 def test_the_view_reference_is_current():
