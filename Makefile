@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint format docs bench bench-operator clean
+.PHONY: demo test lint format docs fuzz bench bench-operator clean
 
 demo: $(INSTALLED)
 	$(BIN)/opprof demo
@@ -21,6 +21,9 @@ format: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/opprof views --markdown > docs/views.md
+
+fuzz: $(INSTALLED)
+	$(BIN)/python -m tests.fuzz.mutate --decodes 50000 --loads 1000 --seed $(or $(SEED),1)
 
 bench-operator: $(INSTALLED)
 	$(BIN)/python -m tests.bench.load_and_export --operator --launches $(or $(LAUNCHES),1000)

@@ -159,7 +159,7 @@ def test_info_shows_coverage_and_issues(opprof, db):
         "1 capture, format 1",
         "lr=0.1",
         "2 (910B)",
-        "5 of 5 kernels with name",
+        "8 of 8 kernels with name",
         "data loss: device_0",
     ):
         assert expected in shown

@@ -164,14 +164,10 @@ def test_a_bad_capture_does_not_stop_the_next(tmp_path, capture, db):
             [{"hwts_frequency": "0"}],
             "no usable hwts_frequency",
         ),
-        ("device_0/dev_start.log.0", None, None, "dev_start.log.0 is missing"),
     ],
 )
 def test_unusable_metadata_is_named_and_leaves_no_database(capture, db, file, key, value, message):
-    if key:
-        set_key(capture / file, key, value)
-    else:
-        (capture / file).unlink()
+    set_key(capture / file, key, value)
 
     with pytest.raises(etl.CaptureError, match=message):
         etl.load(capture, db=db)
@@ -195,7 +191,7 @@ def test_a_path_without_a_capture_says_what_it_is(tmp_path, capture, db, path, m
     (tmp_path / "reports/op_summary_1.csv").touch()
 
     with pytest.raises(etl.CaptureError, match=message):
-        etl.load([capture, tmp_path / path], db=db)
+        etl.load(tmp_path / path, db=db)
 
     assert not db.exists()
 

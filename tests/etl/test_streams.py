@@ -187,4 +187,4 @@ def test_a_missing_dictionary_leaves_numbers_and_says_so(tmp_path, load):
     profile = load(root)
 
     assert profile.rows(KERNELS) == [(str(scenario.files.hash("Add")), 1000, 500)]
-    assert profile.issues == [("warning", "unknown_names", 2)]
+    assert profile.issues == [("data_loss", "unknown_names", 2)]

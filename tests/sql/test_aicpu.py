@@ -87,9 +87,8 @@ def test_a_fused_op_spans_the_tasks_of_its_main_stream(load):
         SELECT name, plane_id, is_master, bandwidth_gb_per_s FROM collective_tasks
         WHERE offset_ns < 2000 ORDER BY start_ns
     """) == [("Memcpy", 1, False, 2), ("Notify_Wait", 0, True, None), ("Reduce_Inline", 0, True, 1)]
-    assert profile.report("communication_statistic", "OP Type", "Count", "Total Time(us)") == [
-        ("MatmulAllReduce", "2", "1.2")
-    ]
+    assert profile.column("SELECT DISTINCT is_fused FROM collectives") == [True]
+    assert profile.file("communication_statistic") is None
     assert lane(profile, "Group world Aicpu Communication") == [(1100, 600), (2100, 600)]
 
 

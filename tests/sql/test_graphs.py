@@ -1,9 +1,9 @@
 """Static graphs, graphs captured from streams, collectives and copies."""
 
-import struct
 
 import pytest
 
+from fixtures.records import long_record
 from opprof.etl.system import host_layouts as layouts
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Hop, Scenario
@@ -82,15 +82,6 @@ def test_a_stream_that_is_captured_again_belongs_to_the_new_graph(load):
     """)
 
     assert rows == [("Op7", "Add", 7, 8, "7", "2", 2), ("Op8", "Add", 8, 8, "8", "2", 2)]
-
-
-def long_record(scenario, task_id, name, tensor_count):
-    key, tick = scenario.files.hash, scenario.files.machine.host_tick(150)
-    tensors = b"".join(struct.pack("<11I", 0, 2, 1, n + 1, *[0] * 7) for n in range(tensor_count))
-    body = struct.pack(
-        "<6I4Q2I", 7, 0, 9, task_id, 2, 1, key(name), key("Concat"), 0, 0, 0, tensor_count
-    )
-    return struct.pack("<HHIIIQ", 0x5A5A, 5000, 805, 1, len(body + tensors), tick) + body + tensors
 
 
 @pytest.mark.parametrize("damage", [b"", b"ZZ garbage"])

@@ -1,0 +1,211 @@
+"""What survives each kind of damage, and what is said about it."""
+
+import random
+import shutil
+
+import pytest
+
+from opprof import etl
+from opprof.etl.writer.scenario import Counts, Scenario
+
+COUNT = 8
+NAMED = "SELECT name, offset_ns, duration_ns FROM kernels WHERE name IS NOT NULL ORDER BY start_ns"
+TIMES = "SELECT offset_ns, duration_ns FROM tasks ORDER BY start_ns"
+LOSSES = "SELECT DISTINCT code FROM load_issues WHERE severity = 'data_loss' ORDER BY 1"
+
+
+def kernels(*numbers):
+    return [(f"Op{n}", 1000 * n + 1000, 100 * n + 100) for n in numbers or range(COUNT)]
+
+
+def times(*numbers):
+    return [row[1:] for row in kernels(*numbers)]
+
+
+def planted():
+    scenario = Scenario()
+    for name, start, duration in kernels():
+        scenario.kernel(name, start, duration, counts=Counts(duration, [10] * 8))
+    return scenario
+
+
+@pytest.fixture
+def root(tmp_path):
+    return planted().write(tmp_path / "PROF")
+
+
+def stream(root, kind):
+    (path,) = root.glob(f"*/data/*{kind}*.slice_0")
+    return path
+
+
+def reslice(path, **slices):
+    """Replace a stream with other slices, such as `slice_2=b"..."`, that have no `.done`."""
+    path.unlink()
+    path.with_name(f"{path.name}.done").unlink()
+    for suffix, data in slices.items():
+        path.with_suffix(f".{suffix}").write_bytes(data)
+
+
+def test_a_cut_log_loses_the_task_whose_end_is_gone(root, load):
+    log = stream(root, "stars_soc")
+    log.write_bytes(log.read_bytes()[:-17])
+
+    profile = load(root)
+
+    assert profile.rows(NAMED) == kernels(*range(7))
+    assert profile.column(LOSSES) == ["cut_record", "slice_cut", "unpaired_task_logs"]
+    assert profile.rows(
+        "SELECT path, byte_offset, record_count FROM load_issues WHERE code = 'cut_record'"
+    ) == [("device_0/data/stars_soc.data.0.slice_0", 15 * 64, 1)]
+
+
+def test_a_log_that_begins_inside_a_record_loses_the_first_task(root, load):
+    log = stream(root, "stars_soc")
+    reslice(log, slice_1=log.read_bytes()[100:])
+
+    profile = load(root)
+
+    assert profile.rows(NAMED) == kernels(*range(1, 8))
+    assert profile.column(LOSSES) == ["cut_record", "slices_aged"]
+
+
+def test_a_start_is_not_paired_across_a_missing_slice_with_a_later_run_of_its_task(tmp_path, load):
+    scenario = Scenario()
+    task = scenario.kernel("Op0", 1000, 100)
+    for start in (2000, 3000, 4000):
+        scenario.execute(task, start, 100)
+    log = stream(scenario.write(tmp_path / "PROF"), "stars_soc")
+    data = log.read_bytes()
+    reslice(log, slice_0=data[: 3 * 64], slice_2=data[5 * 64 :])
+
+    profile = load(tmp_path / "PROF")
+
+    assert profile.rows(TIMES) == [(1000, 100), (4000, 100)]
+    assert profile.column(LOSSES) == ["slices_missing", "unpaired_task_logs"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "size"), [("api_event", 40), ("task_track", 64), ("node_basic_info", 64)]
+)
+def test_no_task_takes_a_neighbours_name_where_host_records_are_missing(root, load, kind, size):
+    path = stream(root, kind)
+    data = path.read_bytes()
+    reslice(path, slice_0=data[: 3 * size], slice_2=data[5 * size :])
+
+    profile = load(root)
+
+    assert set(kernels(0, 1, 2, 5, 6, 7)) <= set(profile.rows(NAMED)) <= set(kernels())
+    assert profile.rows("FROM kernels WHERE op_type <> name") == []
+    assert profile.rows(TIMES) == times()
+    assert profile.column(LOSSES) == ["slices_missing"]
+
+
+def test_no_task_takes_a_neighbours_counters(root, load):
+    path = stream(root, "ffts_profile")
+    data = path.read_bytes()
+    reslice(path, slice_0=data[: 2 * 128], slice_2=data[6 * 128 :])
+
+    profile = load(root)
+
+    assert profile.rows("""
+        SELECT name, value FROM kernel_metrics WHERE metric = 'total_cycles' ORDER BY name
+    """) == [("Op0", 100), ("Op1", 200), ("Op6", 700), ("Op7", 800)]
+    assert profile.column(LOSSES) == ["slices_missing"]
+
+
+def test_records_resume_after_garbage_of_any_length(root, load):
+    log = stream(root, "stars_soc")
+    data, garbage = log.read_bytes(), random.Random(0).randbytes(77)
+    log.write_bytes(data[: 5 * 64 + 9] + garbage + data[5 * 64 + 9 :])
+
+    profile = load(root)
+
+    assert profile.rows(NAMED) == kernels(0, 1, 3, 4, 5, 6, 7)
+    assert profile.column(LOSSES) == ["bad_magic", "slice_overlong", "unpaired_task_logs"]
+    assert profile.column("SELECT byte_offset FROM load_issues WHERE code = 'bad_magic'") == [320]
+
+
+def test_a_name_with_garbage_in_it_is_unknown(root, load):
+    names = stream(root, "hash_dic")
+    names.write_bytes(names.read_bytes().replace(b":Op3\n", b":O\xfe\x01p3\n"))
+
+    profile = load(root)
+
+    assert profile.rows(NAMED)[3] == (str(planted().files.hash("Op3")), 4000, 400)
+    assert profile.column(LOSSES) == ["unknown_names"]
+
+
+def test_without_the_host_folder_tasks_keep_their_times(root, load):
+    shutil.rmtree(root / "host")
+
+    profile = load(root)
+
+    assert (profile.rows(TIMES), profile.rows(NAMED)) == (times(), [])
+    assert "host_missing" in profile.column(LOSSES)
+
+
+@pytest.mark.parametrize(
+    ("lost", "codes"),
+    [
+        ("device_0", ["launches_without_device"]),
+        ("device_0/dev_start.log.0", ["launches_without_device", "metadata_missing"]),
+    ],
+)
+def test_without_the_device_or_its_clock_the_hosts_calls_are_kept(root, load, lost, codes):
+    (root / lost).rename(root.parent / "elsewhere")
+
+    profile = load(root)
+
+    assert profile.column("SELECT count(*) FROM api_calls") == [COUNT]
+    assert (profile.rows(TIMES), profile.column(LOSSES)) == ([], codes)
+
+
+def test_a_capture_that_is_still_being_written_is_loaded_so_far(root, load):
+    log = stream(root, "stars_soc")
+    reslice(log, slice_0=log.read_bytes()[: 6 * 64])
+    for end in root.glob("*/end_info*"):
+        end.unlink()
+
+    profile = load(root)
+
+    assert (profile.rows(NAMED), profile.column(LOSSES)) == (
+        kernels(0, 1, 2),
+        ["capture_unfinished"],
+    )
+    with pytest.raises(etl.CaptureError, match="still running"):
+        load(root, strict=True)
+
+
+def test_metrics_that_need_a_lost_frequency_are_left_out(tmp_path, load):
+    scenario = planted()
+    for at, mhz in ((0, 1800), (2500, 900), (5900, 1800)):
+        scenario.device.reading(at, mhz)
+    path = stream(scenario.write(tmp_path / "PROF"), "lpm")
+    data = path.read_bytes()
+    reslice(path, slice_0=data[: len(data) // 3], slice_2=data[len(data) // 3 * 2 :])
+
+    profile = load(tmp_path / "PROF")
+
+    timed = "SELECT name FROM kernel_metrics WHERE metric = 'mte2_time' ORDER BY 1"
+    assert profile.column(timed) == ["Op5", "Op6", "Op7"]
+    assert {"slices_missing", "unknown_frequency"} <= set(profile.problems)
+
+
+def test_a_copy_without_markers_and_with_the_vendors_output_is_clean(root, load):
+    for path in [*root.rglob("*.done"), *root.glob("*/end_info*")]:
+        path.unlink(missing_ok=True)
+    for name in (
+        "host/sqlite/api_event.db",
+        "device_0/data/all_file.complete",
+        "mindstudio_profiler_output/op_summary_1.csv",
+        "mindstudio_profiler_log/collection_host.log",
+        "__MACOSX/host/data/._aging.api_event.data.slice_0",
+        "msprof_1.db",
+    ):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("leftover")
+
+    profile = load(root.rename(root.with_name("my run (2)")), strict=True)
+
+    assert (profile.rows(NAMED), profile.issues) == (kernels(), [])

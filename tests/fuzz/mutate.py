@@ -1,0 +1,129 @@
+"""Damage one file of a capture at a time. Only a CaptureError may come of it."""
+
+import argparse
+import faulthandler
+import random
+import resource
+import shutil
+import tempfile
+from collections import Counter
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+
+from fixtures.launches import every_launch
+from fixtures.records import long_record
+from fixtures.scenarios import everything
+from opprof import etl
+from opprof.etl.discovery import find_captures
+from opprof.etl.operator.options import OperatorOptions
+from opprof.etl.system.device_layouts import LAYOUTS_BY_SCHEDULER
+from opprof.etl.system.host_layouts import LONG_CAPTURE_OP_INFO
+from opprof.etl.system.layouts import IN_HOST_FOLDER
+from opprof.etl.writer.operator import write_launches
+
+MOST_BYTES = 3 * 2**30
+MOST_SECONDS = 120
+EXTREMES = [b"\xff" * 8, b"\xff\xff\xff\x7f", b"\0" * 8, b"\0\0\0\x80", b"9" * 40, b"-1", b"1e999"]
+
+
+def write_every_layout(root):
+    """Records that are nearly all zeros, which the mutations then fill."""
+    scenario = everything(pid=2)
+    for at in (100, 200):
+        for layout in IN_HOST_FOLDER:
+            if layout is not LONG_CAPTURE_OP_INFO:
+                scenario.files.host(layout, at)
+        for layout in LAYOUTS_BY_SCHEDULER["stars"]:
+            scenario.files.device(layout, 0, at)
+    data = long_record(scenario, 0, "Wide", 7) + long_record(scenario, 1, "Bare", 0)
+    scenario.write(root)
+    (root / f"host/data/unaging.{LONG_CAPTURE_OP_INFO.stream}.slice_0").write_bytes(data)
+    return root
+
+
+def write_corpus(folder):
+    captures = [
+        everything().write(folder / "PROF_910B"),
+        write_every_layout(folder / "PROF_layouts"),
+        write_launches(folder / "OPPROF", *every_launch()),
+    ]
+    for chip in ("310P", "910A", "950"):
+        captures += etl.synth(folder / chip, scenario="graph", chip=chip, steps=1).captures
+    return [(root, file) for root in captures for file in sorted(root.rglob("*")) if file.is_file()]
+
+
+def mutated(data, rng):
+    for _ in range(rng.choice([1, 1, 3, 20])):
+        at = rng.randrange(len(data) + 1) if rng.random() < 0.7 else rng.randrange(16) * 4
+        length, extreme = rng.choice([1, 4, 17, 300]), rng.choice(EXTREMES)
+        new, replaced = rng.choice(
+            [
+                (rng.randbytes(length), length),
+                (extreme, len(extreme)),
+                (extreme, len(extreme)),
+                (rng.randbytes(length), 0),
+                (data[at : at + length], 0),
+                (b"", length),
+                (b"", len(data)),
+            ]
+        )
+        data = data[:at] + new + data[at + replaced :]
+    return data
+
+
+@contextmanager
+def damaged(file, seed):
+    original = file.read_bytes()
+    file.write_bytes(mutated(original, random.Random(seed)))
+    faulthandler.dump_traceback_later(MOST_SECONDS, exit=True)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+        file.write_bytes(original)
+
+
+def decode(root, _):
+    for found in find_captures(root)[0]:
+        for _ in found.open(OperatorOptions()).decode():
+            pass
+
+
+def load_and_export(root, scratch):
+    shutil.rmtree(scratch, ignore_errors=True)
+    etl.load(root, db=scratch / "fuzz.duckdb")
+    etl.export(scratch / "out", db=scratch / "fuzz.duckdb")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for option in ("--decodes", "--loads", "--seed"):
+        parser.add_argument(option, type=int, default=0)
+    given, outcomes = parser.parse_args(), Counter()
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    with tempfile.TemporaryDirectory() as folder:
+        files = write_corpus(Path(folder))
+        random.Random(given.seed).shuffle(files)
+        read_by_sql = [(root, file) for root, file in files if file.suffix != ".done"]
+        for action, targets, count in (
+            (decode, files, given.decodes),
+            (load_and_export, read_by_sql, given.loads),
+        ):
+            for number, (root, file) in enumerate(islice(cycle(targets), count)):
+                try:
+                    with damaged(file, f"{given.seed} {number}"):
+                        action(root, Path(folder) / "scratch")
+                    outcomes["read"] += 1
+                except etl.CaptureError:
+                    outcomes["refused"] += 1
+                except Exception as error:
+                    where = file.relative_to(folder)
+                    print(f"{action.__name__} {number} of {where}: {error!r:.300}", flush=True)
+                    outcomes["failed"] += 1
+    print(f"{len(files)} files:", ", ".join(f"{n} {outcome}" for outcome, n in outcomes.items()))
+    raise SystemExit(outcomes["failed"] > 0)
+
+
+if __name__ == "__main__":
+    main()
