@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import IO
 
@@ -23,6 +24,7 @@ MOST_EXPANSION = 500
 """Real captures shrink to between a fifth and a fiftieth."""
 ALWAYS_ALLOWED_BYTES = 50 * 10**6
 
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, BadGzipFile, zlib.error, EOFError, ValueError)
 _SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 
 
@@ -53,8 +55,9 @@ def unpack(archive: Path, scratch: Path) -> Path:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with source, target.open("wb") as file:
                     shutil.copyfileobj(source, file, 2**20)
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
-        raise CaptureError(f"{archive} is damaged or is no archive: {error}.") from error
+    except _DAMAGE as error:
+        first_line = str(error).partition("\n")[0].rstrip(":")
+        raise CaptureError(f"{archive} is damaged or is no archive: {first_line}.") from error
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise CaptureError(f"Cannot unpack {archive}: {cause}.") from error
@@ -98,6 +101,15 @@ def _members(archive: Path) -> Iterator[_Member]:
         for item in tar:
             read_item = partial(tar.extractfile, item)
             yield _Member(item.name, item.size, item.isdir(), item.isreg(), read_item)
+        _require_end(tar)
+
+
+def _require_end(tar: tarfile.TarFile) -> None:
+    """tarfile takes a bad header for the end, and stops short of gzip's checksum."""
+    assert tar.fileobj
+    blocks = iter(partial(tar.fileobj.read, 2**20), b"")
+    if {bool(block.strip(b"\0")) for block in blocks} != {False}:
+        raise tarfile.ReadError("it breaks off before its end")
 
 
 def _parts(name: str) -> list[str]:

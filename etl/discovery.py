@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from opprof.etl.archives import is_archive
@@ -43,22 +43,32 @@ class Found:
         return SystemCapture(self.root)
 
 
+@dataclass(frozen=True)
+class Search:
+    found: list[Found]
+    failures: list[str]
+    warnings: list[str] = field(default_factory=list)
+
+
 def raw_tables() -> list[Table]:
     """The record tables of every kind of capture."""
     return [table for kind in KINDS for table in kind.raw_tables()]
 
 
-def find_captures(path: Path) -> tuple[list[Found], list[str]]:
+def find_captures(path: Path) -> Search:
     """Every capture at or below `path`, in name order, and a message for each thing amiss."""
     # Not resolved: a link's own name is the one that the user chose.
     top = Path(os.path.abspath(path))  # noqa: PTH100
     if not os.path.lexists(top):
-        return [], [f"{path} does not exist. Give a capture, or a folder above some."]
+        return Search([], [f"{path} does not exist. Give a capture, or a folder above some."])
     if os.path.isfile(top):  # noqa: PTH113
-        return [], [f"{path} is a file. Give a capture's folder, or a .zip, .tar or .tar.gz."]
+        return Search([], [f"{path} is a file. Give a capture's folder, .zip, .tar or .tar.gz."])
     walk = _Walk()
     found = [Found(kind, root, top) for kind, root in walk.captures(top)]
-    return found, walk.failures or ([] if found else [_why_nothing(top, walk)])
+    if not found:
+        return Search([], walk.failures or [_why_nothing(top, walk)])
+    unopened = [f"{archive} was not opened. To load it, name it." for archive in walk.archives]
+    return Search(found, walk.failures, unopened)
 
 
 class _Walk:

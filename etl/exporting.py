@@ -158,6 +158,11 @@ class _Exporter:
 def _why_nothing_is_left(scope: CaptureScope, cut: TraceCut) -> str | None:
     if cut.steps and not scope.rows("model.kept_times"):
         return "it has none of these steps" + " in this window" * bool(cut.window)
+    if cut.window and not scope.rows("model.kept_times"):
+        return "it had ended before this window"
+    devices = [row["device_id"] for row in scope.rows("model.devices")]
+    if cut.devices and not any(a <= device <= b for device in devices for a, b in cut.devices):
+        return "it has none of these devices"
     if not scope.rows("model.kept_lanes"):
         return "it has none of these lanes"
     return None

@@ -143,8 +143,9 @@ def load(
     limits, result = Limits.of(memory_limit, threads), LoadResult(Path(db), [], [])
     archives = [Path(path).absolute() for path in given if is_archive(Path(path))]
     searches = [find_captures(Path(path)) for path in given if not is_archive(Path(path))]
-    found = [place for places, _ in searches for place in places]
-    failures = [message for _, messages in searches for message in messages]
+    found = [place for search in searches for place in search.found]
+    failures = [message for search in searches for message in search.failures]
+    result.warnings.extend(message for search in searches for message in search.warnings)
     if found or archives:
         with writing(db, blank_database, limits) as connection:
             loader = _Loader(connection, options, for_operators, result, failures)
@@ -208,12 +209,12 @@ class _Loader:
             except CaptureError as error:
                 self.failures.append(str(error))
                 return
-            found, failures = find_captures(folder)
-            self.failures.extend(text.replace(str(folder), str(archive)) for text in failures)
-            for index, place in enumerate(found):
-                self.add(
-                    replace_fields(place, archive=archive), part_of(progress, index, len(found))
-                )
+            search, paths = find_captures(folder), (str(folder), str(archive))
+            self.failures.extend(text.replace(*paths) for text in search.failures)
+            self.result.warnings.extend(text.replace(*paths) for text in search.warnings)
+            for index, place in enumerate(search.found):
+                share = part_of(progress, index, len(search.found))
+                self.add(replace_fields(place, archive=archive), share)
 
 
 def _load_one(

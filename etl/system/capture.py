@@ -64,7 +64,8 @@ class SystemCapture:
         self._streams: list[tuple[Folder, Stream, dict[int, SourceFile]]] = []
         for folder in self._folders:
             for name in folder.documents:
-                self._add_file(folder.file(name), name)
+                if folder.file(name).exists():
+                    self._add_file(folder.file(name), name)
             for stream in find_streams(folder.path / "data"):
                 slices = {n: self._add_file(path, stream.kind) for n, path in stream.slices.items()}
                 self._streams.append((folder, stream, slices))

@@ -23,13 +23,13 @@ def side_folders(root: Path) -> list[tuple[Path, int | None]]:
 
 def read_folders(root: Path) -> tuple[list[Folder], list[Issue]]:
     """A folder that lacks its clock or its settings is left out, as long as another has them."""
-    folders, issues, errors = [], [], []
-    for path, device_id in side_folders(root):
+    folders, issues, errors, sides = [], [], [], side_folders(root)
+    for path, device_id in sides:
         if not any(child.is_file() for child in path.rglob("*")):
             issues.append(Issue("data_loss", "folder_empty", "The folder has no files.", path.name))
             continue
         try:
-            folders.append(Folder.read(path, device_id))
+            folders.append(Folder.read(path, device_id, sides[-1] if device_id is None else None))
         except MissingFileError as error:
             errors.append(error)
             message = f"The file is missing or empty, so no record of {path.name} can be placed."
@@ -39,13 +39,14 @@ def read_folders(root: Path) -> tuple[list[Folder], list[Issue]]:
         raise errors[0]
     for folder in folders:
         scheduler_of(folder)
-    return folders, [*issues, *_missing_sides(folders)]
+    return folders, [*issues, *_missing_sides(folders, [device_id for _, device_id in sides])]
 
 
-def _missing_sides(folders: list[Folder]) -> Iterator[Issue]:
+def _missing_sides(folders: list[Folder], present: list[int | None]) -> Iterator[Issue]:
     first, has_devices = folders[0], folders[-1].device_id is not None
     if first.device_id is not None:
-        message = "There is no host folder, so tasks have no names and no launches."
+        which = "usable " * (None in present)
+        message = f"There is no {which}host folder, so tasks have no names and no launches."
         yield Issue("data_loss", "host_missing", message, "host")
     elif first.counts_host_ticks and "host_start" not in first.documents:
         if not has_devices:
@@ -53,5 +54,6 @@ def _missing_sides(folders: list[Folder]) -> Iterator[Issue]:
         message = "The file is missing, so a device's copy anchors the host clock."
         yield Issue("info", "host_clock_borrowed", message, "host/host_start.log")
     if not has_devices:
-        message = "There is no device folder, so there are no tasks or kernels."
+        which = "usable " * (present[-1] is not None)
+        message = f"There is no {which}device folder, so there are no tasks or kernels."
         yield Issue("warning", "device_missing", message)

@@ -19,6 +19,7 @@ _FILES = {
     "host_start": "host_start.log",
     "dev_start": "dev_start.log",
 }
+_SHARED = ("info", "sample", "start_info")
 _COPY_AGAIN = "Copy the whole capture again from the machine that recorded it."
 _COUNT = re.compile(r"\d{1,18}")
 _MICROSECONDS = re.compile(r"\d{1,15}|[1-8]\d{15}")
@@ -43,10 +44,20 @@ class Folder:
     issues: list[Issue]
 
     @classmethod
-    def read(cls, path: Path, device_id: int | None) -> Folder:
+    def read(
+        cls, path: Path, device_id: int | None, lender: tuple[Path, int | None] | None = None
+    ) -> Folder:
+        """`lender` is the path and the id of a folder whose settings stand in for missing ones."""
         folder = cls(path, device_id, {}, [])
         for name in _FILES:
-            if not (file := folder.file(name)).exists() or not file.stat().st_size:
+            file = folder.file(name)
+            if not _has_text(file) and lender and name in _SHARED:
+                message = f"The file is missing, so {lender[0].name}'s copy is used."
+                folder.issues.append(
+                    Issue("info", "metadata_borrowed", message, f"{path.name}/{file.name}")
+                )
+                file = cls(*lender, {}, []).file(name)
+            if not _has_text(file):
                 continue
             try:
                 folder.documents[name] = _parse(file)
@@ -117,6 +128,10 @@ class Folder:
         if self.device_id is not None:
             self.require(_MEGAHERTZ, "info", "DeviceInfo", 0, "hwts_frequency")
             self.require(_COUNT, "dev_start", "cntvct")
+
+
+def _has_text(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
 
 
 def _parse(file: Path) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import gzip
 import io
 import shutil
 import stat
@@ -84,3 +85,30 @@ def test_a_cut_archive_is_named_and_does_not_stop_the_rest(tmp_path, format):
         etl.load([archive, root], db=tmp_path / "profile.duckdb")
 
     assert [loaded.status for loaded in caught.value.result.captures] == ["loaded"]
+
+
+def test_damage_that_tarfile_passes_over_is_refused(tmp_path):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w") as tar:
+        for name in ("first", "second"):
+            member = tarfile.TarInfo(name)
+            member.size = 4
+            tar.addfile(member, io.BytesIO(b"text"))
+    sound, archive = data.getvalue(), tmp_path / "a.tar.gz"
+
+    for damaged, cause in (
+        (sound[: 1024 + 100], "breaks off"),
+        (sound.replace(b"second", b"secund"), "breaks off"),
+        (gzip.compress(sound, 0).replace(b"text", b"test"), "CRC check failed"),
+    ):
+        archive.write_bytes(damaged)
+        assert cause in refusal(archive)
+
+
+def test_an_archive_beside_a_capture_gets_a_warning(tmp_path):
+    one_kernel().write(tmp_path / "job/PROF_1")
+    archive = zip_of(tmp_path / "job/other.zip", [])
+
+    result = etl.load(tmp_path / "job", db=tmp_path / "profile.duckdb")
+
+    assert result.warnings == [f"{archive} was not opened. To load it, name it."]

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from opprof import etl
-from opprof.etl.writer.scenario import Counts, Scenario
+from opprof.etl.writer.scenario import Counts, Hop, Scenario
 
 COUNT = 8
 NAMED = "SELECT name, offset_ns, duration_ns FROM kernels WHERE name IS NOT NULL ORDER BY start_ns"
@@ -177,7 +177,7 @@ def test_a_capture_that_is_still_being_written_is_loaded_so_far(root, load):
         load(root, strict=True)
 
 
-def test_metrics_that_need_a_lost_frequency_are_left_out(tmp_path, load):
+def test_metrics_that_need_a_lost_frequency_are_null(tmp_path, load):
     scenario = planted()
     for at, mhz in ((0, 1800), (2500, 900), (5900, 1800)):
         scenario.device.reading(at, mhz)
@@ -187,7 +187,7 @@ def test_metrics_that_need_a_lost_frequency_are_left_out(tmp_path, load):
 
     profile = load(tmp_path / "PROF")
 
-    timed = "SELECT name FROM kernel_metrics WHERE metric = 'mte2_time' ORDER BY 1"
+    timed = "SELECT name FROM kernel_metrics WHERE metric = 'mte2_time' AND value > 0 ORDER BY 1"
     assert profile.column(timed) == ["Op5", "Op6", "Op7"]
     assert {"slices_missing", "unknown_frequency"} <= set(profile.problems)
 
@@ -209,3 +209,55 @@ def test_a_copy_without_markers_and_with_the_vendors_output_is_clean(root, load)
     profile = load(root.rename(root.with_name("my run (2)")), strict=True)
 
     assert (profile.rows(NAMED), profile.issues) == (kernels(), [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "size"), [("api_event", 40), ("task_track", 64), ("node_basic_info", 64)]
+)
+def test_last_slices_that_are_gone_without_a_trace_are_told_by_the_other_streams(
+    tmp_path, load, kind, size
+):
+    scenario = Scenario()
+    for n in range(30):
+        scenario.kernel("Add", 1000 * n + 1000, 100)
+    path = stream(scenario.write(tmp_path / "PROF"), kind)
+    reslice(path, slice_0=path.read_bytes()[: 15 * size])
+
+    ((severity, code, count),) = load(tmp_path / "PROF").issues
+
+    assert (severity, code) == ("data_loss", "stream_ends_early")
+    assert count in (15, 16)
+
+
+def test_a_host_without_its_settings_borrows_a_devices(root, load):
+    for name in ("sample.json", "info.json", "start_info"):
+        (root / "host" / name).unlink()
+
+    profile = load(root)
+
+    assert profile.rows(NAMED) == kernels()
+    assert profile.issues == [("info", "metadata_borrowed", None)] * 3
+
+
+@pytest.mark.parametrize(
+    ("lost", "survivors"),
+    [
+        (range(6, 12), [(1000, 300, 1), (3000, 300, None), (4000, 300, None)]),
+        (range(7, 9), [(1000, 300, 1)]),
+    ],
+)
+def test_replays_after_a_gap_in_the_log_are_not_numbered_or_mixed(tmp_path, load, lost, survivors):
+    scenario, hops = Scenario(), [Hop("Notify_Wait", 0, 100), Hop("Notify_Wait", 200, 100)]
+    scenario.host.event("ModelLoad", 100, model=3)
+    scenario.launch_collective("hcom_allReduce_", 200, hops, task := scenario.task(stream=8))
+    scenario.host.event("ModelLoad", 300, model=3)
+    for start in (1000, 2000, 3000, 4000):
+        scenario.execute_collective(task, start, hops)
+    log = stream(scenario.write(tmp_path / "PROF"), "stars_soc")
+    data = log.read_bytes()
+    reslice(log, slice_0=data[: lost.start * 64], slice_2=data[lost.stop * 64 :])
+
+    profile = load(tmp_path / "PROF")
+
+    runs = "SELECT offset_ns, duration_ns, run_number FROM collectives ORDER BY 1"
+    assert (profile.rows(runs), "slices_missing" in profile.problems) == (survivors, True)

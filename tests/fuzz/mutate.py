@@ -85,7 +85,7 @@ def damaged(file, seed):
 
 
 def decode(root, _):
-    for found in find_captures(root)[0]:
+    for found in find_captures(root).found:
         for _ in found.open(OperatorOptions()).decode():
             pass
 

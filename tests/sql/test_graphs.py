@@ -1,6 +1,5 @@
 """Static graphs, graphs captured from streams, collectives and copies."""
 
-
 import pytest
 
 from fixtures.records import long_record

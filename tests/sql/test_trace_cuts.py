@@ -61,7 +61,12 @@ def test_a_zipped_trace_has_the_same_events(profile, perfetto):
 
 @pytest.mark.parametrize(
     ("cut", "warning"),
-    [({"steps": 9}, "none of these steps"), ({"lanes": "it's"}, "none of these lanes")],
+    [
+        ({"steps": 9}, "none of these steps"),
+        ({"lanes": "it's"}, "none of these lanes"),
+        ({"devices": 7}, "none of these devices"),
+        ({"window": "1s:"}, "ended before this window"),
+    ],
 )
 def test_a_cut_that_leaves_nothing_says_so(profile, tmp_path, cut, warning):
     result = etl.export(tmp_path, db=profile.db, only="trace", **cut)

@@ -4,13 +4,19 @@
 -- Storage: stored.
 {% import 'macros/rows.sql' as rows %}
 {% import 'macros/facts.sql' as facts %}
+{% import 'macros/gaps.sql' as gaps %}
 {% set RDMA_PAYLOAD = 1 %}
 {% set plane = 'capture_id, collective_index, plane_id' %}
 WITH
+  partly_described AS (
+    FROM {{ gaps.only_with(ref('model.hops'), ['hccl_info']) }} WHERE name_hash IS NULL
+  ),
+
   rdma_planes AS (
     SELECT DISTINCT {{ plane }}, regexp_matches(collective.name, '(?i)send|receive') AS is_one_way
     FROM (FROM {{ ref('model.hops') }} WHERE rdma_type = {{ RDMA_PAYLOAD }}) AS hop
     JOIN {{ ref('model.collectives') }} AS collective USING (capture_id, collective_index)
+    ANTI JOIN partly_described USING (capture_id, collective_index)
   ),
 
   -- An RDMA send only posts its payload. The signals after it show when the data has arrived.

@@ -30,6 +30,13 @@ WITH
     GROUP BY ALL
   ),
 
+  -- Replays are numbered by counting, which a gap in the log puts off.
+  log_gaps AS (
+    SELECT capture_id, device_id, min(stream_offset) // 64 AS first_lost_index
+    FROM {{ gaps.of(['stars_soc', 'hwts']) }}
+    GROUP BY ALL
+  ),
+
   executions AS (
     SELECT
       capture_id,
@@ -39,6 +46,7 @@ WITH
       run_number,
       fused_kernel_index,
       count(*) AS hop_count,
+      max(task_index) AS last_task_index,
       min(kind_id) AS kind_id,
       bool_or(is_replay) AS is_replay,
       min(submitted_ns) AS submitted_ns,
@@ -69,6 +77,7 @@ WITH
       coalesce(execution.task_group_hash, record.group_hash) AS op_group_hash,
       recorded_number,
       coalesce(hop_count < recorded_count, false) AS is_partial,
+      execution.is_replay AND coalesce(last_task_index >= first_lost_index, false) AS is_uncounted,
       dense_rank() OVER (
         PARTITION BY
           execution.capture_id, execution.device_id, op_group_hash, is_fused,
@@ -80,10 +89,20 @@ WITH
     JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
     LEFT JOIN op_records AS record USING (capture_id, call_index)
     LEFT JOIN recorded_sizes USING (capture_id, call_index)
+    LEFT JOIN log_gaps USING (capture_id, device_id)
     LEFT JOIN recorded_numbers USING (capture_id, stream_offset)
     LEFT JOIN {{ ref('raw.aicpu_op_info') }} AS aicpu
       ON execution.capture_id = aicpu.capture_id
       AND execution.op_record_offset = aicpu.stream_offset
+  ),
+
+  -- If some of an op's tasks have lost more runs than others, its later runs mix several replays.
+  mixed_runs AS (
+    SELECT capture_id, collective_index
+    FROM described
+    SEMI JOIN log_gaps USING (capture_id, device_id)
+    WINDOW runs AS (PARTITION BY capture_id, device_id, call_index)
+    QUALIFY is_uncounted AND min(hop_count) OVER runs < max(hop_count) OVER runs
   )
 
 SELECT
@@ -94,7 +113,8 @@ SELECT
   is_replay,
   -- The op's name, which every rank of the group gives to this execution.
   concat_ws(
-    '_', node_name, coalesce(right(op_group_hash::VARCHAR, 3), 'N/A'), sequence_number, run_number
+    '_', node_name, coalesce(right(op_group_hash::VARCHAR, 3), 'N/A'), sequence_number,
+    CASE WHEN NOT is_uncounted THEN op.run_number END
   ) AS name,
   -- The kind of collective.
   node_op_type AS op_type,
@@ -108,7 +128,8 @@ SELECT
   {{ lookup.text('op', 'op_group_hash') }} AS group_name,
   -- How many ops the group had launched on this device before.
   sequence_number,
-  run_number,
+  -- Which run of a graph's op this is, from 1.
+  CASE WHEN NOT is_uncounted THEN op.run_number END AS run_number,
   rank_count,
   local_rank,
   -- The highest plane that its tasks ran on.
@@ -125,4 +146,5 @@ SELECT
   -- Whether it is the communication of a fused op, which only the AI CPU reports.
   is_fused
 FROM described AS op
+ANTI JOIN mixed_runs USING (capture_id, collective_index)
 WHERE NOT is_partial

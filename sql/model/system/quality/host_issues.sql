@@ -56,6 +56,8 @@ SELECT capture_id, 'unknown_names', count(*) FROM unnamed_hashes GROUP BY ALL
 UNION ALL
 SELECT capture_id, 'unknown_types', count(*) FROM unnamed_types GROUP BY ALL
 UNION ALL
+SELECT capture_id, 'stream_ends_early', record_count FROM {{ ref('model.early_ends') }}
+UNION ALL
 SELECT capture_id, 'no_step_marked', 1
 FROM {{ ref('raw.captures') }} AS capture
 ANTI JOIN {{ ref('model.step_marks') }} AS mark USING (capture_id)

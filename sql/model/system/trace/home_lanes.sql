@@ -9,6 +9,8 @@ SELECT
   tid,
   -- When its first span begins.
   min(start_ns) AS first_ns,
+  -- When its last span ends.
+  max(start_ns + duration_ns) AS last_ns,
   -- A stretch of time in which few of its spans begin.
   {{ intervals.slot_ns() }} AS slot_ns
 FROM {{ ref('model.nestable_spans') }}

@@ -27,8 +27,13 @@ WITH
   )
   {% else %}
   stretches AS (
-    SELECT capture_id, 0::BIGINT AS first_ns, {{ 2 ** 63 - 1 }} AS last_ns
-    FROM {{ ref('model.hosts') }}
+    SELECT capture_id, 0::BIGINT AS first_ns, max(last_ns) AS last_ns
+    FROM (
+      SELECT capture_id, last_ns FROM {{ ref('model.home_lanes') }}
+      UNION ALL
+      SELECT capture_id, start_ns FROM {{ ref('model.counter_points') }}
+    )
+    GROUP BY ALL
   )
   {% endif %}
 
