@@ -16,6 +16,7 @@ class CaptureScope:
     """Writes a template out in full, with the capture's filter on every table that it reads.
 
     DuckDB does not push a filter through every window and ASOF join, so it is not left to do so.
+    Inside, `capture_id` is a one-byte constant, since it leads the key of every sort and join.
     """
 
     def __init__(self, connection: DuckDBPyConnection, catalogue: Catalogue, capture_id: int):
@@ -42,7 +43,8 @@ class CaptureScope:
         for done, name in enumerate(stored, 1):
             table, query = qualified(name), self._catalogue[name].sql(self._relation)
             fill = f"INSERT INTO {table}" if table in existing else f"CREATE TABLE {table} AS"
-            self._connection.execute(f"{fill}\n{query}")
+            own = f"SELECT * REPLACE ({self._capture_id}::BIGINT AS capture_id)"
+            self._connection.execute(f"{fill} {own} FROM (\n{query}\n)")
             self.drop_temporaries(keep=self._temporaries_read(stored[done:]))
             on_step(done / len(stored))
 
@@ -55,7 +57,10 @@ class CaptureScope:
         if name in self._catalogue.data:
             return qualified(name)
         if name not in self._catalogue or self._catalogue[name].storage == "stored":
-            return f"(SELECT * FROM {qualified(name)} WHERE capture_id = {self._capture_id})"
+            return (
+                f"(SELECT * REPLACE (0::TINYINT AS capture_id) FROM {qualified(name)} AS every "
+                f"WHERE every.capture_id = {self._capture_id})"
+            )
         if name in self._temporaries:
             return _temporary(name)
         query = self._catalogue[name].sql(self._relation)

@@ -16,7 +16,7 @@ from opprof.etl.records.layout import Layout, Tag
 from opprof.etl.system.realignment import Stretch, sound_stretches
 from opprof.etl.system.streams import Run
 
-BLOCK_BYTES = 2**25
+BLOCK_BYTES = 2**26
 _ALIGNMENT_SAMPLE = 256
 _MOST_LOSSES_LISTED = 1000
 

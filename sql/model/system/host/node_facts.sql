@@ -1,6 +1,7 @@
 -- What the records inside each node say about its op. Of several of one kind, the last counts.
 -- Grain: one row per node that has any such record.
 -- Key: capture_id, call_index.
+-- Storage: temporary.
 {% import 'macros/codes.sql' as codes %}
 {% import 'macros/facts.sql' as facts %}
 {% import 'macros/gaps.sql' as gaps %}

@@ -3,19 +3,26 @@
 -- Key: capture_id, span_id.
 -- Storage: stored.
 {% import 'macros/intervals.sql' as intervals %}
-{% set lane = 'capture_id, pid, tid' %}
 {% set FIRST_EXTRA_TID = 2 ** 30 %}
 WITH
-  spans AS (
-    SELECT {{ lane }}, span.span_id, span.start_ns, span.duration_ns, home.slot_ns
-    FROM {{ ref('model.nestable_spans') }} AS span
-    JOIN {{ ref('model.home_lanes') }} AS home USING ({{ lane }})
+  -- A small number makes a shorter key to sort by than the process and the thread do.
+  lanes AS MATERIALIZED (
+    SELECT *, (row_number() OVER (ORDER BY capture_id, pid, tid))::INTEGER AS lane_id
+    FROM {{ ref('model.home_lanes') }}
   ),
 
-  {{ intervals.dealt_to_extra_lanes('spans', lane) }}
+  spans AS (
+    SELECT home.lane_id, span.span_id, span.start_ns, span.duration_ns, home.slot_ns
+    FROM {{ ref('model.nestable_spans') }} AS span
+    JOIN lanes AS home USING (capture_id, pid, tid)
+  ),
+
+  {{ intervals.dealt_to_extra_lanes('spans', 'lane_id') }}
 
 SELECT
-  {{ lane }},
+  capture_id,
+  pid,
+  tid,
   span_id,
   -- Which of its thread's lanes it goes to. The thread's own is 1.
   lane_number,
@@ -23,3 +30,4 @@ SELECT
   {{ FIRST_EXTRA_TID }}
     + dense_rank() OVER (PARTITION BY capture_id ORDER BY pid, tid, lane_number) AS extra_tid
 FROM dealt
+JOIN lanes USING (lane_id)
