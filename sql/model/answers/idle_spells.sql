@@ -1,0 +1,43 @@
+-- The gaps between a device's work, and why the next work did not begin sooner.
+-- Grain: one row per gap.
+-- Key: capture_id, device_id, start_ns.
+{% import 'macros/answers.sql' as answers %}
+{% set short_ns = answers.threshold('idle_gaps', 'short_ns') %}
+WITH
+  -- The quickest launch shows what the way to an idle device takes, and how far the clocks differ.
+  lags AS (
+    SELECT
+      {{ answers.DEVICE }},
+      least(min(queued_ns), {{ answers.threshold('idle_gaps', 'lag_ns') }})::BIGINT AS lag_ns
+    FROM {{ ref('model.tasks') }}
+    WHERE execution_index IS NOT NULL AND queued_ns IS NOT NULL AND NOT is_replay
+    GROUP BY {{ answers.DEVICE }}
+  ),
+
+  gaps AS (
+    SELECT
+      activity.*,
+      coalesce(lags.lag_ns, 0) AS lag_ns,
+      next_queued_ns - coalesce(lags.lag_ns, 0) AS ready_ns
+    FROM {{ ref('model.activity') }} AS activity
+    LEFT JOIN lags USING ({{ answers.DEVICE }})
+    WHERE gap_ns IS NOT NULL
+  )
+
+SELECT
+  {{ answers.DEVICE }},
+  start_ns,
+  start_ns + gap_ns AS end_ns,
+  gap_ns AS duration_ns,
+  previous_index,
+  next_index,
+  -- What to add to a time of the host before comparing it with the gap's.
+  lag_ns,
+  CASE
+    WHEN is_in_replay THEN 'graph_replay'
+    WHEN ready_ns IS NULL THEN 'unknown'
+    WHEN ready_ns < gap_ns AND ready_ns < greatest(gap_ns // 2, short_ns) THEN 'late_launch'
+    WHEN gap_ns < short_ns THEN 'dispatch'
+    ELSE 'device_wait'
+  END AS cause
+FROM gaps, (SELECT {{ short_ns }}::BIGINT AS short_ns) AS limits

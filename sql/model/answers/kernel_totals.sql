@@ -1,0 +1,29 @@
+-- The kernels of each device, added up by what they have in common.
+-- Grain: one row per device, stream and description of a kernel.
+-- Key: capture_id, device_id, stream_id, description_id.
+{% import 'macros/answers.sql' as answers %}
+WITH
+  totals AS (
+    SELECT
+      {{ answers.DEVICE }}, stream_id, description_id,
+      count(*) AS execution_count,
+      sum(duration_ns)::BIGINT AS total_ns,
+      max(duration_ns) AS max_ns
+    FROM {{ ref('model.tasks') }}
+    WHERE execution_index IS NOT NULL
+    GROUP BY ALL
+  )
+
+SELECT
+  totals.*,
+  op_name,
+  coalesce(op_type, op_name) AS op,
+  core_type,
+  block_count,
+  -- Whether it only carries out a communication op.
+  regexp_matches(op_name, '(Aiv|Aicpu)Kernel$')
+    OR core_type IS NOT DISTINCT FROM 'AI_CPU' AND stream.stream_id IS NOT NULL AS is_helper
+FROM totals
+JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
+LEFT JOIN (SELECT DISTINCT capture_id, stream_id FROM {{ ref('model.kernel_streams') }}) AS stream
+  USING (capture_id, stream_id)

@@ -1,0 +1,106 @@
+-- The collectives in which all members of a group wait for each other, numbered so that the same
+-- op has the same number on every rank. Ranks may have begun to collect at different ops, and their
+-- clocks may differ. But they leave each op together, so the times between the ends are a pattern
+-- that they share: a piece of it is taken from one rank, and looked for on the others.
+-- Grain: one row per execution of such an op on a device, but for its group's first.
+-- Key: capture_id, device_id, team_id, meeting_number.
+-- Scope: run.
+{% import 'macros/answers.sql' as answers %}
+{% set MEMBER = answers.DEVICE ~ ', group_hash' %}
+{% set HALF_PATTERN, FURTHEST_SHIFT = 8, 1000 %}
+WITH
+  ops AS MATERIALIZED (
+    SELECT
+      {{ MEMBER }}, local_rank, start_ns, duration_ns,
+      -- The ranks of an all-to-all may each send another amount.
+      hash(op_type, CASE WHEN NOT regexp_matches(name, '(?i)alltoall') THEN element_count END)
+        AS signature,
+      row_number() OVER in_order AS number,
+      start_ns - lag(start_ns + duration_ns) OVER in_order AS approach_ns
+    FROM {{ ref('model.collectives') }}
+    WHERE NOT regexp_matches(name, '(?i)send|receive|broadcast|hcom_(reduce|scatter|gather)_+\d')
+    WINDOW in_order AS (PARTITION BY {{ MEMBER }} ORDER BY start_ns, collective_index)
+  ),
+
+  counted AS (
+    SELECT
+      {{ MEMBER }}, min(local_rank) AS local_rank, min(start_ns) AS first_ns, count(*) AS op_count
+    FROM ops
+    GROUP BY ALL
+  ),
+
+  -- A rank that was captured several times is in a team for each time.
+  visits AS (
+    SELECT
+      {{ MEMBER }}, capture.run, op_count,
+      row_number() OVER (
+        PARTITION BY capture.run, group_hash, coalesce(device.rank, local_rank)
+        ORDER BY first_ns, {{ answers.DEVICE }}
+      ) AS visit
+    FROM counted
+    JOIN {{ ref('model.devices') }} AS device USING ({{ answers.DEVICE }})
+    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
+    WHERE op_count > 1
+  ),
+
+  members AS MATERIALIZED (
+    SELECT
+      {{ MEMBER }},
+      dense_rank() OVER (ORDER BY run, group_hash, visit) AS team_id,
+      row_number() OVER (team ORDER BY op_count, {{ answers.DEVICE }}) = 1 AS is_shortest,
+      min(op_count) OVER team // 2 + 1 AS middle
+    FROM visits
+    WINDOW team AS (PARTITION BY run, group_hash, visit)
+    QUALIFY count(*) OVER team > 1
+  ),
+
+  beats AS NOT MATERIALIZED (
+    SELECT *, approach_ns + duration_ns AS beat_ns
+    FROM ops
+    JOIN members USING ({{ MEMBER }})
+    WHERE number > 1
+  ),
+
+  patterns AS (
+    SELECT team_id, number, signature, beat_ns
+    FROM beats
+    WHERE is_shortest AND abs(number - middle) <= {{ HALF_PATTERN }}
+  ),
+
+  fits AS (
+    SELECT
+      {{ answers.DEVICE }},
+      team_id,
+      beat.number - pattern.number AS shift,
+      sum((beat.signature = pattern.signature)::INTEGER) AS like_count,
+      sum(abs(beat.beat_ns - pattern.beat_ns)) AS misfit_ns
+    FROM (FROM beats WHERE abs(number - middle) <= {{ FURTHEST_SHIFT }}) AS beat
+    JOIN patterns AS pattern USING (team_id)
+    GROUP BY ALL
+  ),
+
+  -- Steps resemble each other, so a shift must fit much better than none.
+  shifts AS (
+    SELECT
+      {{ answers.DEVICE }},
+      team_id,
+      arg_min(
+        shift, (-like_count, misfit_ns * CASE shift WHEN 0 THEN 1 ELSE 4 END, abs(shift), shift)
+      ) AS shift
+    FROM fits
+    GROUP BY ALL
+  )
+
+SELECT
+  {{ answers.DEVICE }},
+  -- Numbers the groups of all runs.
+  team_id,
+  number - shift AS meeting_number,
+  -- Equal for ops of the same kind and size.
+  signature,
+  start_ns,
+  duration_ns,
+  -- How long the device took from the end of the group's previous op to the start of this one.
+  approach_ns
+FROM beats
+JOIN shifts USING ({{ answers.DEVICE }}, team_id)

@@ -1,0 +1,31 @@
+-- Each time that a graph ran, from its first work to its last.
+-- Grain: one row per run of a model on a device.
+-- Key: none.
+{% import 'macros/rows.sql' as rows %}
+WITH
+  spans AS (
+    SELECT
+      capture_id, work.device_id, min(work.start_ns) AS start_ns, max(work.end_ns) AS end_ns
+    FROM (FROM {{ ref('model.work') }} WHERE is_replay) AS work
+    JOIN (FROM {{ ref('model.matches') }} WHERE is_replay) AS task USING (capture_id, task_index)
+    JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
+    GROUP BY capture_id, work.device_id, op.model_id, task.run_number
+  ),
+
+  graph_launches AS (
+    SELECT capture_id, device_id, start_ns, max(start_ns - queued_ns) AS submitted_ns
+    FROM {{ ref('model.tasks') }} AS task
+    JOIN (FROM {{ ref('model.descriptions') }} WHERE runtime_type = 'MODEL_EXECUTE') AS kind
+      USING (capture_id, description_id)
+    WHERE NOT is_replay
+    GROUP BY ALL
+  )
+
+SELECT
+  span.*,
+  -- When the host submitted the last task before it that executes a graph.
+  launch.submitted_ns
+FROM spans AS span
+ASOF LEFT JOIN graph_launches AS launch
+  ON {{ rows.same('span', 'launch', ['capture_id', 'device_id']) }}
+  AND span.start_ns >= launch.start_ns

@@ -1,0 +1,44 @@
+-- What keeps a device busy: kernels, communication ops and copies. Events and waits do not.
+-- Grain: one row per execution. A communication op goes by the index of its first task.
+-- Key: none.
+-- Storage: temporary.
+{% import 'macros/codes.sql' as codes %}
+WITH
+  kinds AS (
+    SELECT
+      capture_id,
+      description_id,
+      context_id,
+      is_op,
+      is_op AND NOT regexp_matches(op_name, '(Aiv|Aicpu)Kernel$') AS may_compute,
+      core_type IS NOT DISTINCT FROM 'AI_CPU' AS is_on_aicpu,
+      CASE WHEN NOT (is_op OR is_communication) THEN coalesce(runtime_type, device_type) END
+        AS plain_type,
+      regexp_matches(plain_type, '^(KERNEL|AI|MIX)') AS is_unnamed,
+      regexp_matches(plain_type, '^MEMCPY|DMA') AS is_copy
+    FROM {{ ref('model.descriptions') }}
+  ),
+
+  communicating_streams AS (
+    SELECT DISTINCT capture_id, stream_id FROM {{ ref('model.kernel_streams') }}
+  )
+
+SELECT
+  capture_id, device_id, task_index, start_ns, start_ns + duration_ns AS end_ns, is_replay,
+  -- When the runtime put it on its stream.
+  start_ns - queued_ns AS submitted_ns,
+  -- `op`, `unnamed` for a kernel that is no known op, `copy` or `collective`.
+  CASE WHEN is_op THEN 'op' WHEN is_copy THEN 'copy' ELSE 'unnamed' END AS role
+FROM {{ ref('model.tasks') }} AS task
+JOIN (FROM kinds WHERE may_compute OR is_unnamed OR is_copy) AS kind
+  USING (capture_id, description_id)
+LEFT JOIN communicating_streams AS stream USING (capture_id, stream_id)
+WHERE NOT (is_on_aicpu AND stream.stream_id IS NOT NULL)
+  AND (is_op OR context_id <> {{ codes.NONE }} OR last_context_id IS NULL)
+UNION ALL
+SELECT
+  op.capture_id, op.device_id, op.collective_index, op.start_ns, op.start_ns + op.duration_ns,
+  op.is_replay, task.start_ns - task.queued_ns, 'collective'
+FROM {{ ref('model.tasks') }} AS task
+JOIN {{ ref('model.collectives') }} AS op
+  ON task.capture_id = op.capture_id AND task.task_index = op.collective_index

@@ -1,0 +1,125 @@
+-- The busiest pipe of each op that takes much of the time. One that keeps the cube unit busy is as
+-- it should be. At stake is the time in which the op does no arithmetic.
+{% import 'macros/counters.sql' as counters %}
+{% set PIPES = {
+  'cube': "core <> 'vector'", 'vec': "core <> 'cube'", 'scalar': 'true',
+  'mte1': "core <> 'vector'", 'mte2': 'true', 'mte3': 'true', 'fixpipe': "core = 'cube'",
+} %}
+WITH
+  op_times AS (
+    SELECT {{ DEVICE }}, op, sum(total_ns) AS total_ns
+    FROM (
+      SELECT {{ DEVICE }}, op, total_ns FROM kernel_totals WHERE NOT is_helper
+      UNION ALL
+      SELECT {{ DEVICE }}, kernel_name, duration_ns FROM launches
+    )
+    GROUP BY ALL
+  ),
+
+  major_ops AS MATERIALIZED (
+    SELECT op_times.*, total_ns / nullif(kernel_ns, 0) AS share
+    FROM op_times
+    JOIN devices USING ({{ DEVICE }})
+    WHERE share >= {{ threshold('kernel_ratio') }}
+  ),
+
+  major_tasks AS (
+    SELECT {{ DEVICE }}, task_index, op_id
+    FROM {{ ref('model.tasks') }} AS task
+    JOIN (
+      SELECT DISTINCT
+        {{ DEVICE }}, description_id,
+        min(description_id) OVER (PARTITION BY {{ DEVICE }}, op) AS op_id
+      FROM kernel_totals
+      SEMI JOIN major_ops USING ({{ DEVICE }}, op)
+    ) AS kind USING ({{ DEVICE }}, description_id)
+  ),
+
+  counted AS (
+    SELECT
+      {{ DEVICE }}, op_id AS description_id, side,
+      {% for n in counters.SLOTS %}
+      sum(counter_{{ n }}::DOUBLE) AS counter_{{ n }},
+      {% endfor %}
+      sum(cycles::DOUBLE) AS cycles
+    FROM {{ ref('model.core_counters') }} AS counters
+    JOIN major_tasks USING (capture_id, task_index)
+    WHERE cycles > 0
+    GROUP BY ALL
+  ),
+
+  pipes AS MATERIALIZED (
+    SELECT
+      {{ DEVICE }},
+      coalesce(op_type, op_name) AS op,
+      side AS core,
+      replace(split_part(metric, '_', 1), 'mac', 'cube') AS pipe,
+      (
+        {% for n in counters.SLOTS %}
+        {{ '+ ' if n }}weight_{{ n }} * counter_{{ n }}
+        {% endfor %}
+      ) / cycles AS busy_ratio
+    FROM counted
+    JOIN {{ ref('model.descriptions') }} AS kind USING (capture_id, description_id)
+    JOIN {{ ref('model.metric_plans') }} AS plan USING ({{ DEVICE }}, side)
+    WHERE is_available AND regexp_full_match(metric, '(mac|vec|scalar|mte\d|fixpipe)(_exe)?_ratio')
+    UNION ALL
+    SELECT
+      {{ DEVICE }}, kernel_name, core,
+      unnest({{ PIPES | list }}),
+      unnest([
+        {% for pipe, has_it in PIPES.items() %}
+        sum({{ pipe }}_busy) FILTER ({{ has_it }})
+          / nullif(sum(cycles) FILTER ({{ pipe }}_busy IS NOT NULL), 0),
+        {% endfor %}
+      ])
+    FROM (
+      SELECT * EXCLUDE (device_id), coalesce(device_id, {{ NO_DEVICE }}) AS device_id
+      FROM {{ ref('model.block_terms') }}
+    )
+    GROUP BY {{ DEVICE }}, kernel_name, core
+  ),
+
+  bounds AS MATERIALIZED (
+    SELECT
+      {{ DEVICE }},
+      op,
+      max({'ratio': round(busy_ratio, 6), 'pipe': pipe, 'core': core}) AS busiest,
+      round(max(busy_ratio) FILTER (pipe IN ('cube', 'vec')), 6) AS arithmetic_ratio
+    FROM pipes
+    WHERE busy_ratio IS NOT NULL
+    GROUP BY ALL
+    HAVING bool_or(pipe = 'mte2') AND arithmetic_ratio IS NOT NULL
+  )
+
+SELECT
+  {{ DEVICE }},
+  op AS subject,
+  CASE
+    WHEN busiest.ratio < {{ threshold('busy_ratio') }} THEN 'none'
+    WHEN busiest.pipe = 'vec' THEN 'vector'
+    WHEN busiest.pipe IN ('cube', 'scalar') THEN busiest.pipe
+    ELSE 'memory'
+  END AS variant,
+  'info' AS severity,
+  total_ns * greatest(1 - arithmetic_ratio, 0) AS at_stake_ns,
+  format(
+    '{} takes {} of the kernels'' time. Its busiest pipe is {}{}, at {} of the cycles{}.',
+    op, {{ percent('share') }}, busiest.pipe,
+    CASE busiest.core WHEN 'core' THEN '' ELSE ' on the ' || busiest.core || ' cores' END,
+    {{ percent('busiest.ratio') }},
+    CASE
+      WHEN busiest.pipe IN ('cube', 'vec') THEN ''
+      ELSE '; arithmetic takes ' || {{ percent('arithmetic_ratio') }}
+    END
+  ) AS evidence
+FROM bounds
+JOIN major_ops USING ({{ DEVICE }}, op)
+WHERE variant <> 'cube'
+UNION ALL BY NAME
+SELECT {{ DEVICE }}, CASE WHEN has_kernels THEN 'pipes' ELSE 'kernels' END AS lack
+FROM devices
+ANTI JOIN bounds USING ({{ DEVICE }})
+WHERE NOT has_kernels OR EXISTS (
+  FROM major_ops AS op WHERE op.capture_id = devices.capture_id AND op.device_id = devices.device_id
+)

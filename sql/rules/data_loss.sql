@@ -1,0 +1,39 @@
+-- What the load found missing, and launches whose tasks never show in the device's log.
+WITH
+  losses AS (
+    SELECT
+      capture_id,
+      code,
+      count(*) AS issue_count,
+      CASE WHEN count(record_count) = count(*) THEN sum(record_count) END AS record_count,
+      min(concat_ws(': ', path, message)) AS example
+    FROM {{ ref('v1.load_issues') }}
+    WHERE severity = 'data_loss'
+    GROUP BY ALL
+  )
+
+SELECT
+  capture_id,
+  NULL::INTEGER AS device_id,
+  code AS subject,
+  example || CASE
+    WHEN issue_count > 1 THEN ' It is one of ' || issue_count || ' such issues.'
+    ELSE ''
+  END AS evidence,
+  CASE
+    WHEN record_count < task_count * {{ threshold('slight_ratio') }} THEN 'low'
+    ELSE 'high'
+  END AS severity
+FROM losses
+LEFT JOIN (SELECT capture_id, sum(task_count) AS task_count FROM devices GROUP BY ALL) AS sizes
+  USING (capture_id)
+UNION ALL
+SELECT
+  {{ DEVICE }},
+  measure,
+  format('Only {:,} of {:,} launched tasks are in the device''s log.', found_count, total_count),
+  'medium'
+FROM {{ ref('model.coverage') }}
+WHERE measure = 'launches_with_task'
+  AND found_count < total_count * {{ threshold('executed_ratio') }}
+  AND total_count - found_count >= {{ threshold('least_count') }}

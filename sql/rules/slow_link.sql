@@ -1,0 +1,87 @@
+-- Links whose large transfers are much slower than like ones on the run's other links, or than any
+-- link should be. The way between a device and its host is a link too.
+WITH
+  large_hops AS (
+    FROM {{ ref('model.hop_kinds') }}
+    WHERE size_bytes >= {{ threshold('large_bytes') }}
+      AND local_rank <> remote_rank
+      AND remote_rank < rank_count
+  ),
+
+  transfers AS (
+    SELECT
+      capture_id,
+      task.device_id,
+      format('{} with rank {} of its group', link, remote_rank) AS subject,
+      concat_ws(' ', link, transport, name) AS way,
+      size_bytes::DOUBLE AS size_bytes,
+      coalesce(size_bytes / nullif(rdma_gb_per_s, 0), duration_ns)::BIGINT AS duration_ns,
+      true AS is_between_devices
+    FROM {{ ref('model.tasks') }} AS task
+    JOIN (
+      FROM {{ ref('model.collective_tasks') }} AS hop
+      JOIN large_hops USING (capture_id, hop_kind_id)
+      WHERE transport <> 'RDMA' OR rdma_gb_per_s IS NOT NULL
+    ) AS hop USING (capture_id, task_index)
+    UNION ALL
+    SELECT capture_id, device_id, copy_direction, copy_direction, copy_bytes, duration_ns, false
+    FROM {{ ref('model.tasks') }} AS task
+    JOIN (
+      FROM {{ ref('model.descriptions') }}
+      WHERE copy_bytes >= {{ threshold('large_bytes') }}
+        AND copy_direction IN ('host to device', 'device to host')
+    ) AS kind USING (capture_id, description_id)
+  ),
+
+  -- Bandwidth grows with size, so only sizes within a factor of two are alike.
+  classes AS (
+    SELECT
+      {{ DEVICE }}, subject, way, is_between_devices, floor(log2(size_bytes)) AS size_class,
+      count(*) AS transfer_count, sum(size_bytes) AS size_bytes, sum(duration_ns) AS duration_ns
+    FROM transfers
+    WHERE duration_ns > 0
+    GROUP BY ALL
+  ),
+
+  compared AS MATERIALIZED (
+    SELECT
+      classes.*,
+      count(*) OVER alike > 1 AS has_peer,
+      greatest(
+        {{ answers.upper_median('size_bytes / duration_ns') }} OVER alike,
+        {{ threshold('floor_gb_per_s') }} / {{ threshold('slow_ratio') }}
+      ) AS usual_gb_per_s
+    FROM classes
+    JOIN devices USING ({{ DEVICE }})
+    WINDOW alike AS (PARTITION BY run, way, size_class)
+  ),
+
+  links AS (
+    SELECT
+      {{ DEVICE }}, subject,
+      sum(transfer_count) AS transfer_count,
+      sum(size_bytes) AS size_bytes,
+      sum(duration_ns) AS duration_ns,
+      sum((size_bytes / usual_gb_per_s)::BIGINT) AS usual_ns
+    FROM compared
+    GROUP BY ALL
+  )
+
+SELECT
+  {{ DEVICE }},
+  subject,
+  duration_ns - usual_ns AS at_stake_ns,
+  format(
+    '{} ({}) ran at {:.1f} GB/s, where {:.1f} GB/s or more could be expected.',
+    {{ counted('transfer_count', 'large transfer') }}, subject, size_bytes / duration_ns,
+    size_bytes / nullif(usual_ns, 0)
+  ) AS evidence
+FROM links
+WHERE usual_ns <= duration_ns * {{ threshold('slow_ratio') }}
+UNION ALL BY NAME
+SELECT {{ DEVICE }}, 'links' AS lack
+FROM devices
+SEMI JOIN {{ ref('model.collectives') }} AS op USING ({{ DEVICE }})
+ANTI JOIN (FROM compared WHERE has_peer AND is_between_devices) AS link USING ({{ DEVICE }})
+UNION ALL BY NAME
+{{ lacking(['timeline', 'work']) }}

@@ -1,0 +1,67 @@
+-- The times between a device's first work and its last in which it ran no kernel, communication op
+-- or copy. The host's activity is looked up for the 10,000 longest gaps of each device.
+-- Grain: one row per gap.
+-- Key: device_key, start_ns.
+-- Version: 1.
+{% import 'macros/answers.sql' as answers %}
+{% import 'macros/columns.sql' as columns %}
+{% import 'macros/host_activity.sql' as host %}
+WITH
+  cutoffs AS (
+    SELECT {{ answers.DEVICE }}, list_min(max(gap_ns, 10000)) AS cutoff_ns
+    FROM {{ ref('model.activity') }}
+    WHERE gap_ns IS NOT NULL
+    GROUP BY {{ answers.DEVICE }}
+  ),
+
+  longest AS MATERIALIZED (
+    SELECT
+      {{ answers.DEVICE }}, start_ns, start_ns + gap_ns AS end_ns, gap_ns AS duration_ns, next_index
+    FROM {{ ref('model.activity') }} AS activity
+    JOIN cutoffs USING ({{ answers.DEVICE }})
+    WHERE gap_ns >= cutoff_ns
+  ),
+
+  {{ host.during('longest') }},
+
+  -- A communication op has the index of its first task.
+  neighbours AS NOT MATERIALIZED (
+    SELECT
+      task.capture_id, task.task_index, task.step_index,
+      coalesce(op.name, kind.op_name, kind.task_type) AS name
+    FROM {{ ref('model.tasks') }} AS task
+    JOIN {{ ref('model.descriptions') }} AS kind USING (capture_id, description_id)
+    LEFT JOIN {{ ref('model.collectives') }} AS op
+      ON task.capture_id = op.capture_id AND task.task_index = op.collective_index
+  )
+
+SELECT
+  {{ answers.owner() }},
+  {{ columns.times('gap.start_ns', 'gap.duration_ns', 'owner.origin_ns') }},
+  -- `late_launch` if the next work, or the graph that it begins, was submitted too late. If it was
+  -- queued already, `dispatch` for a short gap and `device_wait` for a long one. `graph_replay`
+  -- within a run of a graph. `unknown` if the launch was not recorded.
+  gap.cause,
+  -- The kernel, communication op or copy that ended when the gap began.
+  previous.name AS previous_name,
+  -- Its task, or a communication op's first; joins `tasks`.
+  {{ columns.key('task', 'gap', 'previous_index') }} AS previous_task_key,
+  -- The work that ended the gap.
+  next.name AS next_name,
+  -- Its task, or a communication op's first; joins `tasks`.
+  {{ columns.key('task', 'gap', 'next_index') }} AS next_task_key,
+  -- The step of that work; joins `steps`.
+  {{ columns.key('step', 'next', 'step_index') }} AS step_key,
+  -- The outermost call into CANN that filled more than half of the gap, if one did.
+  activity.host_call,
+  -- That call; joins `api_calls`.
+  {{ columns.key('api_call', 'activity', 'call_index') }} AS host_api_call_key,
+  -- The innermost of the program's own ranges that filled more than half of the gap, if one did.
+  activity.host_range
+FROM {{ ref('model.idle_spells') }} AS gap
+{{ answers.join_owner() }}
+LEFT JOIN host_activity AS activity USING ({{ answers.DEVICE }}, start_ns)
+LEFT JOIN neighbours AS previous
+  ON gap.capture_id = previous.capture_id AND gap.previous_index = previous.task_index
+LEFT JOIN neighbours AS next
+  ON gap.capture_id = next.capture_id AND gap.next_index = next.task_index
