@@ -14,7 +14,7 @@ from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, db_ar
 from opprof.cli.terminal import complain, counted, progress_bar, say
 
 if TYPE_CHECKING:
-    from opprof.etl.loading import LoadResult
+    from opprof.etl.ingest.loader import LoadResult
 
 _ISSUES_SHOWN = 5
 
@@ -22,7 +22,9 @@ _ISSUES_SHOWN = 5
 def load(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="A capture, a folder above some, or an archive."),
+        typer.Argument(
+            metavar="PATH...", help="A capture, a folder above some, an archive, or a database."
+        ),
     ],
     db: Database = DEFAULT_DB,
     run: Annotated[
@@ -45,6 +47,18 @@ def load(
             metavar="PATTERN",
             help="Begin a step at each marker, API or op so named. * is any text.",
         ),
+    ] = None,
+    swap: Annotated[
+        bool,
+        typer.Option("--swap", help="Work on a copy and swap it in, while others read the file."),
+    ] = False,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="How many captures to work on at once."),
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Share the work out on this Dask cluster."),
     ] = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
@@ -75,6 +89,9 @@ def load(
                 strict=strict,
                 replace=replace,
                 step_marker=step_marker,
+                swap=swap,
+                jobs=jobs,
+                scheduler=scheduler,
                 memory_limit=memory_limit,
                 threads=threads,
                 aic_metrics=aic_metrics,

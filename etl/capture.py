@@ -81,16 +81,21 @@ class TextLines:
 Decoded = Columns | Rows | TextLines | Issue
 
 
-class Capture(Protocol):
-    kind: str
+class Recording(Protocol):
+    """What tells one capture from another."""
+
     root: Path
-    options: dict[str, object]
-    """Those of `load` that only this kind of capture takes."""
     files: list[SourceFile]
     fingerprints: list[int]
     """One for each part that could be copied alone. The first is the `capture_id`."""
     key_count: int
     """How many keys the capture may need. Keys count up from its `capture_id`."""
+
+
+class Capture(Recording, Protocol):
+    kind: str
+    options: dict[str, object]
+    """Those of `load` that only this kind of capture takes."""
 
     def decode(self) -> Iterator[Decoded]: ...
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.capture import Capture
+from opprof.etl.capture import Recording
 from opprof.etl.errors import CaptureError
 
 
@@ -20,7 +20,7 @@ class EarlierCopy:
     options: str
 
 
-def earlier_copy(connection: DuckDBPyConnection, capture: Capture) -> EarlierCopy | None:
+def earlier_copy(connection: DuckDBPyConnection, capture: Recording) -> EarlierCopy | None:
     """The loaded capture that is the same recording, whole or in part."""
     rows = connection.sql(f"""
         SELECT capture_id, load_number, path, run, options
@@ -40,7 +40,7 @@ def earlier_copy(connection: DuckDBPyConnection, capture: Capture) -> EarlierCop
 def require_same(
     connection: DuckDBPyConnection,
     earlier: EarlierCopy,
-    capture: Capture,
+    capture: Recording,
     run: str,
     options: dict[str, object],
 ) -> None:
@@ -65,7 +65,7 @@ def require_same(
 
 
 def _require_free_keys(
-    connection: DuckDBPyConnection, capture: Capture, earlier: EarlierCopy | None
+    connection: DuckDBPyConnection, capture: Recording, earlier: EarlierCopy | None
 ) -> None:
     """Keys count up from the capture's id, so two ids must not lie close. They hardly ever do."""
     first = capture.fingerprints[0]

@@ -15,7 +15,6 @@ from opprof.etl.database.catalogue import default_catalogue
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, scratch_beside, transaction, writing
 from opprof.etl.database.quoting import identifier, literal
 from opprof.etl.database.schema import bring_up_to_date
-from opprof.etl.database.templates import qualified
 from opprof.etl.discovery import raw_tables
 from opprof.etl.errors import UsageError
 from opprof.etl.inspection import CaptureInfo, describe_capture
@@ -45,9 +44,8 @@ def remove(
         with transaction(connection):
             warnings = bring_up_to_date(connection, catalogue, raw_tables()).warnings
             removed = [describe_capture(connection, id) for id in _ids(connection, names, run)]
-            stored = [qualified(template.name) for template in catalogue.stored]
             for capture in removed:
-                raw.delete_capture(connection, capture.capture_id, stored)
+                raw.delete_capture(connection, capture.capture_id)
         try:
             _compact(connection, path)
         except (duckdb.Error, OSError) as error:

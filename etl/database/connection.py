@@ -37,7 +37,7 @@ _BULK_WORK = {
 def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
     """Open an opprof database read-only, as a plain DuckDB connection."""
     path = _existing(db)
-    with _explained(path):
+    with explained(path):
         connection = duckdb.connect(str(path), read_only=True)
     try:
         _require_opprof(connection, path)
@@ -53,7 +53,7 @@ def reading(db: StrPath, limits: Limits | None = None) -> Iterator[DuckDBPyConne
     """A read-only connection whose settings do not touch one that the caller has open."""
     path = _existing(db)
     limits = limits or Limits.of()
-    with _explained(path, limits), duckdb.connect(":memory:") as connection:
+    with explained(path, limits), duckdb.connect(":memory:") as connection:
         _configure(connection, **limits.settings, temp_directory="")
         connection.execute(f"ATTACH {literal(path)} AS profile (READ_ONLY); USE profile")
         _require_opprof(connection, path)
@@ -66,7 +66,7 @@ def writing(
 ) -> Iterator[DuckDBPyConnection]:
     """With `blank`, a missing file starts as a copy of it, and is removed if it gets no capture."""
     path, limits = Path(db).absolute(), limits or Limits.of()
-    with _explained(path, limits):
+    with explained(path, limits, to_write=True):
         is_new = blank is not None and _is_vacant(path) and _create(path, blank())
         connection = duckdb.connect(str(_existing(path)), config=dict(STORAGE_FORMAT))
         is_kept = not is_new
@@ -88,7 +88,7 @@ def writing(
 @contextmanager
 def scratch_beside(db: StrPath) -> Iterator[Path]:
     """A folder on the database's disk, for the process that is `writing` to it."""
-    folder = _scratch_of(Path(db))
+    folder = scratch_of(Path(db))
     folder.mkdir()
     try:
         yield folder
@@ -114,13 +114,23 @@ def _configure(connection: DuckDBPyConnection, **settings: object) -> None:
     connection.execute(";".join(f"SET {name} = {literal(value)}" for name, value in every.items()))
 
 
-def _scratch_of(path: Path) -> Path:
+def scratch_of(path: Path) -> Path:
     return path.with_name(f".{path.name}.scratch")
+
+
+def log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.wal")
+
+
+def is_database(path: Path) -> bool:
+    """DuckDB would open a CSV or SQLite file too, as something else."""
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
 
 
 def _remove_leftovers(path: Path) -> None:
     """Those of a writer that was killed. Holding the lock shows that it is gone."""
-    shutil.rmtree(_scratch_of(path), ignore_errors=True)
+    shutil.rmtree(scratch_of(path), ignore_errors=True)
     spill = path.with_name(f"{path.name}.tmp")
     with suppress(OSError):
         for file in spill.glob("duckdb_temp_*"):
@@ -151,7 +161,7 @@ def _create(path: Path, blank: Path) -> bool:
         if not _is_vacant(path):
             return False
         # DuckDB would replay the log of a deleted namesake into the new file.
-        path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
+        log_of(path).unlink(missing_ok=True)
         try:
             os.link(partial, path)
         except OSError:
@@ -166,7 +176,7 @@ def _create(path: Path, blank: Path) -> bool:
 
 def _existing(db: StrPath) -> Path:
     path = Path(db).absolute()
-    with _explained(path):
+    with explained(path):
         if not path.exists():
             raise DatabaseError(
                 f"{path} does not exist. Create it with `opprof load PATH`, "
@@ -174,10 +184,8 @@ def _existing(db: StrPath) -> Path:
             )
         if path.is_dir():
             raise DatabaseError(f"{path} is a folder. --db names a file, such as {DEFAULT_DB}.")
-        # DuckDB would open a CSV or SQLite file too, as something else.
-        with path.open("rb") as file:
-            if file.read(12)[8:] != b"DUCK":
-                raise _not_ours(path)
+        if not is_database(path):
+            raise _not_ours(path)
     return path
 
 
@@ -200,7 +208,7 @@ def _not_ours(path: Path) -> DatabaseError:
 
 
 @contextmanager
-def _explained(path: Path, limits: Limits | None = None) -> Iterator[None]:
+def explained(path: Path, limits: Limits | None = None, to_write: bool = False) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -213,11 +221,11 @@ def _explained(path: Path, limits: Limits | None = None) -> Iterator[None]:
     except duckdb.Error as error:
         if limits and re.search("Out of Memory Error|failed to (pin|allocate)", str(error)):
             raise DatabaseError(limits.too_small) from error
-        raise DatabaseError(_explain(str(error), path)) from error
+        raise DatabaseError(_explain(str(error), path, to_write)) from error
 
 
-def _explain(message: str, path: Path) -> str:
-    way_out = "Close it, or use another file with --db."
+def _explain(message: str, path: Path, to_write: bool) -> str:
+    way_out = "Close it, or load with --swap if it only reads." if to_write else "Close it first."
     if holder := re.search(r"(?:lock is held|already open) in\s+(.+?) \(PID (\d+)\)", message):
         return f"{path} is open in another process ({holder[1]}, PID {holder[2]}). {way_out}"
     if "Could not set lock" in message:

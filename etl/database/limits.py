@@ -23,6 +23,9 @@ _LEAST_BYTES = 100 * _MB
 class Limits:
     memory_bytes: int
     threads: int
+    is_given: bool = False
+    """Whether the user chose the memory. If not, each process gets the default for its threads."""
+    jobs: int = 1
 
     @classmethod
     def of(cls, memory_limit: str | None = None, threads: int | None = None) -> Limits:
@@ -33,7 +36,25 @@ class Limits:
         if memory_limit is None:
             return cls(max(usual, 2) * _DEFAULT_BYTES_PER_THREAD, usual)
         memory = _bytes_of(memory_limit)
-        return cls(memory, threads or max(min(usual, memory // _LEAST_BYTES_PER_THREAD), 1))
+        return cls(memory, threads or max(min(usual, memory // _LEAST_BYTES_PER_THREAD), 1), True)
+
+    @property
+    def usual_jobs(self) -> int:
+        room = self.memory_bytes // _LEAST_BYTES_PER_THREAD - 1 if self.is_given else self.threads
+        return max(min(self.threads, room), 1)
+
+    def shared(self, jobs: int) -> Limits:
+        """For each of that many jobs, and for the writer beside them."""
+        threads = max(self.threads // jobs, 1)
+        if not self.is_given:
+            return Limits(threads * _DEFAULT_BYTES_PER_THREAD, threads, jobs=jobs)
+        share = self.memory_bytes // (jobs + 1)
+        if share < _LEAST_BYTES:
+            raise UsageError(
+                f"{jobs} jobs and the writer need a --memory-limit of at least "
+                f"{(jobs + 1) * _LEAST_BYTES // _MB}MB."
+            )
+        return Limits(share, max(min(threads, share // _LEAST_BYTES_PER_THREAD), 1), True, jobs)
 
     @property
     def settings(self) -> dict[str, object]:
@@ -42,6 +63,7 @@ class Limits:
     @property
     def too_small(self) -> str:
         fewer = ", or fewer --threads" if self.threads > 1 else ""
+        fewer = ", or fewer --jobs" if self.jobs > 1 else fewer
         return (
             f"{self.memory_bytes // _MB} MB of memory is too little for this, even with the disk's "
             f"help. Give a larger --memory-limit{fewer}."

@@ -8,11 +8,29 @@ from collections.abc import Mapping, Sequence
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.capture import Columns, TextLines
+from opprof.etl.database.quoting import literal
 
 
 def table_names(connection: DuckDBPyConnection) -> set[str]:
     """Every table, with its schema."""
-    tables = connection.sql("SELECT schema_name || '.' || table_name FROM duckdb_tables()")
+    tables = connection.sql("""
+        SELECT schema_name || '.' || table_name FROM duckdb_tables()
+        WHERE database_name = current_database()
+    """)
+    return {name for (name,) in tables.fetchall()}
+
+
+def capture_tables(
+    connection: DuckDBPyConnection, attached: str | None = None, only_filled: bool = False
+) -> set[str]:
+    """The raw tables and stored models that hold rows of captures."""
+    tables = connection.sql(f"""
+        SELECT schema_name || '.' || table_name FROM duckdb_tables()
+        WHERE database_name = {literal(attached) if attached else "current_database()"}
+          AND schema_name IN ('opprof_raw', 'opprof_model')
+          AND regexp_matches(sql, '[( ]capture_id BIGINT')
+          AND estimated_size >= {int(only_filled)}
+    """)
     return {name for (name,) in tables.fetchall()}
 
 
@@ -55,11 +73,6 @@ def insert_lines(connection: DuckDBPyConnection, capture_id: int, block: TextLin
     )
 
 
-def delete_capture(connection: DuckDBPyConnection, capture_id: int, tables: Sequence[str]) -> None:
-    """Delete a capture from every raw table, and from these others."""
-    raw = connection.sql("""
-        SELECT 'opprof_raw.' || table_name FROM duckdb_columns()
-        WHERE schema_name = 'opprof_raw' AND column_name = 'capture_id'
-    """).fetchall()
-    for table in [*(name for (name,) in raw), *tables]:
+def delete_capture(connection: DuckDBPyConnection, capture_id: int) -> None:
+    for table in sorted(capture_tables(connection)):
         connection.execute(f"DELETE FROM {table} WHERE capture_id = {capture_id}")

@@ -1,0 +1,56 @@
+"""Changing a database that others are reading, by putting a changed copy in its place."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from opprof.etl.database.connection import explained, log_of, reading, scratch_of
+from opprof.etl.errors import DatabaseError
+
+
+@contextmanager
+def copied(db: Path, copy: Path) -> Iterator[None]:
+    """Copy `db`, and keep it from being written to until the block ends."""
+    # Closing any handle of a file drops the process's lock on it, so this one stays open.
+    with reading(db), db.open("rb") as source:
+        with copy.open("wb") as target:
+            shutil.copyfileobj(source, target, 2**22)
+        if log_of(db).exists():
+            shutil.copyfile(log_of(db), log_of(copy))
+        yield
+
+
+@contextmanager
+def swapped(db: Path) -> Iterator[Path]:
+    """A copy to work on. It replaces `db` in one step, unless the block raises."""
+    path = db.resolve()
+    scratch = scratch_of(path)
+    copy = scratch / path.name
+    with explained(path), reading(path), _claimed(scratch, path), copied(path, copy):
+        yield copy
+        if log_of(copy).exists():
+            raise DatabaseError(f"Cannot finish the copy of {path}. Is the disk full?")
+        shutil.copymode(path, copy)
+        log_of(path).unlink(missing_ok=True)
+        copy.replace(path)
+
+
+@contextmanager
+def _claimed(scratch: Path, path: Path) -> Iterator[None]:
+    """Of two swaps at once, the later would undo the earlier. A lock ends with its process."""
+    scratch.mkdir(exist_ok=True)
+    try:
+        lock = duckdb.connect(str(scratch / ".lock.duckdb"))
+    except duckdb.IOException as error:
+        raise DatabaseError(f"Another load is about to replace {path}. Wait for it.") from error
+    try:
+        with lock:
+            log_of(scratch / path.name).unlink(missing_ok=True)
+            yield
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,117 @@
+"""Feeding the writer: from folders, archives and databases, with workers a few captures ahead."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from opprof.etl.archives import is_archive, unpack
+from opprof.etl.database.catalogue import default_catalogue
+from opprof.etl.database.connection import reading, transaction, writing
+from opprof.etl.database.limits import Limits
+from opprof.etl.database.schema import bring_up_to_date, is_current
+from opprof.etl.database.swapping import copied
+from opprof.etl.discovery import Found, find_captures, raw_tables
+from opprof.etl.errors import CaptureError, DatabaseError
+from opprof.etl.ingest.loader import Loader
+from opprof.etl.ingest.staging import Work
+from opprof.etl.ingest.workers import Workers
+from opprof.etl.progress import Progress, part_of
+
+Source = Found | Path
+"""A capture's folder, or a file: an archive or a database."""
+
+_Turn = Callable[[], None]
+"""What the writer does when a source's turn has come."""
+
+
+@dataclass(frozen=True)
+class Queue:
+    loader: Loader
+    workers: Workers | None
+    limits: Limits
+    scratch: Path
+
+    def run(self, sources: list[Source], progress: Progress) -> None:
+        ahead = 2 * self.workers.count if self.workers else 0
+        waiting = deque[_Turn]()
+        for index, source in enumerate(sources):
+            for turn in self._turns(source, part_of(progress, index, len(sources))):
+                waiting.append(turn)
+                if len(waiting) > ahead:
+                    waiting.popleft()()
+        for turn in waiting:
+            turn()
+
+    def _turns(self, source: Source, progress: Progress) -> Iterator[_Turn]:
+        if isinstance(source, Found):
+            yield self._begin(source, progress)
+        elif is_archive(source):
+            yield from self._unpack(source, progress)
+        else:
+            yield partial(self._merge, source, progress)
+
+    def _begin(self, place: Found, progress: Progress) -> _Turn:
+        loader, workers = self.loader, self.workers
+        # Another machine cannot see where an archive was unpacked.
+        if not workers or (place.archive and not workers.are_local):
+            return partial(loader.add, place, progress)
+        file = self._new_folder() / "staged.duckdb"
+        work = Work(place, loader.options, workers.limits, loader.loaded_fingerprints())
+        is_staged = workers.submit(work, file)
+
+        def finish() -> None:
+            progress(f"Waiting for {place.root.name}", 0)
+            with loader.noting_failure():
+                if is_staged():
+                    loader.merge(file, progress)
+                else:
+                    loader.add(place, progress)
+            shutil.rmtree(file.parent)
+
+        return finish
+
+    def _unpack(self, archive: Path, progress: Progress) -> Iterator[_Turn]:
+        scratch = self._new_folder()
+        if not self.workers:
+            progress(f"Unpacking {archive.name}", 0)
+        with self.loader.noting_failure():
+            folder = unpack(archive, scratch)
+            search, paths = find_captures(folder), (str(folder), str(archive))
+            self.loader.failures.extend(text.replace(*paths) for text in search.failures)
+            self.loader.result.warnings.extend(text.replace(*paths) for text in search.warnings)
+            for index, place in enumerate(search.found):
+                share = part_of(progress, index, len(search.found))
+                yield self._begin(replace(place, archive=archive), share)
+        yield partial(shutil.rmtree, scratch)
+
+    def _merge(self, db: Path, progress: Progress) -> None:
+        scratch = self._new_folder()
+        with self.loader.noting_failure():
+            try:
+                self.loader.merge(self._up_to_date(db, scratch), progress)
+            except DatabaseError as error:
+                raise CaptureError(str(error)) from error
+        shutil.rmtree(scratch)
+
+    def _up_to_date(self, db: Path, scratch: Path) -> Path:
+        """The input is never written to, so one of another version is upgraded as a copy."""
+        with reading(db) as connection:
+            if is_current(connection, default_catalogue()):
+                return db
+        copy = scratch / "upgraded.duckdb"
+        with (
+            copied(db, copy),
+            writing(copy, limits=self.limits) as connection,
+            transaction(connection),
+        ):
+            bring_up_to_date(connection, default_catalogue(), raw_tables())
+        return copy
+
+    def _new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))

@@ -1,0 +1,80 @@
+"""`load --swap`, while a dashboard has the file open."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from opprof import etl
+from opprof.etl.writer.launch import Launch
+from opprof.etl.writer.operator import write_launches
+
+DASHBOARD = """
+import duckdb, sys
+connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "True")
+print(flush=True)
+input()
+print(connection.sql("SELECT count(*) FROM launches").fetchall()[0][0])
+"""
+
+
+@contextmanager
+def dashboard(db, read_only=True):
+    command = [sys.executable, "-c", DASHBOARD, db, str(read_only)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        try:
+            yield lambda: int(process.communicate(b"\n")[0])
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def profile(load):
+    return load(Launch("First"))
+
+
+@pytest.fixture
+def second(tmp_path):
+    return write_launches(tmp_path / "OPPROF_2", Launch("Second"))
+
+
+def test_a_reader_keeps_the_old_file_and_the_next_one_gets_the_new(profile, second):
+    db = profile.db
+    db.chmod(0o640)
+
+    with dashboard(db) as count_launches:
+        with pytest.raises(etl.DatabaseError, match="--swap"):
+            etl.load(second, db=db)
+        etl.load(second, db=db, swap=True)
+
+        assert profile.column("SELECT name FROM launches ORDER BY 1") == ["First", "Second"]
+        assert count_launches() == 1
+    assert db.stat().st_mode & 0o777 == 0o640
+    assert [path.name for path in db.parent.iterdir() if "profile" in path.name] == [db.name]
+
+
+def test_a_holder_that_can_write_is_not_swapped_out(profile, second):
+    with (
+        dashboard(profile.db, read_only=False),
+        pytest.raises(etl.DatabaseError, match="open in another process"),
+    ):
+        etl.load(second, db=profile.db, swap=True)
+
+
+def test_nobody_else_writes_during_a_swap_and_an_interrupted_one_changes_nothing(
+    profile, second, opprof
+):
+    db, refusals = profile.db, []
+    before = db.read_bytes()
+
+    def meanwhile(_doing, _share):
+        refusals.extend(opprof("load", second, "--db", db, *how).stderr for how in ([], ["--swap"]))
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        etl.load(second, db=db, swap=True, progress=meanwhile)
+
+    assert "open in another process" in refusals[0] and "Another load" in refusals[1]
+    assert db.read_bytes() == before
