@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from opprof import etl
-from opprof.cli import demo, describe, export, load, plan, remove, sql, synth
+from opprof.cli import demo, describe, diff, export, load, plan, remove, sql, synth
 from opprof.cli.terminal import complain
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app.command()(load.load)
 # A query may begin with a `--` comment.
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 for command in (
+    diff.diff,
     export.export,
     describe.info,
     describe.views,
@@ -74,8 +75,14 @@ def main() -> None:
 
 def _report(error: Exception) -> int:
     if isinstance(error, etl.OpprofError):
-        for message in error.failures if isinstance(error, etl.LoadError) else [str(error)]:
+        for message in _messages(error):
             complain("error", message)
         return 2 if isinstance(error, etl.UsageError) else 1
     complain("error", f"{type(error).__name__}: {error}. Run it again with --debug to see where.")
     return 1
+
+
+def _messages(error: etl.OpprofError) -> list[str]:
+    if isinstance(error, etl.DiffError):
+        return error.result.obstacles
+    return error.failures if isinstance(error, etl.LoadError) else [str(error)]

@@ -19,12 +19,12 @@ _WRAPPED_WIDTH = 30
 
 
 def say(line: object = "", *, bold: bool = False) -> None:
-    typer.echo(typer.style(_printable(line), bold=True) if bold else _printable(line))
+    typer.echo(typer.style(printable(line), bold=True) if bold else printable(line))
 
 
 def complain(severity: str, message: str) -> None:
     label = typer.style(f"{severity.replace('_', ' ')}:", fg=_COLOURS[severity], bold=True)
-    typer.echo(f"{label} {_printable(message)}", err=True)
+    typer.echo(f"{label} {printable(message)}", err=True)
 
 
 def show_table(
@@ -39,9 +39,9 @@ def show_table(
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for header, is_right in zip_longest(headers, right):
         justify: Literal["left", "right"] = "right" if is_right else "left"
-        table.add_column(Text(_printable(header)), justify=justify, overflow="fold")
+        table.add_column(Text(printable(header)), justify=justify, overflow="fold")
     for row in rows:
-        table.add_row(*(Text("NULL", "dim") if c is None else Text(_printable(c)) for c in row))
+        table.add_row(*(Text("NULL", "dim") if c is None else Text(printable(c)) for c in row))
     Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(table)
 
 
@@ -83,8 +83,8 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
     )
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1)
-        yield lambda doing, share: bar.update(task, description=_printable(doing), completed=share)
+        yield lambda doing, share: bar.update(task, description=printable(doing), completed=share)
 
 
-def _printable(value: object) -> str:
+def printable(value: object) -> str:
     return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", str(value))

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from opprof.etl.errors import CaptureError, DatabaseError, ExportError, OpprofError, UsageError
 
 if TYPE_CHECKING:
+    from opprof.etl.analysis.comparison import DiffError
+    from opprof.etl.analysis.diffing import diff
     from opprof.etl.database.connection import connect
     from opprof.etl.exporting import export
     from opprof.etl.inspection import info, views
@@ -21,11 +23,13 @@ __all__ = [
     "CaptureError",
     "CaptureWriter",
     "DatabaseError",
+    "DiffError",
     "ExportError",
     "LoadError",
     "OpprofError",
     "UsageError",
     "connect",
+    "diff",
     "export",
     "info",
     "load",
@@ -37,6 +41,8 @@ __all__ = [
 ]
 
 _MODULES = {
+    "DiffError": "analysis.comparison",
+    "diff": "analysis.diffing",
     "connect": "database.connection",
     "export": "exporting",
     "info": "inspection",

@@ -1,0 +1,235 @@
+"""`opprof diff`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
+
+import typer
+
+from opprof import etl
+from opprof.cli.layout import Block, Heading, Name, Table, as_markdown, print_json, show
+from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
+from opprof.cli.terminal import complain, counted, progress_bar
+from opprof.etl.analysis.comparison import Comparison, DiffError, Measure, OpChange, Side
+from opprof.etl.analysis.wording import duration, number
+
+_REGRESSION_EXIT_CODE = 3
+_SIDE = "A run of --db, a database (FILE or FILE:RUN), or a capture folder or archive."
+
+
+def diff(
+    base: Annotated[str, typer.Argument(metavar="BASE", help=_SIDE)],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The same, after the change.")],
+    db: Database = DEFAULT_DB,
+    fail_above: Annotated[
+        float | None,
+        typer.Option(metavar="PERCENT", help="Exit with 3 if NEW is slower by more than this."),
+    ] = None,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MEASURE,...", help="Judge by just these, such as compute_time."),
+    ] = None,
+    warmup: Annotated[
+        int | None,
+        typer.Option(metavar="STEPS", help="Leave out this many first steps, instead of one."),
+    ] = None,
+    step_marker: Annotated[
+        str | None,
+        typer.Option(metavar="PATTERN", help="As for load, when a side is a folder or archive."),
+    ] = None,
+    top: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The rows of each table. JSON has them all.")
+    ] = 10,
+    format: Annotated[
+        Literal["table", "json", "markdown"], typer.Option(help="How to print the result.")
+    ] = "table",
+    memory_limit: MemoryLimit = None,
+    threads: Threads = None,
+) -> None:
+    """Show what changed between two runs, and fail on a regression."""
+    try:
+        with progress_bar() as progress:
+            result = etl.diff(
+                base,
+                new,
+                db=db,
+                fail_above=fail_above,
+                fail_on=",".join(fail_on) if fail_on else None,
+                warmup=warmup,
+                step_marker=step_marker,
+                memory_limit=memory_limit,
+                threads=threads,
+                progress=progress,
+            )
+    except DiffError as error:
+        _print(error.result, format, top)
+        raise
+    _print(result, format, top)
+    if result.verdict == "regressed":
+        raise typer.Exit(_REGRESSION_EXIT_CODE)
+
+
+def _print(result: Comparison, format: str, top: int) -> None:
+    if format == "json":
+        print_json(result)
+    elif format == "markdown":
+        # Whoever reads a comment on a change does not see stderr.
+        notes = [*result.obstacles, *(f"Warning: {warning}" for warning in result.warnings)]
+        print(as_markdown([Heading(_verdict(result)), *notes, *_body(result, top)]))
+    else:
+        show([*_body(result, top), Heading(_verdict(result))])
+    for warning in result.warnings:
+        complain("warning", warning)
+
+
+def _verdict(result: Comparison) -> str:
+    if result.verdict == "incomparable":
+        return "These runs cannot be compared."
+    if result.verdict == "compared":
+        return "Not judged. --fail-above PERCENT sets a limit."
+    limit = f"{result.fail_above:g}%"
+    if result.verdict == "passed":
+        return f"Passed: no regression above {limit}."
+    names = dict.fromkeys(measure.name for measure in result.measures if measure.is_regression)
+    return f"Regressed: {', '.join(names)} rose by more than {limit}."
+
+
+def _body(result: Comparison, top: int) -> Iterator[Block]:
+    yield f"BASE is {_described(result.base)}."
+    yield f"NEW is {_described(result.new)}."
+    if totals := [measure for measure in result.measures if not measure.kernel]:
+        yield Heading("Per step" if result.per == "step" else "Whole captures")
+        yield _measures("measure", totals, result.fail_above)
+    yield from _ops(result, top)
+    yield from _kernels(result, top)
+
+
+def _described(side: Side) -> str:
+    facts = [
+        side.chip,
+        side.worker_count and counted(side.worker_count, "device"),
+        side.step_count and f"{counted(side.step_count, 'step')} counted",
+        side.launch_count and counted(side.launch_count, "launch", "launches"),
+    ]
+    return f"{side.origin} ({', '.join(fact for fact in facts if fact) or 'empty'})"
+
+
+def _measures(header: str, measures: Sequence[Measure], limit: float | None) -> Table:
+    is_judged = any(measure.is_gated for measure in measures)
+    rows: list[list[str | Name]] = [
+        [
+            Name(measure.kernel or measure.name),
+            duration(measure.base_ns),
+            duration(measure.new_ns),
+            _change(measure.change_percent),
+            "" if measure.noise_percent is None else f"±{measure.noise_percent:.1f}%",
+            *[_mark(measure, limit)] * is_judged,
+        ]
+        for measure in measures
+    ]
+    return Table([header, "base", "new", "change", "noise", *["gate"] * is_judged], rows)
+
+
+def _mark(measure: Measure, limit: float | None) -> str:
+    if not measure.is_gated:
+        return ""
+    if measure.is_regression:
+        return "FAIL"
+    return "noise" if (measure.change_percent or 0) > (limit or 0) else "ok"
+
+
+def _ops(result: Comparison, top: int) -> Iterator[Block]:
+    if changed := [op for op in result.ops if op.status == "matched" and _has_moved(op)]:
+        yield Heading(f"Ops that changed most, matched on {result.matched_on}")
+        rows: list[list[str | Name]] = [
+            [
+                _op_name(op),
+                _from_to(number(op.base_calls), number(op.new_calls)),
+                _from_to(duration(op.base_mean_ns), duration(op.new_mean_ns)),
+                duration(op.from_calls_ns, signed=True),
+                duration(op.from_duration_ns, signed=True),
+            ]
+            for op in changed[:top]
+        ]
+        yield Table(["op", "calls", "each call", "from calls", "from duration"], rows)
+        yield from _rest(changed, top)
+    for status in ("new", "vanished"):
+        if ops := [op for op in result.ops if op.status == status]:
+            yield Heading(f"{status.capitalize()} ops")
+            rows = [
+                [
+                    _op_name(op),
+                    number(op.base_calls + op.new_calls),
+                    duration(op.change_ns, signed=True),
+                ]
+                for op in ops[:top]
+            ]
+            yield Table(["op", "calls", "change"], rows)
+            yield from _rest(ops, top)
+
+
+def _has_moved(op: OpChange) -> bool:
+    return bool(round(op.from_calls_ns) or round(op.from_duration_ns))
+
+
+def _rest(ops: list[OpChange], top: int) -> Iterator[str]:
+    if rest := ops[top:]:
+        change = duration(sum(op.change_ns for op in rest), signed=True)
+        yield f"And {len(rest):,} more, together {change}."
+
+
+def _kernels(result: Comparison, top: int) -> Iterator[Block]:
+    if times := [measure for measure in result.measures if measure.kernel]:
+        shown = max(top, sum(measure.is_regression for measure in times))
+        yield Heading("Time of a launch")
+        yield _measures("kernel", times[:shown], result.fail_above)
+        if times[shown:]:
+            yield f"And {len(times) - shown:,} more."
+    for status in ("new", "vanished"):
+        if kernels := [kernel for kernel in result.kernels if kernel.status == status]:
+            yield Heading(f"{status.capitalize()} kernels")
+            rows: list[list[str | Name]] = [
+                [Name(kernel.kernel), duration(kernel.base_mean_ns or kernel.new_mean_ns)]
+                for kernel in kernels[:top]
+            ]
+            yield Table(["kernel", "each launch"], rows)
+            if kernels[top:]:
+                yield f"And {len(kernels) - top:,} more."
+    if moved := [
+        metric
+        for metric in result.metrics
+        if metric.change_percent != 0 and metric.new != metric.base
+    ]:
+        yield Heading("Metrics that changed most, as means of a block")
+        is_alone = len(times) == 1
+        rows = [
+            [
+                *[Name(metric.kernel)] * (not is_alone),
+                Name(f"{metric.core or ''} {metric.metric}".strip()),
+                _value(metric.base, metric.unit),
+                _value(metric.new, metric.unit),
+                _change(metric.change_percent),
+            ]
+            for metric in moved[:top]
+        ]
+        headers = [*["kernel"] * (not is_alone), "metric", "base", "new", "change"]
+        yield Table(headers, rows, left=2 - is_alone)
+
+
+def _op_name(op: OpChange) -> Name:
+    return Name(f"{op.op} [{op.shapes}]" if op.shapes else op.op)
+
+
+def _from_to(base: str, new: str) -> str:
+    return base if base == new else f"{base} → {new}"
+
+
+def _change(percent: float | None) -> str:
+    return "from 0" if percent is None else f"{percent:+.1f}%"
+
+
+def _value(value: float, unit: str) -> str:
+    if unit == "ns":
+        return duration(value)
+    return number(value) if unit in ("ratio", "count") else f"{number(value)} {unit}"

@@ -1,0 +1,1 @@
+"""What `summary`, `diff` and `report` work out. Their queries are in `sql/analysis/`."""

@@ -1,0 +1,101 @@
+"""What `diff` returns. `docs/reports.md` describes each field."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from opprof.etl.errors import OpprofError
+
+Status = Literal["matched", "new", "vanished"]
+Verdict = Literal["compared", "passed", "regressed", "incomparable"]
+
+
+@dataclass(frozen=True)
+class Side:
+    origin: str
+    chip: str | None
+    capture_count: int
+    worker_count: int
+    step_count: int | None
+    """The steps that count, on the device with the fewest. None if whole captures are compared."""
+    launch_count: int
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    kernel: str | None
+    base_ns: float
+    new_ns: float
+    change_percent: float | None
+    noise_percent: float | None
+    """Twice the standard error of the change."""
+    is_gated: bool
+    is_regression: bool
+
+
+@dataclass(frozen=True)
+class OpChange:
+    op: str
+    shapes: str | None
+    kind: Literal["compute", "communication"]
+    status: Status
+    base_calls: float
+    new_calls: float
+    base_mean_ns: float | None
+    new_mean_ns: float | None
+    base_ns: float
+    new_ns: float
+    change_ns: float
+    from_calls_ns: float
+    from_duration_ns: float
+
+
+@dataclass(frozen=True)
+class KernelChange:
+    kernel: str
+    status: Status
+    base_launches: int
+    new_launches: int
+    base_mean_ns: float | None
+    new_mean_ns: float | None
+
+
+@dataclass(frozen=True)
+class MetricChange:
+    kernel: str
+    core: str | None
+    metric: str
+    unit: str
+    base: float
+    new: float
+    change_percent: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    verdict: Verdict
+    fail_above: float | None
+    obstacles: list[str]
+    """Why the sides cannot be compared."""
+    warnings: list[str]
+    base: Side
+    new: Side
+    per: Literal["step", "capture"]
+    matched_on: Literal["type and shapes", "type", "name"]
+    measures: list[Measure]
+    ops: list[OpChange]
+    kernels: list[KernelChange]
+    metrics: list[MetricChange]
+
+
+class DiffError(OpprofError):
+    """The two sides cannot be compared. `result` has the reasons, and what numbers there are."""
+
+    def __init__(self, result: Comparison) -> None:
+        super().__init__(result)
+        self.result = result
+
+    def __str__(self) -> str:
+        return "\n".join(self.result.obstacles)

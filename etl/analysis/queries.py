@@ -1,0 +1,75 @@
+"""The templates of `sql/analysis/`. They take options, so they are not views in the database."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import jinja2
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database.catalogue import CACHE, ROOT, default_catalogue
+from opprof.etl.database.connection import StrPath, reading
+from opprof.etl.database.limits import Limits
+from opprof.etl.database.quoting import literal
+from opprof.etl.database.schema import is_current
+from opprof.etl.database.templates import Template, ref
+from opprof.etl.errors import DatabaseError
+
+Row = dict[str, Any]
+
+
+def template(name: str, **options: object) -> Template:
+    """`name` is the folder and the file, as in `diff.ops`."""
+    source = _jinja().get_template(f"analysis/{name.replace('.', '/')}.sql")
+    return Template(name, source.render(options))
+
+
+@contextmanager
+def querying(db: StrPath, limits: Limits) -> Iterator[DuckDBPyConnection]:
+    """Read-only, with somewhere to spill."""
+    with tempfile.TemporaryDirectory(prefix="opprof-") as spill, reading(db, limits) as connection:
+        connection.execute(f"SET temp_directory = {literal(spill)}")
+        yield connection
+
+
+def fetch(connection: DuckDBPyConnection, query: str) -> list[Row]:
+    result = connection.execute(query)
+    columns = [column[0] for column in result.description or ()]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def runs_of(connection: DuckDBPyConnection, db: StrPath) -> dict[str, list[int]]:
+    """The captures of each run. The run that was last added to comes last."""
+    if not is_current(connection, default_catalogue()):
+        raise DatabaseError(
+            f"{db} was written by another version of opprof. Run `opprof upgrade` on it first."
+        )
+    query = """
+        SELECT run, list(capture_id ORDER BY load_number) FROM opprof_raw.captures
+        GROUP BY run
+        ORDER BY max(load_number)
+    """
+    return dict(connection.sql(query).fetchall())
+
+
+def listed(names: list[Any], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(str, names[:most])) + more
+
+
+@cache
+def _jinja() -> jinja2.Environment:
+    jinja = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(ROOT),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        bytecode_cache=CACHE,
+    )
+    jinja.globals.update(ref=ref)
+    jinja.filters.update(literal=literal)
+    return jinja

@@ -1,0 +1,23 @@
+-- What can be judged: the measures of the job, and the time of each kernel of an operator capture.
+-- Grain: one row per measure that both sides have.
+WITH
+  means AS (
+    SELECT side, name, NULL::VARCHAR AS kernel, mean_ns, error_ns FROM {{ ref('diff.totals') }}
+    UNION ALL
+    SELECT side, 'launch_time', kernel, mean_ns, error_ns FROM {{ ref('diff.kernels') }}
+  )
+
+SELECT
+  base.name,
+  base.kernel,
+  round(base.mean_ns, 3) AS base_ns,
+  round(new.mean_ns, 3) AS new_ns,
+  -- The rounding keeps a change of just the limit from seeming to pass it.
+  round(100 * (new.mean_ns - base.mean_ns) / nullif(base.mean_ns, 0), 6) + 0 AS change_percent,
+  round(200 * sqrt(base.error_ns ** 2 + new.error_ns ** 2) / nullif(base.mean_ns, 0), 6)
+    AS noise_percent
+FROM (FROM means WHERE side = 'base') AS base
+JOIN (FROM means WHERE side = 'new') AS new
+  ON base.name = new.name AND base.kernel IS NOT DISTINCT FROM new.kernel
+WHERE greatest(base.mean_ns, new.mean_ns) > 0 AND base.mean_ns + new.mean_ns IS NOT NULL
+ORDER BY list_position({{ measures }}, base.name), change_percent DESC, base.kernel

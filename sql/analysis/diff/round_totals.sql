@@ -1,0 +1,12 @@
+-- The time of each round's ops. Those outside every step have no round.
+-- Grain: one row per side and round.
+-- Storage: temporary.
+SELECT
+  side,
+  round_key,
+  sum(duration_ns) AS op_ns,
+  sum(duration_ns) FILTER (kind = 'compute') AS compute_ns,
+  sum(duration_ns) FILTER (kind = 'communication') AS communication_ns,
+  max(start_ns + duration_ns) - min(start_ns) AS span_ns
+FROM {{ ref('diff.executions') }}
+GROUP BY ALL

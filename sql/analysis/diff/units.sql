@@ -1,0 +1,20 @@
+-- The devices that ran ops. A worker is what stays the same from one capture of a job to the next.
+-- Grain: one row per side and device of a capture.
+-- Storage: temporary.
+WITH
+  working AS (
+    SELECT side, device_key FROM {{ ref('v1.devices') }} WHERE kernel_count > 0
+    UNION
+    SELECT side, device_key FROM {{ ref('v1.collectives') }}
+  )
+
+SELECT
+  side,
+  device_key,
+  device.rank,
+  coalesce(
+    'rank ' || device.rank, concat_ws(' of ', 'device ' || device.device_id, capture.hostname)
+  ) AS worker
+FROM {{ ref('v1.devices') }} AS device
+JOIN {{ ref('v1.captures') }} AS capture USING (side, capture_id)
+SEMI JOIN working USING (side, device_key)
