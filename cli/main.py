@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from opprof import etl
-from opprof.cli import demo, describe, diff, export, load, plan, remove, sql, synth
+from opprof.cli import demo, describe, diff, export, load, plan, remove, report, sql, summary, synth
 from opprof.cli.terminal import complain
 
 app = typer.Typer(
@@ -26,7 +26,9 @@ app.command()(load.load)
 # A query may begin with a `--` comment.
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 for command in (
+    summary.summary,
     diff.diff,
+    report.report,
     export.export,
     describe.info,
     describe.views,

@@ -12,6 +12,8 @@ from typing import Literal
 
 import typer
 
+from opprof.etl.analysis.wording import counted as counted
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _COLOURS = {"error": "red", "data_loss": "red", "warning": "yellow"}
 _PIPE_WIDTH = 100_000
@@ -61,10 +63,6 @@ def show_records(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> No
             say(f"{header:<{width}}  {'NULL' if cell is None else cell}")
     if not rows:
         say(f"No rows. Columns: {', '.join(headers)}")
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from opprof.etl.errors import CaptureError, DatabaseError, ExportError, OpprofEr
 if TYPE_CHECKING:
     from opprof.etl.analysis.comparison import DiffError
     from opprof.etl.analysis.diffing import diff
+    from opprof.etl.analysis.reporting import report
+    from opprof.etl.analysis.summarising import summary
     from opprof.etl.database.connection import connect
     from opprof.etl.exporting import export
     from opprof.etl.inspection import info, views
@@ -35,6 +37,8 @@ __all__ = [
     "load",
     "plan",
     "remove",
+    "report",
+    "summary",
     "synth",
     "upgrade",
     "views",
@@ -43,6 +47,8 @@ __all__ = [
 _MODULES = {
     "DiffError": "analysis.comparison",
     "diff": "analysis.diffing",
+    "report": "analysis.reporting",
+    "summary": "analysis.summarising",
     "connect": "database.connection",
     "export": "exporting",
     "info": "inspection",

@@ -23,7 +23,7 @@ from opprof.etl.analysis.comparison import (
 from opprof.etl.analysis.doubts import Doubts
 from opprof.etl.analysis.gate import MEASURES, Gate
 from opprof.etl.analysis.queries import Row, fetch, querying, template
-from opprof.etl.analysis.sources import Source, find_source
+from opprof.etl.analysis.sources import Source, Sources
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.quoting import literal
@@ -69,7 +69,8 @@ def diff(
                 progress=part_of(progress, index, 2),
             )
 
-        sources = [find_source(s, Path(db), partial(load, n)) for n, s in enumerate((base, new))]
+        finder = Sources(Path(db))
+        sources = [finder.find(side, partial(load, n)) for n, side in enumerate((base, new))]
         if step_marker is not None and not any(source.is_loaded_now for source in sources):
             raise UsageError(
                 "--step-marker applies to folders and archives, and both sides are loaded already. "

@@ -11,13 +11,14 @@ from typing import Any
 import jinja2
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.analysis.wording import listed
 from opprof.etl.database.catalogue import CACHE, ROOT, default_catalogue
 from opprof.etl.database.connection import StrPath, reading
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.quoting import literal
 from opprof.etl.database.schema import is_current
 from opprof.etl.database.templates import Template, ref
-from opprof.etl.errors import DatabaseError
+from opprof.etl.errors import CaptureError, DatabaseError
 
 Row = dict[str, Any]
 
@@ -56,9 +57,13 @@ def runs_of(connection: DuckDBPyConnection, db: StrPath) -> dict[str, list[int]]
     return dict(connection.sql(query).fetchall())
 
 
-def listed(names: list[Any], most: int = 8) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(str, names[:most])) + more
+def chosen_run(runs: dict[str, list[int]], run: str | None, db: StrPath) -> str:
+    """The last one, unless one is named."""
+    if not runs:
+        raise DatabaseError(f"{db} has no captures. Add some with `opprof load PATH`.")
+    if run is not None and run not in runs:
+        raise CaptureError(f"{db} has no run {run!r}. Its runs are {listed(list(runs))}.")
+    return list(runs)[-1] if run is None else run
 
 
 @cache

@@ -1,7 +1,19 @@
-"""Numbers as people read them, for the commands and the report alike."""
+"""Numbers and lists as people read them, for the commands and the report alike."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+PARTS = [
+    ("compute_ns", "Computing"),
+    ("overlapped_communication_ns", "Computing and communicating"),
+    ("exposed_communication_ns", "Communicating only"),
+    ("copy_ns", "Copying only"),
+    ("idle_ns", "Idle"),
+]
+"""The parts of a device's time, with their names."""
+
+_SIZE_UNITS = (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10))
 _TIME_UNITS = (("s", 10**9), ("ms", 10**6), ("µs", 10**3))
 
 
@@ -25,3 +37,24 @@ def number(value: float | None) -> str:
     if value is None:
         return ""
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def size(size_bytes: int | None) -> str:
+    if size_bytes is None:
+        return ""
+    unit, whole = next(((u, s) for u, s in _SIZE_UNITS if size_bytes >= s), ("B", 1))
+    return f"{number(size_bytes / whole)} {unit}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def place(device: str | None, device_count: int) -> str:
+    """Where a finding is."""
+    return f"{device_count:,} devices, worst {device}" if device_count > 1 else device or ""
+
+
+def listed(names: Sequence[object], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(str, names[:most])) + more

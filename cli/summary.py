@@ -1,0 +1,148 @@
+"""`opprof summary`."""
+
+from __future__ import annotations
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from opprof import etl
+from opprof.cli.layout import Block, Heading, Name, Table, print_json, show
+from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
+from opprof.cli.terminal import complain
+from opprof.etl.analysis.wording import PARTS, counted, duration, listed, percent, place
+
+if TYPE_CHECKING:
+    from opprof.etl.analysis.summarising import Breakdown, Finding, Summary
+
+Run = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The run, instead of the one loaded last.")
+]
+
+_BAR_WIDTH, _MOST_WIDTH = 30, 100
+_EXPLAINED_FINDINGS = 2
+
+
+def summary(
+    db: Database = DEFAULT_DB,
+    run: Run = None,
+    top: Annotated[int, typer.Option(metavar="N", help="How many ops and findings to show.")] = 5,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    memory_limit: MemoryLimit = None,
+    threads: Threads = None,
+) -> None:
+    """Show where the time went, the top ops and the top findings."""
+    result = etl.summary(db, run=run, top=top, memory_limit=memory_limit, threads=threads)
+    if as_json:
+        print_json(result)
+    else:
+        show_summary(result, top)
+    if run is None:
+        warn_of_other_runs(result)
+
+
+def show_summary(result: Summary, top: int = 5) -> None:
+    show([*_overview(result), *_ops(result), *_launches(result), *_findings(result, top)])
+
+
+def warn_of_other_runs(result: Summary) -> None:
+    if result.other_runs:
+        complain(
+            "warning",
+            f"This is run {result.run} alone. --run chooses another: {listed(result.other_runs, 4)}. "
+            "The ranks of a job belong in one run, which `opprof load --run NAME` makes.",
+        )
+
+
+def _overview(result: Summary) -> Iterator[Block]:
+    facts = [f"{counted(result.device_count, 'device')} ({result.chip or 'unknown chip'})"]
+    if result.kernel_count or not result.launch_count:
+        facts.append(counted(result.kernel_count, "kernel"))
+    if result.launch_count:
+        facts.append(counted(result.launch_count, "launch", "launches"))
+    if result.step_count:
+        steps = counted(result.step_count, "step")
+        facts.append(f"{steps} (median {duration(result.median_step_ns)})")
+    yield Heading(f"{result.run}: {', '.join(facts)}")
+    if result.breakdown and result.breakdown.duration_ns:
+        whose = "the mean device's" if result.device_count > 1 else "the device's"
+        yield Heading(f"Where {whose} {duration(result.breakdown.duration_ns)} went")
+        yield from _bars(result.breakdown)
+    elif not result.launch_count:
+        yield "No device did any work. `opprof info` shows what was collected."
+
+
+def _bars(breakdown: Breakdown) -> Iterator[str]:
+    width = max(len(name) for _, name in PARTS)
+    for part, name in PARTS:
+        if time := getattr(breakdown, part):
+            share = time / breakdown.duration_ns
+            bar = "█" * round(share * _BAR_WIDTH)
+            yield f"{name:<{width}} {duration(time):>9} {percent(share):>7}  {bar}".rstrip()
+
+
+def _ops(result: Summary) -> Iterator[Block]:
+    if result.top_ops:
+        yield Heading("Top ops, by their share of all kernel time")
+        rows: list[list[str | Name]] = [
+            [
+                Name(op.op + " (AI CPU)" * (op.core_type == "AI_CPU")),
+                percent(op.all_kernels_ratio),
+                duration(op.total_ns),
+                f"{op.execution_count:,}",
+                duration(op.p50_ns),
+                duration(op.p99_ns),
+            ]
+            for op in result.top_ops
+        ]
+        yield Table(["op", "share", "total", "calls", "p50", "p99"], rows)
+
+
+def _launches(result: Summary) -> Iterator[Block]:
+    if result.top_launches:
+        yield Heading("Top kernels, each by its median launch")
+        rows: list[list[str | Name]] = [
+            [
+                Name(launch.kernel),
+                (launch.bound or "").replace(" bound", "").replace(":", ": "),
+                f"{launch.busiest_pipe or ''} {percent(launch.busiest_pipe_ratio)}",
+                duration(launch.p50_ns),
+                f"{launch.launch_count:,}",
+                percent(launch.imbalance_ratio),
+            ]
+            for launch in result.top_launches
+        ]
+        yield Table(["kernel", "bound", "busiest", "time", "launches", "imbalance"], rows, left=3)
+
+
+def _findings(result: Summary, top: int) -> Iterator[Block]:
+    yield Heading("Findings")
+    for index, finding in enumerate(result.findings[:top]):
+        yield _wrapped(f"{finding.severity or '':<7}", _headline(finding, result.device_count))
+        if index < _EXPLAINED_FINDINGS:
+            yield _wrapped(" " * 7, f"{finding.evidence} {finding.advice}")
+    if not result.findings:
+        yield "The rules that could be checked found nothing."
+    if result.not_checked:
+        rules = dict.fromkeys(finding.rule for finding in result.not_checked)
+        yield _wrapped("", f"Not checked, for lack of data: {', '.join(rules)}.")
+    if len(result.findings) > min(top, _EXPLAINED_FINDINGS):
+        yield f"`opprof report` explains all {len(result.findings):,} findings."
+
+
+def _headline(finding: Finding, device_count: int) -> str:
+    details = [
+        finding.at_stake_ns and f"{duration(finding.at_stake_ns)} at stake",
+        device_count > 1 and place(finding.device, finding.device_count),
+    ]
+    subject = f": {finding.subject}" if finding.subject else ""
+    given = "; ".join(detail for detail in details if detail)
+    return finding.title + subject + f" ({given})" * bool(given)
+
+
+def _wrapped(label: str, text: str) -> str:
+    width = min(shutil.get_terminal_size().columns, _MOST_WIDTH)
+    return textwrap.fill(text, width, initial_indent=label, subsequent_indent=" " * len(label))

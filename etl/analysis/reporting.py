@@ -1,0 +1,135 @@
+"""The HTML report: one file that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import gzip
+import hashlib
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+
+from opprof.etl.analysis import wording
+from opprof.etl.analysis.summarising import RunQueries, Summary, opened_run, summarise
+from opprof.etl.database.connection import DEFAULT_DB, StrPath
+from opprof.etl.database.limits import Limits
+from opprof.etl.errors import ExportError
+
+_PAGE = Path(__file__).parent / "page"
+_CHARTED = (
+    *("breakdown", "steps", "ranks", "timeline", "memory"),
+    *("roofline", "cores", "pipes"),
+)
+_MOST_OPS, _MOST_KERNELS, _MOST_OTHER_ROWS = 15, 10, 5
+_MOST_BARS = 120
+_MOST_SLICES, _MOST_CELLS = 400, 60_000
+
+
+@dataclass(frozen=True)
+class ReportResult:
+    path: Path
+    size_bytes: int
+    summary: Summary
+
+
+def report(
+    output: StrPath = "report.html",
+    *,
+    db: StrPath = DEFAULT_DB,
+    run: str | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+) -> ReportResult:
+    """Write a run's findings and charts to one HTML file. By default, those of the last run."""
+    path = Path(output)
+    try:
+        _require_replaceable(path)
+        with opened_run(db, run, Limits.of(memory_limit, threads)) as queries:
+            summary = summarise(queries, _MOST_OPS)
+            _ask_for_charts(queries, summary)
+        page = _render(queries, summary).encode("utf-8", "replace")
+        _write(path, page)
+    except OSError as error:
+        cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+        raise ExportError(f"Cannot write {path}: {cause}. Choose another file with -o.") from error
+    return ReportResult(path, len(page), summary)
+
+
+def _require_replaceable(path: Path) -> None:
+    if path.is_dir():
+        raise ExportError(f"{path} is a folder. -o names a file, such as {path / 'report.html'}.")
+    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
+        raise ExportError(f"{path} exists, and only an .html file is replaced. Choose another -o.")
+
+
+def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
+    has_work, has_launches = summary.breakdown is not None, summary.launch_count
+    slices = max(min(_MOST_CELLS // max(summary.device_count, 1), _MOST_SLICES), 1)
+    queries.ask("report.steps", when=summary.step_count, most=_MOST_BARS)
+    queries.ask("report.ranks", when=has_work and summary.device_count > 1)
+    queries.ask("report.collectives", when=has_work, top=_MOST_OTHER_ROWS)
+    queries.ask("report.timeline", when=has_work, slices=slices)
+    queries.ask("report.gaps", when=has_work, top=_MOST_OTHER_ROWS)
+    queries.ask("report.memory", slices=_MOST_SLICES)
+    queries.ask("report.roofline", when=has_launches, top=_MOST_KERNELS)
+    queries.ask("report.cores", when=has_launches, top=_MOST_KERNELS)
+    queries.ask("report.pipes", when=has_launches, most=_MOST_BARS)
+
+
+def _render(queries: RunQueries, summary: Summary) -> str:
+    jinja = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_PAGE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    jinja.filters.update(
+        duration=wording.duration,
+        percent=wording.percent,
+        size=wording.size,
+        counted=wording.counted,
+        commas="{:,}".format,
+    )
+    script = (_PAGE / "charts.js").read_text("utf-8")
+    library, library_hash = _chart_library()
+    return jinja.get_template("report.html").render(
+        summary=summary,
+        answers=queries.answers,
+        parts=wording.PARTS,
+        place=wording.place,
+        data={"parts": wording.PARTS} | {name: queries.answers[name].rows for name in _CHARTED},
+        style=(_PAGE / "report.css").read_text("utf-8"),
+        script=script,
+        library=library,
+        script_hashes=[_hash(script), library_hash],
+        version=version("opprof"),
+    )
+
+
+@cache
+def _chart_library() -> tuple[str, str]:
+    """It would take up nearly 5 MB as it is, so the page unpacks it."""
+    from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
+
+    source = get_plotlyjs()
+    packed = gzip.compress(source.encode(), compresslevel=6, mtime=0)
+    return base64.b64encode(packed).decode(), _hash(source)
+
+
+def _hash(script: str) -> str:
+    """By which the page's security policy allows a script."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+def _write(path: Path, page: bytes) -> None:
+    """An earlier report stays whole until the new one is."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".opprof-", dir=path.parent) as scratch:
+        draft = Path(scratch, "report.html")
+        draft.write_bytes(page)
+        draft.replace(path)

@@ -1,0 +1,162 @@
+"""One run at a glance."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from datetime import datetime
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.analysis.queries import Row, chosen_run, fetch, querying, runs_of, template
+from opprof.etl.database.connection import DEFAULT_DB, StrPath
+from opprof.etl.database.limits import Limits
+from opprof.etl.errors import UsageError
+
+_MOST_ROWS = 10**9
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """The mean of the devices that did any work. The parts add up to `duration_ns`."""
+
+    duration_ns: float
+    compute_ns: float
+    overlapped_communication_ns: float
+    exposed_communication_ns: float
+    copy_ns: float
+    idle_ns: float
+
+
+@dataclass(frozen=True)
+class TopOp:
+    op: str
+    core_type: str | None
+    execution_count: int
+    total_ns: int
+    all_kernels_ratio: float | None
+    p50_ns: int
+    p99_ns: int
+
+
+@dataclass(frozen=True)
+class TopLaunch:
+    kernel: str
+    kernel_type: str | None
+    launch_count: int
+    p50_ns: int | None
+    block_dim: int | None
+    bound: str | None
+    busiest_pipe: str | None
+    busiest_pipe_ratio: float | None
+    imbalance_ratio: float | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: str | None
+    title: str
+    subject: str | None
+    evidence: str
+    at_stake_ns: int | None
+    at_stake_ratio: float | None
+    advice: str
+    device: str | None
+    """The worst of the `device_count` that have it. The numbers are its own."""
+    device_count: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    run: str
+    other_runs: list[str]
+    chip: str | None
+    captured_at: datetime | None
+    labels: list[str]
+    capture_count: int
+    device_count: int
+    kernel_count: int
+    launch_count: int
+    step_count: int
+    """Of the device with the most."""
+    median_step_ns: float | None
+    breakdown: Breakdown | None
+    top_ops: list[TopOp]
+    top_launches: list[TopLaunch]
+    findings: list[Finding]
+    not_checked: list[Finding]
+
+
+@dataclass(frozen=True)
+class Answer:
+    sql: str
+    rows: list[Row]
+
+
+class RunQueries:
+    """Runs the templates of `sql/analysis/` on one run, and remembers what each gave."""
+
+    def __init__(self, connection: DuckDBPyConnection, db: StrPath, run: str | None) -> None:
+        runs = runs_of(connection, db)
+        self.run = chosen_run(runs, run, db)
+        self.other_runs = [name for name in runs if name != self.run]
+        self.answers: dict[str, Answer] = {}
+        self._connection = connection
+
+    def ask(self, name: str, *, when: object = True, **options: object) -> list[Row]:
+        """`when` saves a query that can have no rows."""
+        sql = template(name, run=self.run, **options).sql()
+        rows = fetch(self._connection, sql) if when else []
+        self.answers[name.partition(".")[2]] = Answer(sql, rows)
+        return rows
+
+
+@contextmanager
+def opened_run(db: StrPath, run: str | None, limits: Limits) -> Iterator[RunQueries]:
+    with querying(db, limits) as connection:
+        yield RunQueries(connection, db, run)
+
+
+def summary(
+    db: StrPath = DEFAULT_DB,
+    *,
+    run: str | None = None,
+    top: int = 5,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+) -> Summary:
+    """Where the time of a run went, its `top` ops, and its findings. By default, of the last run."""
+    if not 1 <= top <= _MOST_ROWS:
+        raise UsageError(f"--top takes a number of rows from 1 up, not {top}.")
+    with opened_run(db, run, Limits.of(memory_limit, threads)) as queries:
+        return summarise(queries, top)
+
+
+def summarise(queries: RunQueries, top: int) -> Summary:
+    (facts,) = queries.ask("summary.facts")
+    devices = queries.ask("summary.breakdown")
+    ops = queries.ask("summary.top_ops", when=facts["kernel_count"], top=top)
+    launches = queries.ask("summary.top_launches", when=facts["launch_count"], top=top)
+    findings: dict[str, list[Finding]] = {"found": [], "not_checked": []}
+    for row in queries.ask("summary.findings"):
+        findings[row["status"]].append(Finding(**{f.name: row[f.name] for f in fields(Finding)}))
+    steps = [row["median_step_ns"] for row in devices if row["step_count"]]
+    return Summary(
+        run=queries.run,
+        other_runs=queries.other_runs,
+        **facts,
+        step_count=max((row["step_count"] for row in devices), default=0),
+        median_step_ns=statistics.median(steps) if steps else None,
+        breakdown=_mean(devices) if devices else None,
+        top_ops=[TopOp(**row) for row in ops],
+        top_launches=[TopLaunch(**row) for row in launches],
+        findings=findings["found"],
+        not_checked=findings["not_checked"],
+    )
+
+
+def _mean(devices: list[Row]) -> Breakdown:
+    return Breakdown(*(statistics.fmean(row[f.name] for row in devices) for f in fields(Breakdown)))

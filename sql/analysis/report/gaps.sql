@@ -1,0 +1,10 @@
+-- The longest times in which a device did nothing.
+{% import 'analysis/run.sql' as this %}
+SELECT
+  {{ this.worker() }} AS device,
+  duration_ns, offset_ns, cause, previous_name, next_name,
+  coalesce(host_call, host_range) AS host
+FROM {{ ref('v1.idle_gaps') }}
+WHERE run = {{ run | literal }}
+ORDER BY duration_ns DESC, start_ns, device_key
+LIMIT {{ top }}
