@@ -49,10 +49,10 @@ def show_summary(result: Summary, top: int = 5) -> None:
 
 
 def warn_of_other_runs(result: Summary) -> None:
-    if result.other_runs:
+    if others := listed(result.other_runs, 4):
         complain(
             "warning",
-            f"This is run {result.run} alone. --run chooses another: {listed(result.other_runs, 4)}. "
+            f"This is run {result.run} alone. --run chooses another: {others}. "
             "The ranks of a job belong in one run, which `opprof load --run NAME` makes.",
         )
 

@@ -128,7 +128,7 @@ def summary(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> Summary:
-    """Where the time of a run went, its `top` ops, and its findings. By default, of the last run."""
+    """Where a run's time went, its `top` ops and its findings. By default, of the last run."""
     if not 1 <= top <= _MOST_ROWS:
         raise UsageError(f"--top takes a number of rows from 1 up, not {top}.")
     with opened_run(db, run, Limits.of(memory_limit, threads)) as queries:
