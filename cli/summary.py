@@ -121,7 +121,7 @@ def _launches(result: Summary) -> Iterator[Block]:
 def _findings(result: Summary, top: int) -> Iterator[Block]:
     yield Heading("Findings")
     for index, finding in enumerate(result.findings[:top]):
-        yield _wrapped(f"{finding.severity or '':<7}", _headline(finding, result.device_count))
+        yield _wrapped(f"{finding.severity or '':<7}", _headline(finding, result))
         if index < _EXPLAINED_FINDINGS:
             yield _wrapped(" " * 7, f"{finding.evidence} {finding.advice}")
     if not result.findings:
@@ -129,14 +129,14 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
     if result.not_checked:
         rules = dict.fromkeys(finding.rule for finding in result.not_checked)
         yield _wrapped("", f"Not checked, for lack of data: {', '.join(rules)}.")
-    if len(result.findings) > min(top, _EXPLAINED_FINDINGS):
-        yield f"`opprof report` explains all {len(result.findings):,} findings."
+    if len(result.findings) > (explained := min(top, _EXPLAINED_FINDINGS)):
+        yield f"`opprof report` explains the other {len(result.findings) - explained:,}."
 
 
-def _headline(finding: Finding, device_count: int) -> str:
+def _headline(finding: Finding, result: Summary) -> str:
     details = [
         finding.at_stake_ns and f"{duration(finding.at_stake_ns)} at stake",
-        device_count > 1 and place(finding.device, finding.device_count),
+        place(finding, result),
     ]
     subject = f": {finding.subject}" if finding.subject else ""
     given = "; ".join(detail for detail in details if detail)

@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from opprof.etl.analysis.summarising import Finding, Summary
 
 PARTS = [
     ("compute_ns", "Computing"),
@@ -30,7 +34,9 @@ def duration(ns: float | None, *, signed: bool = False) -> str:
 
 
 def percent(ratio: float | None) -> str:
-    return "" if ratio is None else f"{ratio:.1%}"
+    if ratio is None:
+        return ""
+    return "<0.1%" if 0 < ratio < 0.0005 else f"{ratio:.1%}"
 
 
 def number(value: float | None) -> str:
@@ -50,9 +56,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def place(device: str | None, device_count: int) -> str:
-    """Where a finding is."""
-    return f"{device_count:,} devices, worst {device}" if device_count > 1 else device or ""
+def place(finding: Finding, summary: Summary) -> str:
+    """Where a finding is, unless that goes without saying."""
+    if finding.device_count > 1:
+        return f"{finding.device_count:,} devices, worst {finding.device}"
+    is_known = summary.device_count == 1 or finding.device == finding.subject
+    return "" if is_known else finding.device or ""
 
 
 def listed(names: Sequence[object], most: int = 8) -> str:

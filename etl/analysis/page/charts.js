@@ -226,12 +226,14 @@ const CHARTS = {
     const x = [...Array(largest(column(rows, "physical_core_id")) + 1).keys()];
     const lane = (row) => `${row.core} ${row.kernel}`;
     const { firsts, z } = grid(rows, lane, x, "physical_core_id", "cycles_to_mean_ratio");
+    // A least reach keeps a balanced launch pale.
+    const reach = largest([0.1, ...rows.map((row) => Math.abs(row.cycles_to_mean_ratio - 1))]);
     const trace = {
       x,
       z,
       text: firsts.map((row) => x.map(() => `${plain(row.kernel)}<br>${row.core}`)),
-      zmin: 0.5,
-      zmax: 1.5,
+      zmin: 1 - reach,
+      zmax: 1 + reach,
       colorscale: [[0, "#2f6fd0"], [0.5, "#e4e7ec"], [1, colour("high")]],
       xgap: 1,
       ygap: 2,

@@ -2,38 +2,39 @@
 -- from each device's first work, since the clocks of hosts need not agree.
 {% import 'analysis/run.sql' as this %}
 WITH stretches AS (
-  SELECT * FROM {{ ref('model.activity') }} WHERE {{ this.has(run) }}
+  SELECT
+    capture_id, device_id, start_ns, duration_ns, is_communicating,
+    is_computing OR is_running_unnamed AS computes
+  FROM {{ ref('model.activity') }}
+  WHERE is_in_window AND {{ this.has(run) }}
 ),
 spans AS (
   SELECT
     capture_id, device_id,
     min(start_ns) AS origin_ns,
-    max(start_ns) - origin_ns AS span_ns,
+    max(start_ns + duration_ns) - origin_ns AS span_ns,
     max(span_ns) OVER () // {{ slices }} + 1 AS slice_ns
   FROM stretches
   GROUP BY capture_id, device_id
 ),
 pieces AS (
   SELECT
-    capture_id, device_id, is_computing, slice_ns,
+    capture_id, device_id, computes, slice_ns,
     start_ns - origin_ns AS from_ns,
     from_ns + duration_ns AS until_ns,
     unnest(range(from_ns // slice_ns, until_ns // slice_ns + 1)) AS slice
   FROM stretches JOIN spans USING (capture_id, device_id)
-  WHERE is_computing OR is_communicating
+  WHERE computes OR is_communicating
 ),
 shares AS (
   SELECT
-    capture_id, device_id, slice, is_computing,
+    capture_id, device_id, slice, computes,
     sum(least(until_ns, (slice + 1) * slice_ns) - greatest(from_ns, slice * slice_ns)) AS busy_ns
   FROM pieces
   GROUP BY ALL
 ),
 slices AS (
-  SELECT
-    *,
-    unnest(range((span_ns + slice_ns - 1) // slice_ns)) AS slice
-  FROM spans
+  SELECT *, unnest(range((span_ns + slice_ns - 1) // slice_ns)) AS slice FROM spans
 )
 SELECT
   {{ this.worker() }} AS device,
@@ -46,7 +47,7 @@ SELECT
   {% endfor %}
 FROM slices
 JOIN {{ ref('v1.devices') }} USING (capture_id, device_id)
-LEFT JOIN (FROM shares WHERE is_computing) AS computing USING (capture_id, device_id, slice)
-LEFT JOIN (FROM shares WHERE NOT is_computing) AS communicating USING (capture_id, device_id, slice)
+LEFT JOIN (FROM shares WHERE computes) AS computing USING (capture_id, device_id, slice)
+LEFT JOIN (FROM shares WHERE NOT computes) AS communicating USING (capture_id, device_id, slice)
 GROUP BY device_key, rank, device_id, slice_ns
 ORDER BY rank, device_id, min(origin_ns)
