@@ -104,6 +104,8 @@ def test_the_process_that_holds_the_file_is_named(load, capture):
 
 
 def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(load, capture):
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with (
         pytest.raises(KeyboardInterrupt),
         writing(load(capture).db) as connection,
