@@ -108,14 +108,14 @@ def _launches(result: Summary) -> Iterator[Block]:
             [
                 Name(launch.kernel),
                 (launch.bound or "").replace(" bound", "").replace(":", ": "),
-                f"{launch.busiest_pipe or ''} {percent(launch.busiest_pipe_ratio)}",
+                launch.busiest_pipe or "",
                 duration(launch.p50_ns),
                 f"{launch.launch_count:,}",
                 percent(launch.imbalance_ratio),
             ]
             for launch in result.top_launches
         ]
-        yield Table(["kernel", "bound", "busiest", "time", "launches", "imbalance"], rows, left=3)
+        yield Table(["kernel", "bound", "pipe", "time", "launches", "imbalance"], rows, left=3)
 
 
 def _findings(result: Summary, top: int) -> Iterator[Block]:

@@ -50,7 +50,6 @@ class TopLaunch:
     block_dim: int | None
     bound: str | None
     busiest_pipe: str | None
-    busiest_pipe_ratio: float | None
     imbalance_ratio: float | None
 
 

@@ -141,7 +141,7 @@ const CHARTS = {
       ["computing", "Computing", "compute_ns"],
       ["communicating", "Communicating only", "exposed_communication_ns"],
     ];
-    const traces = series.map(([key, name, part]) => ({
+    const traces = series.filter(([key]) => mean(key).some(Boolean)).map(([key, name, part]) => ({
       name,
       x,
       y: mean(key),
@@ -151,7 +151,7 @@ const CHARTS = {
       fillcolor: colour(part),
       hovertemplate: `%{x:.4~r} ${unit.name}: %{y:.1%}`,
     }));
-    const yaxis = { tickformat: ".0%", range: [0, 1] };
+    const yaxis = { tickformat: ".3~p", rangemode: "tozero" };
     return { traces, xaxis: { title: unit.name }, yaxis, height: 220 };
   },
 

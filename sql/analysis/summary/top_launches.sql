@@ -11,7 +11,7 @@ counts AS (
   GROUP BY kernel_name
 ),
 bounds AS (
-  SELECT DISTINCT launch_key, bound, busiest_pipe, busiest_pipe_ratio FROM {{ ref('v1.roofline') }}
+  SELECT DISTINCT launch_key, bound, busiest_pipe FROM {{ ref('v1.roofline') }}
 ),
 balance AS (
   SELECT launch_key, max(imbalance_ratio) AS imbalance_ratio
@@ -20,7 +20,7 @@ balance AS (
 )
 SELECT
   kernel_name AS kernel, kernel_type, launch_count, duration_ns AS p50_ns, block_dim, bound,
-  busiest_pipe, busiest_pipe_ratio, imbalance_ratio
+  busiest_pipe, imbalance_ratio
 FROM {{ ref('v1.launches') }}
 JOIN typical USING (launch_key, kernel_name)
 JOIN counts USING (kernel_name)
