@@ -77,7 +77,8 @@ def diff(
                 "Give it to `opprof load --replace`."
             )
         with querying(sources[0].db, limits) as connection:
-            result = _compare(_Tables(connection, sources, warmup), sources, gate, warmup)
+            tables = _Tables(connection, sources, warmup)
+            result = _compare(tables, sources, gate, expects_steps=bool(warmup or step_marker))
     if result.obstacles:
         raise DiffError(result)
     return result
@@ -118,7 +119,7 @@ class _Tables:
         return table
 
 
-def _compare(tables: _Tables, sources: list[Source], gate: Gate, warmup: int | None) -> Comparison:
+def _compare(tables: _Tables, sources: list[Source], gate: Gate, expects_steps: bool) -> Comparison:
     basis, sides = tables.basis, tables.rows("sides")
     per: Literal["step", "capture"] = "step" if basis["is_per_step"] else "capture"
     doubts = Doubts(sides[0], sides[1], is_gated=gate.limit is not None)
@@ -131,9 +132,9 @@ def _compare(tables: _Tables, sources: list[Source], gate: Gate, warmup: int | N
             (overlap,) = tables.rows("overlap")
             doubts.check_workers()
             if per == "step":
-                doubts.check_steps()
+                doubts.check_steps(overlap)
             else:
-                doubts.check_whole_captures(overlap, warmup)
+                doubts.check_whole_captures(overlap, expects_steps)
             doubts.check_matching(overlap)
         if sides[0]["launch_count"]:
             kernels = [KernelChange(**row) for row in tables.rows("kernel_changes")]

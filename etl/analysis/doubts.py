@@ -70,8 +70,15 @@ class Doubts:
                 if missing := sorted(set(other) - set(own)):
                     self.obstacles.append(f"{name} has no ops of rank {listed(missing)}.")
 
-    def check_steps(self) -> None:
+    def check_steps(self, overlap: Row) -> None:
         self._warn_if_other("step_source", "The steps were marked in different ways")
+        if ratio := overlap["length_ratio"]:
+            is_marked_alike = self.base["step_source"] == self.new["step_source"]
+            note = self.warnings.append if is_marked_alike else self._refuse_if_gated
+            note(
+                f"A step of NEW calls most ops {ratio:.4g} times as often as one of BASE. Check "
+                "that a step means the same on both sides."
+            )
         for name, side in self._named:
             if side["has_only_warmup"]:
                 self.obstacles.append(f"--warmup leaves no step on a device of {name}.")
@@ -94,10 +101,15 @@ class Doubts:
                 "step is left out. Collect more steps, or give --warmup 0."
             )
 
-    def check_whole_captures(self, overlap: Row, warmup: int | None) -> None:
+    def check_whole_captures(self, overlap: Row, expects_steps: bool) -> None:
         lacking = " and ".join(name for name, side in self._named if not side["has_steps"])
         way_out = "Mark them with --step-marker."
-        if not overlap["common_count"]:
+        if expects_steps:
+            self.obstacles.append(
+                f"--warmup and --step-marker need steps, and there are none in {lacking}. The "
+                "pattern must match the whole name of a marker, an API or an op."
+            )
+        elif not overlap["common_count"]:
             self.obstacles.append(
                 f"The sides have no op in common, and there are no steps in {lacking} to show "
                 f"that they did the same work. {way_out}"
@@ -108,8 +120,6 @@ class Doubts:
                 f"captures seem to differ in length, and there are no steps in {lacking} to "
                 f"divide by. {way_out}"
             )
-        elif warmup:
-            self.obstacles.append(f"There are no steps in {lacking} for --warmup. {way_out}")
         else:
             self.warnings.append(
                 f"There are no steps in {lacking}, so whole captures are compared, with any "

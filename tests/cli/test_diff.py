@@ -24,7 +24,7 @@ def job(step=STEP, count=4, **options):
 
 
 def lossy(lost_count, **options):
-    scenario = job(count=10, **options)
+    scenario = job(**options)
     for n in range(lost_count):
         scenario.launch("Add", 5000 * US + 100 * n)
         scenario.device.run(scenario.task(stream=4), 5000 * US + 100 * n, None)
@@ -46,8 +46,7 @@ def folder(tmp_path_factory):
         "paused": [job(count=7, pause_us=32, level=0, pid=2)],
         "worse": [job(WORSE, count=2, rank=0, pid=3)],
         "pair": [job(rank=0, pid=4), job(WORSE, count=1, rank=1, pid=5)],
-        "unmarked": [job(is_marked=False, pid=6)],
-        "nicked": [lossy(1, pid=7)],
+        "unmarked": [lossy(1, is_marked=False, pid=6)],
         "lossy": [lossy(20, pid=8)],
         "empty": [stepped([], pid=9)],
     }
@@ -148,19 +147,18 @@ def test_ranks_weigh_the_same_however_many_steps_they_have(diff):
 
 
 def test_whole_captures_are_compared_where_a_side_has_no_steps(diff):
-    result = diff("base", "unmarked", fail_above=0)
+    result = diff("base", "unmarked", fail_above=5)
 
     assert (result.per, result.verdict) == ("capture", "passed")
     assert changes(result)["op_time"] == (940 + 400 + 60,) * 2
-    assert "no steps in NEW" in result.warnings[0]
+    assert "NEW has lost some data" in result.warnings[0]
+    assert "no steps in NEW" in result.warnings[1]
 
 
-def test_a_small_loss_stops_the_gate_only_when_it_could_change_the_verdict(diff):
-    far, near = (diff("base", "nicked", fail_above=limit) for limit in (5, 1))
+def test_steps_of_another_size_do_not_pass_for_a_gain(diff):
+    result = diff("base", "./base", step_marker="MatMul", fail_above=5)
 
-    assert far.verdict == "passed"
-    assert "NEW has lost some data" in far.warnings[0]
-    assert "enough to change the verdict" in near.obstacles[0]
+    assert result.obstacles[0].startswith("A step of NEW calls most ops 0.5 times as often")
 
 
 @pytest.mark.parametrize(
@@ -169,8 +167,10 @@ def test_a_small_loss_stops_the_gate_only_when_it_could_change_the_verdict(diff)
         ("base", "empty", {}, "NEW has no op"),
         ("pair", "base", {}, "NEW has no ops of rank 1."),
         ("paused", "pair", {}, "BASE ran ops on 1 device(s), and NEW on 2."),
-        ("base", "lossy", {}, "NEW lacks 31% of a device's tasks"),
+        ("base", "lossy", {}, "NEW lacks 49% of a device's tasks"),
         ("unmarked", "paused", {}, "NEW calls most ops 1.6 times as often"),
+        ("base", "unmarked", {"fail_above": 1}, "The data that was lost, 4.5% of"),
+        ("base", "unmarked", {"warmup": 1}, "--warmup and --step-marker need steps"),
         ("base", "worse", {"warmup": 4}, "--warmup leaves no step on a device of NEW"),
         ("base", "v1", {}, "Only BASE has the capture of a job"),
         ("v1", "v2", {"fail_above": 5, "fail_on": "span"}, "--fail-on names span"),
@@ -219,7 +219,7 @@ def test_pauses_fail_only_beyond_their_noise(change, fails):
     ("base", "options", "message"),
     [
         ("nope", {}, "not a file, a folder or a run of profile.duckdb. Its runs are base, paused"),
-        ("profile.duckdb", {}, "has 12 runs.*as in profile.duckdb:base"),
+        ("profile.duckdb", {}, "has 11 runs.*as in profile.duckdb:base"),
         ("profile.duckdb:nope", {}, "has no run 'nope'"),
         ("base", {"fail_above": float("nan")}, "from 0 up"),
         ("base", {"fail_on": "span"}, "needs a limit"),

@@ -6,7 +6,7 @@ SELECT
   side,
   device_key,
   step_key,
-  source,
+  concat_ws(' ', source, regexp_replace(name, '[0-9]+', 'N', 'g')) AS source,
   model_id,
   start_ns,
   duration_ns,
