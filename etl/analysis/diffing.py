@@ -32,7 +32,7 @@ from opprof.etl.errors import UsageError
 from opprof.etl.progress import Progress, no_progress, part_of
 
 if TYPE_CHECKING:
-    from opprof.etl.loading import LoadResult
+    from opprof.etl.ingest.loader import LoadResult
 
 _MOST_WARMUP = 10**9
 

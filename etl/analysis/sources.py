@@ -15,7 +15,7 @@ from opprof.etl.database.connection import StrPath, reading
 from opprof.etl.errors import CaptureError, UsageError
 
 if TYPE_CHECKING:
-    from opprof.etl.loading import LoadResult
+    from opprof.etl.ingest.loader import LoadResult
 
 
 @dataclass(frozen=True)
