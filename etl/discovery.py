@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,16 +12,39 @@ from opprof.etl.archives import is_archive
 from opprof.etl.capture import Capture
 from opprof.etl.operator.capture import OperatorCapture
 from opprof.etl.operator.options import OperatorOptions
+from opprof.etl.pytorch import capture as pytorch
+from opprof.etl.pytorch import layouts as pytorch_layouts
 from opprof.etl.records.layout import Table
 from opprof.etl.system.capture import SystemCapture
-
-Kind = type[SystemCapture] | type[OperatorCapture]
-KINDS: tuple[Kind, ...] = (SystemCapture, OperatorCapture)
 
 _MOST_DEPTH = 64
 _VENDOR_OUTPUT = re.compile(
     r"(op_summary|op_statistic|task_time|api_statistic|kernel_details|OpBasicInfo).*\.csv"
     r"|msprof.*\.(db|json)|visualize_data\.bin"
+)
+
+
+@dataclass(frozen=True)
+class Kind:
+    parts_at: Callable[[Path], list[Path]]
+    """What belongs to the capture in a folder; nothing if the folder is none of this kind."""
+    open: Callable[[Path, OperatorOptions], Capture]
+    raw_tables: Callable[[], Iterable[Table]]
+
+
+def _system_captures_in(folder: Path) -> list[Path]:
+    children = (child for child in folder.iterdir() if not child.name.startswith("."))
+    return sorted(child for child in children if child.is_dir() and SystemCapture.parts_at(child))
+
+
+KINDS = (
+    Kind(SystemCapture.parts_at, lambda root, _: SystemCapture(root), SystemCapture.raw_tables),
+    Kind(OperatorCapture.parts_at, OperatorCapture, OperatorCapture.raw_tables),
+    Kind(
+        lambda folder: pytorch.parts_at(folder, _system_captures_in),
+        lambda root, _: pytorch.PyTorchCapture(root, _system_captures_in(root), SystemCapture),
+        pytorch_layouts.raw_tables,
+    ),
 )
 
 
@@ -38,9 +61,7 @@ class Found:
         return str(text).replace(str(self.under), str(self.archive or self.under))
 
     def open(self, options: OperatorOptions) -> Capture:
-        if self.kind is OperatorCapture:
-            return OperatorCapture(self.root, options)
-        return SystemCapture(self.root)
+        return self.kind.open(self.root, options)
 
 
 @dataclass(frozen=True)
@@ -123,12 +144,14 @@ def _why_nothing(top: Path, walk: _Walk) -> str:
         return (
             f"{top} holds archives but no folder of a capture. Name them, as in {walk.archives[0]}."
         )
-    if reports := walk.reports:
+    if (reports := walk.reports) and reports[0].parent.name == pytorch.VENDOR_OUTPUT:
+        return f"{top} holds PyTorch's reports but no raw data. {pytorch.KEEP_RAW_DATA}"
+    if reports:
         return (
             f"{top} holds the vendor's reports ({reports[0].name}) but no raw data. Copy the whole "
             "PROF_* folder with its host/ and device_*/, or the OPPROF_* folder with its dump/."
         )
     return (
         f"{top} holds no capture. A capture is a PROF_* folder with host/ or device_*/ inside, "
-        "or an OPPROF_* folder with dump/."
+        "an OPPROF_* folder with dump/, or a *_ascend_pt folder with FRAMEWORK/."
     )

@@ -11,7 +11,7 @@ from typing import get_args
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.catalogue import Catalogue
+from opprof.etl.database.catalogue import Catalogue, kinds_within
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.quoting import literal
@@ -61,7 +61,7 @@ def export(
 ) -> ExportResult:
     """Write each capture's reports and trace into a folder of its own under `output`.
 
-    The options from `window` to `gzip` apply to the traces of system captures.
+    The options from `window` to `gzip` apply to the traces of system and PyTorch captures.
     """
     reports = _chosen(only)
     _require_one_of("format", format, get_args(Format))
@@ -111,7 +111,7 @@ class _Exporter:
             _require_no_capture(self.result.output / folder)
         for index, (capture_id, kind, folder, stamp) in enumerate(places):
             scope = CaptureScope(self.connection, self.catalogue, capture_id)
-            own = [report for report in reports if report.kind == kind]
+            own = [report for report in reports if report.kind in kinds_within(kind)]
             for done, report in enumerate(own):
                 step = part_of(progress, index, len(places))
                 step(f"Writing {report.name} of {folder}", done / len(own))

@@ -15,6 +15,7 @@ _TABLE_OPTIONS = {
 }
 # The CSV writer only joins the lines. FORCE_QUOTE spares it the search for what to quote.
 _LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *"
+_PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,29 @@ class StepTrace(Report):
         return _LINES if format == "csv" else super().copy_options(format)
 
 
+@dataclass(frozen=True)
+class PyTorchReport(Report):
+    """A table of a PyTorch capture. Its name is `pytorch/` and that of its file."""
+
+    kind = "pytorch"
+    unknown: str = ""
+    """How its CSV spells NULL."""
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return f"{_PYTORCH_FOLDER}/{self.name.removeprefix('pytorch/')}.{format}"
+
+    def copy_options(self, format: Format) -> str:
+        as_vendor = f"FORMAT csv, HEADER true, NULLSTR '{self.unknown}', NEW_LINE '\\r\\n'"
+        return as_vendor if format == "csv" else super().copy_options(format)
+
+
+class PyTorchTrace(Trace):
+    kind = "pytorch"
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return f"{_PYTORCH_FOLDER}/trace_view.json"
+
+
 class LaunchReport(Report):
     """A table of an operator capture: a CSV for each launch, or one file of another format."""
 
@@ -98,6 +122,12 @@ REPORTS = (
     Report("hbm"),
     Report("hccs"),
     Trace("trace"),
+    PyTorchReport("pytorch/kernel_details", "kernel_details", unknown="N/A"),
+    PyTorchReport("pytorch/operator_details", "operator_details"),
+    PyTorchReport("pytorch/step_trace_time", "step_trace_time"),
+    PyTorchReport("pytorch/operator_memory", "torch_operator_memory"),
+    PyTorchReport("pytorch/memory_record", "torch_memory_record"),
+    PyTorchTrace("pytorch/trace_view", "trace_view"),
     LaunchReport("OpBasicInfo", "op_basic_info"),
     LaunchReport("PipeUtilization", "pipe_utilization"),
     LaunchReport("ArithmeticUtilization", "arithmetic_utilization"),

@@ -21,6 +21,8 @@ ROOT = Path(opprof.sql.__file__).parent
 # Compiling templates takes a third of a small load. Jinja picks a private temporary folder.
 CACHE = jinja2.FileSystemBytecodeCache(pattern="opprof-%s.cache")
 
+_INNER_KINDS = {"pytorch": ("system",)}
+
 RowSource = Callable[[str], list[dict[str, Any]]]
 
 
@@ -83,8 +85,9 @@ class Catalogue:
         return [template for template in self.in_build_order if template.storage == "stored"]
 
     def stored_for(self, kind: str) -> list[Template]:
-        """The stored models of one kind of capture, which are those in `model/<kind>/`."""
-        names = [name for name, path in self._paths.items() if path.parts[:2] == ("model", kind)]
+        """The stored models of one kind of capture: those in `model/<kind>/` for all it holds."""
+        folders = [("model", held) for held in kinds_within(kind)]
+        names = [name for name, path in self._paths.items() if path.parts[:2] in folders]
         return [template for template in self._ordered(names) if template.storage == "stored"]
 
     @cached_property
@@ -115,6 +118,11 @@ class Catalogue:
     def _ordered(self, names: Iterable[str]) -> list[Template]:
         graph = {name: self[name].dependencies for name in names}
         return [self[name] for name in TopologicalSorter(graph).static_order() if name in graph]
+
+
+def kinds_within(kind: str) -> tuple[str, ...]:
+    """The kinds whose models and reports a capture of this kind has."""
+    return (*_INNER_KINDS.get(kind, ()), kind)
 
 
 @cache

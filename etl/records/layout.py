@@ -60,7 +60,7 @@ class Repeated:
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:
-        return _structured([(f.name, f"<{f.type}", f.at) for f in self.fields], self.size)
+        return structured([(f.name, f"<{f.type}", f.at) for f in self.fields], self.size)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Layout:
         members: list[tuple[str, Any, int]] = [(f.name, f"<{f.type}", f.at) for f in self.fields]
         if array := self.repeated:
             members.append(("items", (array.dtype, (array.slots,)), array.at))
-        return _structured(members, self.size)
+        return structured(members, self.size)
 
     def tables(self, origin: tuple[Field, ...]) -> Iterator[Table]:
         """The raw tables for these records, each led by the `origin` columns."""
@@ -107,6 +107,6 @@ SLOT = Field("slot", "u1", 0, "Position in the record's array, from 0.")
 LIST_OFFSET = Field("list_offset", "i8", 0, "The stream_offset under which the array is stored.")
 
 
-def _structured(members: list[tuple[str, Any, int]], size: int) -> np.dtype[Any]:
+def structured(members: list[tuple[str, Any, int]], size: int) -> np.dtype[Any]:
     names, formats, offsets = zip(*members, strict=True)
     return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size})

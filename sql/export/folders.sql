@@ -20,6 +20,7 @@ SELECT
   -- The time stamp in the files' names: the one in the capture's own name, if it has kept that.
   coalesce(
     nullif(regexp_extract(name, '^PROF_\d+_(\d{14})', 1), ''),
+    nullif(regexp_extract(name, '_(\d{14})\d{3}_ascend_pt$', 1), ''),
     strftime(coalesce(host.local_start, {{ columns.timestamp('host.start_ns') }}), '%Y%m%d%H%M%S'),
     rpad(regexp_extract(name, '^OPPROF_(\d{14})', 1), 17, '0')
   ) AS stamp

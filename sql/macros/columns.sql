@@ -4,6 +4,7 @@
    2^53, which a double holds. #}
 {% set KEY_KINDS = [
   'device', 'task', 'api_call', 'launch', 'collective', 'step', 'marker', 'allocation',
+  'torch_op', 'python_call', 'torch_block',
 ] %}
 
 {% macro key(kind, row, index) -%}

@@ -15,7 +15,12 @@
 ] %}
 
 {# A span's id is its row's own index, with the family of spans in the low bits. #}
-{% set FAMILIES = ['call', 'task', 'collective', 'collective_task', 'overlap', 'marker', 'step'] %}
+{% set FAMILIES = [
+  'call', 'task', 'collective', 'collective_task', 'overlap', 'marker', 'step', 'torch',
+] %}
+
+{# Which rows of model.descriptions are the ends of arrows. #}
+{% set HAS_ARROW = "(is_op OR is_announced AND (is_event OR runtime_type = 'MEMCPY_ASYNC'))" %}
 
 {% macro span_id(family, index) -%}
 {{ index }} * 8 + {{ FAMILIES.index(family) }}
@@ -70,6 +75,49 @@ host.capture_id,
   {{ start_ns }} AS start_ns,
   -- How long it lasted.
   {{ duration_ns }} AS duration_ns
+{%- endmacro %}
+
+{# Where an arrow from `source_ns` ends in the span `target`, and whether it is turned round. #}
+{% macro aimed(is_exact) -%}
+{% if is_exact %}
+target.start_ns AS target_ns,
+      false AS is_turned
+{%- else %}
+source_ns >= greatest(target.start_ns, target.end_ns - 1) AS is_turned,
+      CASE
+        WHEN is_turned THEN target.start_ns
+        ELSE greatest(target.start_ns, source_ns + 1)
+      END AS target_ns
+{%- endif %}
+{%- endmacro %}
+
+{# The metadata events of processes, of lanes, and of the origin of the trace's times. #}
+{% macro process_facts(pid, name, labels, sort_index) -%}
+SELECT
+      capture_id, {{ pid }}, 0::BIGINT AS tid,
+      unnest(['process_name', 'process_labels', 'process_sort_index']) AS name,
+      unnest([
+        json_object('name', {{ name }}),
+        json_object('labels', {{ labels }}),
+        json_object('sort_index', {{ sort_index }})
+      ]) AS args
+{%- endmacro %}
+
+{% macro lane_facts(lanes) -%}
+SELECT
+      capture_id, pid, tid,
+      unnest(['thread_name', 'thread_sort_index']),
+      unnest([json_object('name', thread_name), json_object('sort_index', home_tid)])
+    FROM {{ lanes }}
+{%- endmacro %}
+
+{% macro origin_facts(processes) -%}
+SELECT
+      capture_id, min(pid), 0, 'time_origin',
+      json_object('epoch_ns', {{ "'0'" if options.absolute_time else 'origin_ns::VARCHAR' }})
+    FROM {{ processes }}
+    JOIN {{ ref('model.trace_origins') }} AS origin USING (capture_id)
+    GROUP BY capture_id, origin_ns
 {%- endmacro %}
 
 {# The query must join model.trace_origins as `origin`. #}

@@ -15,6 +15,13 @@ CREATE TABLE opprof_raw.views (
   digest VARCHAR NOT NULL
 );
 
+-- The templates of `--views`, as plain SQL, in the order in which they are built.
+CREATE TABLE opprof_raw.user_views (
+  position INTEGER NOT NULL,
+  name VARCHAR NOT NULL,
+  query VARCHAR NOT NULL
+);
+
 CREATE TABLE opprof_raw.captures (
   capture_id BIGINT NOT NULL,
   load_number INTEGER NOT NULL,
@@ -88,6 +95,32 @@ CREATE TABLE opprof_raw.hccs (
   file_id INTEGER NOT NULL,
   line_number BIGINT NOT NULL,
   line VARCHAR NOT NULL
+);
+
+-- The JSON files of a PyTorch capture, and the name of its PROF_* folder. The paths of that
+-- folder's files and issues count from there.
+CREATE TABLE opprof_raw.torch_metadata (
+  capture_id BIGINT NOT NULL,
+  inner_folder VARCHAR,
+  info VARCHAR,
+  metadata VARCHAR
+);
+
+-- The texts of a PyTorch capture's records. The empty one has the id 0, and a record has -1 for one
+-- that it lacks.
+CREATE TABLE opprof_raw.torch_texts (
+  capture_id BIGINT NOT NULL,
+  text_id INTEGER NOT NULL,
+  text VARCHAR NOT NULL,
+  is_utf8 BOOLEAN NOT NULL
+);
+
+-- The same for the texts that describe tensors.
+CREATE TABLE opprof_raw.torch_descriptors (
+  capture_id BIGINT NOT NULL,
+  text_id INTEGER NOT NULL,
+  text VARCHAR NOT NULL,
+  is_utf8 BOOLEAN NOT NULL
 );
 
 -- The launches of an operator capture, with how each was read. `plan` is NULL if that is unknown.

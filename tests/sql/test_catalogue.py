@@ -8,6 +8,7 @@ import duckdb
 import pytest
 
 from fixtures.launches import every_launch
+from fixtures.pytorch import training_with_resources
 from fixtures.scenarios import everything
 from opprof import etl
 from opprof.etl.database.catalogue import ROOT, default_catalogue
@@ -31,7 +32,9 @@ def attached(folder, *pids):
     db = folder / f"{len(pids)}.duckdb"
     for pid in pids:
         operator = write_launches(folder / f"OPPROF_{pid}", *every_launch(seed=pid))
-        etl.load([everything(pid).write(folder / f"PROF_{pid}"), operator], db=db)
+        if not (pytorch := folder / f"{pid}_ascend_pt").exists():
+            training_with_resources(100 * pid).write(pytorch)
+        etl.load([everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch], db=db)
     connection = duckdb.connect()
     connection.execute(f"ATTACH '{db}' AS \"some name\" (READ_ONLY)")
     for template in INSTALLED:
@@ -98,7 +101,7 @@ def test_its_key_is_unique(template, together):
     )
 
 
-@pytest.mark.parametrize("kind", ["system", "operator"])
+@pytest.mark.parametrize("kind", ["system", "operator", "pytorch"])
 def test_the_keys_of_the_steps_of_a_load_are_unique(together, kind):
     connection = together.cursor().execute('USE "some name"')
     capture_id = connection.sql(f"FROM captures WHERE kind = '{kind}'").fetchall()[0][0]
@@ -155,6 +158,9 @@ def test_keys_fit_a_double_and_no_two_kinds_meet(together):
         "tasks": "task_key",
         "api_calls": "api_call_key",
         "launches": "launch_key",
+        "torch_ops": "torch_op_key",
+        "python_calls": "python_call_key",
+        "allocations": "allocation_key",
     }
     keys = [
         key
@@ -181,6 +187,7 @@ def test_the_oldest_duckdb_reads_every_public_view_that_this_one_wrote(alone, fo
     names = [template.relation for template in CATALOGUE.layer("v1")]
     script = (
         "import duckdb, json, sys; connection = duckdb.connect(sys.argv[1], read_only=True); "
+        "connection.execute('SET enable_progress_bar = false'); "
         "print(json.dumps([len(connection.sql(f'FROM {n}').fetchall()) for n in sys.argv[2:]]))"
     )
     command = [os.environ["OLDEST_DUCKDB_PYTHON"], "-c", script, folder / "1.duckdb", *names]

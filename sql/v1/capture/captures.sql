@@ -33,12 +33,15 @@ SELECT
   capture_id,
   -- The name of the capture's folder.
   capture.name,
-  -- The profiler that recorded it: `system` for a PROF_* folder, `operator` for an OPPROF_* one.
+  -- The profiler that recorded it: `system` for a PROF_* folder, `operator` for an OPPROF_* one,
+  -- `pytorch` for a *_ascend_pt one, which has all the rows of a system capture too.
   capture.kind,
   -- The job that it belongs to: `--run`, or else the name of the path that was loaded.
   capture.run,
-  -- The rank of its devices, if they have just one.
-  totals.rank,
+  -- The rank of its process, or of its devices if they have just one.
+  coalesce(profile.rank, totals.rank) AS rank,
+  -- The ranks in its job, where PyTorch's profiler recorded that.
+  profile.world_size,
   -- The chip's product name, such as `910B`.
   coalesce(host.chip, launches.chip) AS chip,
   -- Where the capture was when it was loaded.
@@ -64,7 +67,9 @@ SELECT
   -- The driver's interface version, as the profiler recorded it.
   host.driver_version::VARCHAR AS driver_version,
   -- The version of CANN, which only some releases record.
-  host.cann_version,
+  coalesce(host.cann_version, profile.cann_version) AS cann_version,
+  -- The version of torch_npu, which it records from release 7.0.0 on.
+  profile.torch_npu_version,
   -- The version of opprof that loaded it.
   capture.opprof_version,
   -- Its rows in `devices`.
@@ -79,6 +84,7 @@ SELECT
   sizes.size_bytes::BIGINT AS size_bytes
 FROM {{ ref('raw.captures') }} AS capture
 LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('model.torch_profiles') }} AS profile USING (capture_id)
 LEFT JOIN device_totals AS totals USING (capture_id)
 LEFT JOIN launch_totals AS launches USING (capture_id)
 LEFT JOIN sizes USING (capture_id)

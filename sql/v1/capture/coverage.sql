@@ -7,8 +7,8 @@
 SELECT
   {{ columns.capture_id('coverage') }},
   {{ columns.device('coverage') }},
-  -- `tasks_with_launch`, `launches_with_task`, `kernels_with_name`, `kernels_with_shapes` or
-  -- `kernels_with_counters`.
+  -- `tasks_with_launch`, `launches_with_task`, `kernels_with_name`, `kernels_with_shapes`,
+  -- `kernels_with_counters`, or in a PyTorch capture `kernels_with_torch_op`.
   coverage.measure,
   -- How many have what the measure names.
   coverage.found_count,
@@ -16,4 +16,6 @@ SELECT
   coverage.total_count,
   -- The share that have it, from 0 to 1.
   coverage.found_count / nullif(coverage.total_count, 0) AS found_ratio
-FROM {{ ref('model.coverage') }} AS coverage
+FROM (
+  FROM {{ ref('model.coverage') }} UNION ALL BY NAME FROM {{ ref('model.torch_coverage') }}
+) AS coverage

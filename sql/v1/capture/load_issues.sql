@@ -10,6 +10,8 @@ WITH
     FROM {{ ref('model.correlation_issues') }}
     UNION ALL BY NAME
     FROM {{ ref('model.operator_issues') }}
+    UNION ALL BY NAME
+    FROM {{ ref('model.torch_issues') }}
   )
 
 SELECT
@@ -19,7 +21,11 @@ SELECT
   -- The kind of issue, for scripts to match on.
   issue.code,
   -- The file or folder within the capture.
-  issue.path,
+  CASE
+    WHEN regexp_matches(issue.path, '^(host|device_\d+)(/|$)')
+      THEN concat(torch.inner_folder || '/', issue.path)
+    ELSE issue.path
+  END AS path,
   -- Where in that file the trouble begins.
   issue.byte_offset,
   -- How many records it touches, where that is known.
@@ -27,3 +33,4 @@ SELECT
   -- What happened, in words.
   issue.message
 FROM issues AS issue
+LEFT JOIN {{ ref('raw.torch_metadata') }} AS torch USING (capture_id)

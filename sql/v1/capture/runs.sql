@@ -5,8 +5,12 @@
 -- Version: 1.
 WITH
   ranks AS (
-    SELECT capture.run, count(DISTINCT device.rank) AS rank_count
-    FROM {{ ref('v1.devices') }} AS device
+    SELECT capture.run, count(DISTINCT ranked.rank) AS rank_count
+    FROM (
+      SELECT capture_id, rank FROM {{ ref('v1.devices') }}
+      UNION ALL
+      SELECT capture_id, rank FROM {{ ref('model.torch_profiles') }}
+    ) AS ranked
     JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
     GROUP BY ALL
   )
@@ -16,7 +20,7 @@ SELECT
   run,
   -- Its captures.
   count(*) AS capture_count,
-  -- The distinct ranks among their devices.
+  -- The distinct ranks among them.
   coalesce(any_value(ranks.rank_count), 0) AS rank_count,
   -- Their rows in `kernels`.
   sum(capture.kernel_count)::BIGINT AS kernel_count,

@@ -3,6 +3,7 @@
 -- Key: collective_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/torch.sql' as torch %}
 SELECT
   {{ columns.capture_id('op') }},
   -- Identifies the execution; joins `collective_tasks`.
@@ -40,9 +41,11 @@ SELECT
   op.model_id,
   {{ columns.times('op.start_ns', 'op.duration_ns', 'host.start_ns') }},
   {{ columns.launch('op') }},
-  {{ columns.step('first_task') }}
+  {{ columns.step('first_task') }},
+  {{ torch.operator_columns() }}
 FROM {{ ref('model.collectives') }} AS op
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
 LEFT JOIN {{ ref('data.element_sizes') }} AS sizes USING (data_type)
 LEFT JOIN {{ ref('model.tasks') }} AS first_task
   ON op.capture_id = first_task.capture_id AND op.collective_index = first_task.task_index
+{{ torch.operator_joins('op', 'collective_index') }}

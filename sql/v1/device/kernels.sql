@@ -3,6 +3,7 @@
 -- Key: task_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/torch.sql' as torch %}
 SELECT
   {{ columns.capture_id('task') }},
   -- Identifies the execution; joins `tasks`, `kernel_tensors` and `kernel_metrics`.
@@ -43,9 +44,11 @@ SELECT
   -- The op's attributes, as the framework spelled them.
   op.attributes,
   {{ columns.launch('task') }},
-  {{ columns.step('task') }}
+  {{ columns.step('task') }},
+  {{ torch.operator_columns() }}
 FROM {{ ref('model.tasks') }} AS task
 JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
 LEFT JOIN {{ ref('model.logical_streams') }} AS logical USING (capture_id, stream_id)
+{{ torch.operator_joins('task', 'task_index') }}
 WHERE op.is_kernel

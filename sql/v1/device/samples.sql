@@ -46,15 +46,16 @@ SELECT
   {{ columns.device('reading') }},
   -- What was measured: `core_frequency`, `core_voltage`, `bus_voltage`; `device_hbm_memory`,
   -- `device_ddr_memory`, `process_hbm_memory`, `process_ddr_memory`, `component_memory`,
-  -- `op_allocated_memory`, `op_reserved_memory`; `hbm_read`, `hbm_write`, `hccs_send`,
-  -- `hccs_receive`.
+  -- `op_allocated_memory`, `op_reserved_memory`, `torch_allocated_memory`,
+  -- `torch_reserved_memory`; `hbm_read`, `hbm_write`, `hccs_send`, `hccs_receive`.
   reading.series,
   -- The reading. A device that logs no frequency has one row, with its rated frequency.
   reading.value,
   -- `MHz`, `mV`, `bytes`, or `GB/s`, which is 10^9 bytes a second.
   reading.unit,
   {{ columns.times('reading.start_ns', 'reading.duration_ns', 'host.start_ns') }},
-  -- The software component in `component_memory`, or the stack in `hbm_read` and `hbm_write`.
+  -- The software component in `component_memory`, the allocator in PyTorch's series, or the stack
+  -- in `hbm_read` and `hbm_write`.
   reading.component
 FROM (FROM held UNION ALL FROM rates) AS reading
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)

@@ -1,5 +1,6 @@
 -- The steps of training or inference on each device: those of `load --step-marker`, or else those
--- that the device's step points mark out. Tasks join it by `step_key`.
+-- of PyTorch's profiler, or else those that the device's step points mark out.
+-- Tasks join it by `step_key`.
 -- Grain: one row per step and device.
 -- Key: step_key.
 -- Version: 1.
@@ -11,9 +12,9 @@ SELECT
   {{ columns.device('step') }},
   -- Its number, from 1 unless the framework gave it one. Each model counts its own.
   step.step_id,
-  -- What marked it: `step_point`, `marker`, `api_call` or `op`.
+  -- What marked it: `step_point`, `profiler_step`, `marker`, `torch_op`, `api_call` or `op`.
   step.source,
-  -- The name that `--step-marker` matched.
+  -- The name that `--step-marker` matched, or `ProfilerStep#n`.
   step.name,
   -- The model that it is an iteration of.
   step.model_id,
@@ -26,6 +27,8 @@ SELECT
   ) - step.start_ns AS period_ns,
   -- When the host began it, in ns since the Unix epoch. The other times are the device's.
   CASE WHEN step.source <> 'op' THEN step.marked_ns END AS host_start_ns,
+  -- When a `profiler_step` ended on the host, in ns since the Unix epoch.
+  step.host_end_ns,
   -- When the forward pass began, in ns since the Unix epoch.
   step.forward_start_ns,
   -- When the backward pass ended, in ns since the Unix epoch.

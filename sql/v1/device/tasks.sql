@@ -5,6 +5,7 @@
 -- Version: 1.
 {% import 'macros/codes.sql' as codes %}
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/torch.sql' as torch %}
 SELECT
   {{ columns.capture_id('task') }},
   -- Identifies the execution.
@@ -39,8 +40,10 @@ SELECT
   logical.logical_stream_id,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'host.start_ns') }},
   {{ columns.launch('task') }},
-  {{ columns.step('task') }}
+  {{ columns.step('task') }},
+  {{ torch.operator_columns() }}
 FROM {{ ref('model.tasks') }} AS task
 JOIN {{ ref('model.descriptions') }} AS description USING (capture_id, description_id)
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
 LEFT JOIN {{ ref('model.logical_streams') }} AS logical USING (capture_id, stream_id)
+{{ torch.operator_joins('task', 'task_index') }}

@@ -1,36 +1,68 @@
--- The markers and ranges that a program made with mstx or msproftx.
+-- The markers and ranges that a program made with mstx, msproftx or PyTorch's
+-- `record_function`.
 -- Grain: one row per marker or range.
 -- Key: marker_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/torch.sql' as torch %}
 WITH
+  markers AS (
+    SELECT
+      capture_id, {{ columns.key('marker', 'marker', 'marker_index') }} AS marker_key, message,
+      domain, kind, thread_id::BIGINT AS thread_id, start_ns, duration_ns, device_id, stream_id,
+      device_start_ns, device_duration_ns
+    FROM {{ ref('model.markers') }} AS marker
+    UNION ALL BY NAME
+    SELECT
+      op.capture_id, {{ columns.key('torch_op', 'op', 'range_index') }} AS marker_key,
+      name.text AS message, 'record_function' AS kind, thread_id, start_ns,
+      end_ns - start_ns AS duration_ns
+    FROM (FROM {{ ref('model.torch_ops') }} WHERE scope = {{ torch.ANNOTATION }}) AS op
+    {{ torch.join_text('name', 'op', 'name_id') | indent(4) }}
+  ),
+
+  kernels AS NOT MATERIALIZED (
+    FROM {{ ref('model.tasks') }} WHERE execution_index IS NOT NULL AND NOT is_replay
+  ),
+
+  -- A kernel of PyTorch's task queue counts for the thread that queued it as well.
+  launches AS (
+    SELECT capture_id, thread_id::BIGINT AS thread_id, start_ns - queued_ns AS at_ns, duration_ns
+    FROM kernels
+    UNION ALL
+    SELECT capture_id, launch.thread_id, launch.asked_ns, duration_ns
+    FROM kernels
+    JOIN {{ ref('model.torch_launches') }} AS launch USING (capture_id, task_index)
+    WHERE launch.thread_id <> kernels.thread_id
+  ),
+
   -- A range's totals are the difference of two running ones.
   launched AS (
     SELECT
       capture_id,
       thread_id,
-      start_ns - queued_ns AS at_ns,
+      at_ns,
       sum(count(*)) OVER so_far AS kernel_count,
       sum(sum(duration_ns)) OVER so_far AS kernel_ns
-    FROM {{ ref('model.tasks') }} AS task
-    SEMI JOIN {{ ref('model.markers') }} AS marker USING (capture_id, thread_id)
-    WHERE execution_index IS NOT NULL AND NOT is_replay
-    GROUP BY capture_id, thread_id, start_ns - queued_ns
-    WINDOW so_far AS (PARTITION BY capture_id, thread_id ORDER BY start_ns - queued_ns)
+    FROM launches
+    SEMI JOIN markers USING (capture_id, thread_id)
+    GROUP BY capture_id, thread_id, at_ns
+    WINDOW so_far AS (PARTITION BY capture_id, thread_id ORDER BY at_ns)
   )
 
 SELECT
   {{ columns.capture_id('marker') }},
-  -- Identifies the marker.
-  {{ columns.key('marker', 'marker', 'marker_index') }} AS marker_key,
+  -- Identifies the marker. That of a `record_function` is its `torch_op_key`.
+  marker.marker_key,
   -- Its text.
   marker.message AS name,
   -- The mstx domain that it is in.
   marker.domain,
-  -- `marker` or `marker_ex` for an instant; `push/pop` or `start/end` for a range.
+  -- `marker` or `marker_ex` for an instant; `push/pop`, `start/end` or `record_function` for a
+  -- range.
   marker.kind,
   -- The thread that made it.
-  marker.thread_id::BIGINT AS thread_id,
+  marker.thread_id,
   {{ columns.times('marker.start_ns', 'marker.duration_ns', 'host.start_ns') }},
   -- The kernels that its thread launched inside it. A graph's replayed kernels do not count.
   (coalesce(at_end.kernel_count, 0) - coalesce(before.kernel_count, 0))::BIGINT AS kernel_count,
@@ -43,7 +75,7 @@ SELECT
   marker.device_start_ns,
   -- How long that stream took from its start to its end.
   marker.device_duration_ns
-FROM {{ ref('model.markers') }} AS marker
+FROM markers AS marker
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
 ASOF LEFT JOIN launched AS before
   ON marker.capture_id = before.capture_id

@@ -1,17 +1,31 @@
--- The events of the default trace, which `export` writes from the same templates.
+-- The events of the default trace, which `export` writes from the same templates. For a
+-- PyTorch capture they are those of trace_view.json.
 -- Grain: one row per event.
 -- Key: none.
 -- Version: 1.
 {% import 'macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/trace.sql' as trace %}
+WITH
+  events AS (
+    FROM {{ ref('model.events') }} UNION ALL FROM {{ ref('model.torch_events') }}
+  ),
+
+  lanes AS (
+    FROM {{ ref('model.lanes') }} UNION ALL BY NAME FROM {{ ref('model.torch_lanes') }}
+  ),
+
+  torch_processes AS (
+    SELECT DISTINCT capture_id, pid, process_name FROM {{ ref('model.torch_lanes') }}
+  )
+
 SELECT
   {{ columns.capture_id('event') }},
   -- `X` for a span, `s` and `f` for the ends of an arrow, `C` for a counter, `M` for metadata.
   event.phase,
   -- The event's name.
   event.name,
-  -- The kind of arrow.
+  -- The kind of arrow, or of PyTorch's span.
   event.category,
   -- The process's number in the trace, which packs the process id, the layer and the device. A
   -- launch's trace has the names in place of this and `tid`.
@@ -19,7 +33,8 @@ SELECT
   -- The lane's number in its process.
   event.tid,
   -- The process's name, such as `CANN` or `Ascend Hardware`.
-  {{ trace.process_name('event.pid') }} AS process_name,
+  coalesce(torch_process.process_name, {{ trace.process_name('event.pid') | indent(2) }})
+    AS process_name,
   -- The lane's name, such as `Stream 2`.
   CASE
     WHEN event.phase <> 'M' OR starts_with(event.name, 'thread') THEN lane.thread_name
@@ -38,8 +53,9 @@ SELECT
   event.args,
   -- In an operator capture, the launch whose trace has the event; joins `launches`.
   NULL::BIGINT AS launch_key
-FROM {{ ref('model.events') }} AS event
-LEFT JOIN {{ ref('model.lanes') }} AS lane USING (capture_id, pid, tid)
+FROM events AS event
+LEFT JOIN lanes AS lane USING (capture_id, pid, tid)
+LEFT JOIN torch_processes AS torch_process USING (capture_id, pid)
 LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
 
 UNION ALL BY NAME

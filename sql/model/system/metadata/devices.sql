@@ -36,7 +36,7 @@ SELECT
   chip.tracked_tasks,
   -- Whether the vendor's trace has an Overlap Analysis even if the device ran no op.
   chip.has_overlap_without_ops,
-  folder.rank,
+  coalesce(profile.rank, folder.rank) AS rank,
   folder.start_ns,
   folder.end_ns,
   folder.rated_mhz,
@@ -57,4 +57,5 @@ SELECT
 FROM {{ ref('model.folders') }} AS folder
 JOIN {{ ref('data.chips') }} AS chip USING (chip_id)
 LEFT JOIN expanded_captures AS expanded USING (capture_id)
+LEFT JOIN {{ ref('model.torch_profiles') }} AS profile USING (capture_id)
 WHERE folder.device_id IS NOT NULL

@@ -1,5 +1,6 @@
--- The profiled process, with the host's clock. A device folder stands in for what host/ lacks.
--- Grain: one row per system capture.
+-- The profiled process, with the host's clock. A device folder stands in for what host/ lacks,
+-- and PyTorch's profiler for a capture that has neither.
+-- Grain: one row per system or PyTorch capture.
 -- Key: capture_id.
 -- Storage: stored.
 {% import 'macros/clock.sql' as clock %}
@@ -58,3 +59,11 @@ SELECT
 FROM first_folders AS folder
 JOIN clocks AS anchor USING (capture_id)
 JOIN {{ ref('data.chips') }} AS chip USING (chip_id)
+
+UNION ALL BY NAME
+
+SELECT
+  capture_id, pid, anchor_ns AS start_ns, end_ns,
+  tick_hz, anchor_tick, anchor_ns, first_tick, last_tick
+FROM {{ ref('model.torch_profiles') }}
+WHERE inner_folder IS NULL

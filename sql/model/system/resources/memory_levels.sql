@@ -20,6 +20,12 @@ WITH
       unnest(['op_allocated_memory', 'op_reserved_memory']),
       unnest([allocated_bytes, reserved_bytes])
     FROM {{ ref('model.memory_events') }}
+    UNION ALL
+    SELECT
+      capture_id, device_id, at_ns, event_index, allocator,
+      unnest(['torch_allocated_memory', 'torch_reserved_memory']),
+      unnest([allocated_bytes, reserved_bytes])
+    FROM {{ ref('model.allocator_events') }}
   )
 
 SELECT

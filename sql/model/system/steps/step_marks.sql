@@ -1,7 +1,8 @@
--- Where `--step-marker` says that steps begin. It names markers; failing that API calls; failing
--- that ops. A match inside another begins no step.
+-- Where `--step-marker` says that steps begin. It names markers; failing that PyTorch's ranges,
+-- API calls or ops, in that order. Without it, PyTorch's profiler marks its own steps. A match
+-- inside another begins no step.
 -- Grain: one row per step and device.
--- Key: capture_id, device_id, step_id.
+-- Key: capture_id, step_index.
 -- Storage: temporary.
 {% import 'macros/facts.sql' as facts %}
 {% import 'macros/intervals.sql' as intervals %}
@@ -30,16 +31,21 @@ WITH
   candidates AS (
     SELECT
       capture_id, 1 AS preference, 'marker' AS source, NULL::INTEGER AS device_id, message AS name,
-      start_ns, start_ns + duration_ns AS end_ns
+      start_ns, start_ns + duration_ns AS end_ns, NULL::BIGINT AS step_id
     FROM {{ ref('model.markers') }} AS marker
     JOIN patterns USING (capture_id)
     WHERE message GLOB pattern
     UNION ALL
-    SELECT capture_id, 2, 'api_call', NULL, name, start_ns, end_ns
+    SELECT capture_id, 2, source, NULL, name, start_ns, end_ns, step_id
+    FROM {{ ref('model.torch_step_marks') }} AS mark
+    LEFT JOIN patterns USING (capture_id)
+    WHERE (source = 'profiler_step') = (pattern IS NULL)
+    UNION ALL
+    SELECT capture_id, 3, 'api_call', NULL, name, start_ns, end_ns, NULL
     FROM {{ ref('model.calls') }} AS api_call
     JOIN named_calls USING (capture_id, level, type, item_id)
     UNION ALL
-    SELECT task.capture_id, 3, 'op', device_id, op_name, start_ns, end_ns
+    SELECT task.capture_id, 4, 'op', device_id, op_name, start_ns, end_ns, NULL
     FROM {{ ref('model.matches') }} AS task
     JOIN named_ops AS op ON {{ rows.same_facts('task', 'op', facts.EXECUTION) }}
   ),
@@ -60,16 +66,20 @@ WITH
 SELECT
   mark.capture_id,
   device.device_id,
-  -- Counts the device's steps from 1.
-  row_number() OVER (PARTITION BY mark.capture_id, device.device_id ORDER BY mark.start_ns)
-    AS step_id,
+  -- The profiler's number, or else a count of the device's steps from 1.
+  coalesce(
+    mark.step_id,
+    row_number() OVER (PARTITION BY mark.capture_id, device.device_id ORDER BY mark.start_ns)
+  ) AS step_id,
   -- Numbers the steps of a capture.
   row_number() OVER (PARTITION BY mark.capture_id ORDER BY device.device_id, mark.start_ns)
     AS step_index,
   mark.source,
   mark.name,
   -- When the step began: on the device for an op, else on the host.
-  mark.start_ns AS marked_ns
+  mark.start_ns AS marked_ns,
+  -- When it ended on the host. Only the profiler's steps have an end; others last until the next.
+  CASE WHEN mark.source = 'profiler_step' THEN mark.end_ns END AS host_end_ns
 FROM outermost AS mark
 JOIN {{ ref('model.devices') }} AS device USING (capture_id)
 WHERE coalesce(mark.device_id = device.device_id, true)

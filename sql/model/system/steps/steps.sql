@@ -1,4 +1,4 @@
--- The steps of each device: those of `--step-marker`, or else those that the device marked.
+-- The steps of each device: those that the host marked, or else those that the device did.
 -- Grain: one row per step and device.
 -- Key: capture_id, step_index.
 -- Storage: stored.

@@ -1,5 +1,6 @@
--- The step of each task. One that the host marked has the tasks that were launched in it. A
--- replayed task has no launch of its own, so it goes by its start, as all do in other steps.
+-- The step of each task. One that the host marked has the tasks that were launched in it, or
+-- that PyTorch queued in it. A replayed task has no launch of its own, so it goes by its start, as
+-- all do in other steps.
 -- Grain: one row per execution that is in a step.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
@@ -18,15 +19,21 @@ WITH
   ),
 
   launched AS (
-    SELECT task.capture_id, task.device_id, task.task_index, task.start_ns, mark.step_index
+    SELECT
+      task.capture_id, task.device_id, task.task_index, task.start_ns,
+      CASE WHEN coalesce(task.asked_ns < mark.host_end_ns, true) THEN mark.step_index END
+        AS step_index
     FROM (
+      SELECT
+        capture_id, device_id, task_index, start_ns, coalesce(asked_ns, submitted_ns) AS asked_ns
       FROM {{ ref('model.matches') }} AS task
       SEMI JOIN host_marks USING (capture_id)
+      LEFT JOIN {{ ref('model.torch_launches') }} AS launch USING (capture_id, task_index)
       WHERE NOT is_replay AND submitted_ns IS NOT NULL
     ) AS task
     ASOF LEFT JOIN host_marks AS mark
       ON {{ rows.same('task', 'mark', DEVICE) }}
-      AND task.submitted_ns >= mark.marked_ns
+      AND task.asked_ns >= mark.marked_ns
   ),
 
   spans AS (

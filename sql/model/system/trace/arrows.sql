@@ -11,7 +11,7 @@ WITH
     SELECT task.*, task.start_ns - task.queued_ns AS tick
     FROM {{ ref('model.tasks') }} AS task
     JOIN {{ ref('model.descriptions') }} AS description USING (capture_id, description_id)
-    WHERE is_op OR is_announced AND (is_event OR runtime_type = 'MEMCPY_ASYNC')
+    WHERE {{ trace.HAS_ARROW }}
   ),
 
   {% if is_older_kind %}
@@ -71,16 +71,7 @@ WITH
       source.start_ns + source.duration_ns AS source_end_ns,
       target.start_ns AS target_start_ns,
       target.end_ns AS target_end_ns,
-      {% if is_older_kind or options.absolute_time %}
-      target.start_ns AS target_ns,
-      false AS is_turned
-      {% else %}
-      source_ns >= greatest(target.start_ns, target.end_ns - 1) AS is_turned,
-      CASE
-        WHEN is_turned THEN target.start_ns
-        ELSE greatest(target.start_ns, source_ns + 1)
-      END AS target_ns
-      {% endif %}
+      {{ trace.aimed(is_older_kind or options.absolute_time) }}
     FROM {{ ref('model.call_spans') }} AS source
     JOIN targets AS target
       ON source.capture_id = target.capture_id AND source.span_id = target.from_span_id

@@ -10,16 +10,19 @@ WITH
   ),
 
   named AS (
-    SELECT lanes.*, {{ trace.process_name('lanes.pid') }} AS process_name
+    SELECT lanes.*, {{ trace.process_name('lanes.pid') }} AS process_name, lanes.pid & 31 AS side
     FROM lanes
     JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+    UNION ALL
+    SELECT capture_id, pid, tid, thread_name, process_name, {{ trace.HOST }}
+    FROM {{ ref('model.torch_lanes') }}
   )
 
 SELECT capture_id, pid, tid
 FROM named
 WHERE true
   {% if options.cut.devices %}
-  AND (pid & 31 = {{ trace.HOST }} OR {{ trace.is_within('pid & 31', options.cut.devices) }})
+  AND (side = {{ trace.HOST }} OR {{ trace.is_within('side', options.cut.devices) }})
   {% endif %}
   {% if options.cut.lanes %}
   AND (

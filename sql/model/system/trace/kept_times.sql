@@ -31,6 +31,8 @@ WITH
     FROM (
       SELECT capture_id, last_ns FROM {{ ref('model.home_lanes') }}
       UNION ALL
+      SELECT capture_id, last_ns FROM {{ ref('model.torch_home_lanes') }}
+      UNION ALL
       SELECT capture_id, start_ns FROM {{ ref('model.counter_points') }}
     )
     GROUP BY ALL

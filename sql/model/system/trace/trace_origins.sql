@@ -10,6 +10,8 @@ FROM (
   UNION ALL
   SELECT capture_id, first_ns FROM {{ ref('model.home_lanes') }}
   UNION ALL
+  SELECT capture_id, first_ns FROM {{ ref('model.torch_home_lanes') }}
+  UNION ALL
   SELECT capture_id, start_ns FROM {{ ref('model.readings') }}
 )
 GROUP BY ALL

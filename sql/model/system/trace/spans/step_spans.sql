@@ -64,7 +64,7 @@ WITH
       capture_id, device_id, {{ trace.step_lane('NULL') }}, 'Step ' || step_id, start_ns, end_ns,
       json_object('Step ID', step_id, 'Marked By', name)
     FROM {{ ref('model.steps') }}
-    WHERE source <> 'step_point'
+    WHERE source NOT IN ('step_point', 'profiler_step')
   ),
 
   numbered AS (

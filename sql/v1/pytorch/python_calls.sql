@@ -1,0 +1,62 @@
+-- The calls that PyTorch's Python tracer saw, which `with_stack` or `with_modules` turns on.
+-- Grain: one row per call.
+-- Key: python_call_key.
+-- Version: 1.
+{% import 'macros/columns.sql' as columns %}
+WITH
+  children AS (
+    SELECT capture_id, parent_index AS call_index, sum(end_ns - start_ns) AS duration_ns
+    FROM {{ ref('model.python_calls') }}
+    GROUP BY ALL
+  ),
+
+  -- A call's totals are the difference of two running ones.
+  launched AS (
+    SELECT
+      capture_id,
+      thread_id,
+      asked_ns,
+      sum(count(*) FILTER (is_kernel)) OVER so_far AS kernel_count,
+      sum(sum(device_ns)) OVER so_far AS device_ns
+    FROM {{ ref('model.torch_work') }}
+    GROUP BY capture_id, thread_id, asked_ns
+    WINDOW so_far AS (PARTITION BY capture_id, thread_id ORDER BY asked_ns ROWS UNBOUNDED PRECEDING)
+  )
+
+SELECT
+  {{ columns.capture_id('frame') }},
+  -- Identifies the call.
+  {{ columns.key('python_call', 'frame', 'call_index') }} AS python_call_key,
+  -- The call that made it; NULL at the top.
+  {{ columns.key('python_call', 'frame', 'parent_index') }} AS parent_python_call_key,
+  -- How many calls are around it.
+  frame.depth,
+  -- `file(line): function`, a built-in's description, or a module's class and number. Modules of a
+  -- class are numbered as they are first called.
+  coalesce(module.name, names.name, frame.key::VARCHAR) AS name,
+  -- `function`, `builtin` or `module`.
+  CASE
+    WHEN module.name IS NOT NULL THEN 'module'
+    WHEN frame.is_builtin THEN 'builtin'
+    ELSE 'function'
+  END AS kind,
+  -- The thread that made the call.
+  frame.thread_id,
+  {{ columns.times('frame.start_ns', 'frame.end_ns - frame.start_ns', 'host.start_ns') }},
+  -- Its duration less that of the calls directly within it.
+  (frame.end_ns - frame.start_ns - coalesce(children.duration_ns, 0))::BIGINT AS self_ns,
+  -- The time of the kernels, copies and collectives that its thread launched inside it.
+  (coalesce(at_end.device_ns, 0) - coalesce(at_start.device_ns, 0))::BIGINT AS device_ns,
+  -- The kernels among them.
+  (coalesce(at_end.kernel_count, 0) - coalesce(at_start.kernel_count, 0))::BIGINT AS kernel_count
+FROM {{ ref('model.python_calls') }} AS frame
+JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('model.tracer_names') }} AS names USING (capture_id, key)
+LEFT JOIN {{ ref('model.module_calls') }} AS module USING (capture_id, call_index)
+LEFT JOIN children USING (capture_id, call_index)
+{% for edge in ('start', 'end') %}
+ASOF LEFT JOIN launched AS at_{{ edge }}
+  ON frame.capture_id = at_{{ edge }}.capture_id
+  AND frame.thread_id = at_{{ edge }}.thread_id
+  AND frame.{{ edge }}_ns > at_{{ edge }}.asked_ns
+{% endfor %}
