@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -33,9 +34,13 @@ def views(
     as_markdown: Annotated[
         bool, typer.Option("--markdown", help="Print the full reference as Markdown.")
     ] = False,
+    db: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Include the views that --views added to it."),
+    ] = None,
 ) -> None:
     """List the views that can be queried, or the columns of one."""
-    found = etl.views(name)
+    found = etl.views(name, db=db)
     if as_markdown:
         print(markdown(found), end="")
     elif name is None:
@@ -45,7 +50,8 @@ def views(
         view = found[0]
         say(view.name, bold=True)
         key = f" Key: {', '.join(view.key)}." if view.key else ""
-        say(f"{view.description}\nGrain: {view.grain}.{key}\n")
+        grain = f"Grain: {view.grain}." if view.grain else ""
+        say(f"{view.description}\n{(grain + key).strip()}\n")
         columns = [(column.name, column.type, column.description) for column in view.columns]
         show_table(["column", "type", "description"], columns)
 

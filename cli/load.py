@@ -10,7 +10,7 @@ import typer
 from opprof import etl
 from opprof.cli import operator_options as operator
 from opprof.cli.describe import issue_line, work_of
-from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, db_argument
+from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, Views, db_argument
 from opprof.cli.terminal import complain, counted, progress_bar, say
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def load(
     replace: Annotated[
         bool, typer.Option("--replace", help="Load a capture again if it is already there.")
     ] = False,
+    views: Views = None,
     step_marker: Annotated[
         str | None,
         typer.Option(
@@ -89,6 +90,7 @@ def load(
                 strict=strict,
                 replace=replace,
                 step_marker=step_marker,
+                views=views,
                 swap=swap,
                 jobs=jobs,
                 scheduler=scheduler,
@@ -118,10 +120,13 @@ def load(
 
 
 def upgrade(
-    db: Database = DEFAULT_DB, memory_limit: MemoryLimit = None, threads: Threads = None
+    db: Database = DEFAULT_DB,
+    views: Views = None,
+    memory_limit: MemoryLimit = None,
+    threads: Threads = None,
 ) -> None:
-    """Rebuild the views of a database that another version of opprof wrote."""
-    result = etl.upgrade(db, memory_limit=memory_limit, threads=threads)
+    """Rebuild the views of a database that another version of opprof wrote, or your own."""
+    result = etl.upgrade(db, views=views, memory_limit=memory_limit, threads=threads)
     for warning in result.warnings:
         complain("warning", warning)
     say(f"Upgraded {db}." if result.was_upgraded else f"{db} is up to date.")

@@ -17,6 +17,10 @@ MemoryLimit = Annotated[
     typer.Option(metavar="SIZE", help="What DuckDB may hold, such as 2GB. The rest goes to disk."),
 ]
 Threads = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use.")]
+Views = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Make the .sql templates in this folder views of your own."),
+]
 
 
 def db_argument(db: Path) -> str:

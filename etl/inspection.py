@@ -15,7 +15,7 @@ from opprof.etl.database.catalogue import default_catalogue
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
 from opprof.etl.database.schema import stored_format
 from opprof.etl.database.templates import Template
-from opprof.etl.database.views import public_columns
+from opprof.etl.database.views import public_columns, user_views
 from opprof.etl.errors import UsageError
 
 _CAPTURE_COLUMNS = (
@@ -77,7 +77,7 @@ class ViewInfo:
     @property
     def summary(self) -> str:
         """The description's first sentence."""
-        return self.description.partition(". ")[0].rstrip(".") + "."
+        return self.description and self.description.partition(". ")[0].rstrip(".") + "."
 
 
 def info(db: StrPath = DEFAULT_DB) -> DatabaseInfo:
@@ -114,22 +114,29 @@ def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> Capture
     )
 
 
-def views(name: str | None = None) -> list[ViewInfo]:
-    """The public views with their documented columns, or the one called `name`."""
-    catalogue = default_catalogue()
-    templates = {template.relation: template for template in catalogue.layer("v1")}
+def views(name: str | None = None, *, db: StrPath | None = None) -> list[ViewInfo]:
+    """The public views with their documented columns, or the one called `name`.
+
+    With `db`, they include those that `--views` added to it.
+    """
+    templates = {template.relation: template for template in default_catalogue().layer("v1")}
+    with reading(blank_database()) as connection:
+        types = public_columns(connection)
+    if db is not None:
+        with reading(db) as connection:
+            own = public_columns(connection, "user")
+            templates |= {t.relation: t for t in user_views(connection) if t.relation in own}
+            types |= own
     if name is not None:
         if name not in templates:
             close = difflib.get_close_matches(name, templates) or list(templates)
             raise UsageError(f"There is no view called {name!r}. Try {', '.join(close)}.")
         templates = {name: templates[name]}
-    with reading(blank_database()) as connection:
-        types = public_columns(connection)
     return [_describe_view(template, types[name]) for name, template in templates.items()]
 
 
 def _describe_view(view: Template, types: dict[str, str]) -> ViewInfo:
-    columns = [ColumnInfo(name, type, view.notes[name]) for name, type in types.items()]
+    columns = [ColumnInfo(name, type, view.notes.get(name, "")) for name, type in types.items()]
     return ViewInfo(
         view.relation, view.description, view.grain, view.key, view.scope, view.version, columns
     )

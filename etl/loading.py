@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
 from opprof.etl.archives import is_archive
 from opprof.etl.blank import blank_database
 from opprof.etl.database.catalogue import default_catalogue
@@ -60,6 +62,7 @@ def load(
     strict: bool = False,
     replace: bool = False,
     step_marker: str | None = None,
+    views: StrPath | None = None,
     swap: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -84,7 +87,8 @@ def load(
     """Load every capture in these folders, archives and databases into `db`, new or not.
 
     A capture that fails leaves nothing behind and does not stop the others. The options from
-    `aic_metrics` to `block_dim` apply to operator captures alone.
+    `aic_metrics` to `block_dim` apply to operator captures alone. The templates in the folder
+    `views` replace the user's own views.
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not given:
@@ -126,6 +130,8 @@ def load(
             if swap and target.is_file() and target.stat().st_size:
                 target = stack.enter_context(swapped(target))
             connection = stack.enter_context(writing(target, blank_database, limits))
+            if views is not None:
+                result.warnings.extend(_upgrade(connection, views).warnings)
             scratch = stack.enter_context(scratch_beside(target))
             if not workers and count > 1:
                 workers = stack.enter_context(local_workers(count, limits, result.warnings))
@@ -143,14 +149,23 @@ def load(
 
 
 def upgrade(
-    db: StrPath = DEFAULT_DB, *, memory_limit: str | None = None, threads: int | None = None
+    db: StrPath = DEFAULT_DB,
+    *,
+    views: StrPath | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
 ) -> UpgradeResult:
-    """Rebuild the views of a database that another version of opprof wrote, from its raw tables."""
-    with (
-        writing(db, limits=Limits.of(memory_limit, threads)) as connection,
-        transaction(connection),
-    ):
-        return bring_up_to_date(connection, default_catalogue(), raw_tables())
+    """Rebuild the views of a database that another version of opprof wrote, from its raw tables.
+
+    The templates in the folder `views` replace the user's own views.
+    """
+    with writing(db, limits=Limits.of(memory_limit, threads)) as connection:
+        return _upgrade(connection, views)
+
+
+def _upgrade(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeResult:
+    with transaction(connection):
+        return bring_up_to_date(connection, default_catalogue(), raw_tables(), views)
 
 
 def _sources(path: Path, result: LoadResult, failures: list[str]) -> list[Source]:

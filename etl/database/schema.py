@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
@@ -12,7 +14,7 @@ from opprof.etl.database.quoting import literal
 from opprof.etl.database.raw import insert_rows, table_names
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.templates import SCHEMAS, qualified
-from opprof.etl.database.views import create_views
+from opprof.etl.database.views import create_views, publish, store_user_views, user_views
 
 if TYPE_CHECKING:
     from opprof.etl.records.layout import Table
@@ -44,11 +46,27 @@ def is_current(connection: DuckDBPyConnection, catalogue: Catalogue) -> bool:
 
 
 def bring_up_to_date(
-    connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]
+    connection: DuckDBPyConnection,
+    catalogue: Catalogue,
+    raw_tables: list[Table],
+    views: str | os.PathLike[str] | None = None,
 ) -> UpgradeResult:
-    """Migrate, and rebuild what has changed."""
-    if is_current(connection, catalogue):
+    """Migrate, and rebuild what has changed. The templates in `views` replace the user's views."""
+    is_stale = not is_current(connection, catalogue)
+    if not is_stale and views is None:
         return UpgradeResult(was_upgraded=False, warnings=[])
+    if is_stale:
+        _rebuild(connection, catalogue, raw_tables)
+    earlier, warnings = user_views(connection), []
+    if views is not None:
+        warnings = store_user_views(connection, Path(views))
+    has_changed = is_stale or user_views(connection) != earlier
+    if has_changed:
+        warnings += publish(connection, catalogue, earlier)
+    return UpgradeResult(has_changed, warnings)
+
+
+def _rebuild(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]) -> None:
     for migration in _MIGRATIONS[stored_format(connection)[0] :]:
         connection.execute(migration.read_text("utf-8"))
     schemas = (f"CREATE SCHEMA IF NOT EXISTS {schema}" for schema in SCHEMAS.values())
@@ -65,9 +83,8 @@ def bring_up_to_date(
         loaded = connection.sql("SELECT capture_id, kind FROM opprof_raw.captures").fetchall()
         for capture_id, kind in loaded:
             CaptureScope(connection, catalogue, capture_id).fill(catalogue.stored_for(kind))
-    warnings = create_views(connection, catalogue)
+    create_views(connection, catalogue)
     _record_versions(connection, catalogue)
-    return UpgradeResult(was_upgraded=True, warnings=warnings)
 
 
 def _create_raw_table(table: Table) -> str:

@@ -8,28 +8,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
+from opprof.etl.database.notes import column_notes
+
 SCHEMAS = {
     "raw": "opprof_raw",
     "data": "opprof_model",
     "model": "opprof_model",
     "v1": "opprof_v1",
     "export": "opprof_export",
+    "user": "opprof_user",
 }
 """The schema of each layer. A layer reads only itself and those before it."""
 
+VIEW_NAME = re.compile(r"\w{1,100}")
+"""A view's name is also that of its exported file."""
+
 _REFERENCE = re.compile(r"⟨([\w.]+)⟩")
-_PROPERTY = re.compile(r"-- (Grain|Key|Scope|Storage|Version): (.+?)\.?")
-_NOTED_COLUMN = re.compile(
-    r"""
-    (?:SELECT|DISTINCT|,)\n
-    (?P<note>(?:(?P<indent>[ ]+)--.*\n)+)
-    # The expression's first line, then any that are indented further or that close it.
-    (?P<column>.*(?:\n(?P=indent)(?:[ ]|\)|END\b).*)*?)
-    (?=,\n(?P=indent)[^ ]|\n[ ]*FROM\b|\s*\Z)
-    """,
-    re.VERBOSE,
-)
-_LAST_NAME = re.compile(r'(?:"([^"]+)"|(\w+))$')
+_PROPERTY = re.compile(r"(Grain|Key|Scope|Storage|Version): *(.+?)\.?")
 
 
 def ref(name: str) -> str:
@@ -67,16 +62,16 @@ class Template:
 
     @property
     def description(self) -> str:
-        return " ".join(line[3:] for line in self._header if not _PROPERTY.fullmatch(line))
+        return " ".join(line for line in self._header if line and not _PROPERTY.fullmatch(line))
 
     @property
     def grain(self) -> str:
-        return self._properties["Grain"]
+        return self._properties.get("Grain", "")
 
     @property
     def key(self) -> tuple[str, ...]:
-        columns = self._properties["Key"]
-        return () if columns == "none" else tuple(columns.split(", "))
+        columns = self._properties.get("Key", "none")
+        return () if columns == "none" else tuple(name.strip() for name in columns.split(","))
 
     @property
     def scope(self) -> str:
@@ -90,27 +85,23 @@ class Template:
 
     @property
     def version(self) -> int:
-        return int(self._properties.get("Version", 1))
+        number = self._properties.get("Version", "")
+        return int(number) if number.isdecimal() else 1
 
     @property
     def comment(self) -> str:
         key = f" Key: {', '.join(self.key)}." if self.key else ""
-        return f"{self.description} Grain: {self.grain}.{key}"
+        grain = f" Grain: {self.grain}." if self.grain else ""
+        return f"{self.description}{grain}{key}".strip()
 
     @cached_property
     def notes(self) -> dict[str, str]:
-        """The comment above each item of a select list, by the item's name. The last one wins."""
-        notes, position = {}, 0
-        while found := _NOTED_COLUMN.search(self.text, position):
-            if name := _LAST_NAME.search(found["column"]):
-                lines = (line.strip()[3:] for line in found["note"].splitlines())
-                notes[name[1] or name[2]] = " ".join(lines)
-            position = found.end("note")
-        return notes
+        return column_notes(self.text)
 
     @cached_property
     def _header(self) -> list[str]:
-        return list(takewhile(lambda line: line.startswith("--"), self.text.splitlines()))
+        lines = takewhile(lambda line: line.startswith("--"), self.text.lstrip().splitlines())
+        return [line.lstrip("-").strip() for line in lines]
 
     @cached_property
     def _properties(self) -> dict[str, str]:

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.catalogue import Catalogue
 from opprof.etl.database.quoting import identifier, literal
-from opprof.etl.database.templates import Template, qualified
+from opprof.etl.database.raw import insert_rows
+from opprof.etl.database.templates import SCHEMAS, Template, qualified
+from opprof.etl.database.trial import Columns, UnfitViewError, create_user_view, stand_in, try_out
+from opprof.etl.database.user_templates import read_templates
+
+_ALIAS = re.compile(r"CREATE VIEW (\w+\.)?(\w+) AS SELECT \* FROM opprof_(v1|user)\.\2;?\s*")
 
 
-def create_views(connection: DuckDBPyConnection, catalogue: Catalogue) -> list[str]:
-    """Returns a warning for each alias whose name the user has taken."""
+def create_views(connection: DuckDBPyConnection, catalogue: Catalogue) -> None:
+    """The built-in ones."""
     for template in catalogue.views:
         connection.execute(f"CREATE VIEW {qualified(template.name)} AS\n{template.sql()}")
     statements = [
@@ -21,46 +27,122 @@ def create_views(connection: DuckDBPyConnection, catalogue: Catalogue) -> list[s
         for kind, templates in (("TABLE", catalogue.stored), ("VIEW", catalogue.views))
         for template in templates
     ]
-    columns, in_main, warnings = public_columns(connection), _definitions_in_main(connection), []
+    columns = public_columns(connection)
     for template in catalogue.layer("v1"):
-        view, alias = qualified(template.name), template.relation
-        statements += _column_comments(view, template, columns[alias])
-        query = f"SELECT * FROM {view}"
-        as_we_left_it = rf"CREATE VIEW (\w+\.)?\w+ AS {re.escape(query)};?\s*"
-        if alias in in_main and not re.fullmatch(as_we_left_it, in_main[alias].replace('"', "")):
-            warnings.append(f"main.{alias} is yours, so it is left alone. opprof's is {view}.")
-            continue
-        statements.append(f"CREATE OR REPLACE VIEW main.{alias} AS {query}")
-        statements.append(f"COMMENT ON VIEW main.{alias} IS {literal(template.comment)}")
-        statements += _column_comments(f"main.{alias}", template, columns[alias])
+        statements += _comments(SCHEMAS["v1"], template, columns[template.relation])
     connection.execute(";\n".join(statements))
+
+
+def store_user_views(connection: DuckDBPyConnection, folder: Path) -> list[str]:
+    """Replace the definitions of the user's views with a folder's templates. Returns warnings."""
+    columns, views, warnings = public_columns(connection), [], []
+    templates = read_templates(folder, columns)
+    with stand_in(columns) as trial:
+        for template in templates:
+            views.append(Template(f"user.{template.name}", template.query))
+            try:
+                types = try_out(trial, views[-1])
+            except UnfitViewError as error:
+                raise template.error(str(error), error.line) from error
+            warnings += [
+                f"{template.path}: {name} is a HUGEINT, which pandas rounds. Cast it to BIGINT."
+                for name, type in types.items()
+                if type == "HUGEINT"
+            ]
+    earlier = user_views(connection)
+    if gone := sorted({view.relation for view in earlier} - {view.relation for view in views}):
+        warnings.append(f"{folder} has no template for {', '.join(gone)}, so it is dropped.")
+    elif not views:
+        warnings.append(f"{folder} has no .sql files, so no view is added.")
+    if views == earlier:
+        return warnings
+    connection.execute("DELETE FROM opprof_raw.user_views")
+    rows = [{"position": n, "name": v.relation, "query": v.text} for n, v in enumerate(views)]
+    insert_rows(connection, "user_views", rows)
     return warnings
 
 
-def public_columns(connection: DuckDBPyConnection) -> dict[str, dict[str, str]]:
-    """The type of each column of each public view, in order."""
-    rows = connection.sql("""
+def user_views(connection: DuckDBPyConnection) -> list[Template]:
+    """In build order. Their text is plain SQL, which is never rendered again."""
+    rows = connection.sql("SELECT name, query FROM opprof_raw.user_views ORDER BY position")
+    return [Template(f"user.{name}", query) for name, query in rows.fetchall()]
+
+
+def public_columns(connection: DuckDBPyConnection, layer: str = "v1") -> dict[str, Columns]:
+    """The columns of each view of `v1`, or of `user`."""
+    rows = connection.sql(f"""
         SELECT table_name, column_name, data_type FROM duckdb_columns()
-        WHERE schema_name = 'opprof_v1'
+        WHERE database_name = current_database() AND schema_name = '{SCHEMAS[layer]}'
         ORDER BY table_name, column_index
     """).fetchall()
-    columns: dict[str, dict[str, str]] = {}
+    columns: dict[str, Columns] = {}
     for view, column, data_type in rows:
         columns.setdefault(view, {})[column] = data_type
     return columns
 
 
-def _column_comments(view: str, template: Template, columns: dict[str, str]) -> Iterator[str]:
+def publish(
+    connection: DuckDBPyConnection, catalogue: Catalogue, replaced: list[Template]
+) -> list[str]:
+    """Create the user's views, and an alias in `main` of every public view. Returns warnings.
+
+    They are always made anew, since a `*` in one stands for more once a view gains a column.
+    """
+    views, built_in, warnings = user_views(connection), public_columns(connection), []
+    public = {t.relation: (t, built_in[t.relation]) for t in catalogue.layer("v1")}
+    for view in replaced:
+        connection.execute(f"DROP VIEW IF EXISTS {SCHEMAS['user']}.{identifier(view.relation)}")
+    with stand_in(built_in if views else {}) as trial:
+        for view in views:
+            try:
+                columns = try_out(trial, view)
+            except UnfitViewError as error:
+                warnings.append(
+                    f"Your view {view.relation} cannot be built: {error} "
+                    "Mend its template, and run `opprof upgrade --views DIR`."
+                )
+                continue
+            create_user_view(connection, view)
+            connection.execute(";\n".join(_comments(SCHEMAS["user"], view, columns)))
+            if (name := view.relation.lower()) in public:
+                warnings.append(f"{name} means your view. The built-in one is opprof_v1.{name}.")
+            public[name] = view, columns
+    return warnings + _create_aliases(connection, public)
+
+
+def _create_aliases(
+    connection: DuckDBPyConnection, public: dict[str, tuple[Template, Columns]]
+) -> list[str]:
+    in_main = _definitions_in_main(connection)
+    ours = {name for name, sql in in_main.items() if _ALIAS.fullmatch(sql.replace('"', ""))}
+    statements, warnings = [f"DROP VIEW main.{identifier(name)}" for name in ours], []
+    for name, (template, columns) in public.items():
+        alias = identifier(template.relation)
+        if name in in_main.keys() - ours:
+            view = qualified(template.name)
+            warnings.append(f"main.{name} is yours, so it is left alone. opprof's is {view}.")
+            continue
+        schema = SCHEMAS[template.layer]
+        statements.append(f"CREATE VIEW main.{alias} AS SELECT * FROM {schema}.{alias}")
+        statements += _comments("main", template, columns)
+    connection.execute(";\n".join(statements))
+    return warnings
+
+
+def _comments(schema: str, template: Template, columns: Columns) -> Iterator[str]:
+    view = f"{schema}.{identifier(template.relation)}"
+    yield f"COMMENT ON VIEW {view} IS {literal(template.comment)}"
     for column in columns:
-        yield f"COMMENT ON COLUMN {view}.{identifier(column)} IS {literal(template.notes[column])}"
+        if note := template.notes.get(column):
+            yield f"COMMENT ON COLUMN {view}.{identifier(column)} IS {literal(note)}"
 
 
 def _definitions_in_main(connection: DuckDBPyConnection) -> dict[str, str]:
+    where = "WHERE database_name = current_database() AND schema_name = 'main' AND NOT internal"
     return dict(
-        connection.sql("""
-            SELECT lower(table_name), sql FROM duckdb_tables() WHERE schema_name = 'main'
+        connection.sql(f"""
+            SELECT lower(table_name), sql FROM duckdb_tables() {where}
             UNION ALL
-            SELECT lower(view_name), sql FROM duckdb_views()
-            WHERE schema_name = 'main' AND NOT internal
+            SELECT lower(view_name), sql FROM duckdb_views() {where}
         """).fetchall()
     )
