@@ -7,6 +7,7 @@ import subprocess
 import duckdb
 import pytest
 
+from fixtures import read_views
 from fixtures.launches import every_launch
 from fixtures.pytorch import training_with_resources
 from fixtures.scenarios import everything
@@ -182,17 +183,19 @@ def test_every_view_has_a_version_and_a_digest(alone):
     )
 
 
+@pytest.fixture(scope="module")
+def as_read_here(alone, folder):
+    return read_views.read_views(folder / "1.duckdb", "job")
+
+
 @pytest.mark.skipif("OLDEST_DUCKDB_PYTHON" not in os.environ, reason="set OLDEST_DUCKDB_PYTHON")
-def test_the_oldest_duckdb_reads_every_public_view_that_this_one_wrote(alone, folder):
-    names = [template.relation for template in CATALOGUE.layer("v1")]
-    script = (
-        "import duckdb, json, sys; connection = duckdb.connect(sys.argv[1], read_only=True); "
-        "connection.execute('SET enable_progress_bar = false'); "
-        "print(json.dumps([len(connection.sql(f'FROM {n}').fetchall()) for n in sys.argv[2:]]))"
-    )
-    command = [os.environ["OLDEST_DUCKDB_PYTHON"], "-c", script, folder / "1.duckdb", *names]
+@pytest.mark.parametrize("name", [[], ["some name"]], ids=["opened", "attached"])
+def test_the_oldest_duckdb_reads_the_same_public_views_without_opprof(as_read_here, folder, name):
+    command = [os.environ["OLDEST_DUCKDB_PYTHON"], read_views.__file__, folder / "1.duckdb", *name]
 
     done = subprocess.run(command, capture_output=True, text=True)
 
     assert done.stderr == ""
-    assert json.loads(done.stdout) == [len(rows(alone, t)) for t in CATALOGUE.layer("v1")]
+    found = json.loads(done.stdout)
+    for template in CATALOGUE.layer("v1"):
+        assert found[template.relation] == as_read_here[template.relation], template.name
