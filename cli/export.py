@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from opprof.etl.exporting import ExportResult
 
 _SMALLER = "A smaller trace"
+_CLUSTER = "With --only cluster_trace"
 
 
 def _cut(metavar: str, help: str) -> Any:
@@ -29,7 +30,11 @@ def export(
     db: Database = DEFAULT_DB,
     only: Annotated[
         list[str] | None,
-        typer.Option(metavar="REPORT,...", help="Write just these, such as op_summary,trace."),
+        typer.Option(
+            metavar="NAME,...",
+            help="Write just these: reports such as op_summary or trace, views such as kernels, "
+            "sqlite for the vendor's msprof_*.db, or cluster_trace for one trace of all ranks.",
+        ),
     ] = None,
     format: Annotated[
         Literal["csv", "json", "parquet"],
@@ -57,10 +62,22 @@ def export(
     gzip: Annotated[
         bool, typer.Option("--gzip", help="Compress it.", rich_help_panel=_SMALLER)
     ] = False,
+    ranks: Annotated[
+        str | None,
+        typer.Option(metavar="N,N-N", help="Only these ranks.", rich_help_panel=_CLUSTER),
+    ] = None,
+    align_clocks: Annotated[
+        bool,
+        typer.Option(
+            "--align-clocks",
+            help="Shift each rank so that the collectives it shares end together.",
+            rich_help_panel=_CLUSTER,
+        ),
+    ] = False,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
-    """Write the vendor's reports and a trace."""
+    """Write the vendor's reports and a trace, or any view."""
     with progress_bar() as progress:
         result = etl.export(
             output,
@@ -74,6 +91,8 @@ def export(
             devices=devices,
             lanes=lanes,
             gzip=gzip,
+            ranks=ranks,
+            align_clocks=align_clocks,
             memory_limit=memory_limit,
             threads=threads,
             progress=progress,

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import get_args
 
@@ -18,9 +20,14 @@ from opprof.etl.database.quoting import literal
 from opprof.etl.database.schema import is_current
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.errors import DatabaseError, ExportError, UsageError
+from opprof.etl.exports.cluster_trace import ClusterTraces
+from opprof.etl.exports.cuts import why_nothing_is_left
+from opprof.etl.exports.selection import Selection
+from opprof.etl.exports.sqlite_file import write_sqlite
+from opprof.etl.exports.view_files import write_view
 from opprof.etl.progress import Progress, no_progress, part_of
-from opprof.etl.reports import REPORTS, Arrows, Format, Report, Trace
-from opprof.etl.trace_cut import Numbers, TraceCut
+from opprof.etl.reports import CLUSTER_TRACE, SQLITE, Arrows, Format, Report, Trace
+from opprof.etl.trace_cut import Numbers, TraceCut, parse_ranges
 
 MOST_EVENTS_FOR_VIEWERS = 4_000_000
 """About a gigabyte of JSON. A browser gives a page two to four."""
@@ -28,7 +35,8 @@ MOST_EVENTS_FOR_VIEWERS = 4_000_000
 
 @dataclass(frozen=True)
 class ExportedFile:
-    capture_id: int
+    capture_id: int | None
+    """None for a view or a cluster trace, which holds many."""
     report: str
     path: Path
     row_count: int
@@ -55,38 +63,58 @@ def export(
     devices: Numbers | None = None,
     lanes: str | Iterable[str] | None = None,
     gzip: bool = False,
+    ranks: Numbers | None = None,
+    align_clocks: bool = False,
     memory_limit: str | None = None,
     threads: int | None = None,
     progress: Progress = no_progress,
 ) -> ExportResult:
     """Write each capture's reports and trace into a folder of its own under `output`.
 
+    `only` names reports, public views, `sqlite` or `cluster_trace`, to which `ranks` and
+    `align_clocks` apply. A view or a cluster trace is one file in `output` itself.
+
     The options from `window` to `gzip` apply to the traces of system and PyTorch captures.
     """
-    reports = _chosen(only)
     _require_one_of("format", format, get_args(Format))
     _require_one_of("arrows", arrows, get_args(Arrows))
     cut = TraceCut.of(window, steps, devices, lanes)
-    catalogue = Catalogue(format=format, absolute_time=absolute_time, arrows=arrows, cut=cut)
+    rank_ranges = parse_ranges("--ranks", ranks)
+
+    @lru_cache(maxsize=4)
+    def catalogue_for(cut: TraceCut) -> Catalogue:
+        return Catalogue(format=format, absolute_time=absolute_time, arrows=arrows, cut=cut)
+
+    catalogue = catalogue_for(cut)
     result = ExportResult(Path(output), [], [])
     with reading(db, Limits.of(memory_limit, threads)) as connection:
         if not is_current(connection, catalogue):
             raise DatabaseError(
                 f"{db} was written by another version of opprof. Run `opprof upgrade` on it first."
             )
+        chosen = Selection.of(only, connection)
+        if (rank_ranges or align_clocks) and not chosen.has_cluster_trace:
+            raise UsageError(f"--ranks and --align-clocks need --only {CLUSTER_TRACE}.")
+        clusters = ClusterTraces(
+            connection, catalogue_for, cut, rank_ranges, align_clocks, absolute_time, gzip
+        )
         try:
             result.output.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".opprof-", dir=result.output) as scratch:
                 exporter = _Exporter(
                     connection, catalogue, format, cut, gzip, Path(scratch).absolute(), result
                 )
-                exporter.write_all(reports, progress)
+                connection.execute(f"SET temp_directory = {literal(exporter.scratch / 'spill')}")
+                exporter.write_reports(chosen.reports, progress)
+                if chosen.has_cluster_trace:
+                    exporter.write_cluster_traces(clusters, progress)
+                exporter.write_views(chosen.views, progress)
         except OSError as error:
             cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
             raise ExportError(
                 f"Cannot write to {error.filename}: {cause}. Choose another folder with -o."
             ) from error
-        except duckdb.IOException as error:
+        except (duckdb.IOException, sqlite3.OperationalError) as error:
             raise ExportError(f"Cannot write to {output}: {error}") from error
     return result
 
@@ -102,8 +130,9 @@ class _Exporter:
     """On the same disk as the output, so that a finished file can be moved into place."""
     result: ExportResult
 
-    def write_all(self, reports: list[Report], progress: Progress) -> None:
-        self.connection.execute(f"SET temp_directory = {literal(self.scratch / 'spill')}")
+    def write_reports(self, reports: list[Report], progress: Progress) -> None:
+        if not reports:
+            return
         places = self.connection.sql(
             "SELECT capture_id, kind, folder, stamp FROM opprof_export.folders ORDER BY folder"
         ).fetchall()
@@ -118,24 +147,60 @@ class _Exporter:
                 self._write(scope, report, capture_id, self.result.output / folder, stamp)
             scope.drop_temporaries()
 
+    def write_cluster_traces(self, clusters: ClusterTraces, progress: Progress) -> None:
+        _require_no_capture(self.result.output)
+        for name, event_count in clusters.drafts(self._draft, progress):
+            self._keep(ExportedFile(None, CLUSTER_TRACE, self.result.output / name, event_count))
+            self._warn_if_too_large(self.result.files[-1], "--ranks")
+        self.result.warnings.extend(clusters.warnings)
+
+    def write_views(self, views: dict[str, str], progress: Progress) -> None:
+        # Unlike the reports, views are written for a planner that chooses the order of joins.
+        self.connection.execute("RESET disabled_optimizers")
+        for done, (name, view) in enumerate(views.items()):
+            _require_no_capture(self.result.output)
+            progress(f"Writing {name}", done / len(views))
+            row_count = write_view(self.connection, view, self.format, self._draft)
+            path = self.result.output / f"{name}.{self.format}"
+            self._keep(ExportedFile(None, name, path, row_count))
+
     def _write(
         self, scope: CaptureScope, report: Report, capture_id: int, folder: Path, stamp: str
     ) -> None:
+        if report is SQLITE:
+            self._write_sqlite(scope, capture_id, folder / report.file_name(stamp, self.format))
+            return
         is_trace = isinstance(report, Trace)
-        if is_trace and self.cut and (why := _why_nothing_is_left(scope, self.cut)):
+        if is_trace and self.cut and (why := why_nothing_is_left(scope, self.cut)):
             self.result.warnings.append(f"{folder.name} gets no trace: {why}.")
             return
         is_zipped = is_trace and self.gzip
         for launch, row_count in self._drafts(scope.select(report.template), report, is_zipped):
             path = folder / (report.file_name(stamp, self.format, launch) + ".gz" * is_zipped)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._draft.replace(path)
-            self.result.files.append(ExportedFile(capture_id, report.name, path, row_count))
-            if is_trace and row_count > MOST_EVENTS_FOR_VIEWERS:
-                self.result.warnings.append(
-                    f"{path} has {row_count:,} events, which is more than a browser can open. "
-                    "Cut it with --window, --steps, --devices or --lanes."
-                )
+            self._keep(ExportedFile(capture_id, report.name, path, row_count))
+            if is_trace:
+                self._warn_if_too_large(self.result.files[-1], "--devices")
+
+    def _write_sqlite(self, scope: CaptureScope, capture_id: int, path: Path) -> None:
+        # An empty report leaves its draft, which SQLite would open.
+        self._draft.unlink(missing_ok=True)
+        row_count = write_sqlite(self.connection, scope, self._draft)
+        self._keep(ExportedFile(capture_id, SQLITE.name, path, row_count))
+        for file in scope.rows("export.sqlite_device_files"):
+            self._draft.write_bytes(file["text"].encode())
+            self._keep(ExportedFile(capture_id, SQLITE.name, path.parent / file["path"], 1))
+
+    def _keep(self, file: ExportedFile) -> None:
+        file.path.parent.mkdir(parents=True, exist_ok=True)
+        self._draft.replace(file.path)
+        self.result.files.append(file)
+
+    def _warn_if_too_large(self, trace: ExportedFile, option: str) -> None:
+        if trace.row_count > MOST_EVENTS_FOR_VIEWERS:
+            self.result.warnings.append(
+                f"{trace.path} has {trace.row_count:,} events, which is more than a browser can "
+                f"open. Cut it with --window, --steps, {option} or --lanes."
+            )
 
     @property
     def _draft(self) -> Path:
@@ -155,19 +220,6 @@ class _Exporter:
             yield ".", row_count
 
 
-def _why_nothing_is_left(scope: CaptureScope, cut: TraceCut) -> str | None:
-    if cut.steps and not scope.rows("model.kept_times"):
-        return "it has none of these steps" + " in this window" * bool(cut.window)
-    if cut.window and not scope.rows("model.kept_times"):
-        return "it had ended before this window"
-    devices = [row["device_id"] for row in scope.rows("model.devices")]
-    if cut.devices and not any(a <= device <= b for device in devices for a, b in cut.devices):
-        return "it has none of these devices"
-    if not scope.rows("model.kept_lanes"):
-        return "it has none of these lanes"
-    return None
-
-
 def _require_no_capture(folder: Path) -> None:
     """Reports would replace the vendor's, which it can make only on the device."""
     if not folder.is_dir():
@@ -176,15 +228,6 @@ def _require_no_capture(folder: Path) -> None:
 
     if any(kind.parts_at(folder) for kind in KINDS):
         raise ExportError(f"{folder} is a capture, which is never written to. Choose another -o.")
-
-
-def _chosen(only: str | Iterable[str] | None) -> list[Report]:
-    if only is None:
-        return list(REPORTS)
-    names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
-    for name in names:
-        _require_one_of("report", name, dict.fromkeys(report.name for report in REPORTS))
-    return [report for report in REPORTS if report.name in names]
 
 
 def _require_one_of(option: str, value: str, choices: Iterable[str]) -> None:

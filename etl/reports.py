@@ -14,7 +14,7 @@ _TABLE_OPTIONS = {
     "parquet": "FORMAT parquet",
 }
 # The CSV writer only joins the lines. FORCE_QUOTE spares it the search for what to quote.
-_LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *"
+LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *"
 _PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
 
 
@@ -49,14 +49,21 @@ class Trace(Report):
         return f"msprof_{stamp}.json"
 
     def copy_options(self, format: Format) -> str:
-        return f"{_LINES}, PREFIX '[\n', NEW_LINE ',\n', SUFFIX '\n]\n'"
+        return f"{LINES}, PREFIX '[\n', NEW_LINE ',\n', SUFFIX '\n]\n'"
 
 
 class StepTrace(Report):
     """Its CSV repeats two headers, which COPY would rename. So the template gives the lines."""
 
     def copy_options(self, format: Format) -> str:
-        return _LINES if format == "csv" else super().copy_options(format)
+        return LINES if format == "csv" else super().copy_options(format)
+
+
+class SqliteFile(Report):
+    """Many tables, each from a template in `export/sqlite/`."""
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return f"msprof_{stamp}.db"
 
 
 @dataclass(frozen=True)
@@ -138,3 +145,8 @@ REPORTS = (
     LaunchReport("ResourceConflictRatio", "resource_conflict_ratio"),
     LaunchTrace("trace", "launch_trace"),
 )
+"""Those of a full export."""
+
+SQLITE = SqliteFile("sqlite")
+CLUSTER_TRACE = "cluster_trace"
+"""These two are written only when they are named."""

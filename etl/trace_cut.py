@@ -39,13 +39,17 @@ class TraceCut:
         patterns = lanes.split(",") if isinstance(lanes, str) else lanes or ()
         return cls(
             None if window is None else _window(window),
-            _ranges("--steps", steps),
-            _ranges("--devices", devices),
+            parse_ranges("--steps", steps),
+            parse_ranges("--devices", devices),
             tuple(pattern.strip() for pattern in patterns),
         )
 
     def __bool__(self) -> bool:
         return self != TraceCut()
+
+
+def is_within(number: int, ranges: Ranges) -> bool:
+    return any(first <= number <= last for first, last in ranges)
 
 
 def _window(text: str) -> tuple[int | None, int | None]:
@@ -64,7 +68,7 @@ def _ns(time: re.Match[str]) -> int | None:
     return min(int(Decimal(time[1]) * _NS[time[2]]), _LATEST_NS) if time[1] else 0
 
 
-def _ranges(option: str, given: Numbers | None) -> Ranges:
+def parse_ranges(option: str, given: Numbers | None) -> Ranges:
     if given is None:
         return ()
     text = str(given) if isinstance(given, str | int) else ",".join(map(str, given))

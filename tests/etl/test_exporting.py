@@ -66,7 +66,7 @@ def test_json_and_parquet_have_plain_values_and_exact_times(load):
     )
 
 
-@pytest.mark.parametrize("option", [{"only": "op_sumary"}, {"format": "xlsx"}, {"arrows": "none"}])
+@pytest.mark.parametrize("option", [{"format": "xlsx"}, {"arrows": "none"}])
 def test_an_unknown_choice_lists_the_known_ones(tmp_path, option):
     with pytest.raises(etl.UsageError, match="Choose from"):
         etl.export(tmp_path, **option)

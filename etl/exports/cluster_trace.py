@@ -1,0 +1,184 @@
+"""One trace for all the ranks of a run. Each capture is written in turn, so memory stays flat."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database.catalogue import Catalogue
+from opprof.etl.database.quoting import literal
+from opprof.etl.database.scope import CaptureScope
+from opprof.etl.database.templates import qualified
+from opprof.etl.exports.alignment import Lead, Shift, shifts
+from opprof.etl.exports.cuts import why_nothing_is_left
+from opprof.etl.progress import Progress
+from opprof.etl.reports import LINES
+from opprof.etl.trace_cut import Ranges, TraceCut, is_within
+
+_MOST_DOUBT_NS = 1_000_000
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class _Member:
+    """A row of `export.cluster_members`."""
+
+    capture_id: int
+    run: str
+    file_stem: str
+    position: int
+    name: str
+    devices: list[tuple[int, int | None]]
+    round: int | None
+    start_ns: int
+    origin_ns: int
+
+    @property
+    def title(self) -> str:
+        ranks = sorted({rank for _, rank in self.devices if rank is not None})
+        listed = ",".join(map(str, ranks))
+        return f"Rank{'s' * (len(ranks) > 1)} {listed}" if ranks else self.name
+
+    @property
+    def owners(self) -> dict[str, str]:
+        """What goes before the name of a process, by its label."""
+        ranked = {f"NPU {id}": f"Rank {rank}" for id, rank in self.devices if rank is not None}
+        return {"CPU": self.title, **ranked}
+
+
+@dataclass(frozen=True)
+class ClusterTraces:
+    connection: DuckDBPyConnection
+    catalogue_for: Callable[[TraceCut], Catalogue]
+    cut: TraceCut
+    ranks: Ranges
+    align_clocks: bool
+    absolute_time: bool
+    gzip: bool
+    warnings: list[str] = field(default_factory=list)
+
+    def drafts(self, draft: Path, progress: Progress) -> Iterator[tuple[str, int]]:
+        """Write each run's trace to `draft`, and yield its file's name and its number of events."""
+        members = [_Member(*row) for row in self._rows("export.cluster_members")]
+        leads = self._rows("export.clock_leads") if self.align_clocks else []
+        moves = shifts([member.capture_id for member in members], (Lead(*row) for row in leads))
+        for _, of_run in groupby(members, lambda member: member.run):
+            run = list(of_run)
+            if event_count := self._write(run, moves, draft, progress):
+                yield f"cluster_trace_{run[0].file_stem}.json" + ".gz" * self.gzip, event_count
+
+    def _rows(self, template: str) -> list[tuple[Any, ...]]:
+        """Those of the whole database."""
+        catalogue = self.catalogue_for(self.cut)
+
+        def relation(name: str) -> str:
+            is_installed = name not in catalogue or catalogue[name].storage != "temporary"
+            return qualified(name) if is_installed else f"(\n{catalogue[name].sql(relation)}\n)"
+
+        return self.connection.execute(catalogue[template].sql(relation)).fetchall()
+
+    def _write(
+        self, run: list[_Member], moves: dict[int, Shift], draft: Path, progress: Progress
+    ) -> int:
+        origin_ns = min(member.origin_ns + moves[member.capture_id].ns for member in run)
+        chosen = [member for member in run if not self.ranks or self._devices_of(member)]
+        if not chosen:
+            self.warnings.append(f"Run {run[0].run} gets no trace: it has none of these ranks.")
+            return 0
+        part, event_count, left_out = draft.with_name("part"), 1, defaultdict(list)
+        opener = partial(gzip.open, compresslevel=4) if self.gzip else open
+        with opener(draft, "wb") as file:
+            file.write(b"[\n")
+            for done, member in enumerate(chosen):
+                progress(f"Writing {member.title} of {member.run}", done / len(chosen))
+                shift_ns = moves[member.capture_id].ns
+                cut = self._cut_for(member, origin_ns - shift_ns - member.start_ns)
+                scope = CaptureScope(self.connection, self.catalogue_for(cut), member.capture_id)
+                if why := cut and why_nothing_is_left(scope, cut):
+                    left_out[why].append(member)
+                else:
+                    event_count += self._copy(scope, member, len(run), shift_ns, origin_ns, part)
+                    with part.open("rb") as events:
+                        shutil.copyfileobj(events, file)
+                scope.drop_temporaries()
+            file.write(_origin_event(0 if self.absolute_time else origin_ns) + b"\n]\n")
+        for why, members in left_out.items():
+            self.warnings.append(f"The trace of {run[0].run} lacks {_listed(members)}: {why}.")
+        if self.align_clocks:
+            self.warnings.extend(_alignment_warnings(chosen, moves))
+        return event_count if event_count > 1 else 0
+
+    def _devices_of(self, member: _Member) -> list[int]:
+        """Those of the chosen ranks."""
+        ranked = ((id, rank) for id, rank in member.devices if rank is not None)
+        return [id for id, rank in ranked if is_within(rank, self.ranks)]
+
+    def _cut_for(self, member: _Member, origin_offset_ns: int) -> TraceCut:
+        """A capture's window counts from its own start, and the run's from the trace's origin."""
+        cut = self.cut
+        if cut.window:
+            start, end = (None if ns is None else ns + origin_offset_ns for ns in cut.window)
+            cut = replace(cut, window=(start, end))
+        if self.ranks and len(devices := self._devices_of(member)) < len(member.devices):
+            kept = [id for id in devices if not cut.devices or is_within(id, cut.devices)]
+            cut = replace(cut, devices=tuple((id, id) for id in kept or [-1]))
+        return cut
+
+    def _copy(
+        self,
+        scope: CaptureScope,
+        member: _Member,
+        capture_count: int,
+        shift_ns: int,
+        origin_ns: int,
+        part: Path,
+    ) -> int:
+        parameters = {
+            "position": member.position,
+            "capture_count": capture_count,
+            "owners": json.dumps(member.owners),
+            "remark": f", clock {shift_ns / 1000:+.3f} us" if shift_ns else "",
+            "shift_ns": shift_ns,
+            "origin_ns": origin_ns,
+        }
+        query, options = scope.select("export.cluster_events"), f"{LINES}, NEW_LINE ',\n'"
+        copy = f"COPY (\n{query}\n) TO {literal(part)} ({options})"
+        return int(self.connection.execute(copy, parameters).fetchall()[0][0])
+
+
+def _origin_event(epoch_ns: int) -> bytes:
+    args = {"epoch_ns": str(epoch_ns)}
+    event = {"name": "time_origin", "pid": 0, "tid": 0, "ph": "M", "args": args}
+    return json.dumps(event, separators=(",", ":")).encode()
+
+
+def _alignment_warnings(members: list[_Member], moves: dict[int, Shift]) -> Iterator[str]:
+    references: dict[int | None, int] = {}
+    for member in members:
+        references.setdefault(member.round, moves[member.capture_id].reference_id)
+    faults = defaultdict(list)
+    for member in members:
+        move = moves[member.capture_id]
+        if member.round is None:
+            faults["other ranks have more captures. Load each round under a --run"].append(member)
+        elif move.reference_id != references[member.round]:
+            faults["no shared collective leads there from the first rank"].append(member)
+        elif move.doubt_ns > _MOST_DOUBT_NS:
+            faults["the ends of the shared collectives disagree by over 1 ms"].append(member)
+    for why, faulty in faults.items():
+        yield f"In run {faulty[0].run}, the clock of {_listed(faulty)} may be off: {why}."
+
+
+def _listed(members: list[_Member]) -> str:
+    more = len(members) - _MOST_NAMED
+    return ", ".join(m.title for m in members[:_MOST_NAMED]) + f" and {more} more" * (more > 0)

@@ -1,0 +1,19 @@
+"""Why a cut leaves nothing of a capture's trace."""
+
+from __future__ import annotations
+
+from opprof.etl.database.scope import CaptureScope
+from opprof.etl.trace_cut import TraceCut, is_within
+
+
+def why_nothing_is_left(scope: CaptureScope, cut: TraceCut) -> str | None:
+    if cut.steps and not scope.rows("model.kept_times"):
+        return "it has none of these steps" + " in this window" * bool(cut.window)
+    if cut.window and not scope.rows("model.kept_times"):
+        return "it had ended before this window"
+    devices = [row["device_id"] for row in scope.rows("model.devices")]
+    if cut.devices and not any(is_within(device, cut.devices) for device in devices):
+        return "it has none of these devices"
+    if not scope.rows("model.kept_lanes"):
+        return "it has none of these lanes"
+    return None

@@ -1,0 +1,55 @@
+"""What the names of `export --only` mean."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database.quoting import identifier
+from opprof.etl.database.templates import SCHEMAS, VIEW_NAME
+from opprof.etl.errors import UsageError
+from opprof.etl.reports import CLUSTER_TRACE, REPORTS, SQLITE, Report
+
+
+@dataclass(frozen=True)
+class Selection:
+    reports: list[Report]
+    views: dict[str, str] = field(default_factory=dict)
+    """Each as SQL names it, by the name that it was asked for."""
+    has_cluster_trace: bool = False
+
+    @classmethod
+    def of(cls, only: str | Iterable[str] | None, connection: DuckDBPyConnection) -> Selection:
+        """A name that a report and a view share means both, so no new one takes another's place."""
+        if only is None:
+            return cls(list(REPORTS))
+        names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
+        reports, views = (*REPORTS, SQLITE), _public_views(connection)
+        choices = list(dict.fromkeys([*(report.name for report in reports), CLUSTER_TRACE]))
+        for name in names:
+            if name not in choices and name not in views:
+                close = difflib.get_close_matches(name, [*choices, *views], n=1)
+                raise UsageError(
+                    f"There is no report or view {name!r}. "
+                    + "".join(f"Did you mean {other}? " for other in close)
+                    + f"Choose from {', '.join(choices)}, or the views that `opprof views` lists."
+                )
+        return cls(
+            [report for report in reports if report.name in names],
+            {name: views[name] for name in names if name in views},
+            CLUSTER_TRACE in names,
+        )
+
+
+def _public_views(connection: DuckDBPyConnection) -> dict[str, str]:
+    """A bare name is the user's if they have it, as in `ref()` and in `main`."""
+    views = {}
+    for layer in ("v1", "user"):
+        query = "SELECT view_name FROM duckdb_views() WHERE schema_name = ?"
+        for (name,) in connection.execute(query, [SCHEMAS[layer]]).fetchall():
+            if VIEW_NAME.fullmatch(name):
+                views[name] = views[f"{layer}.{name}"] = f"{SCHEMAS[layer]}.{identifier(name)}"
+    return views

@@ -1,0 +1,42 @@
+-- How far one capture's clock is ahead of another's. Some collectives cannot end on any rank before
+-- all have joined, so they end together. Each is compared with its end in the first capture.
+-- Grain: one row per pair of captures that are compared.
+-- Key: none.
+-- Scope: run.
+-- Storage: temporary.
+{% set execution = 'run, round, group_hash, name' %}
+WITH
+  ends AS (
+    SELECT
+      run, round, group_hash, op.name, capture_id, position, local_rank,
+      op.start_ns + op.duration_ns AS end_ns
+    FROM {{ ref('model.collectives') }} AS op
+    JOIN {{ ref('export.cluster_members') }} AS member USING (capture_id)
+    WHERE regexp_matches(op.name, '(?i)all_?(reduce|gather|to_?all)|reduce_?scatter')
+      AND group_hash <> 0 AND round IS NOT NULL AND NOT is_fused
+  ),
+
+  first_ends AS (
+    SELECT
+      {{ execution }},
+      arg_min(capture_id, position) AS first_capture_id,
+      arg_min(end_ns, (position, end_ns)) AS first_end_ns
+    FROM ends
+    GROUP BY ALL
+    -- Groups that share a name cannot be told apart.
+    HAVING count(DISTINCT local_rank) = count(local_rank)
+  )
+
+SELECT
+  capture_id,
+  first_capture_id,
+  -- The median of the differences.
+  quantile_disc(end_ns - first_end_ns, 0.5) AS lead_ns,
+  -- How far the middle half of them is spread.
+  quantile_disc(end_ns - first_end_ns, 0.75) - quantile_disc(end_ns - first_end_ns, 0.25)
+    AS spread_ns
+FROM ends
+JOIN first_ends USING ({{ execution }})
+WHERE capture_id <> first_capture_id
+GROUP BY capture_id, first_capture_id
+ORDER BY count(*) DESC, capture_id, first_capture_id

@@ -1,0 +1,7 @@
+-- The chip of each device.
+-- Grain: one row per device.
+-- Key: none.
+-- Storage: temporary.
+SELECT device_id AS id, 'Ascend' || chip AS name
+FROM {{ ref('model.devices') }}
+ORDER BY device_id

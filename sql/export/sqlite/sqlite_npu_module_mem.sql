@@ -1,0 +1,11 @@
+-- The memory that each software component holds, in bytes.
+-- Grain: one row per sample of a component.
+-- Key: none.
+-- Storage: temporary.
+SELECT
+  component_id AS moduleId,
+  at_ns AS timestampNs,
+  coalesce(reserved_bytes, -1) AS totalReserved,
+  device_id AS deviceId
+FROM {{ ref('model.component_memory') }}
+ORDER BY device_id, stream_offset

@@ -1,0 +1,12 @@
+-- When a device computed, communicated, or did neither: the spans of the trace's four lanes.
+-- Grain: one row per span.
+-- Key: none.
+-- Storage: temporary.
+SELECT
+  row_number() OVER (ORDER BY pid, tid, start_ns) - 1 AS id,
+  pid & 31 AS deviceId,
+  start_ns AS startNs,
+  start_ns + duration_ns AS endNs,
+  tid AS type
+FROM {{ ref('model.overlap_spans') }}
+ORDER BY id

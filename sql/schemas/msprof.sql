@@ -1,0 +1,83 @@
+-- The vendor's unified SQLite file, version 1.2.0. `export/sqlite/` has the rows of each table.
+-- A text that goes into an INTEGER column is stored as its id in STRING_IDS.
+
+CREATE TABLE STRING_IDS (id INTEGER PRIMARY KEY, value TEXT);
+
+CREATE TABLE META_DATA (name TEXT, value TEXT);
+CREATE TABLE SESSION_TIME_INFO (startTimeNs INTEGER, endTimeNs INTEGER);
+CREATE TABLE HOST_INFO (hostUid TEXT, hostName TEXT);
+CREATE TABLE NPU_INFO (id INTEGER, name TEXT);
+CREATE TABLE RANK_DEVICE_MAP (rankId INTEGER, deviceId INTEGER);
+
+CREATE TABLE CANN_API (
+  startNs INTEGER, endNs INTEGER, type INTEGER, globalTid INTEGER,
+  connectionId INTEGER PRIMARY KEY, name INTEGER
+);
+
+CREATE TABLE MSTX_EVENTS (
+  startNs INTEGER, endNs INTEGER, eventType INTEGER, rangeId INTEGER, category INTEGER,
+  message INTEGER, globalTid INTEGER, endGlobalTid INTEGER, domainId INTEGER, connectionId INTEGER
+);
+
+CREATE TABLE TASK (
+  startNs INTEGER, endNs INTEGER, deviceId INTEGER, connectionId INTEGER, globalTaskId INTEGER,
+  globalPid INTEGER, taskType INTEGER, contextId INTEGER, streamId INTEGER, taskId INTEGER,
+  modelId INTEGER
+);
+CREATE INDEX TaskIndex ON TASK (startNs, globalTaskId);
+
+CREATE TABLE COMPUTE_TASK_INFO (
+  name INTEGER, globalTaskId INTEGER PRIMARY KEY, blockNum INTEGER, mixBlockNum INTEGER,
+  taskType INTEGER, opType INTEGER, inputFormats INTEGER, inputDataTypes INTEGER,
+  inputShapes INTEGER, outputFormats INTEGER, outputDataTypes INTEGER, outputShapes INTEGER,
+  attrInfo INTEGER, opState INTEGER, hf32Eligible INTEGER, gridDim INTEGER, blockDim INTEGER
+);
+
+CREATE TABLE TASK_PMU_INFO (globalTaskId INTEGER, name INTEGER, value NUMERIC);
+CREATE TABLE MEMCPY_INFO (globalTaskId NUMERIC, size NUMERIC, memcpyOperation NUMERIC);
+
+CREATE TABLE COMMUNICATION_OP (
+  opName INTEGER, startNs INTEGER, endNs INTEGER, connectionId INTEGER, groupName INTEGER,
+  opId INTEGER PRIMARY KEY, relay INTEGER, retry INTEGER, dataType INTEGER, algType INTEGER,
+  count NUMERIC, opType INTEGER, deviceId INTEGER, rankSize INTEGER
+);
+
+CREATE TABLE COMMUNICATION_TASK_INFO (
+  name INTEGER, globalTaskId INTEGER, taskType INTEGER, planeId INTEGER, groupName INTEGER,
+  notifyId INTEGER, rdmaType INTEGER, srcRank INTEGER, dstRank INTEGER, transportType INTEGER,
+  size INTEGER, dataType INTEGER, linkType INTEGER, opId INTEGER, isMaster INTEGER,
+  bandwidth NUMERIC
+);
+CREATE INDEX CommunicationTaskIndex ON COMMUNICATION_TASK_INFO (globalTaskId);
+
+CREATE TABLE COMMUNICATION_SCHEDULE_TASK_INFO (
+  name INTEGER, globalTaskId INTEGER PRIMARY KEY, taskType INTEGER, opType INTEGER
+);
+
+CREATE TABLE OVERLAP_ANALYSIS (
+  id INTEGER PRIMARY KEY, deviceId INTEGER, startNs NUMERIC, endNs NUMERIC, type INTEGER
+);
+
+CREATE TABLE AICORE_FREQ (deviceId INTEGER, timestampNs NUMERIC, freq INTEGER, dieId NUMERIC);
+
+CREATE TABLE HBM (
+  deviceId INTEGER, timestampNs INTEGER, bandwidth NUMERIC, hbmId INTEGER, type INTEGER
+);
+
+CREATE TABLE HCCS (
+  deviceId INTEGER, timestampNs INTEGER, txThroughput NUMERIC, rxThroughput NUMERIC
+);
+
+CREATE TABLE NPU_MEM (
+  type INTEGER, ddr NUMERIC, hbm NUMERIC, timestampNs INTEGER, deviceId INTEGER
+);
+
+CREATE TABLE NPU_MODULE_MEM (
+  moduleId INTEGER, timestampNs INTEGER, totalReserved NUMERIC, deviceId INTEGER
+);
+
+CREATE TABLE NPU_OP_MEM (
+  operatorName INTEGER, addr INTEGER, type INTEGER, size INTEGER, timestampNs INTEGER,
+  globalTid INTEGER, totalAllocate NUMERIC, totalReserve NUMERIC, component INTEGER,
+  deviceId INTEGER
+);

@@ -1,0 +1,161 @@
+"""`export --only cluster_trace`."""
+
+import json
+import shutil
+
+import duckdb
+import pytest
+
+from fixtures.records import mstx
+from opprof import etl
+from opprof.etl.writer.files import Machine
+from opprof.etl.writer.framework import PyTorchScenario
+from opprof.etl.writer.scenario import Hop, Scenario
+
+START = Machine().start_ns
+LEADS = {0: 0, 1: -7000, 2: 5_000_000_000, 3: 3000}
+"""How far each rank's wall clock is ahead."""
+GROUPS = {"first": (0, 1), "second": (1, 2)}
+"""Rank 2 is linked to rank 0 only through rank 1, and rank 3 not at all."""
+
+
+def rank_of(rank):
+    """All have one pid, as in containers. They join a collective apart, and end it together."""
+    machine = Machine(rank=rank, start_ns=START + LEADS[rank])
+    scenario = PyTorchScenario(machine) if rank == 1 else Scenario(machine)
+    if rank == 1:
+        scenario.torch.range("aten::add", 9000, 9200)
+        scenario.torch.queue("aclnnAdd", 1, (9100, 9120), (9760, 9840))
+    for step, at in enumerate((10_000, 20_000, 30_000), 1):
+        mstx(scenario, "step", at - 500)
+        scenario.kernel(f"Op{step}", at, 1000, launched=at - 200)
+        for n, (group, ranks) in enumerate(GROUPS.items(), 1):
+            if rank in ranks:
+                # One collective in three ends late on rank 1, which the median ignores.
+                hops = [Hop("Memcpy", 0, 1000 - 100 * rank + 500 * (rank == step == 1))]
+                start, place = at + 2000 * n + 100 * rank, ranks.index(rank)
+                scenario.collective("hcom_allReduce_", start, hops, group=group, rank=place)
+    return scenario
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    for rank in LEADS:
+        rank_of(rank).write(folder / f"job/PROF_{9 - rank}")
+    etl.load(folder / "job", db=folder / "p.duckdb", run="../a job", step_marker="step", jobs=1)
+    return folder / "p.duckdb"
+
+
+@pytest.fixture(scope="module")
+def aligned(db):
+    return etl.export(db.parent / "out", db=db, only="cluster_trace", align_clocks=True)
+
+
+def ops(path):
+    """The start of each kernel in microseconds, by its process and its name."""
+    events = json.loads(path.read_text())
+    names = {e["pid"]: e["args"]["name"] for e in events if e["name"] == "process_name"}
+    return {
+        (names[event["pid"]].removesuffix(" Ascend Hardware"), event["name"]): event["ts"]
+        for event in events
+        if event["name"].startswith("Op")
+    }
+
+
+def test_perfetto_keeps_every_span_and_arrow_in_its_own_rank(
+    db, aligned, assert_imports_whole, perfetto
+):
+    (file,) = aligned.files
+    events = json.loads(file.path.read_text())
+    with etl.connect(db) as connection:
+        alone = "SELECT phase, count(*) FROM trace_events WHERE phase <> 'M' GROUP BY ALL"
+        counts = dict(connection.sql(alone).fetchall())
+    arrows = """
+        WITH placed AS (
+          SELECT slice.id, substr(process.name, 1, 6) AS owner
+          FROM slice JOIN thread_track AS track ON track_id = track.id
+          JOIN thread USING (utid) JOIN process USING (upid)
+        )
+        SELECT source.owner, target.owner, count(*) FROM flow
+        JOIN placed AS source ON slice_out = source.id JOIN placed AS target ON slice_in = target.id
+        GROUP BY 1, 2
+    """
+
+    assert (file.path.name, file.row_count) == ("cluster_trace__._a job.json", len(events))
+    assert {phase: sum(event["ph"] == phase for event in events) for phase in counts} == counts
+    assert {"name": "Rank 1 Python"} in [event.get("args") for event in events]
+    assert_imports_whole(file.path)
+    assert perfetto(file.path, arrows) == [
+        (f"Rank {rank}", f"Rank {rank}", str(count)) for rank, count in enumerate((6, 11, 6, 3))
+    ]
+
+
+def test_clocks_are_aligned_through_the_ranks_between(aligned):
+    starts = ops(aligned.files[0].path)
+
+    assert [starts[f"Rank {rank}", "Op2"] for rank in LEADS] == [20, 20, 20, 23]
+    (warning,) = aligned.warnings
+    assert "Rank 3 may be off: no shared collective" in warning
+
+
+def test_ranks_and_steps_choose_a_part_that_keeps_its_own_clocks(db, tmp_path):
+    result = etl.export(tmp_path, db=db, only="cluster_trace", ranks="0,2", steps=2)
+
+    assert ops(result.files[0].path) == {("Rank 0", "Op2"): 27, ("Rank 2", "Op2"): 5_000_027}
+    assert result.warnings == []
+
+
+def test_a_window_counts_on_the_aligned_clock(db, tmp_path):
+    cut = {"ranks": [1, 2], "window": "29us:", "align_clocks": True, "absolute_time": True}
+
+    (file,) = etl.export(tmp_path, db=db, only="cluster_trace", **cut).files
+
+    assert ops(file.path) == {(f"Rank {rank}", "Op3"): "1800000000000030.000" for rank in (1, 2)}
+
+
+def test_a_zipped_trace_opens_and_the_ranks_that_a_cut_misses_are_named(db, tmp_path, perfetto):
+    result = etl.export(tmp_path, db=db, only="cluster_trace", ranks="2-3", window="1s:", gzip=True)
+
+    assert perfetto(result.files[0].path, "SELECT count(*) FROM flow") == [("6",)]
+    assert "lacks Rank 3: it had ended before this window" in result.warnings[0]
+
+
+def test_ranks_that_are_not_there_or_have_no_trace_to_choose_from_say_so(db, tmp_path):
+    result = etl.export(tmp_path, db=db, only="cluster_trace", ranks=9)
+
+    assert (result.files, len(result.warnings)) == ([], 1)
+    with pytest.raises(etl.UsageError, match="need --only cluster_trace"):
+        etl.export(tmp_path, db=db, ranks=0)
+
+
+def altered(db, folder, statements):
+    """Loading more captures would take longer than the rest of these tests."""
+    copy = shutil.copyfile(db, folder / "p.duckdb")
+    with duckdb.connect(copy) as connection:
+        connection.execute(statements)
+    return etl.export(folder, db=copy, only="cluster_trace", align_clocks=True)
+
+
+def test_a_second_round_of_profiling_is_not_aligned_with_the_first(db, tmp_path):
+    twice = "UPDATE opprof_model.devices SET rank = rank - 2 WHERE rank >= 2"
+
+    events = json.loads(altered(db, tmp_path, twice).files[0].path.read_text())
+
+    assert sorted(e["ts"] for e in events if e["name"] == "Op2") == [20, 20, 23, 5_000_020]
+
+
+def test_each_run_has_a_file_and_a_rank_that_missed_a_round_is_left_alone(db, tmp_path):
+    statements = """
+        UPDATE opprof_model.devices SET rank = 0 WHERE rank = 2;
+        UPDATE opprof_raw.captures SET run = '_./A JOB' WHERE name = 'PROF_6'
+    """
+
+    result = altered(db, tmp_path, statements)
+
+    assert [file.path.name for file in result.files] == [
+        "cluster_trace__._A JOB.json",
+        "cluster_trace__._a job_2.json",
+    ]
+    assert ops(result.files[1].path)["Rank 1", "Op2"] == 20
+    assert "Rank 1 may be off: other ranks have more captures" in result.warnings[0]
