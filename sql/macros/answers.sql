@@ -2,11 +2,10 @@
 
 {% set DEVICE = 'capture_id, device_id' %}
 
+{# A value of data/thresholds.csv. As a constant it costs the planner nothing. #}
 {% macro threshold(rule, name) -%}
-(
-      SELECT any_value(value) FROM {{ ref('data.thresholds') }} AS threshold
-      WHERE threshold.rule = '{{ rule }}' AND threshold.name = '{{ name }}'
-    )
+{% set rows = table('thresholds') | selectattr('rule', 'eq', rule) %}
+{{ (rows | selectattr('name', 'eq', name) | first).value }}
 {%- endmacro %}
 
 {# The columns that say whose row it is. The query needs `join_owner`. #}

@@ -22,12 +22,12 @@ slots AS (
       capture_id, gap.device_id, gap.start_ns AS gap_start_ns, gap.end_ns AS gap_end_ns,
       task.thread_id AS launching_thread_id,
       (gap.start_ns + gap.duration_ns // 2) // slot_ns AS slot
-    FROM (SELECT capture_id, task_index AS next_index, thread_id FROM {{ ref('model.tasks') }}) task
-    JOIN {{ gaps }} AS gap USING (capture_id, next_index)
+    FROM {{ ref('model.tasks') }} AS task
+    JOIN (SELECT *, next_index AS task_index FROM {{ gaps }}) AS gap USING (capture_id, task_index)
     JOIN slots USING (capture_id)
   ),
 
-  -- The test in ticks spares most calls the conversion of their times.
+  -- Testing in ticks spares most calls the conversion of their times.
   long_calls AS (
     SELECT
       capture_id, stream_offset // 40 AS call_index, level, type, item_id, thread_id,
@@ -35,11 +35,17 @@ slots AS (
       {{ clock.to_ns('end_tick', 'host') }} AS end_ns
     FROM {{ ref('raw.api_event') }} AS api_call
     JOIN (
-      SELECT *, floor(shortest_ns * (tick_hz / 1e9))::BIGINT AS shortest_tick
+      SELECT
+        *,
+        floor(shortest_ns * (tick_hz / 1e9))::BIGINT AS shortest_tick,
+        anchor_tick + ((first_ns - anchor_ns) * (tick_hz / 1e9))::BIGINT - 1 AS from_tick,
+        anchor_tick + ((last_ns - anchor_ns) * (tick_hz / 1e9))::BIGINT + 1 AS until_tick
       FROM {{ ref('model.hosts') }} AS host
       JOIN slots USING (capture_id)
     ) AS host USING (capture_id)
-    WHERE end_tick - begin_tick >= shortest_tick
+    WHERE end_tick >= from_tick
+      AND begin_tick <= until_tick
+      AND end_tick - begin_tick >= shortest_tick
       AND {{ clock.is_plausible('begin_tick', 'host') }}
       AND {{ clock.is_plausible('end_tick', 'host') }}
   ),

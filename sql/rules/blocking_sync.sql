@@ -2,7 +2,7 @@
 -- the end of each step is normal.
 WITH
   syncs AS (
-    SELECT capture_id, name, start_ns, end_ns FROM telling_calls WHERE NOT is_compiling
+    FROM {{ ref('model.telling_calls') }} WHERE NOT is_compiling
   ),
 
   drained AS (

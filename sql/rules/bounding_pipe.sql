@@ -1,17 +1,14 @@
 -- The busiest pipe of each op that takes much of the time. One that keeps the cube unit busy is as
 -- it should be. At stake is the time in which the op does no arithmetic.
 {% import 'macros/counters.sql' as counters %}
-{% set PIPES = {
-  'cube': "core <> 'vector'", 'vec': "core <> 'cube'", 'scalar': 'true',
-  'mte1': "core <> 'vector'", 'mte2': 'true', 'mte3': 'true', 'fixpipe': "core = 'cube'",
-} %}
+{% set SAMPLE = 5000 %}
 WITH
   op_times AS (
-    SELECT {{ DEVICE }}, op, sum(total_ns) AS total_ns
+    SELECT {{ DEVICE }}, op, sum(total_ns) AS total_ns, sum(execution_count) AS execution_count
     FROM (
-      SELECT {{ DEVICE }}, op, total_ns FROM kernel_totals WHERE NOT is_helper
+      SELECT {{ DEVICE }}, op, total_ns, execution_count FROM kernel_totals WHERE NOT is_helper
       UNION ALL
-      SELECT {{ DEVICE }}, kernel_name, duration_ns FROM launches
+      SELECT {{ DEVICE }}, kernel_name, duration_ns, 1 FROM launches
     )
     GROUP BY ALL
   ),
@@ -23,35 +20,41 @@ WITH
     WHERE share >= {{ threshold('kernel_ratio') }}
   ),
 
-  major_tasks AS (
-    SELECT {{ DEVICE }}, task_index, op_id
-    FROM {{ ref('model.tasks') }} AS task
+  major_kinds AS (
+    SELECT DISTINCT
+      {{ DEVICE }}, description_id, op,
+      (major_ops.execution_count // {{ SAMPLE }} + 1)::BIGINT AS stride
+    FROM kernel_totals
+    JOIN major_ops USING ({{ DEVICE }}, op)
+  ),
+
+  -- The multiplier scatters the sample, so that it does not keep step with the job.
+  sampled AS (
+    SELECT device_id, op, stride, counters.*
+    FROM {{ ref('model.core_counters') }} AS counters
     JOIN (
-      SELECT DISTINCT
-        {{ DEVICE }}, description_id,
-        min(description_id) OVER (PARTITION BY {{ DEVICE }}, op) AS op_id
-      FROM kernel_totals
-      SEMI JOIN major_ops USING ({{ DEVICE }}, op)
-    ) AS kind USING ({{ DEVICE }}, description_id)
+      FROM {{ ref('model.tasks') }} AS task
+      JOIN major_kinds USING ({{ DEVICE }}, description_id)
+      WHERE (execution_index * 2654435761 >> 16) % stride = 0
+    ) AS task USING (capture_id, task_index)
+    WHERE cycles > 0
   ),
 
   counted AS (
     SELECT
-      {{ DEVICE }}, op_id AS description_id, side,
+      {{ DEVICE }}, op, side,
       {% for n in counters.SLOTS %}
-      sum(counter_{{ n }}::DOUBLE) AS counter_{{ n }},
+      sum(counter_{{ n }}::DOUBLE * stride) AS counter_{{ n }},
       {% endfor %}
-      sum(cycles::DOUBLE) AS cycles
-    FROM {{ ref('model.core_counters') }} AS counters
-    JOIN major_tasks USING (capture_id, task_index)
-    WHERE cycles > 0
+      sum(cycles::DOUBLE * stride) AS cycles
+    FROM sampled
     GROUP BY ALL
   ),
 
   pipes AS MATERIALIZED (
     SELECT
       {{ DEVICE }},
-      coalesce(op_type, op_name) AS op,
+      op,
       side AS core,
       replace(split_part(metric, '_', 1), 'mac', 'cube') AS pipe,
       (
@@ -60,24 +63,13 @@ WITH
         {% endfor %}
       ) / cycles AS busy_ratio
     FROM counted
-    JOIN {{ ref('model.descriptions') }} AS kind USING (capture_id, description_id)
     JOIN {{ ref('model.metric_plans') }} AS plan USING ({{ DEVICE }}, side)
     WHERE is_available AND regexp_full_match(metric, '(mac|vec|scalar|mte\d|fixpipe)(_exe)?_ratio')
     UNION ALL
-    SELECT
-      {{ DEVICE }}, kernel_name, core,
-      unnest({{ PIPES | list }}),
-      unnest([
-        {% for pipe, has_it in PIPES.items() %}
-        sum({{ pipe }}_busy) FILTER ({{ has_it }})
-          / nullif(sum(cycles) FILTER ({{ pipe }}_busy IS NOT NULL), 0),
-        {% endfor %}
-      ])
-    FROM (
-      SELECT * EXCLUDE (device_id), coalesce(device_id, {{ NO_DEVICE }}) AS device_id
-      FROM {{ ref('model.block_terms') }}
-    )
-    GROUP BY {{ DEVICE }}, kernel_name, core
+    SELECT {{ DEVICE }}, kernel_name, core, pipe, sum(busy_cycles) / nullif(sum(cycles), 0)
+    FROM {{ ref('model.pipe_loads') }} AS load
+    JOIN launches USING (capture_id, launch_number)
+    GROUP BY ALL
   ),
 
   bounds AS MATERIALIZED (

@@ -4,11 +4,24 @@ kernel_totals AS MATERIALIZED (
     FROM {{ ref('model.kernel_totals') }}
   ),
 
+  copies AS MATERIALIZED (
+    SELECT
+      {{ DEVICE }}, copy_bytes, copy_direction,
+      count(*) AS transfer_count,
+      sum(duration_ns) AS duration_ns
+    FROM {{ ref('model.tasks') }} AS task
+    JOIN (
+      FROM {{ ref('model.descriptions') }}
+      WHERE runtime_type = 'MEMCPY_ASYNC' AND NOT is_communication
+    ) AS kind USING (capture_id, description_id)
+    GROUP BY ALL
+  ),
+
   launches AS MATERIALIZED (
     SELECT
       capture_id,
       coalesce(device_id, {{ NO_DEVICE }}) AS device_id,
-      {{ columns.key('launch', 'launch', 'launch_number') }} AS launch_key,
+      launch_number,
       kernel_name,
       round(duration_us * 1000)::BIGINT AS duration_ns,
       block_dim,
@@ -32,21 +45,17 @@ kernel_totals AS MATERIALIZED (
     FROM gaps WHERE is_late
   ),
 
-  telling_calls AS MATERIALIZED (
-    FROM {{ ref('model.telling_calls') }}
-  ),
-
   timelines AS (
     SELECT
       {{ DEVICE }},
       min(start_ns) AS first_ns,
-      count(step_key) AS step_count,
-      sum(duration_ns)::BIGINT AS window_ns,
-      sum(compute_ns + overlapped_communication_ns) AS compute_ns,
-      sum(exposed_communication_ns) AS exposed_ns,
+      count(step_index) AS step_count,
+      sum(whole_ns)::BIGINT AS window_ns,
+      sum(compute_ns + overlapped_ns) AS compute_ns,
+      sum(exposed_ns) AS exposed_ns,
       sum(copy_ns) AS copy_ns,
       sum(idle_ns) AS idle_ns
-    FROM {{ ref('v1.time_breakdown') }}
+    FROM {{ ref('model.time_parts') }}
     GROUP BY ALL
   ),
 

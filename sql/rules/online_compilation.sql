@@ -7,7 +7,7 @@ WITH
       sum(end_ns - start_ns) AS call_ns,
       max(end_ns - start_ns) AS longest_ns,
       arg_max(name, (end_ns - start_ns, name)) AS name
-    FROM telling_calls
+    FROM {{ ref('model.telling_calls') }}
     WHERE is_compiling
     GROUP BY ALL
   )

@@ -1,43 +1,56 @@
 -- Links whose large transfers are much slower than like ones on the run's other links, or than any
 -- link should be. The way between a device and its host is a link too.
 WITH
+  -- An RDMA send only posts its payload, so its own duration says nothing.
   large_hops AS (
+    SELECT *, transport = 'RDMA' AS is_posted
     FROM {{ ref('model.hop_kinds') }}
     WHERE size_bytes >= {{ threshold('large_bytes') }}
       AND local_rank <> remote_rank
       AND remote_rank < rank_count
   ),
 
-  transfers AS (
+  hops AS MATERIALIZED (
     SELECT
-      capture_id,
-      task.device_id,
-      format('{} with rank {} of its group', link, remote_rank) AS subject,
-      concat_ws(' ', link, transport, name) AS way,
-      size_bytes::DOUBLE AS size_bytes,
-      coalesce(size_bytes / nullif(rdma_gb_per_s, 0), duration_ns)::BIGINT AS duration_ns,
-      true AS is_between_devices
+      {{ DEVICE }},
+      hop_kind_id,
+      count(*) AS transfer_count,
+      sum(coalesce((size_bytes / nullif(rdma_gb_per_s, 0))::BIGINT, duration_ns)) AS duration_ns
     FROM {{ ref('model.tasks') }} AS task
     JOIN (
       FROM {{ ref('model.collective_tasks') }} AS hop
       JOIN large_hops USING (capture_id, hop_kind_id)
-      WHERE transport <> 'RDMA' OR rdma_gb_per_s IS NOT NULL
+      WHERE NOT is_posted OR rdma_gb_per_s IS NOT NULL
     ) AS hop USING (capture_id, task_index)
+    GROUP BY ALL
+  ),
+
+  transfers AS (
+    SELECT
+      {{ DEVICE }},
+      format('{} with rank {} of its group', link, remote_rank) AS subject,
+      concat_ws(' ', link, transport, name) AS way,
+      size_bytes::DOUBLE AS each_bytes,
+      transfer_count,
+      duration_ns,
+      true AS is_between_devices
+    FROM hops
+    JOIN large_hops USING (capture_id, hop_kind_id)
     UNION ALL
-    SELECT capture_id, device_id, copy_direction, copy_direction, copy_bytes, duration_ns, false
-    FROM {{ ref('model.tasks') }} AS task
-    JOIN (
-      FROM {{ ref('model.descriptions') }}
-      WHERE copy_bytes >= {{ threshold('large_bytes') }}
-        AND copy_direction IN ('host to device', 'device to host')
-    ) AS kind USING (capture_id, description_id)
+    SELECT
+      {{ DEVICE }}, copy_direction, copy_direction, copy_bytes, transfer_count, duration_ns, false
+    FROM copies
+    WHERE copy_bytes >= {{ threshold('large_bytes') }}
+      AND copy_direction IN ('host to device', 'device to host')
   ),
 
   -- Bandwidth grows with size, so only sizes within a factor of two are alike.
   classes AS (
     SELECT
-      {{ DEVICE }}, subject, way, is_between_devices, floor(log2(size_bytes)) AS size_class,
-      count(*) AS transfer_count, sum(size_bytes) AS size_bytes, sum(duration_ns) AS duration_ns
+      {{ DEVICE }}, subject, way, is_between_devices, floor(log2(each_bytes)) AS size_class,
+      sum(transfer_count) AS transfer_count,
+      sum(each_bytes * transfer_count) AS size_bytes,
+      sum(duration_ns) AS duration_ns
     FROM transfers
     WHERE duration_ns > 0
     GROUP BY ALL

@@ -12,23 +12,13 @@ WITH
     GROUP BY {{ DEVICE }}, group_hash, op_type, element_count, sizes.size_bytes
   ),
 
-  copies AS (
-    SELECT
-      {{ DEVICE }}, copy_bytes AS size_bytes, count(*) AS transfer_count,
-      sum(duration_ns) AS transfer_ns
-    FROM {{ ref('model.tasks') }} AS task
-    JOIN (
-      FROM {{ ref('model.descriptions') }}
-      WHERE runtime_type = 'MEMCPY_ASYNC' AND NOT is_communication
-    ) AS kind USING (capture_id, description_id)
-    GROUP BY ALL
-  ),
-
   transfers AS MATERIALIZED (
     SELECT *, 'communication ops' AS subject, {{ threshold('collective_bytes') }} AS limit_bytes
     FROM collectives
     UNION ALL
-    SELECT *, 'copies', {{ threshold('copy_bytes') }} FROM copies
+    SELECT
+      {{ DEVICE }}, copy_bytes, transfer_count, duration_ns, 'copies', {{ threshold('copy_bytes') }}
+    FROM copies
   ),
 
   small AS (

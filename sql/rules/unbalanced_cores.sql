@@ -1,14 +1,37 @@
 -- Launches whose slowest core took much longer than the mean. In a mix kernel, the kind of core
 -- that has the slowest one counts.
 WITH
-  spreads AS MATERIALIZED (
+  -- As in `occupancy`, whose formulas take too long to plan. Blocks change cores between passes,
+  -- so only blocks of one pass can be added up by core.
+  cores AS (
     SELECT
-      launch_key,
-      max({'cycles': cycles, 'ratio': imbalance_ratio, 'core': core, 'block_id': block_id})
-        AS slowest
-    FROM {{ ref('v1.occupancy') }}
-    WHERE imbalance_ratio IS NOT NULL
-    GROUP BY ALL
+      capture_id, launch_number, core, min(block_id) AS block_id, sum(cycles) AS cycles,
+      min(last_pass) AS first_pass, max(last_pass) AS last_pass, op_type = 'mix' AS is_mix
+    FROM {{ ref('model.blocks') }} AS block
+    JOIN {{ ref('model.launches') }} AS launch USING (capture_id, launch_number)
+    WHERE family <> '310P'
+    GROUP BY
+      capture_id, launch_number, core, op_type, physical_core,
+      CASE op_type WHEN 'mix' THEN (block.block_id, block.sub_block_id) END
+  ),
+
+  sides AS (
+    SELECT
+      capture_id,
+      launch_number,
+      {
+        'cycles': max(cycles), 'ratio': max(cycles) / avg(cycles) - 1, 'core': core,
+        'block_id': arg_max(block_id, (cycles, -block_id::BIGINT))
+      } AS slowest
+    FROM cores
+    GROUP BY capture_id, launch_number, core, is_mix
+    HAVING max(cycles) > 0 AND (is_mix OR min(first_pass) = max(last_pass))
+  ),
+
+  spreads AS MATERIALIZED (
+    FROM launches
+    JOIN (SELECT capture_id, launch_number, max(slowest) AS slowest FROM sides GROUP BY ALL) AS side
+      USING (capture_id, launch_number)
   ),
 
   kernels AS (
@@ -17,9 +40,8 @@ WITH
       kernel_name,
       count(*) AS launch_count,
       sum((duration_ns * slowest.ratio / (1 + slowest.ratio))::BIGINT) AS lost_ns,
-      arg_max(slowest, (slowest.ratio, launch_key)) AS worst
-    FROM launches
-    JOIN spreads USING (launch_key)
+      arg_max(slowest, (slowest.ratio, launch_number)) AS worst
+    FROM spreads
     WHERE slowest.ratio >= {{ threshold('imbalance_ratio') }}
     GROUP BY ALL
   )
@@ -37,4 +59,4 @@ FROM kernels
 UNION ALL BY NAME
 SELECT {{ DEVICE }}, 'blocks' AS lack
 FROM devices
-ANTI JOIN (FROM launches SEMI JOIN spreads USING (launch_key)) AS measured USING ({{ DEVICE }})
+ANTI JOIN spreads USING ({{ DEVICE }})

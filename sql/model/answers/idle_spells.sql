@@ -26,18 +26,21 @@ WITH
 
 SELECT
   {{ answers.DEVICE }},
-  start_ns,
-  start_ns + gap_ns AS end_ns,
+  gaps.start_ns + gaps.duration_ns - gap_ns AS start_ns,
+  gaps.start_ns + gaps.duration_ns AS end_ns,
   gap_ns AS duration_ns,
   previous_index,
+  previous_description_id,
   next_index,
+  next_description_id,
+  next_step_index,
   -- What to add to a time of the host before comparing it with the gap's.
   lag_ns,
   CASE
     WHEN is_in_replay THEN 'graph_replay'
     WHEN ready_ns IS NULL THEN 'unknown'
-    WHEN ready_ns < gap_ns AND ready_ns < greatest(gap_ns // 2, short_ns) THEN 'late_launch'
-    WHEN gap_ns < short_ns THEN 'dispatch'
+    WHEN ready_ns < gap_ns AND ready_ns < greatest(gap_ns // 2, {{ short_ns }}) THEN 'late_launch'
+    WHEN gap_ns < {{ short_ns }} THEN 'dispatch'
     ELSE 'device_wait'
   END AS cause
-FROM gaps, (SELECT {{ short_ns }}::BIGINT AS short_ns) AS limits
+FROM gaps

@@ -9,6 +9,13 @@
 {% set MEMBER = answers.DEVICE ~ ', group_hash' %}
 {% set HALF_PATTERN, FURTHEST_SHIFT = 8, 1000 %}
 WITH
+  accompanied AS (
+    SELECT {{ answers.DEVICE }}
+    FROM {{ ref('model.devices') }} AS device
+    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
+    QUALIFY count(*) OVER (PARTITION BY capture.run) > 1
+  ),
+
   ops AS MATERIALIZED (
     SELECT
       {{ MEMBER }}, local_rank, start_ns, duration_ns,
@@ -17,7 +24,8 @@ WITH
         AS signature,
       row_number() OVER in_order AS number,
       start_ns - lag(start_ns + duration_ns) OVER in_order AS approach_ns
-    FROM {{ ref('model.collectives') }}
+    FROM {{ ref('model.collectives') }} AS op
+    SEMI JOIN accompanied USING ({{ answers.DEVICE }})
     WHERE NOT regexp_matches(name, '(?i)send|receive|broadcast|hcom_(reduce|scatter|gather)_+\d')
     WINDOW in_order AS (PARTITION BY {{ MEMBER }} ORDER BY start_ns, collective_index)
   ),

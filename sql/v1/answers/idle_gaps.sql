@@ -16,24 +16,17 @@ WITH
 
   longest AS MATERIALIZED (
     SELECT
-      {{ answers.DEVICE }}, start_ns, start_ns + gap_ns AS end_ns, gap_ns AS duration_ns, next_index
+      {{ answers.DEVICE }},
+      activity.start_ns + activity.duration_ns - gap_ns AS start_ns,
+      activity.start_ns + activity.duration_ns AS end_ns,
+      gap_ns AS duration_ns,
+      next_index
     FROM {{ ref('model.activity') }} AS activity
     JOIN cutoffs USING ({{ answers.DEVICE }})
     WHERE gap_ns >= cutoff_ns
   ),
 
-  {{ host.during('longest') }},
-
-  -- A communication op has the index of its first task.
-  neighbours AS NOT MATERIALIZED (
-    SELECT
-      task.capture_id, task.task_index, task.step_index,
-      coalesce(op.name, kind.op_name, kind.task_type) AS name
-    FROM {{ ref('model.tasks') }} AS task
-    JOIN {{ ref('model.descriptions') }} AS kind USING (capture_id, description_id)
-    LEFT JOIN {{ ref('model.collectives') }} AS op
-      ON task.capture_id = op.capture_id AND task.task_index = op.collective_index
-  )
+  {{ host.during('longest') }}
 
 SELECT
   {{ answers.owner() }},
@@ -43,15 +36,15 @@ SELECT
   -- within a run of a graph. `unknown` if the launch was not recorded.
   gap.cause,
   -- The kernel, communication op or copy that ended when the gap began.
-  previous.name AS previous_name,
+  coalesce(previous.op_name, previous.task_type, previous_op.name) AS previous_name,
   -- Its task, or a communication op's first; joins `tasks`.
   {{ columns.key('task', 'gap', 'previous_index') }} AS previous_task_key,
   -- The work that ended the gap.
-  next.name AS next_name,
+  coalesce(next.op_name, next.task_type, next_op.name) AS next_name,
   -- Its task, or a communication op's first; joins `tasks`.
   {{ columns.key('task', 'gap', 'next_index') }} AS next_task_key,
   -- The step of that work; joins `steps`.
-  {{ columns.key('step', 'next', 'step_index') }} AS step_key,
+  {{ columns.key('step', 'gap', 'next_step_index') }} AS step_key,
   -- The outermost call into CANN that filled more than half of the gap, if one did.
   activity.host_call,
   -- That call; joins `api_calls`.
@@ -61,7 +54,12 @@ SELECT
 FROM {{ ref('model.idle_spells') }} AS gap
 {{ answers.join_owner() }}
 LEFT JOIN host_activity AS activity USING ({{ answers.DEVICE }}, start_ns)
-LEFT JOIN neighbours AS previous
-  ON gap.capture_id = previous.capture_id AND gap.previous_index = previous.task_index
-LEFT JOIN neighbours AS next
-  ON gap.capture_id = next.capture_id AND gap.next_index = next.task_index
+{% for side in 'previous', 'next' %}
+LEFT JOIN {{ ref('model.descriptions') }} AS {{ side }}
+  ON gap.capture_id = {{ side }}.capture_id
+  AND gap.{{ side }}_description_id = {{ side }}.description_id
+LEFT JOIN {{ ref('model.collectives') }} AS {{ side }}_op
+  ON gap.capture_id = {{ side }}_op.capture_id
+  AND CASE WHEN gap.{{ side }}_description_id IS NULL THEN gap.{{ side }}_index END
+    = {{ side }}_op.collective_index
+{% endfor %}

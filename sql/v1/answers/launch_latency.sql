@@ -4,6 +4,8 @@
 -- Key: task_key.
 -- Version: 1.
 {% import 'macros/answers.sql' as answers %}
+{% import 'macros/clock.sql' as clock %}
+{% import 'macros/codes.sql' as codes %}
 {% import 'macros/columns.sql' as columns %}
 WITH
   launched AS (
@@ -12,6 +14,27 @@ WITH
       start_ns, duration_ns
     FROM {{ ref('model.tasks') }}
     WHERE execution_index IS NOT NULL AND call_index IS NOT NULL AND NOT is_replay
+  ),
+
+  calls AS (
+    {% for source in 'raw.api_event', 'model.paired_events' %}
+    {{ 'UNION ALL\n    ' if not loop.first -}}
+    SELECT capture_id, stream_offset // 40 AS call_index, thread_id, begin_tick, end_tick
+    FROM {{ ref(source) }}
+    WHERE level IN ({{ codes.ACL_LEVEL }}, {{ codes.MODEL_LEVEL }}, {{ codes.NODE_LEVEL }})
+    {% endfor %}
+  ),
+
+  -- Few calls launch a kernel, so their times are converted after the join.
+  launches AS (
+    SELECT
+      launched.*,
+      calls.thread_id,
+      {{ clock.to_ns('begin_tick', 'host') }} AS called_ns,
+      {{ clock.to_ns('end_tick', 'host') }} AS returned_ns
+    FROM calls
+    JOIN launched USING (capture_id, call_index)
+    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
   )
 
 SELECT
@@ -27,18 +50,17 @@ SELECT
   -- The stream that ran it.
   task.stream_id,
   -- The thread that launched it.
-  launch.thread_id::BIGINT AS thread_id,
+  task.thread_id::BIGINT AS thread_id,
   {{ columns.step('task') }},
   -- When the call began, in ns since the Unix epoch.
-  launch.start_ns AS launch_start_ns,
+  task.called_ns AS launch_start_ns,
   -- How long the call took.
-  launch.end_ns - launch.start_ns AS launch_ns,
+  task.returned_ns - task.called_ns AS launch_ns,
   -- From the call's return to the kernel's start; 0 if the kernel began first.
-  greatest(task.start_ns - launch.end_ns, 0) AS queue_ns,
+  greatest(task.start_ns - task.returned_ns, 0) AS queue_ns,
   -- From the call's start to the kernel's. It is negative where the two clocks disagree.
-  task.start_ns - launch.start_ns AS latency_ns,
+  task.start_ns - task.called_ns AS latency_ns,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'owner.origin_ns') }}
-FROM {{ ref('model.calls') }} AS launch
-JOIN launched AS task USING (capture_id, call_index)
+FROM launches AS task
 JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
 {{ answers.join_owner() }}

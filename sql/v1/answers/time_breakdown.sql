@@ -5,31 +5,6 @@
 -- Version: 1.
 {% import 'macros/answers.sql' as answers %}
 {% import 'macros/columns.sql' as columns %}
-{% macro time_when(condition) -%}
-sum(CASE WHEN {{ condition }} THEN duration_ns ELSE 0 END)::BIGINT
-{%- endmacro %}
-WITH
-  stretches AS (
-    SELECT *, is_computing OR is_running_unnamed AS computes
-    FROM {{ ref('model.activity') }}
-    WHERE is_in_window
-  ),
-
-  parts AS (
-    SELECT
-      {{ answers.DEVICE }},
-      step_index,
-      min(start_ns) AS start_ns,
-      sum(duration_ns)::BIGINT AS whole_ns,
-      {{ time_when('computes AND NOT is_communicating') }} AS compute_ns,
-      {{ time_when('computes AND is_communicating') }} AS overlapped_ns,
-      {{ time_when('is_communicating AND NOT computes') }} AS exposed_ns,
-      {{ time_when('is_copying AND NOT (computes OR is_communicating)') }} AS copy_ns,
-      {{ time_when('NOT (computes OR is_communicating OR is_copying)') }} AS idle_ns
-    FROM stretches
-    GROUP BY {{ answers.DEVICE }}, step_index
-  )
-
 SELECT
   {{ answers.owner() }},
   -- The step; joins `steps`. NULL for the time outside steps, which is all of it if there are none.
@@ -52,6 +27,6 @@ SELECT
   parts.copy_ns,
   -- None of them ran. `idle_gaps` says why.
   parts.idle_ns
-FROM parts
+FROM {{ ref('model.time_parts') }} AS parts
 {{ answers.join_owner() }}
 LEFT JOIN {{ ref('model.steps') }} AS step USING ({{ answers.DEVICE }}, step_index)

@@ -2,7 +2,8 @@
 -- Grain: one row per stretch in which no work and no step begins or ends.
 -- Key: capture_id, device_id, start_ns.
 -- Storage: stored.
-{% set ROLES = ['op', 'collective', 'copy', 'unnamed', 'replay'] %}
+{% import 'macros/sweep.sql' as sweep %}
+{% set REPLAY, SLICE = 1, 2 ** 24 %}
 WITH
   windows AS (
     SELECT capture_id, device_id, min(start_ns) AS first_ns, max(end_ns) AS last_ns
@@ -25,96 +26,102 @@ WITH
     GROUP BY ALL
   ),
 
-  -- Steps do not overlap, so the sum of the open intervals' `slice` tells which step it is.
-  intervals AS (
-    SELECT
-      capture_id, device_id, start_ns, end_ns, role, task_index,
-      CASE WHEN NOT is_replay THEN submitted_ns END AS submitted_ns
-    FROM {{ ref('model.work') }}
-    UNION ALL BY NAME
-    SELECT *, 'replay' AS role FROM {{ ref('model.replays') }}
-    UNION ALL BY NAME
-    SELECT capture_id, device_id, first_ns AS start_ns, last_ns AS end_ns, 1 AS slice FROM windows
-    UNION ALL BY NAME
-    SELECT
-      capture_id, device_id, greatest(start_ns, first_ns) AS start_ns,
-      least(end_ns, last_ns) AS end_ns, step_index + 1 AS slice
-    FROM {{ ref('model.step_slices') }} AS step
-    JOIN windows USING (capture_id, device_id)
-    WHERE step.start_ns < last_ns AND step.end_ns > first_ns
-    UNION ALL BY NAME
+  spans AS (
     SELECT capture_id, device_id, min(first_ns) AS start_ns, max(last_ns) AS end_ns
     FROM (FROM traced_spans UNION ALL FROM windows)
     GROUP BY ALL
   ),
 
+  -- A second sum counts the open replays, and above them the slice: 1 in the window and, since
+  -- steps do not overlap, 2 more than its index in a step.
+  intervals AS (
+    SELECT * EXCLUDE (is_replay, queued_ns), CASE WHEN NOT is_replay THEN queued_ns END AS queued_ns
+    FROM {{ ref('model.work') }}
+    UNION ALL BY NAME
+    SELECT *, {{ REPLAY }} AS setting FROM {{ ref('model.replays') }}
+    UNION ALL BY NAME
+    SELECT capture_id, device_id, first_ns AS start_ns, last_ns AS end_ns, {{ SLICE }} AS setting
+    FROM windows
+    UNION ALL BY NAME
+    SELECT
+      capture_id, device_id, greatest(start_ns, first_ns) AS start_ns,
+      least(end_ns, last_ns) AS end_ns, (step_index + 1) * {{ SLICE }} AS setting
+    FROM {{ ref('model.step_slices') }} AS step
+    JOIN windows USING (capture_id, device_id)
+    WHERE step.start_ns < last_ns AND step.end_ns > first_ns
+    UNION ALL BY NAME
+    FROM spans
+  ),
+
   edges AS (
-    SELECT *, unnest([start_ns, end_ns]) AS at_ns, unnest([1, -1]) AS delta FROM intervals
+    SELECT
+      * EXCLUDE (start_ns, end_ns), unnest([start_ns, end_ns]) AS at_ns, unnest([1, -1]) AS delta
+    FROM intervals
   ),
 
-  instants AS (
+  -- The first edge of an instant closes a stretch. It is a start of work if there is one, and then
+  -- rather one whose launch is known.
+  stretches AS (
     SELECT
-      capture_id,
-      device_id,
-      at_ns,
-      {% for role in ROLES %}
-      sum(CASE role WHEN '{{ role }}' THEN delta ELSE 0 END)::INTEGER AS {{ role }}_delta,
+      capture_id, device_id, at_ns, task_index, description_id, step_index, queued_ns,
+      lag(at_ns) OVER sweep AS since_ns,
+      {% for amount in 'weight', 'setting' %}
+      {% set change = 'coalesce(%s, 0) * delta' % amount %}
+      (sum({{ change }}) OVER sweep)::BIGINT - {{ change }} AS open_{{ amount }},
       {% endfor %}
-      sum(coalesce(slice, 0) * delta)::BIGINT AS slice_delta,
-      min(CASE delta WHEN -1 THEN task_index END) AS ended_index,
-      min(CASE delta WHEN 1 THEN task_index END) AS started_index,
-      min(CASE delta WHEN 1 THEN submitted_ns END) AS submitted_ns
+      {% for column in 'at_ns', 'task_index', 'description_id' %}
+      lag(
+        CASE WHEN delta < 0 AND weight > 0 THEN coalesce({{ column }}, -1) END IGNORE NULLS
+      ) OVER sweep AS ended_{{ column }},
+      {% endfor %}
+      open_weight = 0 AND delta > 0 AND task_index IS NOT NULL AND ended_at_ns IS NOT NULL
+        AS closes_gap
     FROM edges
-    GROUP BY capture_id, device_id, at_ns
-  ),
-
-  states AS (
-    SELECT
-      capture_id,
-      device_id,
-      at_ns,
-      lead(at_ns) OVER sweep AS until_ns,
-      {% for role in ROLES %}
-      sum({{ role }}_delta) OVER sweep > 0 AS has_{{ role }},
-      {% endfor %}
-      (sum(slice_delta) OVER sweep)::BIGINT AS slice,
-      ended_index,
-      lead(
-        CASE WHEN started_index IS NOT NULL THEN
-          {'task_index': started_index, 'at_ns': at_ns, 'submitted_ns': submitted_ns}
-        END IGNORE NULLS
-      ) OVER sweep AS next_work,
-      slice > 0 AND ended_index IS NOT NULL
-        AND NOT (has_op OR has_collective OR has_copy OR has_unnamed) AS opens_gap
-    FROM instants
-    WINDOW sweep AS (PARTITION BY capture_id, device_id ORDER BY at_ns ROWS UNBOUNDED PRECEDING)
+    WINDOW sweep AS (
+      PARTITION BY capture_id, device_id
+      ORDER BY at_ns, delta * -2 * (task_index IS NOT NULL)::INTEGER + (queued_ns IS NULL)::INTEGER,
+        task_index
+      ROWS UNBOUNDED PRECEDING
+    )
   )
 
 SELECT
   capture_id,
   device_id,
   -- When the stretch began.
-  at_ns AS start_ns,
+  since_ns AS start_ns,
   -- How long it lasted; NULL in the row that closes the device's span.
-  until_ns - at_ns AS duration_ns,
+  at_ns - since_ns AS duration_ns,
   -- Whether an op was computing.
-  has_op AS is_computing,
+  {{ sweep.has('open_weight', 'op') }} AS is_computing,
   -- Whether a communication op was running.
-  has_collective AS is_communicating,
+  {{ sweep.has('open_weight', 'collective') }} AS is_communicating,
   -- Whether a copy was running.
-  has_copy AS is_copying,
+  {{ sweep.has('open_weight', 'copy') }} AS is_copying,
   -- Whether a kernel was running that is no known op.
-  has_unnamed AS is_running_unnamed,
+  {{ sweep.has('open_weight', 'unnamed') }} AS is_running_unnamed,
   -- Whether a graph had begun and not yet ended.
-  has_replay AS is_in_replay,
+  open_setting % {{ SLICE }} > 0 AS is_in_replay,
   -- Whether it lies between the device's first work and its last.
-  slice > 0 AS is_in_window,
+  open_setting >= {{ SLICE }} AS is_in_window,
   -- The step whose share of the time it is in.
-  CASE WHEN slice > 1 THEN slice - 2 END AS step_index,
-  -- If the device fell idle here: for how long, the work before and after, and how long the latter
-  -- had been queued when it began.
-  CASE WHEN opens_gap THEN next_work.at_ns - at_ns END AS gap_ns,
-  CASE WHEN opens_gap THEN ended_index END AS previous_index,
-  CASE WHEN opens_gap THEN next_work.task_index END AS next_index,
-  CASE WHEN opens_gap THEN next_work.at_ns - next_work.submitted_ns END AS next_queued_ns
-FROM states
+  CASE WHEN open_setting >= {{ 2 * SLICE }} THEN open_setting // {{ SLICE }} - 2 END AS step_index,
+  -- If work ends a gap with it: the whole gap's length, and the work before and after.
+  {% for name, value in {
+    'gap_ns': 'at_ns - ended_at_ns',
+    'previous_index': 'ended_task_index',
+    'previous_description_id': 'nullif(ended_description_id, -1)',
+    'next_index': 'task_index',
+    'next_description_id': 'description_id',
+    'next_step_index': 'stretch.step_index',
+    'next_queued_ns': 'queued_ns',
+  }.items() %}
+  CASE WHEN closes_gap THEN {{ value }} END AS {{ name }},
+  {% endfor %}
+FROM stretches AS stretch
+WHERE at_ns > since_ns
+UNION ALL BY NAME
+SELECT
+  capture_id, device_id, end_ns AS start_ns, false AS is_computing, false AS is_communicating,
+  false AS is_in_window
+FROM spans

@@ -1,11 +1,17 @@
--- Each time that a graph ran, from its first work to its last.
+-- Each time that a graph ran, from its first work, which it names, to its last.
 -- Grain: one row per run of a model on a device.
 -- Key: none.
 {% import 'macros/rows.sql' as rows %}
 WITH
   spans AS (
     SELECT
-      capture_id, work.device_id, min(work.start_ns) AS start_ns, max(work.end_ns) AS end_ns
+      capture_id,
+      work.device_id,
+      min(work.start_ns) AS start_ns,
+      max(work.end_ns) AS end_ns,
+      {% for column in 'task_index', 'description_id', 'step_index' %}
+      arg_min_null(work.{{ column }}, (work.start_ns::HUGEINT << 48) + task_index) AS {{ column }},
+      {% endfor %}
     FROM (FROM {{ ref('model.work') }} WHERE is_replay) AS work
     JOIN (FROM {{ ref('model.matches') }} WHERE is_replay) AS task USING (capture_id, task_index)
     JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
@@ -23,8 +29,8 @@ WITH
 
 SELECT
   span.*,
-  -- When the host submitted the last task before it that executes a graph.
-  launch.submitted_ns
+  -- Since the host submitted the last task before it that executes a graph.
+  span.start_ns - launch.submitted_ns AS queued_ns
 FROM spans AS span
 ASOF LEFT JOIN graph_launches AS launch
   ON {{ rows.same('span', 'launch', ['capture_id', 'device_id']) }}

@@ -1,8 +1,9 @@
 -- What keeps a device busy: kernels, communication ops and copies. Events and waits do not.
--- Grain: one row per execution. A communication op goes by the index of its first task.
+-- Grain: one row per execution. A communication op has its first task's index, and no description.
 -- Key: none.
 -- Storage: temporary.
 {% import 'macros/codes.sql' as codes %}
+{% import 'macros/sweep.sql' as sweep %}
 WITH
   kinds AS (
     SELECT
@@ -24,11 +25,16 @@ WITH
   )
 
 SELECT
-  capture_id, device_id, task_index, start_ns, start_ns + duration_ns AS end_ns, is_replay,
-  -- When the runtime put it on its stream.
-  start_ns - queued_ns AS submitted_ns,
-  -- `op`, `unnamed` for a kernel that is no known op, `copy` or `collective`.
-  CASE WHEN is_op THEN 'op' WHEN is_copy THEN 'copy' ELSE 'unnamed' END AS role
+  capture_id, device_id, task_index, description_id, step_index, is_replay, start_ns,
+  start_ns + duration_ns AS end_ns,
+  -- From the runtime putting it on its stream to its start.
+  queued_ns,
+  -- What kind of work it is, as the sweep counts it. `unnamed` is a kernel that is no known op.
+  CASE
+    WHEN is_op THEN {{ sweep.weight('op') }}
+    WHEN is_copy THEN {{ sweep.weight('copy') }}
+    ELSE {{ sweep.weight('unnamed') }}
+  END AS weight
 FROM {{ ref('model.tasks') }} AS task
 JOIN (FROM kinds WHERE may_compute OR is_unnamed OR is_copy) AS kind
   USING (capture_id, description_id)
@@ -37,8 +43,9 @@ WHERE NOT (is_on_aicpu AND stream.stream_id IS NOT NULL)
   AND (is_op OR context_id <> {{ codes.NONE }} OR last_context_id IS NULL)
 UNION ALL
 SELECT
-  op.capture_id, op.device_id, op.collective_index, op.start_ns, op.start_ns + op.duration_ns,
-  op.is_replay, task.start_ns - task.queued_ns, 'collective'
+  op.capture_id, op.device_id, op.collective_index, NULL, task.step_index, op.is_replay,
+  op.start_ns, op.start_ns + op.duration_ns, op.start_ns - (task.start_ns - task.queued_ns),
+  {{ sweep.weight('collective') }}
 FROM {{ ref('model.tasks') }} AS task
 JOIN {{ ref('model.collectives') }} AS op
   ON task.capture_id = op.capture_id AND task.task_index = op.collective_index

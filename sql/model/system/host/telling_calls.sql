@@ -1,6 +1,7 @@
 -- The ACL calls that wait for the device, or that can compile.
 -- Grain: one row per call.
 -- Key: none.
+-- Storage: stored.
 {% import 'macros/clock.sql' as clock %}
 {% import 'macros/codes.sql' as codes %}
 WITH
