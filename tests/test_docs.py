@@ -15,7 +15,7 @@ from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 
 ROOT = Path(__file__).parent.parent
-PAGES = ("guide", "damage", "records", "operators", "writer")
+PAGES = ("guide", "damage", "records", "operators", "writer", "reports")
 GUIDE = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in PAGES)
 
 

@@ -1,13 +1,15 @@
 -- Calls that wait until the device has run dry, so that it then waits for the next launch. One at
--- the end of each step is normal.
+-- the end of each step is normal. Without a sync, the host could have gained the time spent in it.
 WITH
   syncs AS (
     FROM {{ ref('model.telling_calls') }} WHERE NOT is_compiling
   ),
 
   drained AS (
-    SELECT gap.capture_id, gap.device_id, gap.duration_ns, sync.name
-    FROM (FROM launch_waits WHERE NOT is_stall) AS gap
+    SELECT
+      gap.capture_id, gap.device_id, sync.name,
+      least(gap.duration_ns, sync.end_ns - sync.start_ns) AS duration_ns
+    FROM launch_waits AS gap
     ASOF JOIN syncs AS sync ON gap.capture_id = sync.capture_id AND gap.end_ns >= sync.end_ns
     WHERE sync.start_ns < gap.start_ns AND sync.end_ns + greatest(gap.lag_ns, 0) >= gap.start_ns
   ),
@@ -33,8 +35,8 @@ SELECT
   name AS subject,
   drained_ns AS at_stake_ns,
   format(
-    'The host waited for the device to finish {:,} times in {}, most of all in {}. The device '
-      || 'was then idle for {}.',
+    'The host waited for the device to finish {:,} times in {}, most of all in {}. That left '
+      || 'the device idle for {}.',
     sync_count::BIGINT, {{ counted('kernel_count', 'kernel') }}, name, {{ time('drained_ns') }}
   ) AS evidence
 FROM totals

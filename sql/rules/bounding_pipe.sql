@@ -6,7 +6,7 @@ WITH
   op_times AS (
     SELECT {{ DEVICE }}, op, sum(total_ns) AS total_ns, sum(execution_count) AS execution_count
     FROM (
-      SELECT {{ DEVICE }}, op, total_ns, execution_count FROM kernel_totals WHERE NOT is_helper
+      SELECT {{ DEVICE }}, op, total_ns, execution_count FROM kernel_totals WHERE is_on_cores
       UNION ALL
       SELECT {{ DEVICE }}, kernel_name, duration_ns, 1 FROM launches
     )
@@ -26,6 +26,7 @@ WITH
       (major_ops.execution_count // {{ SAMPLE }} + 1)::BIGINT AS stride
     FROM kernel_totals
     JOIN major_ops USING ({{ DEVICE }}, op)
+    WHERE is_on_cores
   ),
 
   -- The multiplier scatters the sample, so that it does not keep step with the job.
@@ -72,7 +73,7 @@ WITH
     GROUP BY ALL
   ),
 
-  bounds AS MATERIALIZED (
+  bounds AS (
     SELECT
       {{ DEVICE }},
       op,
@@ -111,7 +112,13 @@ WHERE variant <> 'cube'
 UNION ALL BY NAME
 SELECT {{ DEVICE }}, CASE WHEN has_kernels THEN 'pipes' ELSE 'kernels' END AS lack
 FROM devices
-ANTI JOIN bounds USING ({{ DEVICE }})
-WHERE NOT has_kernels OR EXISTS (
-  FROM major_ops AS op WHERE op.capture_id = devices.capture_id AND op.device_id = devices.device_id
-)
+ANTI JOIN (
+  SELECT {{ DEVICE }}
+  FROM {{ ref('model.metric_plans') }} AS plan
+  SEMI JOIN (
+    FROM {{ ref('model.coverage') }} WHERE measure = 'kernels_with_counters' AND found_count > 0
+  ) AS coverage USING ({{ DEVICE }})
+  WHERE is_available AND regexp_full_match(metric, 'mte2(_exe)?_ratio')
+  UNION ALL
+  SELECT {{ DEVICE }} FROM pipes WHERE pipe = 'mte2'
+) AS counting USING ({{ DEVICE }})

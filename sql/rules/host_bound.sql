@@ -30,7 +30,7 @@ SELECT
     'The device waited for a launch {:,} times, {} on average: {} of its time{}.',
     wait_count::BIGINT, {{ time('wait_ns / wait_count') }}, {{ percent('wait_ns / running_ns') }},
     CASE WHEN running_ns < window_ns THEN ' outside stalls' ELSE '' END
-  ) || CASE WHEN worst_ns > wait_ns / 4 THEN format(
+  ) || CASE WHEN worst_ns > wait_ns / 4 AND running_ns = window_ns THEN format(
     ' {} of that is in the {} from {} into the capture.',
     {{ percent('worst_ns / wait_ns') }}, {{ time('window_ns / 10') }},
     {{ time('first_ns - origin_ns + window_ns / 10 * worst_tenth') }}

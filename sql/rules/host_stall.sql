@@ -35,5 +35,6 @@ FROM longest
 JOIN devices USING ({{ DEVICE }})
 LEFT JOIN host_activity USING ({{ DEVICE }}, start_ns)
 WHERE stall_ns >= window_ns * {{ threshold('idle_ratio') }}
+  OR duration_ns >= {{ threshold('long_ns') }}
 UNION ALL BY NAME
 {{ lacking(['timeline', 'work', 'launches']) }}

@@ -42,9 +42,9 @@ SELECT
   op AS subject,
   lost_ns AS at_stake_ns,
   format(
-    '{} left cores without a block {}. With {} on {} cores, {} of their turns go unused.',
-    op, {{ counted('execution_count', 'time') }}, {{ counted('worst.blocks', 'block') }},
-    worst.cores, {{ percent('worst.ratio') }}
+    '{} had {} for {} cores, which leaves {} of their time unused. It has {} like that.',
+    op, {{ counted('worst.blocks', 'block') }}, worst.cores, {{ percent('worst.ratio') }},
+    {{ counted('execution_count', 'run') }}
   ) AS evidence
 FROM ops
 JOIN devices USING ({{ DEVICE }})

@@ -48,7 +48,11 @@ WHERE small_count >= {{ threshold('least_count') }}
 UNION ALL BY NAME
 SELECT DISTINCT {{ DEVICE }}, 'sizes' AS lack
 FROM (
-  SELECT {{ DEVICE }} FROM transfers GROUP BY {{ DEVICE }}, subject HAVING count(size_bytes) = 0
+  SELECT {{ DEVICE }}
+  FROM transfers
+  WHERE size_bytes IS NULL
+  GROUP BY {{ DEVICE }}, subject
+  HAVING sum(transfer_count) >= {{ threshold('least_count') }}
 )
 UNION ALL BY NAME
 {{ lacking(['timeline', 'work']) }}

@@ -17,7 +17,7 @@ WITH
     SELECT {{ DEVICE }}, start_ns, duration_ns
     FROM {{ ref('model.tasks') }} AS task
     JOIN slow_spans USING ({{ DEVICE }})
-    SEMI JOIN (FROM kernel_totals WHERE regexp_matches(core_type, 'CORE$|^MIX')) AS op
+    SEMI JOIN (FROM kernel_totals WHERE is_on_cores) AS op
       USING (capture_id, description_id)
     WHERE start_ns >= slow_from_ns
   ),

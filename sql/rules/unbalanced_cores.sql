@@ -39,7 +39,9 @@ WITH
       {{ DEVICE }},
       kernel_name,
       count(*) AS launch_count,
-      sum((duration_ns * slowest.ratio / (1 + slowest.ratio))::BIGINT) AS lost_ns,
+      sum((
+        least(slowest.cycles / core_mhz * 1000, duration_ns) * slowest.ratio / (1 + slowest.ratio)
+      )::BIGINT) AS lost_ns,
       arg_max(slowest, (slowest.ratio, launch_number)) AS worst
     FROM spreads
     WHERE slowest.ratio >= {{ threshold('imbalance_ratio') }}

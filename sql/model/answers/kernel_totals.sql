@@ -22,7 +22,9 @@ SELECT
   block_count,
   -- Whether it only carries out a communication op.
   regexp_matches(op_name, '(Aiv|Aicpu)Kernel$')
-    OR core_type IS NOT DISTINCT FROM 'AI_CPU' AND stream.stream_id IS NOT NULL AS is_helper
+    OR core_type IS NOT DISTINCT FROM 'AI_CPU' AND stream.stream_id IS NOT NULL AS is_helper,
+  -- Whether it computes on the cube or vector cores.
+  regexp_matches(core_type, 'CORE$|^MIX') AND NOT is_helper AS is_on_cores
 FROM totals
 JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
 LEFT JOIN (SELECT DISTINCT capture_id, stream_id FROM {{ ref('model.kernel_streams') }}) AS stream

@@ -7,7 +7,7 @@
 -- Scope: run.
 {% import 'macros/answers.sql' as answers %}
 {% set MEMBER = answers.DEVICE ~ ', group_hash' %}
-{% set HALF_PATTERN, FURTHEST_SHIFT = 8, 1000 %}
+{% set HALF_PATTERN, LEAST_OVERLAP, FURTHEST_SHIFT = 8, 4, 1000 %}
 WITH
   accompanied AS (
     SELECT {{ answers.DEVICE }}
@@ -80,8 +80,9 @@ WITH
       {{ answers.DEVICE }},
       team_id,
       beat.number - pattern.number AS shift,
-      sum((beat.signature = pattern.signature)::INTEGER) AS like_count,
-      sum(abs(beat.beat_ns - pattern.beat_ns)) AS misfit_ns
+      count(*) AS overlap,
+      sum((beat.signature <> pattern.signature)::INTEGER) / count(*) AS unlike_ratio,
+      sum(abs(beat.beat_ns - pattern.beat_ns)) / count(*) AS misfit_ns
     FROM (FROM beats WHERE abs(number - middle) <= {{ FURTHEST_SHIFT }}) AS beat
     JOIN patterns AS pattern USING (team_id)
     GROUP BY ALL
@@ -93,9 +94,13 @@ WITH
       {{ answers.DEVICE }},
       team_id,
       arg_min(
-        shift, (-like_count, misfit_ns * CASE shift WHEN 0 THEN 1 ELSE 4 END, abs(shift), shift)
+        shift, (unlike_ratio, misfit_ns * CASE shift WHEN 0 THEN 1 ELSE 4 END, abs(shift), shift)
       ) AS shift
-    FROM fits
+    FROM (
+      FROM fits
+      QUALIFY shift = 0
+        OR overlap >= greatest(max(overlap) OVER (PARTITION BY team_id) / 2, {{ LEAST_OVERLAP }})
+    )
     GROUP BY ALL
   )
 
