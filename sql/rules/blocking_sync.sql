@@ -10,8 +10,9 @@ WITH
       gap.capture_id, gap.device_id, sync.name,
       least(gap.duration_ns, sync.end_ns - sync.start_ns) AS duration_ns
     FROM launch_waits AS gap
-    ASOF JOIN syncs AS sync ON gap.capture_id = sync.capture_id AND gap.end_ns >= sync.end_ns
-    WHERE sync.start_ns < gap.start_ns AND sync.end_ns + greatest(gap.lag_ns, 0) >= gap.start_ns
+    ASOF JOIN syncs AS sync ON gap.capture_id = sync.capture_id AND gap.start_ns > sync.start_ns
+    WHERE sync.end_ns + gap.lag_ns <= gap.end_ns
+      AND sync.end_ns + greatest(gap.lag_ns, 0) >= gap.start_ns
   ),
 
   by_name AS (

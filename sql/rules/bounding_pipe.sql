@@ -38,7 +38,8 @@ WITH
       JOIN major_kinds USING ({{ DEVICE }}, description_id)
       WHERE (execution_index * 2654435761 >> 16) % stride = 0
     ) AS task USING (capture_id, task_index)
-    WHERE cycles > 0
+    -- Real counters can be garbage. No chip's cores together have 1,000 cycles in a nanosecond.
+    WHERE cycles BETWEEN 1 AND task.duration_ns * 1e3 AND has_overflowed IS NOT TRUE
   ),
 
   counted AS (
@@ -52,7 +53,7 @@ WITH
     GROUP BY ALL
   ),
 
-  pipes AS MATERIALIZED (
+  pipes AS (
     SELECT
       {{ DEVICE }},
       op,
@@ -73,7 +74,7 @@ WITH
     GROUP BY ALL
   ),
 
-  bounds AS (
+  bounds AS MATERIALIZED (
     SELECT
       {{ DEVICE }},
       op,
@@ -83,6 +84,19 @@ WITH
     WHERE busy_ratio IS NOT NULL
     GROUP BY ALL
     HAVING bool_or(pipe = 'mte2') AND arithmetic_ratio IS NOT NULL
+  ),
+
+  -- Where no op is major there is nothing to find, provided that pipes were counted.
+  checked AS (
+    SELECT {{ DEVICE }} FROM bounds
+    UNION ALL
+    SELECT {{ DEVICE }}
+    FROM {{ ref('model.metric_plans') }} AS plan
+    SEMI JOIN (
+      FROM {{ ref('model.coverage') }} WHERE measure = 'kernels_with_counters' AND found_count > 0
+    ) AS coverage USING ({{ DEVICE }})
+    ANTI JOIN major_ops USING ({{ DEVICE }})
+    WHERE is_available AND regexp_full_match(metric, 'mte2(_exe)?_ratio')
   )
 
 SELECT
@@ -112,13 +126,4 @@ WHERE variant <> 'cube'
 UNION ALL BY NAME
 SELECT {{ DEVICE }}, CASE WHEN has_kernels THEN 'pipes' ELSE 'kernels' END AS lack
 FROM devices
-ANTI JOIN (
-  SELECT {{ DEVICE }}
-  FROM {{ ref('model.metric_plans') }} AS plan
-  SEMI JOIN (
-    FROM {{ ref('model.coverage') }} WHERE measure = 'kernels_with_counters' AND found_count > 0
-  ) AS coverage USING ({{ DEVICE }})
-  WHERE is_available AND regexp_full_match(metric, 'mte2(_exe)?_ratio')
-  UNION ALL
-  SELECT {{ DEVICE }} FROM pipes WHERE pipe = 'mte2'
-) AS counting USING ({{ DEVICE }})
+ANTI JOIN checked USING ({{ DEVICE }})

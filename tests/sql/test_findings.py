@@ -90,10 +90,10 @@ def compiling_and_damaged():
 
 
 def bare():
-    """Level 0 with nothing but tasks. The second device's have no launch; the third ran nothing."""
+    """Level 0, with impossible counters. One device's tasks have no launch; one ran nothing."""
     scenario = machine(3, pid=4, level=0)
     scenario.device.reading(1, 0)
-    worker = Worker(scenario, 0).kernels(3, counts=None)
+    worker = Worker(scenario, 0).kernels(3, counts=Counts(10**12))
     worker.all_reduce(0, 100)
     for _ in range(20):
         task = scenario.task()
