@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+from fixtures.faults import experts
 from fixtures.launches import every_launch
+from fixtures.pytorch import training
 from fixtures.scenarios import everything
 from opprof import etl
 from opprof.cli.main import app
@@ -15,8 +17,9 @@ from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 
 ROOT = Path(__file__).parent.parent
-PAGES = ("guide", "damage", "records", "operators", "writer", "reports")
-GUIDE = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in PAGES)
+PAGES = sorted(page for page in ROOT.glob("docs/*.md") if page.stem != "views")
+GUIDE = "".join(page.read_text("utf-8") for page in PAGES)
+COOKBOOK = (ROOT / "docs/cookbook.md").read_text("utf-8")
 
 
 def test_the_view_reference_is_current():
@@ -35,17 +38,56 @@ def test_every_link_between_pages_leads_somewhere():
     assert [link for link in links if not link.exists()] == []
 
 
-def test_every_query_in_the_guide_finds_rows(load, tmp_path):
-    profile = load(everything(), labels={"lr": "0.1"})
-    (binary,) = profile.column("SELECT min(kernel_name) FROM kernels")
+@pytest.fixture(scope="module")
+def documented(tmp_path_factory):
+    """A database that has something for every query."""
+    folder = tmp_path_factory.mktemp("docs")
+    db = folder / "profile.duckdb"
+    base = [everything().write(folder / "PROF_1"), training(pid=5000).write(folder / "torch")]
+    etl.load(base, db=db, run="base", labels={"lr": "0.1"}, jobs=1)
+    etl.load(experts().write(folder / "new"), db=db)
     for version in (1, 2):
-        launches = [*every_launch(version), Launch(binary, seed=version)]
-        etl.load(write_launches(tmp_path / f"v{version}", *launches), db=profile.db)
-    queries = re.findall(r"```sql\n(.*?)```", GUIDE, re.DOTALL)
+        launches = [*every_launch(version), Launch("Add_kernel", seed=version)]
+        etl.load(write_launches(folder / f"v{version}", *launches), db=db)
+    with etl.connect(db) as connection:
+        yield connection
 
-    assert queries
-    for query in queries:
-        assert profile.rows(query), query
+
+def queries(page):
+    return re.findall(r"```sql\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def recipe(number):
+    section = COOKBOOK.split(f"### {number}. ")[1]
+    return section.split("```sql\n")[1].split("```")[0]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        pytest.param(query, id=f"{page.stem}-{number}")
+        for page in PAGES
+        for number, query in enumerate(queries(page), 1)
+    ],
+)
+def test_every_query_in_the_docs_finds_rows(documented, query):
+    assert documented.sql(query).fetchall()
+
+
+def test_the_cookbook_has_a_query_for_each_of_twenty_questions():
+    sections = re.split(r"^### (\d+)\. ", COOKBOOK, flags=re.MULTILINE)[1:]
+
+    assert sections[::2] == [str(number) for number in range(1, 21)]
+    assert all("```sql" in section for section in sections[1::2])
+
+
+def test_the_recipes_that_calculate_get_the_planted_numbers(documented):
+    tflops = 2 * 512 * 1024 * 2048 / 100_000 / 1e3
+
+    assert documented.sql(recipe(17)).filter("op_type = 'MatMulV2'").fetchall() == [
+        ("MatMulV2", "512,1024;2048,1024", pytest.approx(tflops), pytest.approx(tflops / 163.84))
+    ]
+    assert documented.sql(recipe(19)).fetchall() == [("new", 0, 600, 0.5), ("new", 1, 1800, 1.5)]
 
 
 @pytest.mark.parametrize("name", get_command(app).commands)
@@ -72,3 +114,9 @@ def test_the_guide_has_every_report_function_and_issue_code():
 
     assert codes
     assert [name for name in names if f"`{name}" not in GUIDE] == []
+
+
+def test_the_answers_page_has_every_rule():
+    page = (ROOT / "docs/answers.md").read_text("utf-8")
+
+    assert [row for row in reference_table("advice") if f"| `{row['rule']}` |" not in page] == []

@@ -53,7 +53,7 @@ slots AS (
   spans AS (
     FROM long_calls
     UNION ALL BY NAME
-    SELECT capture_id, thread_id, name, start_ns, end_ns FROM {{ ref('model.host_ranges') }}
+    FROM {{ ref('model.host_ranges') }}
   ),
 
   slotted_spans AS (

@@ -7,6 +7,7 @@ from itertools import groupby
 import pytest
 
 from fixtures.faults import US, Worker, machine
+from fixtures.pytorch import training
 from fixtures.records import mstx
 from opprof import etl
 from opprof.etl.writer.host import Tensor
@@ -119,6 +120,9 @@ def rows(tmp_path_factory):
     etl.load(
         steps().write(folder / "steps"), db=db, step_marker="step", labels={"b": "2", "a": "1"}
     )
+    torch = training()
+    torch.torch.collect_garbage(6300, 8000)
+    etl.load(torch.write(folder / "torch"), db=db)
     tuned = [Launch("Add_kernel", duration_ns=n * 20_000, start_ns=n * 10**9) for n in (1, 2, 3)]
     etl.load(write_launches(folder / "tuned", *tuned), db=db)
     with etl.connect(db) as connection:
@@ -170,7 +174,7 @@ def test_steps_share_out_the_time_and_a_pause_goes_to_the_step_that_the_host_had
     """)
     gaps = rows("""
         SELECT step_id::VARCHAR, gap.duration_ns FROM idle_gaps AS gap JOIN steps USING (step_key)
-        ORDER BY gap.start_ns
+        WHERE run = 'steps' ORDER BY gap.start_ns
     """)
 
     assert in_us(breakdown) == [
@@ -251,3 +255,16 @@ def test_op_history_follows_a_kernel_through_runs_shapes_and_kinds_of_capture(ro
         ("steps", "system", "a=1, b=2", None, 4, 100),
         ("tuned", "operator", None, None, 3, 40),
     ]
+
+
+def test_a_pytorch_capture_has_its_steps_and_names_the_range_that_filled_a_gap(rows):
+    gaps = rows("SELECT next_name, host_range FROM idle_gaps WHERE run = 'torch' ORDER BY start_ns")
+    steps = rows("SELECT step_id FROM time_breakdown WHERE run = 'torch' ORDER BY start_ns")
+
+    assert gaps == [
+        ("Relu", "ProfilerStep#8"),
+        ("MatMulGrad", "AddmmBackward0"),
+        ("MEMCPY_ASYNC", "aten::copy_"),
+        ("Sum", "garbage collection"),
+    ]
+    assert steps == [(7,), (8,), (None,)]
