@@ -39,6 +39,14 @@ def synth(
     host_stall: Annotated[
         int | None, _for_scenario("STEP", "Rank 0's host stops for 50 ms in this step, from 1.")
     ] = None,
+    pytorch: Annotated[
+        bool,
+        typer.Option(
+            "--pytorch",
+            help="Write *_ascend_pt folders, as torch_npu.profiler does.",
+            rich_help_panel="With --scenario",
+        ),
+    ] = False,
     slice_bytes: Annotated[
         int, typer.Option(metavar="N", help="The most that one data file holds.")
     ] = 2**21,
@@ -59,6 +67,7 @@ def synth(
             seed=seed,
             slow_rank=slow_rank,
             host_stall=host_stall,
+            pytorch=pytorch,
             slice_bytes=slice_bytes,
             split_records=split_records,
             progress=progress,

@@ -25,6 +25,7 @@ ALLOCATE, FREE, REUSABLE = range(3)
 CALL, RETURN, C_CALL = range(3)
 
 _NPU = 20
+_WITHOUT_TRACER = "ABC"
 _NO_COUNTER_HZ = 10**9
 
 Text = str | bytes | None
@@ -106,6 +107,8 @@ class Framework:
         self, name: str, start: Times | None, end: Times | None, tag: int = CALL, **fields: Any
     ) -> None:
         """A call that the Python tracer saw, or with None for either time, half of one."""
+        if self._release in _WITHOUT_TRACER:
+            return
         key = self._keys.setdefault(name, len(self._keys) + 1)
         for at, edge in ((start, {"tag": tag, "key": key}), (end, {"tag": tag + RETURN})):
             if at is not None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 from opprof.etl.writer.work import (
     MICROSECOND,
@@ -55,8 +56,8 @@ def inference(ranks: int) -> Job:
     """Eager and tensor-parallel. A step decodes one token for each request of a batch."""
     x, logits = (_SERVED_TOKENS, _HIDDEN), (_SERVED_TOKENS, _VOCABULARY)
     step: list[Work] = [*_token_copy(_SERVED_TOKENS), _kernel("GatherV2", _VECTOR, 12, x, x)]
-    for _ in range(_LAYERS):
-        for kernel in _layer(_SERVED_TOKENS, "IncreFlashAttention"):
+    for number in range(_LAYERS):
+        for kernel in _layer(number, _SERVED_TOKENS, "IncreFlashAttention"):
             if kernel.op_type == "Add" and ranks > 1:
                 step.append(_all_reduce(_SERVED_TOKENS * _HIDDEN, ranks, _COMPUTE))
             step.append(replace(kernel, duration_ns=kernel.duration_ns // 2))
@@ -78,26 +79,27 @@ JOBS: dict[str, Callable[[int], Job]] = {
 def _training_step(ranks: int) -> list[Work]:
     """Each layer's gradients are reduced while the next layer's are computed."""
     x, weights = (_TRAINED_TOKENS, _HIDDEN), (_LAYERS * _WEIGHTS_PER_LAYER,)
-    layer = _layer(_TRAINED_TOKENS, "FlashAttentionScore")
-    step: list[Work] = [_kernel("Index", "AI_CPU", 85, x, x, (_TRAINED_TOKENS,)), *layer * _LAYERS]
-    for _ in range(_LAYERS):
-        step += map(_gradient, reversed(layer))
+    layers = [_layer(number, _TRAINED_TOKENS, "FlashAttentionScore") for number in range(_LAYERS)]
+    step: list[Work] = [_kernel("Index", "AI_CPU", 85, x, x, (_TRAINED_TOKENS,)), *chain(*layers)]
+    for layer in reversed(layers):
+        step += (replace(_gradient(k), place=k.place, is_backward=True) for k in reversed(layer))
         if ranks > 1:
             step += _order(_COMPUTE, _COMMUNICATION)
             step.append(_all_reduce(_WEIGHTS_PER_LAYER, ranks, _COMMUNICATION))
-    step.append(_kernel("EmbeddingDenseGrad", _VECTOR, 60, (_VOCABULARY, _HIDDEN), x))
+    embedding = _kernel("EmbeddingDenseGrad", _VECTOR, 60, (_VOCABULARY, _HIDDEN), x)
+    step.append(replace(embedding, is_backward=True))
     if ranks > 1:
         step += _order(_COMMUNICATION, _COMPUTE)
     return [*step, _kernel("ApplyAdamW", _VECTOR, 180, weights, *[weights] * 4, (), ())]
 
 
-def _layer(tokens: int, attention: str) -> list[Kernel]:
+def _layer(number: int, tokens: int, attention: str) -> list[Kernel]:
     x, y = (tokens, _HIDDEN), (tokens, _WIDE)
     norm, add = (
         _kernel("RmsNorm", _VECTOR, 34, x, x, (_HIDDEN,)),
         _kernel("Add", _VECTOR, 26, x, x, x),
     )
-    return [
+    kernels = [
         norm,
         _kernel("MatMulV2", _CUBE, 120, (tokens, 3 * _HIDDEN), x, (_HIDDEN, 3 * _HIDDEN)),
         _kernel(attention, _MIX, 290, x, x, x, x, (2048, 2048), ()),
@@ -108,6 +110,7 @@ def _layer(tokens: int, attention: str) -> list[Kernel]:
         _kernel("MatMulV2", _CUBE, 105, x, y, (_WIDE, _HIDDEN)),
         add,
     ]
+    return [replace(kernel, place=(number, n)) for n, kernel in enumerate(kernels)]
 
 
 def _gradient(forward: Kernel) -> Kernel:

@@ -56,11 +56,20 @@ class _Times(NamedTuple):
 
 class Recorder:
     def __init__(
-        self, job: Job, chip: Chip, machine: Machine, rank_count: int, slices: SliceFiles
+        self,
+        job: Job,
+        chip: Chip,
+        machine: Machine,
+        rank_count: int,
+        slices: SliceFiles,
+        launching_thread: int | None = None,
     ) -> None:
         self._job, self._chip, self._machine = job, chip, machine
         self._rank_count, self._slices = rank_count, slices
         self._scenario = Scenario(machine, _NODE_NS)
+        self._main_thread = self._scenario.host
+        if launching_thread:
+            self._scenario.host = self._scenario.thread(launching_thread)
         self._host, self._device = self._scenario.host, self._scenario.device
         self._first_tasks, self._tasks_per_step = self._number_tasks()
         if any(work.is_replayed for work in job.step):
@@ -85,8 +94,8 @@ class Recorder:
             self._run(work, task, times, steps.indexes)
         synchronized = steps.origins + steps.sync_returned[rank]
         called = steps.origins + steps.sync_called[rank]
-        self._host.call("aclrtSynchronizeDevice", called, synchronized)
-        self._host.marker(
+        self._main_thread.call("aclrtSynchronizeDevice", called, synchronized)
+        self._main_thread.marker(
             self._job.marker, steps.origins, synchronized + MICROSECOND, steps.indexes + 1
         )
         self._scenario.files.flush(self._slices)

@@ -19,6 +19,7 @@ from opprof.etl.writer.recorder import Recorder
 from opprof.etl.writer.slices import DEFAULT_SLICE_BYTES, SliceFiles
 from opprof.etl.writer.tables import read_tables, replay
 from opprof.etl.writer.timeline import Faults, simulate
+from opprof.etl.writer.torch_recorder import TorchRecorder
 from opprof.etl.writer.work import Job
 
 _DEFAULT_STEPS = 10
@@ -46,13 +47,14 @@ def synth(
     seed: int | None = None,
     slow_rank: int | None = None,
     host_stall: int | None = None,
+    pytorch: bool = False,
     slice_bytes: int = DEFAULT_SLICE_BYTES,
     split_records: bool = False,
     progress: Progress = no_progress,
 ) -> SynthResult:
     """Write captures of a `scenario`, or replay `tables`, into `output`, a new or empty folder.
 
-    The options from `steps` to `host_stall` apply to a scenario alone.
+    The options from `steps` to `pytorch` apply to a scenario alone.
     """
     slicing = _Slicing(whole_number("--slice-bytes", slice_bytes, 1), split_records)
     if (scenario is None) == (tables is None):
@@ -66,6 +68,7 @@ def synth(
             seed=seed,
             slow_rank=slow_rank,
             host_stall=host_stall,
+            pytorch=pytorch or None,
         )
         return _write_tables(Path(output), Path(tables), slicing)
     if scenario not in JOBS:
@@ -79,16 +82,23 @@ def synth(
     )
     seed = whole_number("--seed", 0 if seed is None else seed, 0)
     hardware = chip_named("910B" if chip is None else chip)
-    first = _identified(hardware.machine, (scenario, steps, ranks, seed, faults))
+    content = (scenario, steps, ranks, seed, faults)
+    first = _identified(hardware.machine, (content, "pytorch") if pytorch else content)
+    name_of = _pytorch_folder_name if pytorch else _folder_name
     machines = [
         replace(first, pid=first.pid + rank, rank=rank, device_ids=(rank % _DEVICES_PER_HOST,))
         for rank in range(ranks)
     ]
     with filling(Path(output)) as folder:
-        recorders = [
-            Recorder(job, hardware, machine, ranks, slicing.under(folder, machine))
-            for machine in machines
-        ]
+        recorders: list[Recorder | TorchRecorder] = []
+        for machine in machines:
+            parent, thread = folder, None
+            if pytorch:
+                parent = folder / name_of(machine)
+                recorders.append(framework := TorchRecorder(job, machine, ranks, parent))
+                thread = framework.queue_thread
+            slices = slicing.under(parent, machine)
+            recorders.append(Recorder(job, hardware, machine, ranks, slices, thread))
         for some in simulate(job, steps, ranks, seed, faults):
             progress(f"Writing {scenario}", some.indexes[0] / steps)
             for recorder in recorders:
@@ -96,7 +106,7 @@ def synth(
         for recorder in recorders:
             recorder.finish()
     progress(f"Writing {scenario}", 1)
-    return SynthResult([Path(output, _folder_name(machine)) for machine in machines], steps)
+    return SynthResult([Path(output, name_of(machine)) for machine in machines], steps)
 
 
 @dataclass(frozen=True)
@@ -140,6 +150,13 @@ def _identified(machine: Machine, content: object) -> Machine:
 
 
 def _folder_name(machine: Machine) -> str:
+    return f"PROF_{max(machine.rank, 0) + 1:06}_{_stamp(machine)}_{machine.pid:08}SYNTH"
+
+
+def _pytorch_folder_name(machine: Machine) -> str:
+    return f"rank{machine.rank}_{machine.pid}_{_stamp(machine)}_ascend_pt"
+
+
+def _stamp(machine: Machine) -> str:
     seconds, milliseconds = divmod(machine.start_ns // 10**6, 1000)
-    stamp = f"{datetime.fromtimestamp(seconds, timezone.utc):%Y%m%d%H%M%S}{milliseconds:03}"
-    return f"PROF_{max(machine.rank, 0) + 1:06}_{stamp}_{machine.pid:08}SYNTH"
+    return f"{datetime.fromtimestamp(seconds, timezone.utc):%Y%m%d%H%M%S}{milliseconds:03}"

@@ -26,6 +26,9 @@ class Kernel(Work):
     inputs: tuple[Shape, ...]
     output: Shape
     fused_from: tuple[str, ...] = ()
+    place: tuple[int, int] | None = None
+    """Its layer and its position there, which a gradient shares with its forward kernel."""
+    is_backward: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,11 +12,13 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from fixtures.launches import every_launch
+from fixtures.pytorch import older_tracer, training
 from fixtures.records import long_record
 from fixtures.scenarios import everything
 from opprof import etl
 from opprof.etl.discovery import find_captures
 from opprof.etl.operator.options import OperatorOptions
+from opprof.etl.pytorch.layouts import PARAMETERS
 from opprof.etl.system.device_layouts import LAYOUTS_BY_SCHEDULER
 from opprof.etl.system.host_layouts import LONG_CAPTURE_OP_INFO
 from opprof.etl.system.layouts import IN_HOST_FOLDER
@@ -50,7 +52,14 @@ def write_corpus(folder):
     ]
     for chip in ("310P", "910A", "950"):
         captures += etl.synth(folder / chip, scenario="graph", chip=chip, steps=1).captures
-    return [(root, file) for root in captures for file in sorted(root.rglob("*")) if file.is_file()]
+    files = [(root, file) for root in captures for file in sorted(root.rglob("*"))]
+    for release in "ABCDEF":
+        scenario = training(release=release)
+        older_tracer(scenario.torch)
+        scenario.torch.record(PARAMETERS, 0, {"module_tensors": "weight)0xa0;;float;4;8;1;20;0)"})
+        root = scenario.write(folder / f"{release}_ascend_pt")
+        files += [(root, file) for file in sorted([*root.glob("*.json"), *root.glob("FRAME*/*")])]
+    return [(root, file) for root, file in files if file.is_file()]
 
 
 def mutated(data, rng):

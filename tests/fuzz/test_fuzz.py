@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from opprof.etl.pytorch.layouts import STREAMS
 from opprof.etl.system.layouts import IN_DEVICE_FOLDER, IN_HOST_FOLDER, TEXT_TABLES
 from tests.fuzz.mutate import write_corpus
 
@@ -10,6 +11,7 @@ from tests.fuzz.mutate import write_corpus
 def test_the_corpus_has_every_stream(tmp_path):
     names = {file.name for _, file in write_corpus(tmp_path)}
     streams = {layout.stream for layout in (*IN_HOST_FOLDER, *IN_DEVICE_FOLDER)} | set(TEXT_TABLES)
+    streams |= set(STREAMS)
 
     assert {stream for stream in streams if not any(stream in name for name in names)} == set()
 
