@@ -178,7 +178,7 @@ def test_the_demo_can_be_run_twice(tmp_path, opprof):
     runs = [opprof("demo"), opprof("demo")]
 
     assert [(done.returncode, done.stderr) for done in runs] == [(0, "")] * 2
-    assert "MatMulV2" in runs[1].stdout
+    assert "Block_0/Attention_0" in runs[1].stdout
     assert len(list(tmp_path.glob("opprof-demo/out/*/communication_statistic_*"))) == 2
 
 

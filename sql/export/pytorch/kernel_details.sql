@@ -2,9 +2,8 @@
 -- it has is settled when one capture is exported.
 -- Grain: one row per execution of a compute op or a communication op.
 -- Key: none.
-{% import 'macros/torch_cells.sql' as torch_cells %}
-{% set levels = rows('model.torch_profiles') | map(attribute='level') | list %}
-{% set windows = rows('model.step_windows') | sort(attribute='start_ns') %}
+{% import 'macros/cells.sql' as cells %}
+{% set facts = rows('export.torch_levels') | first | default({'level': none, 'has_steps': false}) %}
 WITH
   op_summary (
     "Device_id", "Model ID", "Task ID", "Stream ID", "Name", "Type", "OP State", "Accelerator Core",
@@ -14,24 +13,35 @@ WITH
 
   ),
 
-  timed AS (
-    SELECT *, replace(rtrim("Start Time(us)"::VARCHAR, chr(9)), '.', '')::BIGINT AS start_ns
-    FROM op_summary
+  starts AS (
+    SELECT capture_id, start_ns FROM {{ ref('model.tasks') }} WHERE execution_index IS NOT NULL
+    UNION
+    SELECT capture_id, start_ns FROM {{ ref('model.collectives') }}
+  ),
+
+  steps AS (
+    SELECT {{ cells.stamp('starts.start_ns') }} AS "Start Time(us)", step
+    FROM starts
+    ASOF JOIN {{ ref('model.step_windows') }} AS windows
+      ON starts.capture_id = windows.capture_id AND starts.start_ns >= windows.start_ns
+    WHERE starts.start_ns < windows.end_ns
   )
 
 SELECT
-  {% if windows and options.format == 'csv' %}
-  coalesce({{ torch_cells.step_at('start_ns', windows) }}, '') AS "Step Id",
-  {% elif windows %}
-  TRY_CAST({{ torch_cells.step_at('start_ns', windows) }} AS BIGINT) AS "Step Id",
+  {% if facts.has_steps and options.format == 'csv' %}
+  coalesce({{ cells.text('step') }}, '') AS "Step Id",
+  {% elif facts.has_steps %}
+  TRY_CAST(step AS BIGINT) AS "Step Id",
   {% endif %}
-  {% if 'Level0' in levels %}
+  {% if facts.level == 'Level0' %}
   "Device_id", "Name", "Type", "Accelerator Core", "Start Time(us)", "Duration(us)",
   "Wait Time(us)", COLUMNS('Block Num$|^(In|Out)put ')
   {% else %}
-  * EXCLUDE (start_ns)
+  op.* EXCLUDE (position)
   {% endif %}
-FROM timed
-{% if 'Level_none' in levels %}
-WHERE false
+FROM (SELECT *, row_number() OVER () AS position FROM op_summary) AS op
+{% if facts.has_steps %}
+LEFT JOIN steps USING ("Start Time(us)")
 {% endif %}
+WHERE {{ facts.level != 'Level_none' }}
+ORDER BY position

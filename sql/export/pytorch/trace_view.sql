@@ -5,8 +5,7 @@
 {% import 'macros/trace.sql' as trace %}
 SELECT json
 FROM {{ ref('model.events') }}
-{% if options.absolute_time and rows('model.torch_profiles') | selectattr('level', '==', 'Level0')
-  | list %}
+{% if options.absolute_time and 'Level0' in rows('export.torch_levels') | map(attribute='level') %}
 WHERE pid >> 5 & 31 <> {{ trace.SORT_INDEXES['CANN'] }} OR phase IN ('s', 'f')
   OR name = 'time_origin'
 {% endif %}

@@ -41,27 +41,25 @@ WITH
   ),
 
   steps AS (
-    FROM {{ ref('model.torch_step_marks') }} WHERE source = 'profiler_step'
-  ),
-
-  joined AS (
-    SELECT
-      op.* EXCLUDE (module_index, hierarchy_id, stack_id, backward_index),
-      op.backward_index IS NOT NULL AS is_backward,
-      {% for column in ('module_index', 'hierarchy_id', 'stack_id') %}
-      coalesce(op.{{ column }}, forward.{{ column }}) AS {{ column }},
-      {% endfor %}
-      op.end_ns - op.start_ns - coalesce(children.duration_ns, 0) AS self_ns,
-      coalesce(own_work.device_ns, 0) AS self_device_ns
-    FROM placed AS op
-    LEFT JOIN children USING (capture_id, range_index)
-    LEFT JOIN own_work USING (capture_id, range_index)
-    LEFT JOIN forwards AS forward USING (capture_id, forward_index)
+    SELECT op.capture_id, op.range_index, step.step_id
+    FROM {{ ref('model.torch_ranges') }} AS op
+    ASOF JOIN (FROM {{ ref('model.torch_step_marks') }} WHERE source = 'profiler_step') AS step
+      ON op.capture_id = step.capture_id AND op.start_ns >= step.start_ns
+    WHERE op.start_ns < step.end_ns
   )
 
 SELECT
-  op.*,
+  op.* EXCLUDE (module_index, hierarchy_id, stack_id, backward_index),
+  op.backward_index IS NOT NULL AS is_backward,
+  {% for column in ('module_index', 'hierarchy_id', 'stack_id') %}
+  coalesce(op.{{ column }}, forward.{{ column }}) AS {{ column }},
+  {% endfor %}
+  op.end_ns - op.start_ns - coalesce(children.duration_ns, 0) AS self_ns,
+  coalesce(own_work.device_ns, 0) AS self_device_ns,
   -- The number of the profiler's step in which it began.
-  CASE WHEN op.start_ns < step.end_ns THEN step.step_id END AS step_id
-FROM joined AS op
-ASOF LEFT JOIN steps AS step ON op.capture_id = step.capture_id AND op.start_ns >= step.start_ns
+  steps.step_id
+FROM placed AS op
+LEFT JOIN children USING (capture_id, range_index)
+LEFT JOIN own_work USING (capture_id, range_index)
+LEFT JOIN steps USING (capture_id, range_index)
+LEFT JOIN forwards AS forward USING (capture_id, forward_index)

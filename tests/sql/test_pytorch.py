@@ -1,0 +1,371 @@
+"""From a line of the model to its kernels. `fixtures.pytorch.training` has the timeline."""
+
+import csv
+import json
+import os
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from fixtures.pytorch import AUTOGRAD, older_tracer, training, training_with_resources
+from opprof import etl
+from opprof.etl.writer.files import Machine
+from opprof.etl.writer.framework import BACKWARD, DEQUEUE, ENQUEUE, PyTorchScenario
+
+CUBE, TOTAL = "Device Total Duration With AICore(us)", "Device Total Duration(us)"
+
+
+def tangle():
+    """Ranges of three threads that overlap anyhow: name, thread, start and end, in file order."""
+    rng = random.Random(1)
+    starts = [rng.randrange(1000, 9000) for _ in range(900)]
+    lengths = [rng.choice([0, 3, 10, 10, 40, 200, 6000]) for _ in starts]
+    spans = sorted(zip(starts, lengths, strict=True), key=sum)
+    return [(f"r{n}", rng.randint(1, 3), at, at + length) for n, (at, length) in enumerate(spans)]
+
+
+def tangled():
+    scenario = PyTorchScenario(Machine(pid=20))
+    for name, thread, start, end in tangle():
+        scenario.torch.range(name, start, end, thread=thread)
+    return scenario
+
+
+def awkward():
+    scenario = PyTorchScenario(Machine(pid=30, level=0))
+    torch, queue_thread = scenario.torch, scenario.torch.queue_thread
+    torch.range("=first", 100, 200)
+    torch.queue("op", 1, (110, 120), (300, 400))
+    scenario.kernel("First", 400, 10, launched=350)
+    # The end of the second dequeue and the start of the third are lost.
+    for name, number, at in (("second", 2, 210), (b"third\xff", 3, 260)):
+        torch.range(name, at, at + 40)
+        torch.mark(ENQUEUE, "op", at + 10, 0, 30)
+        torch.mark(ENQUEUE + 1, "op", at + 20, number, 30)
+    torch.mark(DEQUEUE, "op", 500, 2, queue_thread)
+    torch.mark(DEQUEUE + 1, "op", 800, 3, queue_thread)
+    scenario.kernel("Second", 600, 10, launched=550)
+    torch.range("backwards in time", 900, 800)
+    torch.range("waiting", 1000, 5000, is_async=True)
+    # Recomputation gives the autograd thread a forward range with the same number.
+    for number in (1, 2):
+        torch.range(
+            f"forward {number}", 1000 + 100 * number, 1050 + 100 * number, sequence_number=number
+        )
+        backward = {"thread": AUTOGRAD, "scope": BACKWARD, "sequence_number": number}
+        torch.range(
+            f"backward {number}",
+            3000 - 100 * number,
+            3050 - 100 * number,
+            forward_thread=1,
+            **backward,
+        )
+    torch.range("recomputed", 2000, 2050, thread=AUTOGRAD, sequence_number=2)
+    torch.call("returned", None, 6000)
+    torch.call("open", 6100, None)
+    torch.call("inner", 6200, 6300)
+    return scenario
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pytorch")
+    whole, older = training(), training(pid=10, release="B", host_hz=100_000_000)
+    training_with_resources(40).write(folder / "in/engine")
+    whole.write(folder / "in/whole")
+    older_tracer(older.torch)
+    shutil.rmtree(older.write(folder / "in/alone") / "PROF_000001")
+    tangled().write(folder / "in/tangled")
+    awkward().write(folder / "in/awkward")
+    etl.synth(folder / "in/synth", scenario="training", steps=2, host_stall=2, pytorch=True)
+    etl.load(folder / "in", db=folder / "profile.duckdb")
+    reports = "kernel_details operator_details step_trace_time operator_memory memory_record"
+    only = [f"pytorch/{name}" for name in (*reports.split(), "trace_view")]
+    etl.export(folder / "out", db=folder / "profile.duckdb", only=only)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def ask(folder):
+    """Runs a query in which `@view` is that view's rows of one capture."""
+    with etl.connect(folder / "profile.duckdb") as connection:
+        ids = dict(connection.sql("SELECT relative_path[:5], capture_id FROM captures").fetchall())
+
+        def ask(query, capture="whole"):
+            own = f"WHERE capture_id = {ids[capture[:5]]})"
+            words = [f"(FROM {w[1:]} {own}" if w[0] == "@" else w for w in query.split()]
+            return connection.sql(" ".join(words)).fetchall()
+
+        yield ask
+
+
+def output(folder, capture):
+    (path,) = folder.glob(f"out/{capture}*/ASCEND_PROFILER_OUTPUT")
+    return path
+
+
+def report(folder, name, *columns, capture="whole"):
+    with (output(folder, capture) / f"{name}.csv").open(newline="", encoding="utf-8") as file:
+        return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
+
+
+def test_the_capture_has_its_rank_versions_and_groups(ask):
+    assert ask("SELECT kind, rank, world_size, torch_npu_version FROM @captures") == [
+        ("pytorch", 1, 2, "2.14.0")
+    ]
+    assert ask("SELECT group_name, role, ranks FROM @parallel_groups") == [
+        ("world", "default_group", "0,1")
+    ]
+    assert ask("SELECT offset_ns, duration_ns FROM @garbage_collections") == [(7100, 800)]
+    assert ask("FROM @load_issues") == []
+
+
+def test_a_task_has_the_operator_and_the_step_that_queued_it(ask):
+    query = "SELECT torch_op, step_id FROM @{} t LEFT JOIN steps USING (step_key) ORDER BY t.end_ns"
+
+    assert ask(query.format("kernels")) == [
+        ("aten::addmm", 7),
+        ("aten::relu", 7),
+        ("aten::mm", 8),
+        ("aten::sum", None),
+    ]
+    assert ask(query.format("collectives")) == [("c10d::allreduce_", 8)]
+    assert ask("SELECT found_count FROM @coverage WHERE measure LIKE '%torch_op'") == [(4,)]
+
+
+def test_ranges_nest_on_their_own_thread(ask):
+    rows = ask("""
+        SELECT op.name, parent.name, op.depth, op.self_ns, op.device_ns, op.self_device_ns
+        FROM @torch_ops op
+        LEFT JOIN torch_ops parent ON op.parent_torch_op_key = parent.torch_op_key
+    """)
+
+    assert set(rows) >= {
+        ("ProfilerStep#7", None, 0, 1100, 500, 0),
+        ("aten::addmm", "ProfilerStep#7", 1, 410, 400, 0),
+        ("aclnnAddmm", "aten::addmm", 2, 100, 400, 400),
+        ("autograd::engine::evaluate_function: AddmmBackward0", None, 0, 200, 800, 0),
+        ("sync", "ProfilerStep#8", 1, 1150, 550, 0),
+        ("aten::copy_", "sync", 2, 150, 50, 50),
+    }
+
+
+def test_the_backward_pass_has_the_module_and_the_line_of_the_forward_pass(ask):
+    assert ask("""
+        SELECT module, source_line, is_backward, sum(self_device_ns) FROM @torch_ops
+        WHERE module IS NOT NULL GROUP BY ALL ORDER BY ALL
+    """) == [
+        ("Block_0", "model.py(6): forward", False, 100),
+        ("Block_0/Linear_0", "model.py(5): forward", False, 400),
+        ("Block_0/Linear_0", "model.py(5): forward", True, 800),
+    ]
+
+
+def test_python_calls_and_annotations_have_what_they_launched(ask):
+    assert ask("SELECT name, kind, depth, self_ns, device_ns FROM @python_calls ORDER BY 3") == [
+        ("train.py(2): main", "function", 0, 490, 500),
+        ("Block_0", "module", 1, 650, 500),
+        ("Linear_0", "module", 2, 130, 400),
+        ("<built-in function linear>", "builtin", 3, 620, 400),
+    ]
+    assert ask("SELECT name, kernel_duration_ns FROM @markers ORDER BY start_ns LIMIT 1") == [
+        ("ProfilerStep#7", 500)
+    ]
+
+
+def test_a_block_has_the_operator_that_wanted_it(ask):
+    assert ask("""
+        SELECT name, allocator, size_bytes, duration_ns, is_held_at_peak FROM @allocations
+        ORDER BY start_ns
+    """) == [
+        ("aten::addmm", "caching", 2048, None, True),
+        ("aten::relu", "caching", 1024, 480, True),
+        ("aten::addmm", "workspace", 512, 60, True),
+        ("aten::sum", "caching", 512, None, False),
+    ]
+
+
+def test_an_old_framework_folder_alone_has_the_same_ranges_by_its_own_clock(ask):
+    query = "SELECT name, depth, start_ns, offset_ns, self_ns, step_id FROM @torch_ops ORDER BY ALL"
+
+    assert ask(query, "alone") == ask(query)
+    assert ask("SELECT code FROM @load_issues", "alone") == [("prof_missing",)]
+    assert ask("SELECT module FROM @torch_ops WHERE name = 'aten::mm'", "alone") == [("Block_0",)]
+
+
+def test_lost_marks_give_no_kernel_to_a_neighbour(ask):
+    assert ask("SELECT name, torch_op FROM @kernels ORDER BY 1", "awkward") == [
+        ("First", "=first"),
+        ("Second", None),
+    ]
+    assert ask("SELECT code, record_count FROM @load_issues ORDER BY 1", "awkward") == [
+        ("garbled_records", 1),
+        ("queue_marks_lost", 2),
+        ("text_not_utf8", 1),
+    ]
+
+
+def test_recomputation_and_asynchronous_ranges_mislead_no_link(ask):
+    query = """
+        SELECT op.name, forward.name, forward.depth FROM @torch_ops op
+        JOIN torch_ops forward ON op.forward_torch_op_key = forward.torch_op_key ORDER BY 1
+    """
+
+    assert ask(query, "awkward") == [("backward 1", "forward 1", 0), ("backward 2", "forward 2", 0)]
+
+
+def test_a_return_without_a_call_is_ignored_and_an_open_call_ends_with_its_thread(ask):
+    query = "SELECT name, depth, duration_ns FROM @python_calls ORDER BY 2"
+
+    assert ask(query, "awkward") == [("open", 0, 200), ("inner", 1, 100)]
+
+
+def test_any_tangle_of_ranges_nests_as_a_search_would_have_it(ask):
+    ordered = sorted(tangle()[::-1], key=lambda span: (span[2], -span[3]))
+    expected = set()
+    for n, (name, thread, start, _) in enumerate(ordered):
+        around = [other for other, own, _, end in ordered[:n] if own == thread and end > start]
+        expected.add((name, around[-1] if around else None, len(around)))
+
+    query = """
+        SELECT op.name, parent.name, op.depth FROM @torch_ops op
+        LEFT JOIN torch_ops parent ON op.parent_torch_op_key = parent.torch_op_key
+    """
+    assert set(ask(query, "tangled")) == expected
+    assert ask("SELECT min(self_ns) FROM @torch_ops", "tangled") == [(0,)]
+
+
+def test_operator_details_has_the_vendors_tree_of_any_tangle(folder):
+    stack, self_ns = [], {}
+    for name, _, start, end in sorted(tangle(), key=lambda span: span[2]):
+        while stack and stack[-1][1] < start:
+            stack.pop()
+        if stack:
+            self_ns[stack[-1][0]] -= end - start
+        self_ns[name] = end - start
+        stack.append((name, end))
+
+    rows = report(folder, "operator_details", "Name", "Host Self Duration(us)", capture="tangled")
+
+    assert [(name, round(float(us) * 1000)) for name, us in rows] == list(self_ns.items())
+
+
+def test_operator_details_counts_other_threads_and_no_launch_outside_the_queue(folder):
+    rows = report(folder, "operator_details", "Name", "Input Shapes", TOTAL, CUBE)
+
+    assert rows[0] == ("aten::addmm", "8,16;\r\n16,4;\r\n", "0.4", "0.4")
+    assert {("sync", "", "0.5", "0"), ("aten::copy_", "", "0", "0")} <= set(rows)
+
+
+def test_the_vendors_steps_go_by_device_time(folder):
+    assert report(folder, "kernel_details", "Step Id", "Accelerator Core") == [
+        ("7", "AI_CORE"),
+        ("7", "AI_VECTOR_CORE"),
+        ("8", "AI_CORE"),
+        ("8", "COMMUNICATION"),
+        ("", "AI_VECTOR_CORE"),
+    ]
+    columns = ("Step", "Computing", "Overlapped", "Communication", "Stage", "Preparing")
+    assert report(folder, "step_trace_time", *columns) == [
+        ("7", "0.5", "0", "0", "0.6", "2.2"),
+        ("8", "0.8", "0.08", "0.5", "3.7", "1.65"),
+    ]
+
+
+def test_level_0_has_the_short_kernel_details_and_text_stays_text(folder):
+    header = (output(folder, "awkward") / "kernel_details.csv").read_bytes().split(b"\n")[0]
+    names = report(folder, "operator_details", "Name", capture="awkward")
+
+    assert header.startswith(b"Device_id,Name,Type,Accelerator Core,Start Time(us),")
+    assert header.endswith(b",Output Formats\r")
+    assert names[:3] == [("'=first",), ("second",), ("N/A",)]
+
+
+def test_the_memory_reports_have_pytorchs_rows_and_the_graph_engines(folder):
+    columns = ("Name", "Size(KB)", "Duration(us)", "Active Duration(us)")
+    blocks = report(folder, "operator_memory", *columns, capture="engine")
+    records = report(folder, "memory_record", "Component", "Total Allocated(MB)", capture="engine")
+
+    assert blocks[:3] == [
+        ("aten::empty", "2.0", "", ""),
+        ("aten::relu", "1.0", "0.480\t", "0.580\t"),
+        ("aten::addmm", "0.5", "0.060\t", ""),
+    ]
+    assert blocks[-1][0].startswith("cann::")
+    assert records[0] == ("APP", "")
+    latest = {"PTA": 0, "GE": 0}
+    for component, megabytes in records:
+        if component in latest:
+            latest[component] = float(megabytes)
+        elif component == "PTA+GE":
+            assert float(megabytes) == pytest.approx(sum(latest.values()))
+    assert {component for component, _ in records} == {"APP", "PTA", "GE", "PTA+GE", "WORKSPACE"}
+
+
+@pytest.mark.parametrize("capture", ["whole", "alone", "tangled", "awkward", "rank0"])
+def test_perfetto_keeps_every_span_and_arrow(folder, capture, assert_imports_whole):
+    assert_imports_whole(output(folder, capture) / "trace_view.json")
+
+
+def test_the_three_kinds_of_arrow_join_the_right_spans(folder, perfetto, ask):
+    trace = output(folder, "whole") / "trace_view.json"
+
+    arrows = perfetto(
+        trace,
+        "SELECT a.name, b.name FROM flow JOIN slice a ON a.id = slice_out "
+        "JOIN slice b ON b.id = slice_in",
+    )
+
+    assert set(arrows) >= {
+        ("Enqueue@aclnnAddmm", "Dequeue@aclnnAddmm"),
+        ("aten::addmm", "AddmmBackward0"),
+        ("aclnnAddmm", "MatMul"),
+    }
+    assert ask("SELECT count(*) FROM @trace_events") == [(len(json.loads(trace.read_text())),)]
+
+
+def test_synth_writes_a_job_in_which_all_is_linked(ask):
+    assert ask("FROM @load_issues", "synth") == []
+    assert ask("SELECT count(*), count(torch_op), count(step_key) FROM @kernels", "synth") == [
+        (78, 78, 78)
+    ]
+    assert ask("SELECT duration_ns // 1000000 FROM @garbage_collections", "synth") == [(50,)]
+    assert ask("SELECT count(DISTINCT module) FROM @torch_ops WHERE is_backward", "synth") == [
+        (16,)
+    ]
+
+
+def test_a_step_marker_can_name_a_range_and_a_trace_can_be_cut_to_it(load):
+    profile = load(training(), step_marker="syn?")
+
+    trace = profile.file("pytorch/trace_view", steps=1, lanes="Python")
+
+    assert profile.rows("SELECT source, kernel_count FROM steps") == [("torch_op", 1)]
+    spans = {event["name"] for event in json.loads(trace.read_text()) if event["ph"] == "X"}
+    assert "aten::sum" in spans
+    assert not spans & {"aten::addmm", "Sum", "GC"}
+
+
+@pytest.mark.skipif("OPPROF_CASES" not in os.environ, reason="set OPPROF_CASES")
+def test_the_older_layouts_of_the_reference_case_give_the_same_operators(tmp_path):
+    case = Path(os.environ["OPPROF_CASES"], "pytorch/train-level1")
+    (capture,) = (case / "capture").iterdir()
+    query = """
+        SELECT name, start_ns, self_ns, device_ns, input_shapes, call_stack, is_backward
+        FROM torch_ops ORDER BY ALL
+    """
+    root, results = shutil.copytree(capture, tmp_path / "copy"), []
+    for older in (None, "A", "D"):
+        if older:
+            shutil.rmtree(root / "FRAMEWORK")
+            shutil.copytree(
+                case / "reference/older-layouts" / older / "FRAMEWORK", root / "FRAMEWORK"
+            )
+        etl.load(root, db=tmp_path / "profile.duckdb", replace=True, strict=True)
+        with etl.connect(tmp_path / "profile.duckdb") as connection:
+            results.append(connection.sql(query).fetchall())
+
+    assert results[0]
+    assert results[1:] == [results[0]] * 2
