@@ -84,11 +84,13 @@ class Framer:
         while at < stop:
             found = len(starts)
             at = self._follow(data, at, stop, starts)
-            if at >= stop:
+            if at == len(data) or self._follow(data, at, at + 1, array("q")) > at:
                 break
             # The fault may be the length of the record before.
             if len(starts) > found and not self._is_whole(data, starts[-1]):
                 at = starts.pop()
+            elif at >= stop:
+                break
             self._lost_since = offset + at
             resumed = self._resume(data, offset, at + 1, stop)
             # Without texts, only the stride shows whether that record has lost or gained bytes.

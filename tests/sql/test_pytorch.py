@@ -223,7 +223,8 @@ def test_a_return_without_a_call_is_ignored_and_an_open_call_ends_with_its_threa
 
 
 def test_any_tangle_of_ranges_nests_as_a_search_would_have_it(ask):
-    ordered = sorted(tangle()[::-1], key=lambda span: (span[2], -span[3]))
+    last_first = tangle()[::-1]
+    ordered = sorted(last_first, key=lambda span: (span[2], -span[3]))
     expected = set()
     for n, (name, thread, start, _) in enumerate(ordered):
         around = [other for other, own, _, end in ordered[:n] if own == thread and end > start]
