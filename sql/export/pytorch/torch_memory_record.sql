@@ -29,7 +29,10 @@ WITH
       {% for total in TOTALS %}
       coalesce(event.{{ total }}, 0)::DOUBLE + coalesce(other.{{ total }}, 0) AS {{ total }},
       {% endfor %}
-      coalesce(event.stream, other.stream) AS stream,
+      CASE
+        WHEN other.at_ns IS NULL OR event.stream <> 0 THEN event.stream
+        ELSE other.stream
+      END AS stream,
       true AS is_sum
     FROM (FROM {{ side }} WHERE component <> 'WORKSPACE') AS event
     ASOF LEFT JOIN (
