@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -11,8 +12,10 @@ from opprof import etl
 from opprof.cli.layout import Block, Heading, Name, Table, as_markdown, print_json, show
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.terminal import complain, counted, progress_bar
-from opprof.etl.analysis.comparison import Comparison, DiffError, Measure, OpChange, Side
 from opprof.etl.analysis.wording import duration, number
+
+if TYPE_CHECKING:
+    from opprof.etl.analysis.comparison import Comparison, Measure, OpChange, Side
 
 _REGRESSION_EXIT_CODE = 3
 _SIDE = "A run of --db, a database (FILE or FILE:RUN), or a capture folder or archive."
@@ -62,7 +65,7 @@ def diff(
                 threads=threads,
                 progress=progress,
             )
-    except DiffError as error:
+    except etl.DiffError as error:
         _print(error.result, format, top)
         raise
     _print(result, format, top)
@@ -218,7 +221,12 @@ def _kernels(result: Comparison, top: int) -> Iterator[Block]:
 
 
 def _op_name(op: OpChange) -> Name:
-    return Name(f"{op.op} [{op.shapes}]" if op.shapes else op.op)
+    """Equal shapes in a row are written once, with their count."""
+    if not op.shapes:
+        return Name(op.op)
+    runs = [(shape or "scalar", len(list(same))) for shape, same in groupby(op.shapes.split(";"))]
+    shapes = (shape if count == 1 else f"{count} of {shape}" for shape, count in runs)
+    return Name(f"{op.op} [{'; '.join(shapes)}]")
 
 
 def _from_to(base: str, new: str) -> str:

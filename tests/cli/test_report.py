@@ -152,6 +152,7 @@ def test_pooling_hides_no_slow_step_and_no_spike_of_memory(seen):
 
     assert len(slowest) == 84
     assert {label: us for label, us in slowest.items() if us > 100} == {"100\u2013102": 1100}
+    assert steps["Off the scale"]["text"] == ["1100 µs"]
     assert len(readings["y"]) <= 802
     assert [gib for gib in readings["y"] if gib != 1] == [8]
 

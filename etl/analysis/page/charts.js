@@ -34,6 +34,11 @@ function unitFor(value, units) {
 const timeUnit = (ns) => unitFor(ns, [["s", 1e9], ["ms", 1e6], ["µs", 1e3], ["ns", 1]]);
 const sizeUnit = (n) => unitFor(n, [["GiB", 2 ** 30], ["MiB", 2 ** 20], ["KiB", 1024], ["B", 1]]);
 
+function worded(ns) {
+  const unit = timeUnit(ns);
+  return `${Number(unit.of(ns).toPrecision(3))} ${unit.name}`;
+}
+
 /** Goes by position, since two rows can have one label. */
 function labelledAxis(labels, most = isNarrow() ? 4 : MOST_TICKS / 2) {
   const stride = Math.ceil(labels.length / most);
@@ -89,8 +94,30 @@ const CHARTS = {
         ...at(column(rows, "slowest_ns").map(unit.of)),
       });
     }
+    // One stall or warm-up would flatten all the other bars.
+    const wholes = rows.map((row) => DATA.parts.reduce((sum, [part]) => sum + row[part], 0));
+    const ceiling = 4 * wholes.sort((a, b) => a - b)[(rows.length - 1) >> 1];
+    const above = positions(rows).filter((index) => rows[index].slowest_ns > ceiling);
+    const yaxis = { title: unit.name };
+    if (ceiling && above.length) {
+      const times = above.map((index) => worded(rows[index].slowest_ns));
+      yaxis.range = [0, unit.of(ceiling)];
+      traces.push({
+        name: "Off the scale",
+        x: above,
+        y: above.map(() => unit.of(0.95 * ceiling)),
+        text: times,
+        customdata: above.map((index) => labels[index]),
+        mode: above.length > 6 ? "markers" : "markers+text",
+        textposition: "bottom center",
+        textfont: { color: colour("ink") },
+        marker: { symbol: "triangle-up", size: 10, color: colour("high") },
+        cliponaxis: false,
+        hovertemplate: "step %{customdata}: %{text}",
+      });
+    }
     const ticks = labelledAxis(column(rows, "first_step_id"), isNarrow() ? 5 : MOST_TICKS);
-    return { traces, xaxis: { ...ticks, title: "step" }, yaxis: { title: unit.name } };
+    return { traces, xaxis: { ...ticks, title: "step" }, yaxis };
   },
 
   breakdown(rows) {
@@ -227,7 +254,8 @@ const CHARTS = {
     const lane = (row) => `${row.core} ${row.kernel}`;
     const { firsts, z } = grid(rows, lane, x, "physical_core_id", "cycles_to_mean_ratio");
     // A least reach keeps a balanced launch pale.
-    const reach = largest([0.1, ...rows.map((row) => Math.abs(row.cycles_to_mean_ratio - 1))]);
+    const spreads = rows.map((row) => Math.abs(row.cycles_to_mean_ratio - 1));
+    const reach = Math.min(largest([0.1, ...spreads]), 1);
     const trace = {
       x,
       z,

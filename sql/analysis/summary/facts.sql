@@ -2,7 +2,7 @@
 {% import 'analysis/run.sql' as this %}
 SELECT
   string_agg(DISTINCT chip, ', ' ORDER BY chip) AS chip,
-  min(captured_at) AS captured_at,
+  min(captured_at) FILTER (device_count > 0) AS captured_at,
   count(*) AS capture_count,
   sum(device_count)::BIGINT AS device_count,
   sum(kernel_count)::BIGINT AS kernel_count,
