@@ -2,9 +2,11 @@
 -- reading, so that no spike is lost or drawn too long.
 {% import 'analysis/run.sql' as this %}
 WITH readings AS (
-  SELECT device_key, series, offset_ns, value
-  FROM {{ ref('v1.samples') }}
-  WHERE {{ this.has(run) }} AND unit = 'bytes' AND component IS NULL
+  SELECT
+    device_key, device_id, offset_ns, value,
+    series || coalesce(' (' || component || ')', '') AS series
+  FROM {{ ref('v1.samples') }} AS sample
+  WHERE {{ this.has(run) }} AND unit = 'bytes' AND sample.series <> 'component_memory'
 ),
 fullest AS (
   SELECT
@@ -24,7 +26,7 @@ SELECT
   series,
   list(offset_ns ORDER BY offset_ns) AS offset_ns,
   list(value ORDER BY offset_ns) AS bytes
-FROM kept JOIN {{ ref('v1.devices') }} USING (device_key)
+FROM kept LEFT JOIN {{ ref('v1.devices') }} USING (device_key, device_id)
 GROUP BY rank, device_id, series
 HAVING max(value) > 0
 ORDER BY max(value) DESC, series
