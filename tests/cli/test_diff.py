@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from fixtures.records import step_points
 from fixtures.stepped import US, stepped
 from opprof import etl
 from opprof.cli.layout import Name, Table, as_markdown
@@ -31,6 +32,17 @@ def lossy(lost_count, **options):
     return scenario
 
 
+def graph(**options):
+    """Five iterations of 50 µs, each followed by an eager op of 20 that is in no step."""
+    scenario = stepped([], **options)
+    for index in range(5):
+        start = (100 + 100 * index) * US
+        step_points(scenario, (0, start), (1, start + 50 * US), index=index + 1)
+        scenario.kernel("MatMul", start + US, 40 * US)
+        scenario.kernel("Adam", start + 60 * US, 20 * US)
+    return scenario
+
+
 def launches(name, *microseconds, seed):
     return [
         Launch(name, duration_ns=us * US, cycles=us * 900, start_ns=(n + 1) * 10**9, seed=seed)
@@ -47,6 +59,7 @@ def folder(tmp_path_factory):
         "worse": [job(WORSE, count=2, rank=0, pid=3)],
         "pair": [job(rank=0, pid=4), job(WORSE, count=1, rank=1, pid=5)],
         "unmarked": [lossy(1, is_marked=False, pid=6)],
+        "graph": [graph(pid=7)],
         "lossy": [lossy(20, pid=8)],
         "empty": [stepped([], pid=9)],
     }
@@ -146,6 +159,16 @@ def test_ranks_weigh_the_same_however_many_steps_they_have(diff):
     assert (result.verdict, result.warnings) == ("compared", ["The same capture is on both sides."])
 
 
+def test_an_op_between_steps_counts_with_the_one_before(diff):
+    result = diff("graph", "graph")
+
+    assert [(op.op, op.new_calls, op.new_ns / US) for op in result.ops] == [
+        ("MatMul", 1, 40),
+        ("Adam", 1, 20),
+    ]
+    assert changes(result)["step_time"] == (50, 50)
+
+
 def test_whole_captures_are_compared_where_a_side_has_no_steps(diff):
     result = diff("base", "unmarked", fail_above=5)
 
@@ -173,7 +196,7 @@ def test_steps_of_another_size_do_not_pass_for_a_gain(diff):
         ("base", "unmarked", {"warmup": 1}, "--warmup and --step-marker need steps"),
         ("base", "worse", {"warmup": 4}, "--warmup leaves no step on a device of NEW"),
         ("base", "v1", {}, "Only BASE has the capture of a job"),
-        ("v1", "v2", {"fail_above": 5, "fail_on": "span"}, "--fail-on names span"),
+        ("base", "worse", {"fail_above": 5, "fail_on": "span"}, "--fail-on names span"),
     ],
 )
 def test_sides_that_cannot_be_compared(diff, base, new, options, reason):
@@ -219,7 +242,7 @@ def test_pauses_fail_only_beyond_their_noise(change, fails):
     ("base", "options", "message"),
     [
         ("nope", {}, "not a file, a folder or a run of profile.duckdb. Its runs are base, paused"),
-        ("profile.duckdb", {}, "has 11 runs.*as in profile.duckdb:base"),
+        ("profile.duckdb", {}, "has 12 runs.*as in profile.duckdb:base"),
         ("profile.duckdb:nope", {}, "has no run 'nope'"),
         ("base", {"fail_above": float("nan")}, "from 0 up"),
         ("base", {"fail_on": "span"}, "needs a limit"),
