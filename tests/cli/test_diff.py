@@ -75,7 +75,7 @@ def folder(tmp_path_factory):
     for run, listed in kernels.items():
         write_launches(folder / run, *listed)
     runs = [folder / run for run in (*jobs, *kernels)]
-    etl.load(runs, db=folder / "profile.duckdb", step_marker="step")
+    etl.load(runs, db=folder / "profile.duckdb", step_marker="step", jobs=1)
     return folder
 
 
