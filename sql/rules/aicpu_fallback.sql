@@ -47,7 +47,7 @@ SELECT
   format(
     '{} ran on the AI CPU {}, for {}: {} of the kernels'' time.',
     op, {{ counted('execution_count', 'time') }}, {{ time('total_ns') }},
-    {{ percent('total_ns / kernel_ns') }}
+    {{ percent('total_ns / nullif(kernel_ns, 0)') }}
   ) AS evidence
 FROM ops
 JOIN devices USING ({{ DEVICE }})

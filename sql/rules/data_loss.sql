@@ -22,6 +22,7 @@ SELECT
   END AS evidence,
   CASE
     WHEN record_count < task_count * {{ threshold('slight_ratio') }} THEN 'low'
+    WHEN record_count < task_count * {{ threshold('heavy_ratio') }} THEN 'medium'
     ELSE 'high'
   END AS severity
 FROM losses

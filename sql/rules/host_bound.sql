@@ -28,7 +28,8 @@ SELECT
   wait_ns AS at_stake_ns,
   format(
     'The device waited for a launch {:,} times, {} on average: {} of its time{}.',
-    wait_count::BIGINT, {{ time('wait_ns / wait_count') }}, {{ percent('wait_ns / running_ns') }},
+    wait_count::BIGINT, {{ time('wait_ns / wait_count') }},
+    {{ percent('wait_ns / nullif(running_ns, 0)') }},
     CASE WHEN running_ns < window_ns THEN ' outside stalls' ELSE '' END
   ) || CASE WHEN worst_ns > wait_ns / 4 AND running_ns = window_ns THEN format(
     ' {} of that is in the {} from {} into the capture.',

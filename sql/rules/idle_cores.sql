@@ -42,7 +42,7 @@ SELECT
   op AS subject,
   lost_ns AS at_stake_ns,
   format(
-    '{} had {} for {} cores, which leaves {} of their time unused. It has {} like that.',
+    '{} had {} for {} cores, which leaves {} of their time unused, in {}.',
     op, {{ counted('worst.blocks', 'block') }}, worst.cores, {{ percent('worst.ratio') }},
     {{ counted('execution_count', 'run') }}
   ) AS evidence

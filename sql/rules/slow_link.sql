@@ -15,7 +15,8 @@ WITH
       {{ DEVICE }},
       hop_kind_id,
       count(*) AS transfer_count,
-      sum(coalesce((size_bytes / nullif(rdma_gb_per_s, 0))::BIGINT, duration_ns)) AS duration_ns
+      sum(coalesce(TRY_CAST(size_bytes / nullif(rdma_gb_per_s, 0) AS BIGINT), duration_ns))
+        AS duration_ns
     FROM {{ ref('model.tasks') }} AS task
     JOIN (
       FROM {{ ref('model.collective_tasks') }} AS hop
@@ -75,7 +76,7 @@ WITH
       sum(transfer_count) AS transfer_count,
       sum(size_bytes) AS size_bytes,
       sum(duration_ns) AS duration_ns,
-      sum((size_bytes / usual_gb_per_s)::BIGINT) AS usual_ns
+      sum(TRY_CAST(size_bytes / usual_gb_per_s AS BIGINT)) AS usual_ns
     FROM compared
     GROUP BY ALL
   )

@@ -39,7 +39,7 @@ WITH
       count(*) AS slowed_count,
       min(mhz) AS lowest_mhz,
       max(rated_mhz) AS full_mhz,
-      sum((duration_ns * (1 - mhz / rated_mhz))::BIGINT) AS lost_ns
+      sum((duration_ns * (1 - mhz / nullif(rated_mhz, 0)))::BIGINT) AS lost_ns
     FROM slowed
     GROUP BY ALL
   )

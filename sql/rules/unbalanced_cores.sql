@@ -1,7 +1,7 @@
 -- Launches whose slowest core took much longer than the mean. In a mix kernel, the kind of core
 -- that has the slowest one counts.
 WITH
-  -- As in `occupancy`, whose formulas take too long to plan. Blocks change cores between passes,
+  -- As in `occupancy`, but without its formulas. Blocks change cores between passes,
   -- so only blocks of one pass can be added up by core.
   cores AS (
     SELECT

@@ -83,7 +83,8 @@ def compiling_and_damaged():
     for _ in range(20):
         worker.call("aclopCompileAndExecuteV2", worker.now - 4, worker.now - 1)
         worker.kernels(1, pause=5)
-    scenario.device.run(scenario.task(), worker.now * US, None)
+    for _ in range(3):
+        scenario.device.run(scenario.task(), worker.now * US, None)
     for index in range(12):
         scenario.launch("NeverRan", (worker.now + index) * US, scenario.task(stream=3))
     return scenario

@@ -28,5 +28,6 @@ SELECT
   sum(busy_cycles)::DOUBLE AS busy_cycles,
   sum(cycles)::DOUBLE AS cycles
 FROM pipes
-WHERE busy_cycles IS NOT NULL AND cycles > 0
+-- The two come from different passes, so a busy pipe can exceed the cycles, but not by this much.
+WHERE busy_cycles <= 2 * cycles AND cycles > 0
 GROUP BY ALL
