@@ -19,7 +19,6 @@ from opprof.etl.pytorch.framing import (
 )
 from opprof.etl.pytorch.layouts import BARE, FRAMED, HEADER, Framed
 from opprof.etl.pytorch.texts import ABSENT, Dictionaries
-from opprof.etl.records.columns import to_columns
 from opprof.etl.records.layout import Layout
 
 Offsets = NDArray[np.int64]
@@ -52,7 +51,8 @@ def _decode_array(file: SourceFile, layout: Layout) -> Iterator[Columns | Issue]
         data = np.fromfile(file.path, np.uint8, min(step, whole - offset), offset=offset)
         rows = data[: len(data) // layout.size * layout.size].reshape(-1, layout.size)
         offsets = offset + np.arange(len(rows)) * layout.size
-        yield from to_columns(layout, rows, _origin(file, offsets))
+        arrays = _columns(file, offsets, layout, rows.view(layout.dtype)[:, 0])
+        yield Columns(layout.table, arrays, rows.nbytes)
     if whole < file.size:
         yield cut_record(file, whole)
 
@@ -67,7 +67,7 @@ def _decode_framed(
             continue
         offsets = block.offset + block.starts
         fixed = _gather(block.data, block.starts + HEADER.size, layout.dtype)
-        arrays = {**_origin(file, offsets), **{f.name: fixed[f.name] for f in layout.fields}}
+        arrays = _columns(file, offsets, layout, fixed)
         places, is_overrun = _find_texts(block, layout)
         is_garbled = np.zeros(len(offsets), bool)
         for column, (starts, ends) in places.items():
@@ -118,5 +118,12 @@ def _gather(data: bytes, offsets: Offsets, dtype: np.dtype[Any]) -> NDArray[Any]
     return items[offsets].view(dtype)
 
 
-def _origin(file: SourceFile, offsets: Offsets) -> dict[str, NDArray[Any]]:
-    return {"file_id": np.full(len(offsets), file.file_id, np.int32), "stream_offset": offsets}
+def _columns(
+    file: SourceFile, offsets: Offsets, layout: Framed | Layout, records: NDArray[Any]
+) -> dict[str, NDArray[Any]]:
+    """Copies, since DuckDB 1 misreads a view whose stride is no multiple of its items' size."""
+    return {
+        "file_id": np.full(len(offsets), file.file_id, np.int32),
+        "stream_offset": offsets,
+        **{field.name: records[field.name].copy() for field in layout.fields},
+    }
