@@ -127,9 +127,9 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
     if not result.findings:
         yield "The rules that could be checked found nothing."
     if result.not_checked:
-        everywhere = " everywhere" * (max(result.capture_count, result.device_count) > 1)
+        where = " on some or all devices" * (max(result.capture_count, result.device_count) > 1)
         rules = dict.fromkeys(finding.rule for finding in result.not_checked)
-        yield _wrapped("", f"Not checked{everywhere}, for lack of data: {', '.join(rules)}.")
+        yield _wrapped("", f"Not checked{where}, for lack of data: {', '.join(rules)}.")
     if len(result.findings) > (explained := min(top, _EXPLAINED_FINDINGS)):
         yield f"`opprof report` explains the other {len(result.findings) - explained:,}."
 
