@@ -172,7 +172,7 @@ def _alignment_warnings(members: list[_Member], moves: dict[int, Shift]) -> Iter
         if member.round is None:
             faults["other ranks have more captures. Load each round under a --run"].append(member)
         elif move.reference_id != references[member.round]:
-            faults["no shared collective leads there from the first rank"].append(member)
+            faults["no matching collectives lead there from the first rank"].append(member)
         elif move.doubt_ns > _MOST_DOUBT_NS:
             faults["the ends of the shared collectives disagree by over 1 ms"].append(member)
     for why, faulty in faults.items():

@@ -96,7 +96,7 @@ def test_clocks_are_aligned_through_the_ranks_between(aligned):
 
     assert [starts[f"Rank {rank}", "Op2"] for rank in LEADS] == [20, 20, 20, 23]
     (warning,) = aligned.warnings
-    assert "Rank 3 may be off: no shared collective" in warning
+    assert "Rank 3 may be off: no matching collectives" in warning
 
 
 def test_ranks_and_steps_choose_a_part_that_keeps_its_own_clocks(db, tmp_path):
@@ -129,20 +129,32 @@ def test_ranks_that_are_not_there_or_have_no_trace_to_choose_from_say_so(db, tmp
         etl.export(tmp_path, db=db, ranks=0)
 
 
-def altered(db, folder, statements):
+def altered(db, folder, statements, ranks):
     """Loading more captures would take longer than the rest of these tests."""
     copy = shutil.copyfile(db, folder / "p.duckdb")
     with duckdb.connect(copy) as connection:
         connection.execute(statements)
-    return etl.export(folder, db=copy, only="cluster_trace", align_clocks=True)
+    return etl.export(folder, db=copy, only="cluster_trace", align_clocks=True, ranks=ranks)
 
 
 def test_a_second_round_of_profiling_is_not_aligned_with_the_first(db, tmp_path):
     twice = "UPDATE opprof_model.devices SET rank = rank - 2 WHERE rank >= 2"
 
-    events = json.loads(altered(db, tmp_path, twice).files[0].path.read_text())
+    events = json.loads(altered(db, tmp_path, twice, ranks=0).files[0].path.read_text())
 
-    assert sorted(e["ts"] for e in events if e["name"] == "Op2") == [20, 20, 23, 5_000_020]
+    assert sorted(e["ts"] for e in events if e["name"] == "Op2") == [20, 5_000_020]
+
+
+def test_collectives_of_one_name_and_two_sizes_are_not_the_same(db, tmp_path):
+    resized = """
+        UPDATE opprof_model.collectives SET element_count = 9
+        WHERE local_rank = 1 AND sequence_number = 2
+    """
+
+    result = altered(db, tmp_path, resized, ranks=[0, 2])
+
+    assert ops(result.files[0].path)["Rank 2", "Op2"] > 5_000_000
+    assert "Rank 2 may be off: no matching collectives" in result.warnings[0]
 
 
 def test_each_run_has_a_file_and_a_rank_that_missed_a_round_is_left_alone(db, tmp_path):
@@ -151,7 +163,7 @@ def test_each_run_has_a_file_and_a_rank_that_missed_a_round_is_left_alone(db, tm
         UPDATE opprof_raw.captures SET run = '_./A JOB' WHERE name = 'PROF_6'
     """
 
-    result = altered(db, tmp_path, statements)
+    result = altered(db, tmp_path, statements, ranks=[1, 3])
 
     assert [file.path.name for file in result.files] == [
         "cluster_trace__._A JOB.json",
