@@ -3,9 +3,10 @@
 -- Key: capture_id.
 -- Scope: run.
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/paths.sql' as paths %}
 WITH
   named AS (
-    SELECT *, left(regexp_replace(name, '^\.|^$|[\x00-\x1f/\\:*?"<>|]', '_', 'g'), 72) AS safe_name
+    SELECT *, {{ paths.safe_name('name') }} AS safe_name
     FROM {{ ref('raw.captures') }}
   )
 

@@ -1,4 +1,7 @@
 {# Users' text as the name of a file or a folder, on any system. #}
+{# A long one loses its middle: the vendor's tools know a folder by the ends of its name. #}
 {% macro safe_name(text) -%}
-left(regexp_replace({{ text }}, '^\.|^$|[\x00-\x1f/\\:*?"<>|]', '_', 'g'), 72)
+regexp_replace(
+  regexp_replace({{ text }}, '^\.|^$|[\x00-\x1f/\\:*?"<>|]', '_', 'g'), '^(.{36}).+(.{36})$', '\1\2'
+)
 {%- endmacro %}

@@ -73,7 +73,7 @@ def awkward():
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pytorch")
     whole, older = training(), training(pid=10, release="B", host_hz=100_000_000)
-    training_with_resources(40).write(folder / "in/engine")
+    training_with_resources(40).write(folder / f"in/engine{'x' * 70}_ascend_pt")
     whole.write(folder / "in/whole")
     older_tracer(older.torch)
     shutil.rmtree(older.write(folder / "in/alone") / "PROF_000001")
@@ -282,6 +282,10 @@ def test_level_0_has_the_short_kernel_details_and_text_stays_text(folder):
     assert header.startswith(b"Device_id,Name,Type,Accelerator Core,Start Time(us),")
     assert header.endswith(b",Output Formats\r")
     assert names[:3] == [("'=first",), ("second",), ("N/A",)]
+
+
+def test_a_long_folder_name_keeps_its_ending(folder):
+    assert output(folder, "engine").parent.name == f"engine{'x' * 56}_ascend_pt"
 
 
 def test_the_memory_reports_have_pytorchs_rows_and_the_graph_engines(folder):
