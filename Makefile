@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/opprof demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: $(INSTALLED) build/typing/opprof
 	$(BIN)/ruff check .
@@ -21,6 +21,9 @@ format: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/opprof views --markdown > docs/views.md
+
+surface: $(INSTALLED)
+	$(BIN)/python -m tests.surface.listing
 
 fuzz: $(INSTALLED)
 	$(BIN)/python -m tests.fuzz.mutate --decodes 50000 --loads 1000 --seed $(or $(SEED),1)

@@ -1,0 +1,137 @@
+"""The public surface, a line for each promise. `make surface` records the new ones."""
+
+import csv
+import dataclasses
+import inspect
+import json
+import re
+import sqlite3
+import sys
+import tempfile
+import typing
+from contextlib import closing
+from pathlib import Path
+
+from typer.main import get_command
+
+from fixtures.databases import stored_database
+from opprof import etl
+from opprof.cli.main import app
+from opprof.etl.database.schema import FORMAT_VERSION
+from opprof.etl.reports import CLUSTER_TRACE, REPORTS, SQLITE
+
+RECORD = Path(__file__).with_name("promises.txt")
+
+
+def choices(annotation):
+    for inner in typing.get_args(annotation):
+        yield from [inner] if isinstance(inner, str) else choices(inner)
+
+
+def commands():
+    top = get_command(app)
+    for name, command in {"": top, **top.commands}.items():
+        usage = f"opprof {name}".strip()
+        yield f"command {usage}"
+        hints = typing.get_type_hints(inspect.unwrap(command.callback))
+        arguments = [p for p in command.params if p.param_type_name == "argument"]
+        for parameter in command.params:
+            names = parameter.opts
+            if parameter in arguments:
+                names = [f"argument {arguments.index(parameter) + 1}"]
+            form = "flag" if getattr(parameter, "is_flag", False) else "value"
+            need = "required" if parameter.required else f"default {parameter.default}"
+            for option in names:
+                yield f"command {usage} {option}: {form}, {need}"
+                for choice in choices(hints.get(parameter.name)):
+                    yield f"command {usage} {option} {choice}"
+
+
+def parameters(name, function):
+    yield f"library {name}()"
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"position {position}"
+        default = getattr(parameter.default, "__name__", repr(parameter.default))
+        need = "required" if parameter.default is parameter.empty else f"default {default}"
+        yield f"library {name}({parameter.name}): {place}, {need}"
+
+
+def attributes(path, annotation):
+    """What a caller can read off a result, however deep."""
+    for inner in typing.get_args(annotation):
+        yield from attributes(path, inner)
+    if dataclasses.is_dataclass(annotation):
+        for name, inner in typing.get_type_hints(annotation).items():
+            yield f"library {path}.{name}"
+            yield from attributes(f"{path}.{name}", inner)
+
+
+def library():
+    for name in etl.__all__:
+        value = getattr(etl, name)
+        if inspect.isfunction(value):
+            yield from parameters(name, value)
+            yield from attributes(f"{name}()", typing.get_type_hints(value)["return"])
+        elif issubclass(value, Exception):
+            bases = [base.__name__ for base in value.__mro__[1:] if base.__name__ in etl.__all__]
+            yield from (f"library {name} is a {base}" for base in [*bases, "Exception"])
+        else:
+            yield from parameters(name, value)
+            for method, function in inspect.getmembers(value, inspect.isfunction):
+                if not method.startswith("_"):
+                    yield from parameters(f"{name}.{method}", function)
+
+
+def views():
+    for view in etl.views():
+        yield f"view {view.name}: key {', '.join(view.key) or 'none'}"
+        for position, column in enumerate(view.columns, 1):
+            yield f"view {view.name}.{column.name}: column {position}, {column.type}"
+
+
+def content(path):
+    if path.suffix == ".csv":
+        with path.open(newline="", encoding="utf-8") as file:
+            yield "columns " + ",".join(next(csv.reader(file)))
+    elif path.suffix == ".json":
+        events = json.loads(path.read_text("utf-8"))
+        for event in events["traceEvents"] if isinstance(events, dict) else events:
+            yield from (f"phase {event['ph']} has {key}" for key in event)
+            if event["name"] == "process_name":
+                yield f"process {event['args']['name']}"
+    elif path.name.startswith("info.json"):
+        yield from (f"key {key}" for key in json.loads(path.read_text("utf-8")))
+    else:
+        with closing(sqlite3.connect(path)) as database:
+            for table, columns in database.execute("""
+                SELECT t.name, group_concat(c.name)
+                FROM sqlite_master AS t, pragma_table_info(t.name) AS c GROUP BY t.name
+            """):
+                yield f"table {table} {columns}"
+
+
+def files():
+    """As the stored database exports them. Its captures have rows for every report."""
+    names = {CLUSTER_TRACE, *(report.name for report in (*REPORTS, SQLITE))}
+    yield from (f"report {name}" for name in names)
+    with tempfile.TemporaryDirectory() as name:
+        db, output = stored_database(FORMAT_VERSION, Path(name)), Path(name) / "out"
+        etl.upgrade(db)
+        for file in etl.export(output, db=db, only=names).files:
+            path = re.sub(r"\d{14,}", "<stamp>", file.path.relative_to(output).as_posix())
+            yield from (f"file {path}: {fact}" for fact in content(file.path))
+
+
+def current():
+    return {*commands(), *library(), *views(), *files()}
+
+
+def recorded():
+    return set(RECORD.read_text("utf-8").splitlines())
+
+
+if __name__ == "__main__":
+    promises = current()
+    if broken := recorded() - promises:
+        sys.exit("These promises are broken:\n" + "\n".join(sorted(broken)))
+    RECORD.write_text("".join(f"{line}\n" for line in sorted(promises)), "utf-8")

@@ -1,0 +1,62 @@
+"""A database that a release wrote opens whole in every later one."""
+
+import duckdb
+import pytest
+
+from fixtures.databases import stored_database
+from fixtures.scenarios import one_kernel
+from opprof import etl
+from opprof.etl.database.schema import FORMAT_VERSION
+
+_NOT_OF_CAPTURES = ("format", "views")
+
+
+def record_counts(db):
+    with etl.connect(db) as connection:
+        tables = "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'opprof_raw'"
+        return {
+            table: connection.sql(f"SELECT count(*) FROM opprof_raw.{table}").fetchall()[0][0]
+            for (table,) in connection.sql(tables).fetchall()
+            if table not in _NOT_OF_CAPTURES
+        }
+
+
+def public_queries(db):
+    """For each view that the file came with, a query of the columns that it had then."""
+    with etl.connect(db) as connection:
+        return connection.sql("""
+            SELECT table_name, string_agg('"' || column_name || '"', ', ' ORDER BY column_index)
+            FROM duckdb_columns() WHERE schema_name = 'opprof_v1' GROUP BY ALL
+        """).fetchall()
+
+
+def public_rows(db, queries):
+    """A release that corrects a wrong result must say here which."""
+    with etl.connect(db) as connection:
+        connection.execute("SET threads = 1")
+        return {
+            view: connection.sql(f"SELECT {columns} FROM {view} ORDER BY ALL").fetchall()
+            for view, columns in queries
+        }
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_path):
+    db = stored_database(version, tmp_path)
+    queries, records = public_queries(db), record_counts(db)
+    rows = public_rows(db, queries)
+    assert [view for view in rows if not rows[view]] == []
+    with duckdb.connect(db) as connection:
+        connection.execute("UPDATE opprof_raw.format SET catalogue_digest = 'older'")
+        connection.execute("UPDATE opprof_raw.views SET digest = 'older'")
+
+    assert etl.upgrade(db).was_upgraded
+
+    assert records.items() <= record_counts(db).items()
+    assert public_rows(db, queries) == rows
+    more = etl.load(one_kernel(pid=1).write(tmp_path / "PROF_2"), db=db)
+    assert [loaded.status for loaded in more.captures] == ["loaded"]
+    with etl.connect(db) as connection:
+        assert connection.sql("FROM notes").fetchall() == [("kept",)]
+        assert ("MatMul",) in connection.sql("SELECT name FROM long_kernels").fetchall()
+        assert ("MatMul",) in connection.sql("FROM op_names").fetchall()
