@@ -16,7 +16,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.catalogue import CACHE, default_catalogue
-from opprof.etl.database.connection import STORAGE_FORMAT, transaction
+from opprof.etl.database.connection import attach_new, transaction
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.discovery import raw_tables
 
@@ -43,7 +43,9 @@ def _cached(name: str, build: Callable[[DuckDBPyConnection], None]) -> Path:
     if not path.exists():
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
             partial = Path(scratch) / "blank.duckdb"
-            with duckdb.connect(str(partial), config=dict(STORAGE_FORMAT)) as connection:
+            with duckdb.connect(":memory:") as connection:
+                attach_new(connection, partial, "blank")
+                connection.execute("USE blank")
                 with transaction(connection):
                     build(connection)
                 connection.execute("CHECKPOINT")

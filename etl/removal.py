@@ -12,8 +12,15 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
 from opprof.etl.database.catalogue import default_catalogue
-from opprof.etl.database.connection import DEFAULT_DB, StrPath, scratch_beside, transaction, writing
-from opprof.etl.database.quoting import identifier, literal
+from opprof.etl.database.connection import (
+    DEFAULT_DB,
+    StrPath,
+    attach_new,
+    scratch_beside,
+    transaction,
+    writing,
+)
+from opprof.etl.database.quoting import identifier
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.discovery import raw_tables
 from opprof.etl.errors import UsageError
@@ -76,10 +83,10 @@ def _compact(connection: DuckDBPyConnection, path: Path) -> None:
     ((name,),) = connection.sql("SELECT current_database()").fetchall()
     with scratch_beside(path) as scratch:
         copy = scratch / "copy.duckdb"
+        attach_new(connection, copy, "opprof_copy")
         connection.execute(f"""
             CHECKPOINT;
             SET preserve_insertion_order = true;
-            ATTACH {literal(copy)} AS opprof_copy (STORAGE_VERSION 'v1.0.0');
             COPY FROM DATABASE {identifier(name)} TO opprof_copy;
             DETACH opprof_copy
         """)

@@ -22,7 +22,10 @@ DEFAULT_DB = "profile.duckdb"
 StrPath = str | os.PathLike[str]
 
 # BI tools run DuckDB 1.x, which cannot open what 2.0 writes by default.
-STORAGE_FORMAT = {"storage_compatibility_version": "v1.0.0"}
+_STORAGE_VERSION = "v1.2.0"
+STORAGE_FORMAT = {"storage_compatibility_version": _STORAGE_VERSION}
+# A quarter of the usual size, since each of the many small tables takes a block of its own.
+_BLOCK_BYTES = 2**16
 
 _BULK_WORK = {
     # Uncommitted tables look empty to the planner, which then picks a quadratic join.
@@ -83,6 +86,12 @@ def writing(
             connection.close()
             if not is_kept:
                 path.unlink(missing_ok=True)
+
+
+def attach_new(connection: DuckDBPyConnection, path: Path, name: str) -> None:
+    """Create a file in opprof's storage format."""
+    form = f"STORAGE_VERSION '{_STORAGE_VERSION}', BLOCK_SIZE {_BLOCK_BYTES}"
+    connection.execute(f"ATTACH {literal(path)} AS {name} ({form})")
 
 
 @contextmanager
