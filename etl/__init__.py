@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from opprof.etl.analysis.reporting import report
     from opprof.etl.analysis.summarising import summary
     from opprof.etl.database.connection import connect
-    from opprof.etl.exporting import export
+    from opprof.etl.exports.exporting import export
+    from opprof.etl.ingest.loading import LoadError, load, upgrade
     from opprof.etl.inspection import info, views
-    from opprof.etl.loading import LoadError, load, upgrade
-    from opprof.etl.planning import plan
+    from opprof.etl.operator.planning import plan
     from opprof.etl.removal import remove
-    from opprof.etl.writer.reporting import CaptureWriter
+    from opprof.etl.writer.capture_writer import CaptureWriter
     from opprof.etl.writer.synthesis import synth
 
 __all__ = [
@@ -50,15 +50,15 @@ _MODULES = {
     "report": "analysis.reporting",
     "summary": "analysis.summarising",
     "connect": "database.connection",
-    "export": "exporting",
+    "export": "exports.exporting",
     "info": "inspection",
     "views": "inspection",
-    "LoadError": "loading",
-    "load": "loading",
-    "upgrade": "loading",
-    "plan": "planning",
+    "LoadError": "ingest.loading",
+    "load": "ingest.loading",
+    "upgrade": "ingest.loading",
+    "plan": "operator.planning",
     "remove": "removal",
-    "CaptureWriter": "writer.reporting",
+    "CaptureWriter": "writer.capture_writer",
     "synth": "writer.synthesis",
 }
 

@@ -11,8 +11,8 @@ from fixtures.scenarios import everything
 from opprof import etl
 from opprof.cli.main import app
 from opprof.cli.reference import markdown
+from opprof.etl.exports.reports import REPORTS
 from opprof.etl.reference import reference_table
-from opprof.etl.reports import REPORTS
 from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 

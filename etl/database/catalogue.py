@@ -14,8 +14,8 @@ import jinja2
 import opprof.sql
 from opprof.etl.database.quoting import identifier, literal
 from opprof.etl.database.templates import Template, ref
+from opprof.etl.exports.trace_cut import TraceCut
 from opprof.etl.reference import reference_table
-from opprof.etl.trace_cut import TraceCut
 
 ROOT = Path(opprof.sql.__file__).parent
 # Compiling templates takes a third of a small load. Jinja picks a private temporary folder.

@@ -1,1 +1,1 @@
-"""The exports that are more than one template copied to one file of a capture."""
+"""`export`: the vendor's reports, traces, the SQLite file and public views, as files."""

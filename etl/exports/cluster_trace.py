@@ -20,10 +20,10 @@ from opprof.etl.database.quoting import literal
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.templates import qualified
 from opprof.etl.exports.alignment import Lead, Shift, shifts
-from opprof.etl.exports.cuts import why_nothing_is_left
+from opprof.etl.exports.empty_trace import why_nothing_is_left
+from opprof.etl.exports.reports import LINES
+from opprof.etl.exports.trace_cut import Ranges, TraceCut, is_within
 from opprof.etl.progress import Progress
-from opprof.etl.reports import LINES
-from opprof.etl.trace_cut import Ranges, TraceCut, is_within
 
 _MOST_DOUBT_NS = 1_000_000
 _MOST_NAMED = 5

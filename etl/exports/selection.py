@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.database.quoting import identifier
 from opprof.etl.database.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
-from opprof.etl.reports import CLUSTER_TRACE, REPORTS, SQLITE, Report
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, Report
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.quoting import identifier, literal
-from opprof.etl.reports import Format
+from opprof.etl.exports.reports import Format
 
 _OPTIONS = {
     "csv": "FORMAT csv, HEADER true",

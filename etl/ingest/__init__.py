@@ -1,1 +1,1 @@
-"""The routes by which a capture gets into the database: directly, through a worker, or merged."""
+"""`load` and `upgrade`. A capture comes in directly, through a worker, or from another database."""

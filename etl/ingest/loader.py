@@ -18,7 +18,7 @@ from opprof.etl.database.connection import transaction
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.discovery import Found, raw_tables
 from opprof.etl.errors import CaptureError
-from opprof.etl.identity import earlier_copy, require_same
+from opprof.etl.ingest.identity import earlier_copy, require_same
 from opprof.etl.ingest.merging import captures_in
 from opprof.etl.ingest.options import LoadOptions
 from opprof.etl.ingest.storing import blamed_on, store

@@ -7,7 +7,7 @@ import pytest
 
 from fixtures.records import mstx
 from opprof import etl
-from opprof.etl import exporting
+from opprof.etl.exports import exporting
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.scenario import Scenario
 from tests.conftest import Profile

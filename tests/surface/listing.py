@@ -18,7 +18,7 @@ from fixtures.databases import stored_database
 from opprof import etl
 from opprof.cli.main import app
 from opprof.etl.database.schema import FORMAT_VERSION
-from opprof.etl.reports import CLUSTER_TRACE, REPORTS, SQLITE
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE
 
 RECORD = Path(__file__).with_name("promises.txt")
 

@@ -21,13 +21,13 @@ from opprof.etl.database.schema import is_current
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.errors import DatabaseError, ExportError, UsageError
 from opprof.etl.exports.cluster_trace import ClusterTraces
-from opprof.etl.exports.cuts import why_nothing_is_left
+from opprof.etl.exports.empty_trace import why_nothing_is_left
+from opprof.etl.exports.reports import CLUSTER_TRACE, SQLITE, Arrows, Format, Report, Trace
 from opprof.etl.exports.selection import Selection
 from opprof.etl.exports.sqlite_file import write_sqlite
+from opprof.etl.exports.trace_cut import Numbers, TraceCut, parse_ranges
 from opprof.etl.exports.view_files import write_view
 from opprof.etl.progress import Progress, no_progress, part_of
-from opprof.etl.reports import CLUSTER_TRACE, SQLITE, Arrows, Format, Report, Trace
-from opprof.etl.trace_cut import Numbers, TraceCut, parse_ranges
 
 MOST_EVENTS_FOR_VIEWERS = 4_000_000
 """About a gigabyte of JSON. A browser gives a page two to four."""

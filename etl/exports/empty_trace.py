@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from opprof.etl.database.scope import CaptureScope
-from opprof.etl.trace_cut import TraceCut, is_within
+from opprof.etl.exports.trace_cut import TraceCut, is_within
 
 
 def why_nothing_is_left(scope: CaptureScope, cut: TraceCut) -> str | None:
