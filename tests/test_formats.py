@@ -6,6 +6,7 @@ import pytest
 from fixtures.databases import stored_database
 from fixtures.scenarios import one_kernel
 from opprof import etl
+from opprof.etl.blank import blank_database
 from opprof.etl.database.schema import FORMAT_VERSION
 
 _NOT_OF_CAPTURES = ("format", "views")
@@ -19,6 +20,14 @@ def record_counts(db):
             for (table,) in connection.sql(tables).fetchall()
             if table not in _NOT_OF_CAPTURES
         }
+
+
+def raw_columns(db):
+    with duckdb.connect(db, read_only=True) as connection:
+        return connection.sql("""
+            SELECT table_name, column_name, data_type FROM duckdb_columns()
+            WHERE schema_name = 'opprof_raw' ORDER BY table_name, column_index
+        """).fetchall()
 
 
 def public_queries(db):
@@ -47,11 +56,12 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
     rows = public_rows(db, queries)
     assert [view for view in rows if not rows[view]] == []
     with duckdb.connect(db) as connection:
-        connection.execute("UPDATE opprof_raw.format SET catalogue_digest = 'older'")
-        connection.execute("UPDATE opprof_raw.views SET digest = 'older'")
+        for schema in ("opprof_export", "opprof_user", "opprof_v1", "opprof_model"):
+            connection.execute(f"DROP SCHEMA {schema} CASCADE")
 
     assert etl.upgrade(db).was_upgraded
 
+    assert raw_columns(db) == raw_columns(blank_database())
     assert records.items() <= record_counts(db).items()
     assert public_rows(db, queries) == rows
     more = etl.load(one_kernel(pid=1).write(tmp_path / "PROF_2"), db=db)
@@ -60,3 +70,10 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
         assert connection.sql("FROM notes").fetchall() == [("kept",)]
         assert ("MatMul",) in connection.sql("SELECT name FROM long_kernels").fetchall()
         assert ("MatMul",) in connection.sql("FROM op_names").fetchall()
+
+
+def test_the_raw_tables_change_only_with_the_format(tmp_path):
+    """Or else an older release would merge such a file, and leave out what it does not know."""
+    released = stored_database(FORMAT_VERSION, tmp_path)
+
+    assert raw_columns(blank_database()) == raw_columns(released), "add a migration"

@@ -66,6 +66,20 @@ def bring_up_to_date(
     return UpgradeResult(has_changed, warnings)
 
 
+def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
+    """If someone has dropped a table or a view of opprof's, all are then built anew."""
+    views = connection.sql("""
+        SELECT schema_name || '.' || view_name FROM duckdb_views()
+        WHERE database_name = current_database()
+    """)
+    present = table_names(connection) | {name for (name,) in views.fetchall()}
+    if _recorded_digests(connection).keys() - present:
+        connection.execute("""
+            UPDATE opprof_raw.views SET digest = '';
+            UPDATE opprof_raw.format SET catalogue_digest = NULL
+        """)
+
+
 def _rebuild(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]) -> None:
     for migration in _MIGRATIONS[stored_format(connection)[0] :]:
         connection.execute(migration.read_text("utf-8"))

@@ -21,7 +21,7 @@ from opprof.etl.database.connection import (
     writing,
 )
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.schema import UpgradeResult, bring_up_to_date
+from opprof.etl.database.schema import UpgradeResult, bring_up_to_date, mark_stale_if_incomplete
 from opprof.etl.database.swapping import swapped
 from opprof.etl.discovery import find_captures, raw_tables
 from opprof.etl.errors import CaptureError, UsageError
@@ -165,6 +165,7 @@ def upgrade(
 
 def _upgrade(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeResult:
     with transaction(connection):
+        mark_stale_if_incomplete(connection)
         return bring_up_to_date(connection, default_catalogue(), raw_tables(), views)
 
 

@@ -1,4 +1,4 @@
-"""Declarations of binary records. The dtype, the raw table and its comments all follow from one."""
+"""Declarations of binary records. The dtype and the raw table both follow from one."""
 
 from __future__ import annotations
 
