@@ -93,9 +93,13 @@ class PyTorchCapture:
 
     def _own_fingerprint(self) -> Iterator[int]:
         """Of the first record, which a copy has that lacks the `PROF_*` folder or the JSON."""
-        if self._record_files:
-            with self._record_files[0].path.open("rb") as file:
-                yield fingerprint(self.kind, file.read(_IDENTIFYING_BYTES).hex())
+        if not self._record_files:
+            return
+        with self._record_files[0].path.open("rb") as file:
+            head = file.read(_IDENTIFYING_BYTES)
+        # Unrelated captures share a start that was zeroed, or cut within its header.
+        if any(head[layouts.HEADER.size :]) or not self._inner:
+            yield fingerprint(self.kind, head.hex())
 
     def _missing_parts(self) -> Iterator[Issue]:
         if not self._record_files and self._info.lacks_activity("CPU"):

@@ -46,15 +46,22 @@ def decode_file(file: SourceFile, dictionaries: Dictionaries) -> Iterator[Column
 
 
 def _decode_array(file: SourceFile, layout: Layout) -> Iterator[Columns | Issue]:
-    whole, step = file.size // layout.size * layout.size, BLOCK_BYTES // layout.size * layout.size
+    used, step = _size_without_padding(file), BLOCK_BYTES // layout.size * layout.size
+    whole = min(-(-used // layout.size), file.size // layout.size) * layout.size
     for offset in range(0, whole, step):
         data = np.fromfile(file.path, np.uint8, min(step, whole - offset), offset=offset)
         rows = data[: len(data) // layout.size * layout.size].reshape(-1, layout.size)
         offsets = offset + np.arange(len(rows)) * layout.size
         arrays = _columns(file, offsets, layout, rows.view(layout.dtype)[:, 0])
         yield Columns(layout.table, arrays, rows.nbytes)
-    if whole < file.size:
+    if whole < used:
         yield cut_record(file, whole)
+
+
+def _size_without_padding(file: SourceFile) -> int:
+    with file.path.open("rb") as source:
+        start = source.seek(max(file.size - BLOCK_BYTES, 0))
+        return start + len(source.read(file.size - start).rstrip(b"\0"))
 
 
 def _decode_framed(

@@ -103,10 +103,11 @@ def test_the_bare_arrays_keep_their_whole_rows(tmp_path):
     (tmp_path / "other").mkdir()
 
     (call,), cut = decoded(tmp_path, "torch.python_tracer_func", event + event[:9])
-    (pause,), _ = decoded(tmp_path / "other", "torch.gc_record", struct.pack("<3Q", 40, 10, 15))
+    padded = struct.pack("<3Q", 40, 10, 15) + bytes(100)
+    (pause,), clean = decoded(tmp_path / "other", "torch.gc_record", padded)
 
     assert has(call, tick=10, thread_id=41, key=2**63 + 1, tag=2)
-    assert cut == [("cut_record", 33)]
+    assert (cut, clean) == ([("cut_record", 33)], [])
     assert has(pause, process_id=40, start_tick=10, end_tick=15)
 
 
@@ -169,6 +170,14 @@ def test_a_renamed_folder_and_its_prof_are_one_capture_with_the_id_of_either(roo
 
     assert (whole.kind, inner.kind) == ("pytorch", "system")
     assert set(whole.fingerprints) == {*inner.fingerprints, *opened(root).fingerprints}
+
+
+def test_a_zeroed_start_does_not_make_two_captures_one(root, tmp_path):
+    other = training(pid=9).write(tmp_path / "other")
+    for folder in (root, other):
+        (folder / "FRAMEWORK/torch.op_range").write_bytes(bytes(512))
+
+    assert not set(opened(root).fingerprints) & set(opened(other).fingerprints)
 
 
 @pytest.mark.parametrize(
