@@ -43,7 +43,8 @@ LEFT JOIN {{ ref('model.torch_tasks') }} AS torch_task
 {%- endmacro %}
 
 {# Where Python asked for what a thread did at `at_ns`: at the enqueue, if the thread was working on
-   an entry of the queue, and else there and then. #}
+   an entry of the queue, and else there and then. Only an enqueue's end has the entry's id, so its
+   start could be another's if marks were lost. #}
 {% macro asked(points) -%}
 SELECT
   point.* EXCLUDE (thread_id, at_ns),
@@ -51,7 +52,10 @@ SELECT
   CASE WHEN point.at_ns <= entry.end_ns THEN entry.enqueue_thread_id ELSE point.thread_id END
     AS thread_id,
   -- When it did so.
-  CASE WHEN point.at_ns <= entry.end_ns THEN entry.enqueue_start_ns ELSE point.at_ns END AS asked_ns
+  CASE
+    WHEN point.at_ns <= entry.end_ns THEN greatest(entry.enqueue_start_ns, entry.enqueue_end_ns - 1)
+    ELSE point.at_ns
+  END AS asked_ns
 FROM {{ points }} AS point
 ASOF LEFT JOIN (
   FROM {{ ref('model.queue_entries') }} WHERE enqueue_index IS NOT NULL AND NOT is_spliced

@@ -12,7 +12,7 @@ import pytest
 from fixtures.pytorch import AUTOGRAD, older_tracer, training, training_with_resources
 from opprof import etl
 from opprof.etl.writer.files import Machine
-from opprof.etl.writer.framework import BACKWARD, DEQUEUE, ENQUEUE, PyTorchScenario
+from opprof.etl.writer.framework import ALLOCATE, BACKWARD, DEQUEUE, ENQUEUE, PyTorchScenario
 
 CUBE, TOTAL = "Device Total Duration With AICore(us)", "Device Total Duration(us)"
 
@@ -47,6 +47,19 @@ def awkward():
     torch.mark(DEQUEUE, "op", 500, 2, queue_thread)
     torch.mark(DEQUEUE + 1, "op", 800, 3, queue_thread)
     scenario.kernel("Second", 600, 10, launched=550)
+    # So are the end of one enqueue and the start of the next.
+    torch.range("neighbour", 7000, 7050)
+    torch.mark(ENQUEUE, "next", 7010, 0, 30)
+    torch.range("fourth", 7100, 7150)
+    torch.mark(ENQUEUE + 1, "next", 7120, 4, 30)
+    torch.mark(DEQUEUE, "next", 7200, 4, queue_thread)
+    torch.mark(DEQUEUE + 1, "next", 7300, 4, queue_thread)
+    scenario.kernel("Fourth", 7300, 10, launched=7250)
+    # And all the marks of the fifth entry.
+    torch.range("fifth", 7400, 7600)
+    scenario.kernel("Fifth", 7600, 10, launched=7500)
+    for device in (0, 1):
+        torch.memory(ALLOCATE, 7410 + device, 0x1000, 512, 512, device_index=device)
     torch.range("backwards in time", 900, 800)
     torch.range("waiting", 1000, 5000, is_async=True)
     # Recomputation gives the autograd thread a forward range with the same number.
@@ -187,6 +200,12 @@ def test_a_block_has_the_operator_that_wanted_it(ask):
     ]
 
 
+def test_the_blocks_of_a_device_that_was_not_profiled_stay_apart(ask):
+    query = "SELECT device_id, is_held_at_peak FROM @allocations ORDER BY 1"
+
+    assert ask(query, "awkward") == [(0, True), (1, True)]
+
+
 def test_an_old_framework_folder_alone_has_the_same_ranges_by_its_own_clock(ask):
     query = "SELECT name, depth, start_ns, offset_ns, self_ns, step_id FROM @torch_ops ORDER BY ALL"
 
@@ -197,11 +216,14 @@ def test_an_old_framework_folder_alone_has_the_same_ranges_by_its_own_clock(ask)
 
 def test_lost_marks_give_no_kernel_to_a_neighbour(ask):
     assert ask("SELECT name, torch_op FROM @kernels ORDER BY 1", "awkward") == [
+        ("Fifth", None),
         ("First", "=first"),
+        ("Fourth", "fourth"),
         ("Second", None),
     ]
     assert ask("SELECT code, record_count FROM @load_issues ORDER BY 1", "awkward") == [
         ("garbled_records", 1),
+        ("kernels_without_marks", 2),
         ("queue_marks_lost", 2),
         ("text_not_utf8", 1),
     ]

@@ -1,14 +1,24 @@
 -- What PyTorch's allocators did with device memory. A record has the device's number among those
--- that the process sees, so a capture's only device goes before it.
+-- that the process sees. If one device is all that both CANN and the records know, CANN's number
+-- for it is used.
 -- Grain: one row per record of an NPU.
 -- Key: capture_id, event_index.
 {% import 'macros/clock.sql' as clock %}
 {% import 'macros/torch.sql' as torch %}
 {% set SMALLEST_RECORD = 64 %}
 WITH
+  on_one_device AS (
+    SELECT capture_id
+    FROM {{ ref('raw.torch_memory') }}
+    WHERE device_type = {{ torch.NPU }}
+    GROUP BY ALL
+    HAVING min(device_index) = max(device_index)
+  ),
+
   only_devices AS (
     SELECT capture_id, min(device_id) AS device_id
-    FROM {{ ref('model.devices') }}
+    FROM {{ ref('model.devices') }} AS device
+    SEMI JOIN on_one_device USING (capture_id)
     GROUP BY ALL
     HAVING count(*) = 1
   )

@@ -30,6 +30,10 @@ WITH
     SELECT capture_id, code, 'FRAMEWORK/torch.op_mark', record_count
     FROM {{ ref('model.queue_losses') }}
     UNION ALL
+    SELECT capture_id, 'kernels_without_marks', 'FRAMEWORK/torch.op_mark', count(*)
+    FROM {{ ref('model.unmarked_kernels') }}
+    GROUP BY ALL
+    UNION ALL
     SELECT capture_id, 'python_names_missing', 'FRAMEWORK/torch.python_tracer_hash', count(*)
     FROM (SELECT DISTINCT capture_id, key FROM {{ ref('model.python_calls') }}) AS called
     ANTI JOIN {{ ref('model.tracer_names') }} AS names USING (capture_id, key)

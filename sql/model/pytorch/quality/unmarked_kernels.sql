@@ -1,0 +1,21 @@
+-- The kernels that the queue's thread launched outside any entry, while both were being recorded.
+-- An entry that has lost all its marks leaves no other sign.
+-- Grain: one row per such kernel.
+-- Key: capture_id, task_index.
+WITH
+  queue_threads AS (
+    SELECT capture_id, thread_id, min(start_ns) AS first_ns
+    FROM {{ ref('model.queue_entries') }}
+    WHERE enqueue_index IS NOT NULL
+    GROUP BY ALL
+  ),
+
+  recordings AS (
+    SELECT capture_id, max(end_ns) AS last_ns FROM {{ ref('model.torch_ops') }} GROUP BY ALL
+  )
+
+SELECT capture_id, task_index
+FROM {{ ref('model.torch_work') }} AS launch
+JOIN queue_threads USING (capture_id, thread_id)
+JOIN recordings USING (capture_id)
+WHERE is_kernel AND asked_ns BETWEEN first_ns AND last_ns
