@@ -174,7 +174,7 @@ def test_a_change_to_views_alone_keeps_the_stored_models(load, capture):
     assert profile.column("SELECT duration_ns FROM kernels") == [7]
 
 
-def test_the_file_has_the_storage_format_of_duckdb_1_0(load, capture):
+def test_the_file_has_the_storage_format_of_duckdb_1_2(load, capture):
     header = load(capture).db.read_bytes()[:20]
 
-    assert (header[8:12], int.from_bytes(header[12:20], "little")) == (b"DUCK", 64)
+    assert (header[8:12], int.from_bytes(header[12:20], "little")) == (b"DUCK", 65)

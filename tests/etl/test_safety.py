@@ -110,7 +110,7 @@ def test_removing_gives_the_space_back_and_spares_the_rest(tmp_path, load):
     """)
     owners = " UNION ".join(f"SELECT capture_id FROM {table}" for table in tables)
     assert profile.rows(owners) == profile.rows("SELECT capture_id FROM captures")
-    assert profile.db.read_bytes()[12] == 64
+    assert profile.db.read_bytes()[12] == 65
     assert etl.export(tmp_path / "out", db=profile.db, only="op_summary").files
 
 
