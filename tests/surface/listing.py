@@ -8,19 +8,33 @@ import re
 import sqlite3
 import sys
 import tempfile
+import types
 import typing
 from contextlib import closing
 from pathlib import Path
 
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from fixtures.databases import stored_database
 from opprof import etl
 from opprof.cli.main import app
 from opprof.etl.database.schema import FORMAT_VERSION
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE
+from opprof.etl.reference import reference_table
+from opprof.etl.writer.capture_writer import payload_fields, record_layouts
 
 RECORD = Path(__file__).with_name("promises.txt")
+PRINTING_JSON = ("summary --json", "diff job job --format json")
+VOCABULARIES = (
+    "block_metrics.metric",
+    "captures.kind",
+    "coverage.measure",
+    "kernel_metrics.metric",
+    "samples.series",
+    "steps.source",
+)
+"""Columns whose values a query names."""
 
 
 def choices(annotation):
@@ -43,17 +57,34 @@ def commands():
             need = "required" if parameter.required else f"default {parameter.default}"
             for option in names:
                 yield f"command {usage} {option}: {form}, {need}"
+                if parameter.multiple or parameter.nargs == -1:
+                    yield f"command {usage} {option}: repeats"
                 for choice in choices(hints.get(parameter.name)):
                     yield f"command {usage} {option} {choice}"
 
 
 def parameters(name, function):
     yield f"library {name}()"
+    hints = typing.get_type_hints(function.__init__ if inspect.isclass(function) else function)
     for position, parameter in enumerate(inspect.signature(function).parameters.values()):
         place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"position {position}"
         default = getattr(parameter.default, "__name__", repr(parameter.default))
         need = "required" if parameter.default is parameter.empty else f"default {default}"
         yield f"library {name}({parameter.name}): {place}, {need}"
+        for choice in choices(hints.get(parameter.name)):
+            yield f"library {name}({parameter.name}) {choice}"
+
+
+def shape(annotation):
+    """A type, without the names of classes and aliases, which are free to change."""
+    origin, inner = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is typing.Literal:
+        return "str"
+    if origin in (typing.Union, types.UnionType):
+        return " | ".join(sorted({*map(shape, inner)}))
+    if origin:
+        return f"{origin.__name__}[{', '.join(shape(each) for each in inner if each is not ...)}]"
+    return "object" if dataclasses.is_dataclass(annotation) else annotation.__name__
 
 
 def attributes(path, annotation):
@@ -62,8 +93,12 @@ def attributes(path, annotation):
         yield from attributes(path, inner)
     if dataclasses.is_dataclass(annotation):
         for name, inner in typing.get_type_hints(annotation).items():
-            yield f"library {path}.{name}"
+            yield f"library {path}.{name}: {shape(inner)}"
+            yield from (f"library {path}.{name} {choice}" for choice in choices(inner))
             yield from attributes(f"{path}.{name}", inner)
+        for name, member in vars(annotation).items():
+            if isinstance(member, property):
+                yield f"library {path}.{name}"
 
 
 def library():
@@ -75,11 +110,24 @@ def library():
         elif issubclass(value, Exception):
             bases = [base.__name__ for base in value.__mro__[1:] if base.__name__ in etl.__all__]
             yield from (f"library {name} is a {base}" for base in [*bases, "Exception"])
+            # An error keeps each of its arguments under the same name.
+            for field, kind in typing.get_type_hints(value.__init__).items():
+                if field != "return":
+                    yield f"library {name}.{field}: {shape(kind)}"
         else:
             yield from parameters(name, value)
             for method, function in inspect.getmembers(value, inspect.isfunction):
                 if not method.startswith("_"):
                     yield from parameters(f"{name}.{method}", function)
+
+
+def records():
+    """What `CaptureWriter` takes by name."""
+    for form in ("compact", "additional"):
+        for kind, layout in record_layouts(form).items():
+            items = layout.repeated.fields if layout.repeated else ()
+            yield from (f"record {form} {kind}.{field.name}" for field in payload_fields(layout))
+            yield from (f"record {form} {kind}.items.{field.name}" for field in items)
 
 
 def views():
@@ -97,6 +145,8 @@ def content(path):
         events = json.loads(path.read_text("utf-8"))
         for event in events["traceEvents"] if isinstance(events, dict) else events:
             yield from (f"phase {event['ph']} has {key}" for key in event)
+            if event["ph"] == "X":
+                yield from (f"spans have the argument {key}" for key in event.get("args", ()))
             if event["name"] == "process_name":
                 yield f"process {event['args']['name']}"
     elif path.name.startswith("info.json"):
@@ -110,20 +160,52 @@ def content(path):
                 yield f"table {table} {columns}"
 
 
-def files():
-    """As the stored database exports them. Its captures have rows for every report."""
+def files(db, output):
     names = {CLUSTER_TRACE, *(report.name for report in (*REPORTS, SQLITE))}
     yield from (f"report {name}" for name in names)
-    with tempfile.TemporaryDirectory() as name:
-        db, output = stored_database(FORMAT_VERSION, Path(name)), Path(name) / "out"
-        etl.upgrade(db)
-        for file in etl.export(output, db=db, only=names).files:
-            path = re.sub(r"\d{14,}", "<stamp>", file.path.relative_to(output).as_posix())
-            yield from (f"file {path}: {fact}" for fact in content(file.path))
+    for file in etl.export(output, db=db, only=names).files:
+        path = re.sub(r"\d{14,}", "<stamp>", file.path.relative_to(output).as_posix())
+        yield from (f"file {path}: {fact}" for fact in content(file.path))
+
+
+def keys(path, value):
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield f"{path}.{key}"
+            yield from keys(f"{path}.{key}", inner)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from keys(path, inner)
+
+
+def printed(db):
+    for command in PRINTING_JSON:
+        arguments = command.split()
+        result = CliRunner().invoke(app, [*arguments, "--db", str(db)])
+        yield from keys(f"json {arguments[0]}", json.loads(result.stdout))
+
+
+def values(db):
+    yield from (f"value findings.rule {row['rule']}" for row in reference_table("advice"))
+    yield from (f"value load_issues.code {row['code']}" for row in reference_table("issue_codes"))
+    with etl.connect(db) as connection:
+        for name in VOCABULARIES:
+            view, column = name.split(".")
+            found = connection.sql(f"SELECT DISTINCT {column} FROM {view}").fetchall()
+            yield from (f"value {name} {value}" for (value,) in found)
+
+
+def outputs():
+    """Those of the stored databases, whose captures have rows for every report."""
+    for version in range(1, FORMAT_VERSION + 1):
+        with tempfile.TemporaryDirectory() as name:
+            db = stored_database(version, Path(name))
+            etl.upgrade(db)
+            yield from (*files(db, Path(name) / "out"), *printed(db), *values(db))
 
 
 def current():
-    return {*commands(), *library(), *views(), *files()}
+    return {*commands(), *library(), *records(), *views(), *outputs()}
 
 
 def recorded():
