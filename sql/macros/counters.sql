@@ -53,3 +53,8 @@ coalesce(
   'bandwidth': per_cycle ~ ' * ' ~ mhz ~ ' * 1e6 / 2 ** 33',
 }[name] }}
 {%- endmacro %}
+
+{# Real counters can be garbage. No chip's cores together have 1,000 cycles in a nanosecond. #}
+{% macro most_cycles(duration_ns) -%}
+{{ duration_ns }} * 1e3
+{%- endmacro %}

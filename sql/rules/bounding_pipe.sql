@@ -38,8 +38,8 @@ WITH
       JOIN major_kinds USING ({{ DEVICE }}, description_id)
       WHERE (execution_index * 2654435761 >> 16) % stride = 0
     ) AS task USING (capture_id, task_index)
-    -- Real counters can be garbage. No chip's cores together have 1,000 cycles in a nanosecond.
-    WHERE cycles BETWEEN 1 AND task.duration_ns * 1e3 AND has_overflowed IS NOT TRUE
+    WHERE cycles BETWEEN 1 AND {{ counters.most_cycles('task.duration_ns') }}
+      AND has_overflowed IS NOT TRUE
   ),
 
   counted AS (

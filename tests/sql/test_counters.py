@@ -226,6 +226,14 @@ def test_an_overflow_and_a_frequency_of_zero_are_reported(load):
     assert profile.report("op_summary", "aiv_vec_ratio") == [("1.0",)]
 
 
+def test_more_cycles_than_a_kernel_had_time_for_are_reported(load):
+    scenario = Scenario()
+    scenario.kernel("Sound", 100, 10, counts=Counts(10_000))
+    scenario.kernel("Garbled", 200, 10, counts=Counts(10_001))
+
+    assert load(scenario).issues == [("warning", "impossible_counters", 1)]
+
+
 def test_l2_records_are_counted_off_against_kernels_that_share_an_id(load):
     scenario = Scenario(Machine(settings=L2_EVENTS))
     for at, name, number in ((100, "a", 0), (200, "b", 1), (300, "c", 65535), (400, "d", 65536)):

@@ -2,6 +2,7 @@
 -- Grain: one row per device and kind of trouble.
 -- Key: capture_id, device_id, code.
 {% import 'macros/codes.sql' as codes %}
+{% import 'macros/counters.sql' as counters %}
 WITH
   log_records AS (
     SELECT
@@ -70,7 +71,10 @@ WITH
       device_id,
       count(*) FILTER (is_main) AS counted_count,
       count(*) FILTER (is_main AND mhz IS NULL) AS unclocked_count,
-      count(DISTINCT task_index) FILTER (has_overflowed) AS overflow_count
+      count(DISTINCT task_index) FILTER (has_overflowed) AS overflow_count,
+      count(DISTINCT task_index) FILTER (
+        cycles > {{ counters.most_cycles('task.duration_ns') }} AND has_overflowed IS NOT TRUE
+      ) AS impossible_count
     FROM {{ ref('model.core_counters') }} AS counters
     JOIN {{ ref('model.tasks') }} AS task USING (capture_id, task_index)
     GROUP BY ALL
@@ -98,6 +102,7 @@ WITH
       other_record_count AS counter_records_not_used,
       task_record_count - coalesce(counted_count, 0) AS counters_without_kernel,
       overflow_count AS counter_overflow,
+      impossible_count AS impossible_counters,
       unclocked_count AS unknown_frequency,
       zero_count AS zero_frequency
     FROM (SELECT capture_id, device_id FROM {{ ref('model.devices') }}) AS device
