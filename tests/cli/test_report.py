@@ -93,6 +93,15 @@ def test_the_summary_has_the_numbers_of_the_last_run(report):
     assert top.imbalance_ratio == 0.5
 
 
+def test_the_imbalance_of_a_mix_kernel_is_that_of_its_slower_side(load):
+    # The cube cores differ by half, but are done long before the vector cores.
+    mix = Launch(kernel_type="mix", cycles=[10, 900, 900, 30, 1100, 1100])
+
+    (top,) = etl.summary(load(mix).db).top_launches
+
+    assert top.imbalance_ratio == pytest.approx(0.1)
+
+
 def test_a_finding_on_several_devices_is_told_once(db, report):
     query = """
         SELECT rule, subject, count(DISTINCT device_key), max(at_stake_ns) FROM findings
