@@ -17,12 +17,12 @@ coalesce('rank ' || rank, 'device ' || device_id)
 {# For each of the kernels that took the most time, its launch of median duration. #}
 {% macro typical_launches(run, count) -%}
 SELECT
-    launch_key, kernel_name, sum(duration_ns) OVER same_kernel AS total_ns
-  FROM {{ ref('v1.launches') }}
-  WHERE {{ has(run) }}
-  WINDOW same_kernel AS (PARTITION BY kernel_name)
-  QUALIFY row_number() OVER (same_kernel ORDER BY duration_ns, launch_key)
-    = (count(*) OVER same_kernel + 1) // 2
-  ORDER BY total_ns DESC, kernel_name
-  LIMIT {{ count }}
+      launch_key, kernel_name, sum(duration_ns) OVER same_kernel AS total_ns
+    FROM {{ ref('v1.launches') }}
+    WHERE {{ has(run) }}
+    WINDOW same_kernel AS (PARTITION BY kernel_name)
+    QUALIFY row_number() OVER (same_kernel ORDER BY duration_ns, launch_key)
+      = (count(*) OVER same_kernel + 1) // 2
+    ORDER BY total_ns DESC, kernel_name
+    LIMIT {{ count }}
 {%- endmacro %}

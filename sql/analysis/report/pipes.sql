@@ -1,16 +1,19 @@
 -- The share of time that each pipe was busy in each block, for the kernel that took the most time.
 -- Blocks are pooled so that there are at most {{ most }} columns.
 {% import 'analysis/run.sql' as this %}
-WITH typical AS (
-  {{ this.typical_launches(run, 1) }}
-),
-ratios AS (
-  SELECT
-    kernel_name, core, metric, value, block_id,
-    block_id // (max(block_id) OVER () // {{ most }} + 1) AS pool
-  FROM {{ ref('v1.block_metrics') }} JOIN typical USING (launch_key, kernel_name)
-  WHERE metric_group = 'PipeUtilization' AND ends_with(metric, '_ratio') AND isfinite(value)
-)
+WITH
+  typical AS (
+    {{ this.typical_launches(run, 1) }}
+  ),
+
+  ratios AS (
+    SELECT
+      kernel_name, core, metric, value, block_id,
+      block_id // (max(block_id) OVER () // {{ most }} + 1) AS pool
+    FROM {{ ref('v1.block_metrics') }} JOIN typical USING (launch_key, kernel_name)
+    WHERE metric_group = 'PipeUtilization' AND ends_with(metric, '_ratio') AND isfinite(value)
+  )
+
 SELECT
   kernel_name AS kernel, core, replace(metric, '_ratio', '') AS pipe,
   min(block_id) AS block_id,

@@ -1,11 +1,13 @@
 -- Where the time of each step went, as a mean over the devices. Steps are pooled so that there
 -- are at most {{ most }} bars, and the slowest of each pool is kept.
 {% import 'analysis/run.sql' as this %}
-WITH steps AS (
-  SELECT *, row_number() OVER (PARTITION BY device_key ORDER BY start_ns) - 1 AS position
-  FROM {{ ref('v1.time_breakdown') }}
-  WHERE run = {{ run | literal }} AND step_key IS NOT NULL
-)
+WITH
+  steps AS (
+    SELECT *, row_number() OVER (PARTITION BY device_key ORDER BY start_ns) - 1 AS position
+    FROM {{ ref('v1.time_breakdown') }}
+    WHERE run = {{ run | literal }} AND step_key IS NOT NULL
+  )
+
 SELECT
   position // (SELECT max(position) // {{ most }} + 1 FROM steps) AS pool,
   min(position) + 1 AS first_position,

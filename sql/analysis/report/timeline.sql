@@ -1,41 +1,47 @@
 -- The share of each slice of time in which a device computed, or only communicated. Time counts
 -- from each device's first work, since the clocks of hosts need not agree.
 {% import 'analysis/run.sql' as this %}
-WITH stretches AS (
-  SELECT
-    capture_id, device_id, start_ns, duration_ns, is_communicating,
-    is_computing OR is_running_unnamed AS computes
-  FROM {{ ref('model.activity') }}
-  WHERE is_in_window AND {{ this.has(run) }}
-),
-spans AS (
-  SELECT
-    capture_id, device_id,
-    min(start_ns) AS origin_ns,
-    max(start_ns + duration_ns) - origin_ns AS span_ns,
-    max(span_ns) OVER () // {{ slices }} + 1 AS slice_ns
-  FROM stretches
-  GROUP BY capture_id, device_id
-),
-pieces AS (
-  SELECT
-    capture_id, device_id, computes, slice_ns,
-    start_ns - origin_ns AS from_ns,
-    from_ns + duration_ns AS until_ns,
-    unnest(range(from_ns // slice_ns, until_ns // slice_ns + 1)) AS slice
-  FROM stretches JOIN spans USING (capture_id, device_id)
-  WHERE computes OR is_communicating
-),
-shares AS (
-  SELECT
-    capture_id, device_id, slice, computes,
-    sum(least(until_ns, (slice + 1) * slice_ns) - greatest(from_ns, slice * slice_ns)) AS busy_ns
-  FROM pieces
-  GROUP BY ALL
-),
-slices AS (
-  SELECT *, unnest(range((span_ns + slice_ns - 1) // slice_ns)) AS slice FROM spans
-)
+WITH
+  stretches AS (
+    SELECT
+      capture_id, device_id, start_ns, duration_ns, is_communicating,
+      is_computing OR is_running_unnamed AS computes
+    FROM {{ ref('model.activity') }}
+    WHERE is_in_window AND {{ this.has(run) }}
+  ),
+
+  spans AS (
+    SELECT
+      capture_id, device_id,
+      min(start_ns) AS origin_ns,
+      max(start_ns + duration_ns) - origin_ns AS span_ns,
+      max(span_ns) OVER () // {{ slices }} + 1 AS slice_ns
+    FROM stretches
+    GROUP BY capture_id, device_id
+  ),
+
+  pieces AS (
+    SELECT
+      capture_id, device_id, computes, slice_ns,
+      start_ns - origin_ns AS from_ns,
+      from_ns + duration_ns AS until_ns,
+      unnest(range(from_ns // slice_ns, until_ns // slice_ns + 1)) AS slice
+    FROM stretches JOIN spans USING (capture_id, device_id)
+    WHERE computes OR is_communicating
+  ),
+
+  shares AS (
+    SELECT
+      capture_id, device_id, slice, computes,
+      sum(least(until_ns, (slice + 1) * slice_ns) - greatest(from_ns, slice * slice_ns)) AS busy_ns
+    FROM pieces
+    GROUP BY ALL
+  ),
+
+  slices AS (
+    SELECT *, unnest(range((span_ns + slice_ns - 1) // slice_ns)) AS slice FROM spans
+  )
+
 SELECT
   {{ this.worker() }} AS device,
   slice_ns,
