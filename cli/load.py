@@ -164,7 +164,8 @@ def _suggest_next(result: LoadResult) -> None:
     view = "kernels" if has_kernels else "launches" if has_launches else "api_calls"
     query = f"SELECT name, count(*), sum(duration_ns) FROM {view} GROUP BY ALL ORDER BY 3 DESC"
     say("\nNext, try:", bold=True)
-    say(f'  opprof sql{db} "{query}"\n  opprof export{db} -o out\n  opprof info{db}')
+    say(f'  opprof summary{db}\n  opprof sql{db} "{query}"')
+    say(f"  opprof export{db} -o out\n  opprof info{db}")
 
 
 def _parse_labels(given: list[str]) -> dict[str, str]:

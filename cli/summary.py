@@ -130,8 +130,8 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
         where = " on some or all devices" * (max(result.capture_count, result.device_count) > 1)
         rules = dict.fromkeys(finding.rule for finding in result.not_checked)
         yield _wrapped("", f"Not checked{where}, for lack of data: {', '.join(rules)}.")
-    if len(result.findings) > (explained := min(top, _EXPLAINED_FINDINGS)):
-        yield f"`opprof report` explains the other {len(result.findings) - explained:,}."
+    if len(result.findings) > min(top, _EXPLAINED_FINDINGS):
+        yield f"`opprof report` explains all {len(result.findings):,} findings."
 
 
 def _headline(finding: Finding, result: Summary) -> str:

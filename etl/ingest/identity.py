@@ -52,7 +52,7 @@ def require_same(
     checksums = {(path, size): checksum for path, size, checksum in stored}
     given = json.loads(earlier.options)
     if options != given and {**options, "run": run} != {**given, "run": earlier.run}:
-        difference = f"with other options ({earlier.options})"
+        difference = f"with other options ({earlier.options}), from {earlier.path}"
     elif set(checksums) != {(file.relative_path, file.size) for file in capture.files} or any(
         checksums[file.relative_path, file.size] != file.checksum for file in capture.files
     ):
