@@ -132,6 +132,23 @@ def test_merging_takes_a_run_labels_and_steps_as_a_load_does(job, tmp_path, db):
     assert stored_rows(db) == stored_rows(host)
 
 
+def test_another_versions_database_is_merged_from_its_records_and_left_as_it_was(load, db):
+    older = load(one_kernel()).db
+    expected = stored_rows(older)
+    with duckdb.connect(older) as connection:
+        connection.execute("""
+            DELETE FROM opprof_model.tasks;
+            UPDATE opprof_raw.views SET digest = 'older' WHERE view_name = 'tasks';
+            UPDATE opprof_raw.format SET catalogue_digest = 'older'
+        """)
+    before = older.read_bytes()
+
+    etl.load(older, db=db)
+
+    assert stored_rows(db) == expected
+    assert older.read_bytes() == before
+
+
 def test_a_database_that_cannot_be_merged_stops_no_other(serial_db, tmp_path, db):
     foreign, newer, cut = (tmp_path / f"{name}.duckdb" for name in ("foreign", "newer", "cut"))
     shutil.copy(serial_db, newer)
