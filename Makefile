@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint format docs fuzz bench bench-operator clean
+.PHONY: demo test lint format docs picture surface fuzz bench clean
 
 demo: $(INSTALLED)
 	$(BIN)/opprof demo
@@ -22,17 +22,20 @@ format: $(INSTALLED)
 docs: $(INSTALLED)
 	$(BIN)/opprof views --markdown > docs/views.md
 
+picture: $(INSTALLED)
+	$(BIN)/python -m fixtures.picture docs/report.png
+
 surface: $(INSTALLED)
 	$(BIN)/python -m tests.surface.listing
 
 fuzz: $(INSTALLED)
 	$(BIN)/python -m tests.fuzz.mutate --decodes 50000 --loads 1000 --seed $(or $(SEED),1)
 
-bench-operator: $(INSTALLED)
-	$(BIN)/python -m tests.bench.load_and_export --operator --launches $(or $(LAUNCHES),1000)
-
 bench: $(INSTALLED)
-	$(BIN)/python -m tests.bench.load_and_export $(if $(CAPTURE),--capture "$(CAPTURE)",--launches $(or $(LAUNCHES),100000))
+	$(BIN)/python -m tests.bench.load_and_export $(ARGS)
+
+bench-%: $(INSTALLED)
+	$(BIN)/python -m tests.bench.$* $(ARGS)
 
 clean:
 	rm -rf .venv build dist *.egg-info opprof-demo

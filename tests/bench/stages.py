@@ -40,13 +40,12 @@ def main():
         etl.load(parser.parse_args().capture, db=db, progress=watch)
         watch("Opening", 0)
         etl.export(Path(folder) / "out", db=db, progress=watch)
+        watch("Opening", 0)
         for view in etl.views():
-            watch("Opening", 0)
             with etl.connect(db) as connection:
                 began = time.perf_counter()
                 connection.sql(aggregate(view)).fetchall()
                 watch.seconds[f"Querying {view.name}"] = time.perf_counter() - began
-            watch.seconds["Opening"] -= time.perf_counter() - began
     for stage, seconds in watch.seconds.items():
         print(f"{seconds:7.2f} s  {stage}")
 
