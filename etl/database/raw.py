@@ -54,12 +54,15 @@ def insert_rows(
 
 
 def insert_columns(connection: DuckDBPyConnection, capture_id: int, block: Columns) -> None:
-    connection.register("decoded", dict(block.arrays))
+    arrays = dict(block.arrays)
+    connection.register("decoded", arrays)
     connection.execute(
         f"INSERT INTO opprof_raw.{block.table} BY NAME "
         f"SELECT {capture_id} AS capture_id, * FROM decoded"
     )
     connection.unregister("decoded")
+    # DuckDB holds the dict until the transaction ends, and with it every buffer that was read.
+    arrays.clear()
 
 
 def insert_lines(connection: DuckDBPyConnection, capture_id: int, block: TextLines) -> None:

@@ -133,7 +133,7 @@ def _first_record_offset(files: list[SourceFile], layout: Layout) -> int:
 def _read_chunks(
     files: list[SourceFile], skip: int, chunk_size: int
 ) -> Iterator[NDArray[np.uint8]]:
-    """The files' bytes end to end. Reusing one buffer keeps a transaction's memory flat."""
+    """The files' bytes end to end, in one buffer that each chunk overwrites."""
     buffer = np.empty(min(chunk_size, sum(file.size for file in files)), np.uint8)
     filled = 0
     for file in files:

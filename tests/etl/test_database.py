@@ -5,13 +5,17 @@ import signal
 import subprocess
 import sys
 import threading
+import weakref
 
 import duckdb
+import numpy as np
 import pytest
 
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
 from opprof.etl.blank import blank_database
+from opprof.etl.capture import Columns
+from opprof.etl.database import raw
 from opprof.etl.database.connection import transaction, writing
 
 
@@ -178,3 +182,17 @@ def test_the_file_has_the_storage_format_of_duckdb_1_2(load, capture):
     header = load(capture).db.read_bytes()[:20]
 
     assert (header[8:12], int.from_bytes(header[12:20], "little")) == (b"DUCK", 65)
+
+
+def test_a_transaction_does_not_keep_the_buffers_that_it_has_read():
+    buffer = np.arange(4)
+    is_kept = weakref.ref(buffer)
+    with duckdb.connect() as connection:
+        connection.execute("BEGIN; CREATE SCHEMA opprof_raw")
+        connection.execute("CREATE TABLE opprof_raw.ticks (capture_id BIGINT, tick BIGINT)")
+
+        raw.insert_columns(connection, 1, Columns("ticks", {"tick": buffer[::2]}, 32))
+        del buffer
+
+        assert connection.sql("FROM opprof_raw.ticks").fetchall() == [(1, 0), (1, 2)]
+        assert is_kept() is None
