@@ -44,7 +44,8 @@ def main():
         folder = Path(name)
         job, db = options.capture or folder / "job", folder / "job.duckdb"
         if not options.capture:
-            measure("synth", job, f"--ranks={options.ranks}", f"--launches={options.launches}")
+            size = (f"--ranks={options.ranks}", f"--launches={options.launches}")
+            measure("synth", job, "--scenario=training", *size)
         seconds, _ = measure("load", job, "--db", db)
         print(f"load: {seconds:.1f} s, input {megabytes(job):.0f} MB, file {megabytes(db):.0f} MB")
         seconds, _ = measure("sql", "--db", db, "FROM slow_ranks")
