@@ -10,8 +10,6 @@ from pathlib import Path
 from opprof import etl
 from tests.bench.load_and_export import measure, megabytes
 
-_SAMPLE = 8
-
 
 def seconds_per_capture(path, db, **options):
     """From one capture's start to the next one's, as the writer sees them."""
@@ -26,9 +24,11 @@ def seconds_per_capture(path, db, **options):
 
 
 def describe(name, seconds):
-    first, last = statistics.mean(seconds[:_SAMPLE]), statistics.mean(seconds[-_SAMPLE:])
+    """By quarters, since about every fifteenth capture pays for a checkpoint."""
+    quarter = max(len(seconds) // 4, 1)
+    first, last = statistics.mean(seconds[:quarter]), statistics.mean(seconds[-quarter:])
     print(
-        f"{name}: {statistics.mean(seconds):.2f} s a capture; the first {_SAMPLE} {first:.2f} s, "
+        f"{name}: {statistics.mean(seconds):.2f} s a capture; the first {quarter} {first:.2f} s, "
         f"the last {last:.2f} s ({last / first:.2f} times)"
     )
 
