@@ -80,3 +80,14 @@ printf('%.0f%%', 100::DOUBLE * ({{ ratio }}))
 format('{:,} ', ({{ count }})::BIGINT)
     || CASE {{ count }} WHEN 1 THEN '{{ noun }}' ELSE '{{ plural or noun ~ 's' }}' END
 {%- endmacro %}
+
+{# What a launch to an idle device takes at this time, by a row of model.clock_lags. #}
+{% macro lag_ns(lags, at_ns) -%}
+({{ lags }}.first_lag_ns + ({{ lags }}.drift_ratio * ({{ at_ns }} - {{ lags }}.origin_ns))::BIGINT)
+{%- endmacro %}
+
+{# The part of that which no dispatch explains: the least by which the device's clock is ahead. #}
+{% macro skew_ns(lags, at_ns) -%}
+{% set lag = lag_ns(lags, at_ns) %}
+(greatest({{ lag }} - {{ threshold('idle_gaps', 'short_ns') }}, 0) + least({{ lag }}, 0))
+{%- endmacro %}

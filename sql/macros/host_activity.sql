@@ -3,27 +3,38 @@
 
    Whatever fills more than half of a gap holds its middle. So time is cut into slots, and a gap is
    compared only with what touches the slot of its middle. #}
+{% import 'macros/answers.sql' as answers %}
 {% import 'macros/clock.sql' as clock %}
 
 {% macro during(gaps) -%}
-slots AS (
+on_host_clock AS MATERIALIZED (
+    SELECT
+      capture_id, device_id, next_index AS task_index, duration_ns,
+      gap.start_ns AS device_start_ns,
+      gap.start_ns - {{ answers.skew_ns('lags', 'gap.start_ns') }} AS start_ns,
+      gap.end_ns - {{ answers.skew_ns('lags', 'gap.end_ns') }} AS end_ns
+    FROM {{ gaps }} AS gap
+    LEFT JOIN {{ ref('model.clock_lags') }} AS lags USING (capture_id, device_id)
+  ),
+
+  slots AS (
     SELECT
       capture_id,
       min(start_ns) AS first_ns,
       max(end_ns) AS last_ns,
       min(duration_ns) // 2 AS shortest_ns,
       greatest((last_ns - first_ns) // 100000, 250000) AS slot_ns
-    FROM {{ gaps }}
+    FROM on_host_clock
     GROUP BY capture_id
   ),
 
   middles AS (
     SELECT
       capture_id, gap.device_id, gap.start_ns AS gap_start_ns, gap.end_ns AS gap_end_ns,
-      task.thread_id AS launching_thread_id,
+      device_start_ns, task.thread_id AS launching_thread_id,
       (gap.start_ns + gap.duration_ns // 2) // slot_ns AS slot
     FROM {{ ref('model.tasks') }} AS task
-    JOIN (SELECT *, next_index AS task_index FROM {{ gaps }}) AS gap USING (capture_id, task_index)
+    JOIN on_host_clock AS gap USING (capture_id, task_index)
     JOIN slots USING (capture_id)
   ),
 
@@ -72,7 +83,7 @@ slots AS (
     SELECT
       capture_id,
       device_id,
-      gap_start_ns AS start_ns,
+      device_start_ns AS start_ns,
       max({
         'is_own': thread_id IS NOT DISTINCT FROM launching_thread_id,
         'duration_ns': end_ns - span.start_ns,
@@ -86,7 +97,7 @@ slots AS (
     JOIN middles USING (capture_id, slot)
     WHERE least(end_ns, gap_end_ns) - greatest(span.start_ns, gap_start_ns)
       > (gap_end_ns - gap_start_ns) // 2
-    GROUP BY capture_id, device_id, gap_start_ns
+    GROUP BY capture_id, device_id, device_start_ns
   ),
 
   host_activity AS (

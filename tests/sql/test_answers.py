@@ -16,7 +16,7 @@ from opprof.etl.writer.operator import write_launches
 from opprof.etl.writer.scenario import Hop
 
 PARTS = "compute_ns, overlapped_communication_ns, exposed_communication_ns, copy_ns, idle_ns"
-OVERLAPS, CAUSES, GRAPH, UNNAMED, OPS, SKEWED, *RANDOM = range(9)
+OVERLAPS, CAUSES, GRAPH, UNNAMED, OPS, SKEWED, DRIFTING, BEHIND, *RANDOM = range(11)
 
 
 def run(scenario, device, kind, start, duration, stream=2, launched=None, name="Op", **op):
@@ -61,7 +61,7 @@ def graph(scenario):
 
 
 def devices():
-    scenario = machine(9, pid=1)
+    scenario = machine(11, pid=1)
     run(scenario, OVERLAPS, "kernel", 100, 100, core="MIX_AIC")
     run(scenario, OVERLAPS, "kernel", 120, 20, stream=3)
     run(scenario, OVERLAPS, "collective", 170, 80, stream=8)
@@ -91,6 +91,13 @@ def devices():
 
     for start in (6000, 6110, 6220):
         run(scenario, SKEWED, "kernel", start, 100, launched=start - 45)
+    # The device's clock gains 25 µs a second, and a launch takes 10. The last is queued for 60.
+    for launched, start in [(7000, 7010), (20_000_000, 20_000_510), (20_000_200, 20_000_710)]:
+        run(scenario, DRIFTING, "kernel", start, 100, launched=launched)
+    run(scenario, DRIFTING, "kernel", 20_000_812, 100, launched=20_000_252)
+    scenario.thread(10 * DRIFTING + 2).call("aclrtMalloc", 20_000_110 * US, 20_000_195 * US)
+    for start in (20_000_000, 20_000_200):
+        run(scenario, BEHIND, "kernel", start, 100, launched=start - 50_000)
     for device in RANDOM:
         for work in random_work(device):
             run(scenario, device, *work)
@@ -224,6 +231,22 @@ def test_a_kernel_whose_launch_is_lost_is_no_idle_time(rows):
 
 def test_a_steady_lag_between_the_clocks_does_not_hide_late_launches(rows):
     assert on(rows, SKEWED, "cause", "idle_gaps") == [("late_launch",)] * 2
+
+
+def test_clocks_that_drift_hide_no_late_launch_and_make_no_queue(rows):
+    assert on(rows, DRIFTING, "cause, host_call", "idle_gaps")[1:] == [
+        ("late_launch", "aclrtMalloc"),
+        ("dispatch", None),
+    ]
+    # Of the 510 µs of a launch, 30 could be its dispatch.
+    assert on(
+        rows, DRIFTING, "round(clock_skew_ns, -3), round(latency_ns, -3)", "launch_latency"
+    ) == [(0, 10), (480, 30), (480, 30), (480, 80)]
+
+
+def test_a_queue_that_never_empties_is_not_taken_for_drift(rows):
+    assert on(rows, BEHIND, "clock_skew_ns, latency_ns", "launch_latency") == [(0, 50_000)] * 2
+    assert on(rows, BEHIND, "cause", "idle_gaps") == [("device_wait",)]
 
 
 def test_launch_latency_is_the_call_and_then_the_queue(rows):

@@ -4,23 +4,13 @@
 {% import 'macros/answers.sql' as answers %}
 {% set short_ns = answers.threshold('idle_gaps', 'short_ns') %}
 WITH
-  -- The quickest launch shows what the way to an idle device takes, and how far the clocks differ.
-  lags AS (
-    SELECT
-      {{ answers.DEVICE }},
-      least(min(queued_ns), {{ answers.threshold('idle_gaps', 'lag_ns') }})::BIGINT AS lag_ns
-    FROM {{ ref('model.tasks') }}
-    WHERE execution_index IS NOT NULL AND queued_ns IS NOT NULL AND NOT is_replay
-    GROUP BY {{ answers.DEVICE }}
-  ),
-
   gaps AS (
     SELECT
       activity.*,
-      coalesce(lags.lag_ns, 0) AS lag_ns,
-      next_queued_ns - coalesce(lags.lag_ns, 0) AS ready_ns
+      coalesce({{ answers.lag_ns('lags', 'start_ns + duration_ns') }}, 0) AS lag_ns,
+      next_queued_ns - lag_ns AS ready_ns
     FROM {{ ref('model.activity') }} AS activity
-    LEFT JOIN lags USING ({{ answers.DEVICE }})
+    LEFT JOIN {{ ref('model.clock_lags') }} AS lags USING ({{ answers.DEVICE }})
     WHERE gap_ns IS NOT NULL
   )
 

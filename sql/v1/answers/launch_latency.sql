@@ -1,5 +1,6 @@
 -- How long each kernel took from its launch to its start. A long queue is healthy: the host is
--- ahead. A graph's replayed kernels have no launch of their own, and no rows.
+-- ahead. A graph's replayed kernels have no launch of their own, and no rows. If no call was
+-- recorded around a launch, the runtime's submission stands for its start and its return.
 -- Grain: one row per execution of a kernel whose launch was recorded.
 -- Key: task_key.
 -- Version: 1.
@@ -11,15 +12,18 @@ WITH
   launched AS (
     SELECT
       capture_id, device_id, task_index, description_id, stream_id, step_index, call_index,
-      start_ns, duration_ns
-    FROM {{ ref('model.tasks') }}
-    WHERE execution_index IS NOT NULL AND call_index IS NOT NULL AND NOT is_replay
+      thread_id, start_ns, duration_ns,
+      start_ns - queued_ns AS submitted_ns,
+      {{ answers.skew_ns('lags', 'start_ns') }} AS skew_ns
+    FROM {{ ref('model.tasks') }} AS task
+    LEFT JOIN {{ ref('model.clock_lags') }} AS lags USING (capture_id, device_id)
+    WHERE execution_index IS NOT NULL AND queued_ns IS NOT NULL AND NOT is_replay
   ),
 
   calls AS (
     {% for source in 'raw.api_event', 'model.paired_events' %}
     {{ 'UNION ALL\n    ' if not loop.first -}}
-    SELECT capture_id, stream_offset // 40 AS call_index, thread_id, begin_tick, end_tick
+    SELECT capture_id, stream_offset // 40 AS call_index, begin_tick, end_tick
     FROM {{ ref(source) }}
     WHERE level IN ({{ codes.ACL_LEVEL }}, {{ codes.MODEL_LEVEL }}, {{ codes.NODE_LEVEL }})
     {% endfor %}
@@ -29,11 +33,10 @@ WITH
   launches AS (
     SELECT
       launched.*,
-      calls.thread_id,
       {{ clock.to_ns('begin_tick', 'host') }} AS called_ns,
       {{ clock.to_ns('end_tick', 'host') }} AS returned_ns
     FROM calls
-    JOIN launched USING (capture_id, call_index)
+    RIGHT JOIN launched USING (capture_id, call_index)
     JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
   )
 
@@ -53,13 +56,17 @@ SELECT
   task.thread_id::BIGINT AS thread_id,
   {{ columns.step('task') }},
   -- When the call began, in ns since the Unix epoch.
-  task.called_ns AS launch_start_ns,
+  coalesce(task.called_ns, task.submitted_ns) AS launch_start_ns,
   -- How long the call took.
   task.returned_ns - task.called_ns AS launch_ns,
   -- From the call's return to the kernel's start; 0 if the kernel began first.
-  greatest(task.start_ns - task.returned_ns, 0) AS queue_ns,
-  -- From the call's start to the kernel's. It is negative where the two clocks disagree.
-  task.start_ns - task.called_ns AS latency_ns,
+  greatest(task.start_ns - task.skew_ns - coalesce(task.returned_ns, task.submitted_ns), 0)
+    AS queue_ns,
+  -- From the call's start to the kernel's.
+  task.start_ns - task.skew_ns - launch_start_ns AS latency_ns,
+  -- How far the device's clock was ahead of the host's at least, by the quickest launches. It has
+  -- been taken off `queue_ns` and `latency_ns`, and off no other time.
+  task.skew_ns AS clock_skew_ns,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'owner.origin_ns') }}
 FROM launches AS task
 JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
