@@ -70,9 +70,9 @@ def work_of(capture: CaptureInfo) -> str:
 def _facts(capture: CaptureInfo) -> list[tuple[str, str]]:
     rank = "" if capture.rank is None else f", rank {capture.rank}"
     coverage = [
-        f"{share.found:,} of {share.total:,} {share.measure.replace('_', ' ')}"
+        f"{share.found_count:,} of {share.total_count:,} {share.measure.replace('_', ' ')}"
         for share in capture.coverage
-        if share.total
+        if share.total_count
     ]
     issues = [
         f"{issue.severity.replace('_', ' ')}: {issue_line(issue)}" for issue in capture.issues

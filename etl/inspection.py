@@ -27,8 +27,8 @@ _CAPTURE_COLUMNS = (
 @dataclass(frozen=True)
 class Coverage:
     measure: str
-    found: int
-    total: int
+    found_count: int
+    total_count: int
 
 
 @dataclass(frozen=True)

@@ -56,8 +56,8 @@ class OpChange:
 class KernelChange:
     kernel: str
     status: Status
-    base_launches: int
-    new_launches: int
+    base_launch_count: int
+    new_launch_count: int
     base_mean_ns: float | None
     new_mean_ns: float | None
 

@@ -259,5 +259,5 @@ def test_replays_after_a_gap_in_the_log_are_not_numbered_or_mixed(tmp_path, load
 
     profile = load(tmp_path / "PROF")
 
-    runs = "SELECT offset_ns, duration_ns, run_number FROM collectives ORDER BY 1"
+    runs = "SELECT offset_ns, duration_ns, replay_number FROM collectives ORDER BY 1"
     assert (profile.rows(runs), "slices_missing" in profile.problems) == (survivors, True)

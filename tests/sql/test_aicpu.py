@@ -131,7 +131,7 @@ def test_a_fused_op_is_found_on_the_stream_of_a_captured_graph(load):
     scenario.execute(kernel, 2000, 800, core="AI_CPU")
     aicpu_hops(scenario, kernel, 2000, HOPS)
 
-    rows = load(scenario).rows("SELECT offset_ns, run_number FROM collectives ORDER BY 1")
+    rows = load(scenario).rows("SELECT offset_ns, replay_number FROM collectives ORDER BY 1")
 
     assert rows == [(1100, 1), (2100, 2)]
 

@@ -10,7 +10,7 @@ from opprof.etl.writer.operator import write_launches
 IDLE = dict.fromkeys(range(1, 2048), 0)
 MAP, COUNTS = "kernel0Stub.o.bbbmap.0", "kernel0.extra.0"
 BASIC_BLOCKS = """
-    SELECT function_name, address, instruction_count, run_count FROM basic_blocks
+    SELECT function_name, address, instruction_count, execution_count FROM basic_blocks
     ORDER BY basic_block_id
 """
 

@@ -5,7 +5,7 @@ WITH
     SELECT
       kernel,
       {% for side in ('base', 'new') %}
-      coalesce(max(launch_count) FILTER (side = '{{ side }}'), 0) AS {{ side }}_launches,
+      coalesce(max(launch_count) FILTER (side = '{{ side }}'), 0) AS {{ side }}_launch_count,
       round(max(mean_ns) FILTER (side = '{{ side }}'), 3) AS {{ side }}_mean_ns,
       {% endfor %}
     FROM {{ ref('diff.kernels') }}
@@ -14,7 +14,10 @@ WITH
 
 SELECT
   *,
-  CASE WHEN base_launches = 0 THEN 'new' WHEN new_launches = 0 THEN 'vanished' ELSE 'matched' END
-    AS status
+  CASE
+    WHEN base_launch_count = 0 THEN 'new'
+    WHEN new_launch_count = 0 THEN 'vanished'
+    ELSE 'matched'
+  END AS status
 FROM paired
 ORDER BY kernel

@@ -50,7 +50,7 @@ SELECT
   capture.relative_path,
   -- When collection began, in UTC. An operator capture has no wall clock.
   {{ columns.timestamp('host.start_ns') }} AS captured_at,
-  -- When collection began, in ns since the Unix epoch. Every `offset_ns` counts from here.
+  -- When collection began, in ns since the Unix epoch. The timeline's `offset_ns` count from here.
   host.start_ns,
   -- When collection ended; NULL if the profiler was killed.
   host.end_ns,

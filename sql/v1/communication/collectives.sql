@@ -18,7 +18,7 @@ SELECT
   -- How many ops the group had launched on this device since collection began.
   op.sequence_number,
   -- Which replay of a graph's op it is, from 1.
-  op.run_number::INTEGER AS run_number,
+  op.run_number::INTEGER AS replay_number,
   -- This device's rank within the group.
   op.local_rank::BIGINT AS group_rank,
   -- The ranks in the group.

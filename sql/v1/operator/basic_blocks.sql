@@ -22,8 +22,8 @@ SELECT
   -- Its instructions.
   basic_block.instruction_count,
   -- How often it ran, on all cores together; NULL if that was not counted.
-  basic_block.run_count,
-  -- The instructions that those runs executed.
+  basic_block.run_count AS execution_count,
+  -- The instructions that it executed in all.
   TRY_CAST(basic_block.run_count::HUGEINT * basic_block.instruction_count AS BIGINT)
     AS executed_instruction_count
 FROM {{ ref('model.mapped_basic_blocks') }} AS basic_block
