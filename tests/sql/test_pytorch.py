@@ -229,6 +229,16 @@ def test_lost_marks_give_no_kernel_to_a_neighbour(ask):
     ]
 
 
+def test_ranges_that_end_before_the_queued_kernels_are_reported(load):
+    scenario = PyTorchScenario(Machine(level=0))
+    scenario.torch.range("kept", 100, 200)
+    for number, at in enumerate((110, 1110), 1):
+        scenario.torch.queue("op", number, (at, at + 10), (at + 200, at + 300))
+        scenario.kernel("Add", at + 300, 10, launched=at + 250)
+
+    assert load(scenario).issues == [("warning", "kernels_after_ranges", 1)]
+
+
 def test_recomputation_and_asynchronous_ranges_mislead_no_link(ask):
     query = """
         SELECT op.name, forward.name, forward.depth FROM @torch_ops op

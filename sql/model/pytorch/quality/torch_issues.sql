@@ -22,6 +22,10 @@ WITH
     GROUP BY ALL
   ),
 
+  last_ranges AS (
+    SELECT capture_id, max(end_ns) AS last_ns FROM {{ ref('model.torch_ops') }} GROUP BY ALL
+  ),
+
   counts AS (
     SELECT capture_id, 'garbled_records' AS code, path, record_count
     FROM garbled
@@ -32,6 +36,13 @@ WITH
     UNION ALL
     SELECT capture_id, 'kernels_without_marks', 'FRAMEWORK/torch.op_mark', count(*)
     FROM {{ ref('model.unmarked_kernels') }}
+    GROUP BY ALL
+    UNION ALL
+    SELECT capture_id, 'kernels_after_ranges', 'FRAMEWORK/torch.op_range', count(*)
+    FROM {{ ref('model.torch_work') }} AS launch
+    JOIN last_ranges USING (capture_id)
+    JOIN {{ ref('model.tasks') }} AS task USING (capture_id, task_index)
+    WHERE is_kernel AND task.thread_id <> launch.thread_id AND asked_ns > last_ns
     GROUP BY ALL
     UNION ALL
     SELECT capture_id, 'python_names_missing', 'FRAMEWORK/torch.python_tracer_hash', count(*)
