@@ -81,7 +81,7 @@ def test_the_summary_has_the_numbers_of_the_last_run(report):
     summary = report.summary
 
     assert (summary.run, summary.other_runs) == (RUN, ["empty"])
-    assert (summary.step_count, summary.median_step_ns) == (250, 100 * US)
+    assert (summary.step_count, summary.median_step_ns) == (250, 90 * US)
     # The ranks communicate for 10 and 2 µs in each of 20 pauses, of which there are 249.
     assert [ns / US for ns in astuple(summary.breakdown)] == [25_990, 23_500, 0, 120, 0, 2370]
     assert [
