@@ -6,8 +6,9 @@ WITH
       code,
       count(*) AS issue_count,
       CASE WHEN count(record_count) = count(*) THEN sum(record_count) END AS record_count,
-      min(concat_ws(': ', path, message)) AS example
-    FROM {{ ref('v1.load_issues') }}
+      min(concat_ws('/', capture.name, issue.path) || ': ' || message) AS example
+    FROM {{ ref('v1.load_issues') }} AS issue
+    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
     WHERE severity = 'data_loss'
     GROUP BY ALL
   )

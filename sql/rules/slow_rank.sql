@@ -12,11 +12,30 @@ WITH
       {% endfor %}
     FROM devices
     LEFT JOIN {{ ref('v1.slow_ranks') }} AS slow USING (run, rank)
+  ),
+
+  members AS (
+    SELECT {{ DEVICE }}, group_hash, min(local_rank) AS local_rank, max(rank_count) AS rank_count
+    FROM {{ ref('model.collectives') }}
+    GROUP BY ALL
+  ),
+
+  -- Waiting for a rank that is not loaded looks like a transfer.
+  short_of_peers AS (
+    SELECT DISTINCT {{ DEVICE }}, true AS is_short_of_peers
+    FROM members
+    JOIN devices USING ({{ DEVICE }})
+    QUALIFY count(DISTINCT coalesce(rank, local_rank)) OVER (PARTITION BY run, group_hash)
+      < rank_count
   )
 
 SELECT
   {{ DEVICE }},
-  CASE WHEN NOT has_timeline THEN 'timeline' WHEN is_slow IS NULL THEN 'peers' END AS lack,
+  CASE
+    WHEN NOT has_timeline THEN 'timeline'
+    WHEN is_slow IS NULL THEN 'peers'
+    WHEN NOT is_slow THEN 'ranks'
+  END AS lack,
   CASE WHEN is_slow THEN 'rank ' || rank END AS subject,
   CASE WHEN is_slow THEN delay_ns END AS at_stake_ns,
   CASE WHEN is_slow THEN delay_ratio END AS at_stake_ratio,
@@ -29,4 +48,5 @@ SELECT
     {{ percent('usual_compute') }}, {{ percent('usual_idle') }}
   ), '') AS evidence
 FROM ranks
-WHERE is_slow IS NULL OR is_slow AND is_chosen
+LEFT JOIN short_of_peers USING ({{ DEVICE }})
+WHERE CASE WHEN is_slow THEN is_chosen ELSE is_slow IS NULL OR is_short_of_peers END

@@ -1,15 +1,19 @@
 -- Small communication ops and copies, whose time is mostly overhead. An op counts with the shortest
--- duration of its like, which has the least waiting in it. Time behind kernels is not at stake.
+-- duration of its like on any rank, which has the least waiting in it. Time behind kernels is not
+-- at stake.
 WITH
   collectives AS (
     SELECT
       {{ DEVICE }},
       element_count::DOUBLE * sizes.size_bytes AS size_bytes,
       count(*) AS transfer_count,
-      count(*) * min(duration_ns) AS transfer_ns
+      count(*) * min(min(duration_ns)) OVER (
+        PARTITION BY run, group_hash, op_type, element_count, sizes.size_bytes
+      ) AS transfer_ns
     FROM {{ ref('model.collectives') }} AS op
+    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
     LEFT JOIN {{ ref('data.element_sizes') }} AS sizes USING (data_type)
-    GROUP BY {{ DEVICE }}, group_hash, op_type, element_count, sizes.size_bytes
+    GROUP BY {{ DEVICE }}, run, group_hash, op_type, element_count, sizes.size_bytes
   ),
 
   transfers AS MATERIALIZED (
@@ -37,7 +41,7 @@ SELECT
   subject,
   least(small_ns, CASE subject WHEN 'copies' THEN copy_ns ELSE exposed_ns END) AS at_stake_ns,
   format(
-    '{:,} {} moved less than {} each, {} on average, and took {} without their waiting.',
+    '{:,} {} moved less than {} each, {} on average, and would take {} even at their quickest.',
     small_count::BIGINT, subject, format_bytes(limit_bytes::BIGINT),
     format_bytes(mean_bytes::BIGINT), {{ time('small_ns') }}
   ) AS evidence

@@ -77,6 +77,20 @@ def faulty():
     return scenario
 
 
+def waiting():
+    """Small ops wait for a slow rank. The second group's slow rank is not in the capture."""
+    scenario = machine(4, pid=5)
+    on = [Worker(scenario, device) for device in range(4)]
+    for _ in range(25):
+        on[0].kernel(duration=100)
+        on[1].kernel(duration=300)
+        meet(on[:2], 5, size_bytes=1024)
+        for worker in on[2:]:
+            worker.kernel()
+            worker.all_reduce(200, 5, group="three", rank_count=3)
+    return scenario
+
+
 def compiling_and_damaged():
     scenario = machine(1, pid=3)
     worker = Worker(scenario, 0)
@@ -126,7 +140,7 @@ def launches():
 @pytest.fixture(scope="module")
 def findings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("findings")
-    for scenario in (healthy, faulty, compiling_and_damaged, bare):
+    for scenario in (healthy, faulty, waiting, compiling_and_damaged, bare):
         scenario().write(folder / scenario.__name__ / "PROF_1")
     write_launches(folder / "operator/OPPROF_1", *launches())
     etl.load(sorted(folder.iterdir()), db=folder / "profile.duckdb", jobs=1)
@@ -187,6 +201,15 @@ def test_the_peers_of_a_faulty_device_are_not_blamed(findings):
     assert blamed == {device for run, device, *_ in PLANTED if run == "faulty"}
 
 
+def test_waiting_is_no_small_transfer_and_an_absent_rank_no_sign_of_health(findings):
+    found = having(findings, run="waiting", status="found")
+    unchecked = having(findings, run="waiting", rule="slow_rank", status="not_checked")
+
+    assert [(row["rule"], row["device_id"]) for row in found] == [("slow_rank", 1)]
+    assert [row["device_id"] for row in unchecked] == [2, 3]
+    assert "not in the run" in unchecked[0]["evidence"]
+
+
 def test_each_pipe_has_its_own_advice(findings):
     pipes = having(findings, rule="bounding_pipe", status="found")
 
@@ -209,6 +232,7 @@ def test_lost_data_comes_first_and_compiling_is_found(findings):
         ("data_loss", "launches_with_task", "medium", None),
         ("online_compilation", "aclopCompileAndExecuteV2", "low", 20 * 3 * US),
     ]
+    assert found[0]["evidence"].startswith("PROF_1")
 
 
 def test_a_rule_that_lacks_its_input_says_so(findings):

@@ -89,7 +89,7 @@ SELECT
   coalesce(compared_count, 0) AS compared_count,
   -- The time over which those ran.
   compared_ns,
-  -- Their time after the last rank had arrived.
+  -- Their time after the last of the loaded ranks had arrived.
   transfer_ns,
   -- Their time before that. With `transfer_ns` it makes up their durations.
   wait_ns,
