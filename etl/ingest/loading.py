@@ -16,6 +16,7 @@ from opprof.etl.database.connection import (
     DEFAULT_DB,
     StrPath,
     is_database,
+    log_of,
     scratch_beside,
     transaction,
     writing,
@@ -137,6 +138,12 @@ def load(
                 workers = stack.enter_context(local_workers(count, limits, result.warnings))
             loader = Loader(connection, options, result, failures)
             Queue(loader, workers, limits, scratch).run(sources, progress)
+        # DuckDB says nothing when the checkpoint that closes a file fails.
+        if (log := log_of(Path(db).resolve())).exists():
+            result.warnings.append(
+                f"Some of what was loaded is only in {log}. Is the disk full? "
+                f"Keep that file beside {db}, and in any copy, until a later load takes it in."
+            )
     takes_them = any(loaded.capture.kind == "operator" for loaded in result.captures)
     are_merged = any(isinstance(source, Path) and not is_archive(source) for source in sources)
     if for_operators.stored and result.captures and (are_merged or not takes_them):

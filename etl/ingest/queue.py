@@ -102,6 +102,11 @@ class Queue:
     def _up_to_date(self, db: Path, scratch: Path) -> Path:
         """The input is never written to, so one of another version is upgraded as a copy."""
         with reading(db) as connection:
+            if not connection.sql("FROM opprof_raw.captures LIMIT 1").fetchall():
+                raise CaptureError(
+                    f"{db} holds no capture. If it is a copy, and a .wal file lies beside the "
+                    "original, copy that too."
+                )
             if is_current(connection, default_catalogue()):
                 return db
         copy = scratch / "upgraded.duckdb"

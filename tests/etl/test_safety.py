@@ -1,6 +1,7 @@
 """A load, an export or a removal that is cut short, and work within limits."""
 
 import resource
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
+from opprof.etl.blank import blank_database
 
 OPPROF = Path(sys.executable).with_name("opprof")
 KILLED_LOAD = """
@@ -67,6 +69,18 @@ def test_a_load_that_runs_out_of_disk_keeps_what_was_there(tmp_path, load):
     assert "Cannot write" in failed.stderr and "File too large" in failed.stderr
     etl.load(job, db=db)
     assert sorted(kernel_counts(db)) == [(1,), (2100,)]
+
+
+def test_captures_that_are_left_in_the_log_are_not_lost_in_silence(tmp_path):
+    one_kernel().write(tmp_path / "PROF_1")
+
+    done = with_little_disk(tmp_path, blank_database().stat().st_size, "load", "PROF_1")
+
+    assert (done.returncode, "profile.duckdb.wal" in done.stderr) == (0, True)
+    alone = shutil.copy(tmp_path / "profile.duckdb", tmp_path / "alone.duckdb")
+    with pytest.raises(etl.LoadError, match=r"alone.duckdb holds no capture.*\.wal") as failed:
+        etl.load([alone, tmp_path / "profile.duckdb"], db=tmp_path / "merged.duckdb")
+    assert len(failed.value.result.captures) == 1
 
 
 def test_an_export_that_runs_out_of_disk_leaves_no_partial_file(tmp_path, load):
