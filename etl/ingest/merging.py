@@ -13,7 +13,10 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.capture import SourceFile
 from opprof.etl.database import raw
+from opprof.etl.database.connection import reading
+from opprof.etl.database.limits import Limits
 from opprof.etl.database.quoting import literal
+from opprof.etl.errors import DatabaseError
 from opprof.etl.ingest.options import LoadOptions
 from opprof.etl.ingest.storing import correlate, register
 from opprof.etl.progress import no_progress
@@ -72,3 +75,15 @@ def captures_in(
         # After a failed write the connection is broken, and the first error is the cause.
         with suppress(duckdb.Error):
             connection.execute(f'DETACH "{_SOURCE}"')
+
+
+@contextmanager
+def blamed_if_damaged(source: Path, limits: Limits) -> Iterator[None]:
+    """DuckDB does not say which file has a bad block, so after a failure `source` is read alone."""
+    try:
+        yield
+    except (duckdb.Error, DatabaseError):
+        with reading(source, limits) as connection:
+            for table in sorted(raw.capture_tables(connection)):
+                connection.sql(f"SELECT max(hash(COLUMNS(*))) FROM {table}").fetchall()
+        raise

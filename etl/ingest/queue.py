@@ -19,6 +19,7 @@ from opprof.etl.database.swapping import copied
 from opprof.etl.discovery import Found, find_captures, raw_tables
 from opprof.etl.errors import CaptureError, DatabaseError
 from opprof.etl.ingest.loader import Loader
+from opprof.etl.ingest.merging import blamed_if_damaged
 from opprof.etl.ingest.staging import Work
 from opprof.etl.ingest.workers import Workers
 from opprof.etl.progress import Progress, part_of
@@ -94,7 +95,8 @@ class Queue:
         scratch = self._new_folder()
         with self.loader.noting_failure():
             try:
-                self.loader.merge(self._up_to_date(db, scratch), progress)
+                with blamed_if_damaged(db, self.limits):
+                    self.loader.merge(self._up_to_date(db, scratch), progress)
             except DatabaseError as error:
                 raise CaptureError(str(error)) from error
         shutil.rmtree(scratch)

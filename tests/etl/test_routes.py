@@ -149,17 +149,30 @@ def test_another_versions_database_is_merged_from_its_records_and_left_as_it_was
     assert older.read_bytes() == before
 
 
+def with_a_bad_block(db, copy):
+    """It is in a table's rows, so the file still opens."""
+    with etl.connect(db) as connection:
+        query = "SELECT max(block_id) FROM pragma_storage_info('opprof_raw.files')"
+        ((block,),) = connection.sql(query).fetchall()
+    content = bytearray(db.read_bytes())
+    content[3 * 4096 + block * 2**16 + 100] ^= 0xFF
+    copy.write_bytes(content)
+
+
 def test_a_database_that_cannot_be_merged_stops_no_other(serial_db, tmp_path, db):
-    foreign, newer, cut = (tmp_path / f"{name}.duckdb" for name in ("foreign", "newer", "cut"))
+    names = ("foreign", "newer", "cut", "corrupt")
+    foreign, newer, cut, corrupt = (tmp_path / f"{name}.duckdb" for name in names)
+    with_a_bad_block(serial_db, corrupt)
     shutil.copy(serial_db, newer)
     cut.write_bytes(serial_db.read_bytes()[:1_000_000])
     with duckdb.connect(foreign), duckdb.connect(newer) as connection:
         connection.execute("UPDATE opprof_raw.format SET format_version = 99")
 
     with pytest.raises(etl.LoadError) as failed:
-        etl.load([foreign, newer, cut, serial_db], db=db)
+        etl.load([foreign, newer, cut, corrupt, serial_db], db=db)
 
     causes = ["foreign.duckdb is not an opprof database", "newer.duckdb has format 99", str(cut)]
+    causes += [str(corrupt)]
     assert all(cause in text for cause, text in zip(causes, failed.value.failures, strict=True))
     assert statuses(failed.value.result) == ["loaded"] * 3
     with pytest.raises(etl.UsageError, match="into itself"):
