@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +21,7 @@ from opprof.etl.database.connection import (
 )
 from opprof.etl.database.quoting import identifier
 from opprof.etl.database.schema import bring_up_to_date
+from opprof.etl.database.swapping import put_in_place
 from opprof.etl.discovery import raw_tables
 from opprof.etl.errors import UsageError
 from opprof.etl.inspection import CaptureInfo, describe_capture
@@ -90,5 +90,4 @@ def _compact(connection: DuckDBPyConnection, path: Path) -> None:
             COPY FROM DATABASE {identifier(name)} TO opprof_copy;
             DETACH opprof_copy
         """)
-        shutil.copymode(path, copy)
-        copy.replace(path)
+        put_in_place(copy, path)

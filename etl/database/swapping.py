@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -35,9 +36,20 @@ def swapped(db: Path) -> Iterator[Path]:
         yield copy
         if log_of(copy).exists():
             raise DatabaseError(f"Cannot finish the copy of {path}. Is the disk full?")
-        shutil.copymode(path, copy)
         log_of(path).unlink(missing_ok=True)
-        copy.replace(path)
+        put_in_place(copy, path)
+
+
+def put_in_place(copy: Path, path: Path) -> None:
+    """Replace `path`, and keep its mode, group and owner as far as this process may."""
+    old = path.stat()
+    shutil.copymode(path, copy)
+    if hasattr(os, "chown"):
+        # Apart, since a member may set the group, but only root the owner.
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(copy, owner, group)
+    copy.replace(path)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """`load --swap`, while a dashboard has the file open."""
 
+import os
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -42,7 +43,6 @@ def second(tmp_path):
 
 def test_a_reader_keeps_the_old_file_and_the_next_one_gets_the_new(profile, second):
     db = profile.db
-    db.chmod(0o640)
 
     with dashboard(db) as count_launches:
         with pytest.raises(etl.DatabaseError, match="--swap"):
@@ -51,8 +51,21 @@ def test_a_reader_keeps_the_old_file_and_the_next_one_gets_the_new(profile, seco
 
         assert profile.column("SELECT name FROM launches ORDER BY 1") == ["First", "Second"]
         assert count_launches() == 1
-    assert db.stat().st_mode & 0o777 == 0o640
     assert [path.name for path in db.parent.iterdir() if "profile" in path.name] == [db.name]
+
+
+def test_a_file_that_is_replaced_keeps_its_mode_owner_and_group(profile, second):
+    db = profile.db
+    owners = (
+        (1234, 5678) if os.geteuid() == 0 else (os.geteuid(), max(os.getegid(), *os.getgroups(), 0))
+    )
+    db.chmod(0o640)
+    os.chown(db, *owners)
+
+    etl.load(second, db=db, swap=True)
+    etl.remove(second.name, db=db)
+
+    assert (db.stat().st_mode & 0o777, db.stat().st_uid, db.stat().st_gid) == (0o640, *owners)
 
 
 def test_a_holder_that_can_write_is_not_swapped_out(profile, second):
