@@ -30,6 +30,7 @@ from opprof.etl.ingest.cluster import dask_workers
 from opprof.etl.ingest.loader import Loader, LoadResult
 from opprof.etl.ingest.options import LoadOptions
 from opprof.etl.ingest.queue import Queue, Source
+from opprof.etl.ingest.runs import run_warnings
 from opprof.etl.ingest.workers import job_count, local_workers
 from opprof.etl.operator.metrics import ReplayMode
 from opprof.etl.operator.options import (
@@ -138,6 +139,9 @@ def load(
                 workers = stack.enter_context(local_workers(count, limits, result.warnings))
             loader = Loader(connection, options, result, failures)
             Queue(loader, workers, limits, scratch).run(sources, progress)
+            if run is None and len(given) > 1:
+                ids = [loaded.capture.capture_id for loaded in result.captures]
+                result.warnings.extend(run_warnings(connection, ids))
         # DuckDB says nothing when the checkpoint that closes a file fails.
         if (log := log_of(Path(db).resolve())).exists():
             result.warnings.append(
