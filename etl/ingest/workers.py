@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import multiprocessing
+import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from opprof.etl.archives import is_archive
@@ -18,8 +21,6 @@ from opprof.etl.ingest.staging import Work, stage
 
 MOST_JOBS = 256
 _FEWEST_CAPTURES_WORTH_JOBS = 4
-_IDLE_SECONDS = 30
-"""After which a process ends, so that none outlives a load that was killed."""
 
 Awaited = Callable[[], bool]
 """Waits for a capture. False means that it was not staged, and is left to the writer."""
@@ -72,8 +73,21 @@ def local_workers(count: int, limits: Limits, warnings: list[str]) -> Iterator[W
         return wait
 
     bare_database()  # or else each job would build it
-    pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS)
-    try:
-        yield Workers(count, limits, submit)
-    finally:
-        pool.shutdown(kill_workers=True)
+    lifeline, held_end = multiprocessing.Pipe(duplex=False)
+    with lifeline, held_end:
+        pool = ProcessPoolExecutor(count, initializer=_end_with_parent, initargs=(lifeline,))
+        try:
+            yield Workers(count, limits, submit)
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+def _end_with_parent(lifeline: Connection) -> None:
+    """Nothing is sent. The pipe closes when the parent ends, even if that is killed."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

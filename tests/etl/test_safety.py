@@ -22,7 +22,7 @@ def progress(text, share):
     if text == sys.argv[1]:
         os.kill(os.getpid(), signal.SIGKILL)
 
-etl.load("job", progress=progress)
+etl.load("job", jobs=int(sys.argv[2]), progress=progress)
 """
 
 
@@ -44,13 +44,18 @@ def with_little_disk(folder, file_bytes, *arguments):
     )
 
 
-@pytest.mark.parametrize("moment", ["Decoding PROF_2", "Correlating PROF_2"])
-def test_a_killed_load_leaves_whole_captures_and_the_next_completes_it(tmp_path, moment):
+@pytest.mark.parametrize(
+    ("moment", "jobs"),
+    [("Decoding PROF_2", "1"), ("Correlating PROF_2", "1"), ("Waiting for PROF_2", "2")],
+)
+def test_a_killed_load_leaves_whole_captures_and_the_next_completes_it(tmp_path, moment, jobs):
     for pid in (1, 2):
         one_kernel(pid=pid).write(tmp_path / f"job/PROF_{pid}")
     db = tmp_path / "profile.duckdb"
 
-    killed = subprocess.run([sys.executable, "-c", KILLED_LOAD, moment], cwd=tmp_path)
+    # Jobs share the output, so this returns only once they have ended too.
+    command = [sys.executable, "-c", KILLED_LOAD, moment, jobs]
+    killed = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=50)
 
     assert (killed.returncode, kernel_counts(db)) == (-9, [(1,)])
     again = etl.load(tmp_path / "job", db=db)
