@@ -70,12 +70,24 @@ class ClusterTraces:
     def drafts(self, draft: Path, progress: Progress) -> Iterator[tuple[str, int]]:
         """Write each run's trace to `draft`, and yield its file's name and its number of events."""
         members = [_Member(*row) for row in self._rows("export.cluster_members")]
+        self._warn_of_absent_ranks(members)
         leads = self._rows("export.clock_leads") if self.align_clocks else []
         moves = shifts([member.capture_id for member in members], (Lead(*row) for row in leads))
         for _, of_run in groupby(members, lambda member: member.run):
             run = list(of_run)
             if event_count := self._write(run, moves, draft, progress):
                 yield f"cluster_trace_{run[0].file_stem}.json" + ".gz" * self.gzip, event_count
+
+    def _warn_of_absent_ranks(self, members: list[_Member]) -> None:
+        ranks = {rank for member in members for _, rank in member.devices if rank is not None}
+        absent = [
+            str(first) if first == last else f"{first}-{last}"
+            for first, last in self.ranks
+            if not any(first <= rank <= last for rank in ranks)
+        ]
+        # If all are absent, each run says that it gets no trace.
+        if 0 < len(absent) < len(self.ranks):
+            self.warnings.append(f"No rank matches {', '.join(absent)}.")
 
     def _rows(self, template: str) -> list[tuple[Any, ...]]:
         """Those of the whole database."""

@@ -95,6 +95,11 @@ def export(
         chosen = Selection.of(only, connection)
         if (rank_ranges or align_clocks) and not chosen.has_cluster_trace:
             raise UsageError(f"--ranks and --align-clocks need --only {CLUSTER_TRACE}.")
+        if (cut or gzip) and not chosen.has_trace:
+            raise UsageError(
+                "--window, --steps, --devices, --lanes and --gzip apply only to traces, and --only "
+                "names none. To filter a view, use `opprof sql`."
+            )
         clusters = ClusterTraces(
             connection, catalogue_for, cut, rank_ranges, align_clocks, absolute_time, gzip
         )

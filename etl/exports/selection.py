@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.database.quoting import identifier
 from opprof.etl.database.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
-from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, Report
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, Report, Trace
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,11 @@ class Selection:
     views: dict[str, str] = field(default_factory=dict)
     """Each as SQL names it, by the name that it was asked for."""
     has_cluster_trace: bool = False
+
+    @property
+    def has_trace(self) -> bool:
+        """One that can be cut and compressed."""
+        return self.has_cluster_trace or any(isinstance(report, Trace) for report in self.reports)
 
     @classmethod
     def of(cls, only: str | Iterable[str] | None, connection: DuckDBPyConnection) -> Selection:

@@ -100,10 +100,10 @@ def test_clocks_are_aligned_through_the_ranks_between(aligned):
 
 
 def test_ranks_and_steps_choose_a_part_that_keeps_its_own_clocks(db, tmp_path):
-    result = etl.export(tmp_path, db=db, only="cluster_trace", ranks="0,2", steps=2)
+    result = etl.export(tmp_path, db=db, only="cluster_trace", ranks="0,2,9", steps=2)
 
     assert ops(result.files[0].path) == {("Rank 0", "Op2"): 27, ("Rank 2", "Op2"): 5_000_027}
-    assert result.warnings == []
+    assert result.warnings == ["No rank matches 9."]
 
 
 def test_a_window_counts_on_the_aligned_clock(db, tmp_path):
@@ -127,6 +127,9 @@ def test_ranks_that_are_not_there_or_have_no_trace_to_choose_from_say_so(db, tmp
     assert (result.files, len(result.warnings)) == ([], 1)
     with pytest.raises(etl.UsageError, match="need --only cluster_trace"):
         etl.export(tmp_path, db=db, ranks=0)
+    for option in ({"steps": 1}, {"gzip": True}):
+        with pytest.raises(etl.UsageError, match="only to traces"):
+            etl.export(tmp_path, db=db, only="kernels,op_summary", **option)
 
 
 def altered(db, folder, statements, ranks):
