@@ -96,6 +96,7 @@ class _Walk:
     def __init__(self) -> None:
         self.reports: list[Path] = []
         self.archives: list[Path] = []
+        self.databases: list[Path] = []
         self.failures: list[str] = []
         self._seen: set[Path] = set()
         self._claimed: set[Path] = set()
@@ -129,6 +130,8 @@ class _Walk:
                 yield from self.captures(child, depth + 1)
             elif is_archive(child):
                 self.archives.append(child)
+            elif child.suffix == ".duckdb":
+                self.databases.append(child)
             elif _VENDOR_OUTPUT.fullmatch(child.name):
                 self.reports.append(child)
 
@@ -151,6 +154,9 @@ def _why_nothing(top: Path, walk: _Walk) -> str:
             f"{top} holds the vendor's reports ({reports[0].name}) but no raw data. Copy the whole "
             "PROF_* folder with its host/ and device_*/, or the OPPROF_* folder with its dump/."
         )
+    if walk.databases:
+        pattern = walk.databases[0].with_name("*.duckdb")
+        return f"{top} holds no capture's folder, but databases. To merge them, give {pattern}."
     return (
         f"{top} holds no capture. A capture is a PROF_* folder with host/ or device_*/ inside, "
         "an OPPROF_* folder with dump/, or a *_ascend_pt folder with FRAMEWORK/."

@@ -27,6 +27,8 @@ STORAGE_FORMAT = {"storage_compatibility_version": _STORAGE_VERSION}
 # A quarter of the usual size, since each of the many small tables takes a block of its own.
 _BLOCK_BYTES = 2**16
 
+NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too large")
+
 _BULK_WORK = {
     # Uncommitted tables look empty to the planner, which then picks a quadratic join.
     "asof_loop_join_threshold": 0,
@@ -35,6 +37,10 @@ _BULK_WORK = {
     "autoinstall_known_extensions": False,
     "enable_progress_bar": False,
 }
+
+
+class ForeignFileError(DatabaseError):
+    """Its advice is about --db, so a merge gives its own."""
 
 
 def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
@@ -210,7 +216,7 @@ def _require_opprof(connection: DuckDBPyConnection, path: Path) -> None:
 
 
 def _not_ours(path: Path) -> DatabaseError:
-    return DatabaseError(
+    return ForeignFileError(
         f"{path} is not an opprof database. "
         "Name one that `opprof load` made, or a new file, with --db."
     )
@@ -241,6 +247,6 @@ def _explain(message: str, path: Path, to_write: bool) -> str:
         return f"{path} is open in another process. {way_out}"
     if "different configuration" in message or "file handle conflict" in message:
         return f"{path} is open in another connection of this process. {way_out}"
-    if full := re.search("No space left on device|Disk quota exceeded|File too large", message):
+    if full := NO_ROOM.search(message):
         return f"Cannot write to {path}: {full[0]}. It keeps the captures that were finished."
     return f"DuckDB failed on {path}: {message.splitlines()[0]}"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import duckdb
 
-from opprof.etl.database.connection import explained, log_of, reading, scratch_of
+from opprof.etl.database.connection import NO_ROOM, explained, log_of, reading, scratch_of
 from opprof.etl.errors import DatabaseError
 
 
@@ -32,10 +32,18 @@ def swapped(db: Path) -> Iterator[Path]:
     path = db.resolve()
     scratch = scratch_of(path)
     copy = scratch / path.name
-    with explained(path), reading(path), _claimed(scratch, path), copied(path, copy):
+    with (
+        _told_of(path),
+        explained(path),
+        reading(path),
+        _claimed(scratch, path),
+        copied(path, copy),
+    ):
         yield copy
         if log_of(copy).exists():
-            raise DatabaseError(f"Cannot finish the copy of {path}. Is the disk full?")
+            raise DatabaseError(
+                f"Cannot finish the copy of {path}. Is the disk full? The file is unchanged."
+            )
         log_of(path).unlink(missing_ok=True)
         put_in_place(copy, path)
 
@@ -50,6 +58,19 @@ def put_in_place(copy: Path, path: Path) -> None:
             with suppress(OSError):
                 os.chown(copy, owner, group)
     copy.replace(path)
+
+
+@contextmanager
+def _told_of(path: Path) -> Iterator[None]:
+    """The copy is thrown away with whatever it held, so a full disk is told of the user's file."""
+    try:
+        yield
+    except DatabaseError as error:
+        if full := NO_ROOM.search(str(error)):
+            raise DatabaseError(
+                f"Cannot write a copy of {path}: {full[0]}. The file is unchanged."
+            ) from error
+        raise
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from opprof.etl.archives import is_archive, unpack
 from opprof.etl.database.catalogue import default_catalogue
-from opprof.etl.database.connection import reading, transaction, writing
+from opprof.etl.database.connection import ForeignFileError, reading, transaction, writing
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date, is_current
 from opprof.etl.database.swapping import copied
@@ -97,6 +97,10 @@ class Queue:
             try:
                 with blamed_if_damaged(db, self.limits):
                     self.loader.merge(self._up_to_date(db, scratch), progress)
+            except ForeignFileError as error:
+                raise CaptureError(
+                    f"{db} is not an opprof database. Give one that `opprof load` made."
+                ) from error
             except DatabaseError as error:
                 raise CaptureError(str(error)) from error
         shutil.rmtree(scratch)

@@ -194,6 +194,7 @@ def test_unusable_metadata_is_named_and_leaves_no_database(capture, db, file, ke
     [
         ("nowhere", "does not exist"),
         ("empty", "holds no capture"),
+        ("hosts", r"give .*hosts/\*\.duckdb"),
         ("reports", r"vendor's reports \(op_summary_1.csv\) but no raw data"),
         ("reports/op_summary_1.csv", "is a file"),
         ("job/PROF_1/device_0", "only part of a capture"),
@@ -201,6 +202,8 @@ def test_unusable_metadata_is_named_and_leaves_no_database(capture, db, file, ke
 )
 def test_a_path_without_a_capture_says_what_it_is(tmp_path, capture, db, path, message):
     (tmp_path / "empty").mkdir()
+    (tmp_path / "hosts").mkdir()
+    (tmp_path / "hosts/host0.duckdb").touch()
     (tmp_path / "reports").mkdir()
     (tmp_path / "reports/op_summary_1.csv").touch()
 

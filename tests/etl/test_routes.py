@@ -174,6 +174,7 @@ def test_a_database_that_cannot_be_merged_stops_no_other(serial_db, tmp_path, db
     causes = ["foreign.duckdb is not an opprof database", "newer.duckdb has format 99", str(cut)]
     causes += [str(corrupt)]
     assert all(cause in text for cause, text in zip(causes, failed.value.failures, strict=True))
+    assert "--db" not in str(failed.value)
     assert statuses(failed.value.result) == ["loaded"] * 3
     with pytest.raises(etl.UsageError, match="into itself"):
         etl.load(db, db=db)

@@ -72,6 +72,8 @@ def test_a_load_that_runs_out_of_disk_keeps_what_was_there(tmp_path, load):
 
     assert (failed.returncode, kernel_counts(db)) == (1, [(1,)])
     assert "Cannot write" in failed.stderr and "File too large" in failed.stderr
+    swap = with_little_disk(tmp_path, 200_000, "load", job, "--db", db, "--swap")
+    assert f"copy of {db}: File too large. The file is unchanged." in swap.stderr
     etl.load(job, db=db)
     assert sorted(kernel_counts(db)) == [(1,), (2100,)]
 
