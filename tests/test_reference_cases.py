@@ -7,13 +7,15 @@ import pytest
 
 CASES = os.environ.get("OPPROF_CASES")
 CAPTURES = sorted(Path(CASES).glob("system-real/*/capture")) if CASES else []
+# Its one kernel has 7.6e12 cycles in 218 µs.
+FLAWS = {"910b-one-op": ["impossible_counters"]}
 
 
 @pytest.mark.parametrize("capture", CAPTURES, ids=lambda capture: capture.parent.name)
 def test_a_real_capture_loads_clean_and_imports_whole(capture, load, assert_imports_whole):
     profile = load(capture, strict=True)
 
-    assert {severity for severity, _, _ in profile.issues} <= {"info"}
+    assert profile.problems == FLAWS.get(capture.parent.name, [])
     assert_imports_whole(profile.file("trace"))
     arrows = [
         sorted(event["id"] for event in profile.trace(absolute_time=absolute) if event["ph"] == "f")
