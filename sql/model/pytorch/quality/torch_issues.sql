@@ -22,10 +22,6 @@ WITH
     GROUP BY ALL
   ),
 
-  last_ranges AS (
-    SELECT capture_id, max(end_ns) AS last_ns FROM {{ ref('model.torch_ops') }} GROUP BY ALL
-  ),
-
   counts AS (
     SELECT capture_id, 'garbled_records' AS code, path, record_count
     FROM garbled
@@ -40,7 +36,7 @@ WITH
     UNION ALL
     SELECT capture_id, 'kernels_after_ranges', 'FRAMEWORK/torch.op_range', count(*)
     FROM {{ ref('model.torch_work') }} AS launch
-    JOIN last_ranges USING (capture_id)
+    JOIN {{ ref('model.last_ranges') }} AS last_range USING (capture_id)
     JOIN {{ ref('model.tasks') }} AS task USING (capture_id, task_index)
     WHERE is_kernel AND task.thread_id <> launch.thread_id AND asked_ns > last_ns
     GROUP BY ALL

@@ -8,14 +8,10 @@ WITH
     FROM {{ ref('model.queue_entries') }}
     WHERE enqueue_index IS NOT NULL
     GROUP BY ALL
-  ),
-
-  recordings AS (
-    SELECT capture_id, max(end_ns) AS last_ns FROM {{ ref('model.torch_ops') }} GROUP BY ALL
   )
 
 SELECT capture_id, task_index
 FROM {{ ref('model.torch_work') }} AS launch
 JOIN queue_threads USING (capture_id, thread_id)
-JOIN recordings USING (capture_id)
+JOIN {{ ref('model.last_ranges') }} AS last_range USING (capture_id)
 WHERE is_kernel AND asked_ns BETWEEN first_ns AND last_ns
