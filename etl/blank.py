@@ -6,51 +6,36 @@ for each version of the code, and a new database starts as a copy.
 
 from __future__ import annotations
 
-import hashlib
-import tempfile
 from collections.abc import Callable
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.catalogue import CACHE, default_catalogue
+from opprof.etl.cache import cached_file
+from opprof.etl.database.catalogue import default_catalogue
 from opprof.etl.database.connection import attach_new, transaction
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.discovery import raw_tables
 
 
 def blank_database() -> Path:
-    return _cached("blank", _build)
+    return cached_file("blank", partial(_write, _build))
 
 
 def bare_database() -> Path:
     """Without the views, which a worker does not need. It opens and closes much faster."""
-    return _cached("bare", _build_tables)
+    return cached_file("bare", partial(_write, _build_tables))
 
 
-@cache
-def code_digest() -> str:
-    """Of all of opprof that decides what a database holds."""
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    templates = default_catalogue().source_digest.encode()
-    return hashlib.sha256(b"\0".join([templates, *sources])).hexdigest()[:16]
-
-
-def _cached(name: str, build: Callable[[DuckDBPyConnection], None]) -> Path:
-    path = Path(CACHE.directory) / f"opprof-{name}-{code_digest()}-{duckdb.__version__}.duckdb"
-    if not path.exists():
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            partial = Path(scratch) / "blank.duckdb"
-            with duckdb.connect(":memory:") as connection:
-                attach_new(connection, partial, "blank")
-                connection.execute("USE blank")
-                with transaction(connection):
-                    build(connection)
-                connection.execute("CHECKPOINT")
-            partial.replace(path)
-    return path
+def _write(build: Callable[[DuckDBPyConnection], None], path: Path) -> None:
+    with duckdb.connect(":memory:") as connection:
+        attach_new(connection, path, "blank")
+        connection.execute("USE blank")
+        with transaction(connection):
+            build(connection)
+        connection.execute("CHECKPOINT")
 
 
 def _build(connection: DuckDBPyConnection) -> None:

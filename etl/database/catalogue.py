@@ -12,14 +12,13 @@ from typing import Any
 import jinja2
 
 import opprof.sql
+from opprof.etl.cache import CompiledTemplates
 from opprof.etl.database.quoting import identifier, literal
 from opprof.etl.database.templates import Template, ref
 from opprof.etl.exports.trace_cut import TraceCut
 from opprof.etl.reference import reference_table
 
 ROOT = Path(opprof.sql.__file__).parent
-# Compiling templates takes a third of a small load. Jinja picks a private temporary folder.
-CACHE = jinja2.FileSystemBytecodeCache(pattern="opprof-%s.cache")
 
 _INNER_KINDS = {"pytorch": ("system",)}
 
@@ -44,7 +43,7 @@ class Catalogue:
             lstrip_blocks=True,
             auto_reload=False,
             optimized=False,
-            bytecode_cache=CACHE,
+            bytecode_cache=CompiledTemplates(),
         )
         options = {"format": format, "absolute_time": absolute_time, "arrows": arrows}
         self._jinja.globals.update(
@@ -108,12 +107,6 @@ class Catalogue:
                 parts = [self.data[name].read_text("utf-8") if name in self.data else name]
             self._digests[name] = _digest(parts)
         return self._digests[name]
-
-    @cached_property
-    def source_digest(self) -> str:
-        """Of every source file. It needs no rendering, so every command can afford to check it."""
-        paths = sorted(path for path in ROOT.rglob("*") if path.suffix in (".sql", ".csv"))
-        return _digest(path.read_text("utf-8") for path in paths)
 
     def _ordered(self, names: Iterable[str]) -> list[Template]:
         graph = {name: self[name].dependencies for name in names}

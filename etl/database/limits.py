@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import dataclass
+
+import loky
 
 from opprof.etl.errors import UsageError
 
@@ -32,7 +33,8 @@ class Limits:
         """Either follows from the other, since each thread needs memory of its own."""
         if threads is not None and not 1 <= threads <= _MOST_THREADS:
             raise UsageError(f"--threads takes a number from 1 to {_MOST_THREADS}, not {threads}.")
-        usual = threads or min(os.cpu_count() or 1, _MOST_DEFAULT_THREADS)
+        # Unlike os.cpu_count, it knows a container's quota and a job scheduler's share.
+        usual = threads or min(loky.cpu_count(), _MOST_DEFAULT_THREADS)
         if memory_limit is None:
             return cls(max(usual, 2) * _DEFAULT_BYTES_PER_THREAD, usual)
         memory = _bytes_of(memory_limit)

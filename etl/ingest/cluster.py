@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from opprof.etl.blank import code_digest
+from opprof.etl.cache import code_digest
 from opprof.etl.database.limits import Limits
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.ingest.staging import Work, stage_remotely
@@ -62,7 +62,7 @@ def _require_same_opprof(client: Any) -> None:
 
     # A local function travels whole, so a worker without opprof can run it too.
     def digest() -> str:
-        from opprof.etl.blank import code_digest
+        from opprof.etl.cache import code_digest
 
         return code_digest()
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from opprof.etl.blank import bare_database, code_digest
+from opprof.etl.blank import bare_database
+from opprof.etl.cache import code_digest
 from opprof.etl.database.connection import transaction, writing
 from opprof.etl.database.limits import Limits
 from opprof.etl.discovery import Found
 from opprof.etl.errors import CaptureError
+from opprof.etl.files import scratch_in
 from opprof.etl.ingest.options import LoadOptions
 from opprof.etl.ingest.storing import blamed_on, store
 from opprof.etl.progress import no_progress
@@ -46,6 +47,6 @@ def stage_remotely(work: Work, digest: str) -> bytes | None:
         raise CaptureError(f"{work.place.root} went to a worker that runs another opprof.")
     if not work.place.root.is_dir():
         raise CaptureError(f"A worker cannot see {work.place.root}. It needs shared storage.")
-    with tempfile.TemporaryDirectory(prefix="opprof-") as scratch:
-        file = Path(scratch) / "staged.duckdb"
+    with scratch_in() as scratch:
+        file = scratch / "staged.duckdb"
         return file.read_bytes() if stage(work, file) else None

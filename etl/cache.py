@@ -1,0 +1,108 @@
+"""What is slow to make and the same in every run, kept in the user's cache folder.
+
+An entry is named after its checksum, so a damaged one is noticed and made again.
+"""
+
+from __future__ import annotations
+
+import atexit
+import hashlib
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cache
+from pathlib import Path
+
+import duckdb
+import jinja2
+import platformdirs
+from jinja2.bccache import Bucket
+
+import opprof.sql
+from opprof.etl.files import scratch_in
+
+KEPT_VERSIONS = 3
+
+
+@cache
+def sql_digest() -> str:
+    """Of every template and reference table. It needs no rendering, so any command can check it."""
+    return _digest(Path(opprof.sql.__file__).parent, (".sql", ".csv"))
+
+
+@cache
+def code_digest() -> str:
+    """Of all of opprof that decides what a database holds."""
+    return _digest(Path(__file__).parent, (".py",))[:8] + sql_digest()[:8]
+
+
+def cached_file(name: str, build: Callable[[Path], None]) -> Path:
+    """`build` writes the file, unless the cache has it whole."""
+    try:
+        return _entry(_cache_folder(), name, build)
+    except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException):
+        # A container's home is often read-only, and a cluster's over its quota.
+        return _entry(_passing_folder(), name, build)
+
+
+class CompiledTemplates(jinja2.BytecodeCache):
+    """Compiling templates takes a third of a small load."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            stored = (_cache_folder() / bucket.key).read_bytes()
+            if stored[:8] == _checksum(stored[8:]).encode():
+                bucket.bytecode_from_string(stored[8:])
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        code = bucket.bytecode_to_string()
+        with suppress(OSError):
+            (_cache_folder() / bucket.key).write_bytes(_checksum(code).encode() + code)
+
+
+def _entry(folder: Path, name: str, build: Callable[[Path], None]) -> Path:
+    for path in folder.glob(f"{name}-*"):
+        if path.name == f"{name}-{_checksum(path.read_bytes())}":
+            return path
+        path.unlink(missing_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with scratch_in(folder) as scratch:
+        build(draft := scratch / name)
+        return draft.replace(folder / f"{name}-{_checksum(draft.read_bytes())}")
+
+
+@cache
+def _cache_folder() -> Path:
+    """That of this version. Those of all but the last few versions in use are deleted."""
+    root = platformdirs.user_cache_path("opprof", appauthor=False)
+    folder = root / f"{code_digest()}-{duckdb.__version__}-{sys.implementation.cache_tag}"
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not folder.is_dir():
+        others = sorted(root.glob(f"{'[0-9a-f]' * 16}-*"), key=lambda path: -path.lstat().st_mtime)
+        for old in others[KEPT_VERSIONS - 1 :]:
+            shutil.rmtree(old, ignore_errors=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
+    with suppress(OSError):
+        os.utime(folder)
+    return folder
+
+
+@cache
+def _passing_folder() -> Path:
+    """It lasts as long as the process."""
+    stack = ExitStack()
+    atexit.register(stack.close)
+    return stack.enter_context(scratch_in())
+
+
+def _checksum(content: bytes) -> str:
+    return f"{zlib.crc32(content):08x}"
+
+
+def _digest(root: Path, suffixes: tuple[str, ...]) -> str:
+    paths = sorted(path for path in root.rglob("*") if path.suffix in suffixes)
+    sources = "\0".join(path.read_text("utf-8") for path in paths)
+    return hashlib.sha256(sources.encode()).hexdigest()[:16]
