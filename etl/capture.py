@@ -26,6 +26,10 @@ class Issue:
     byte_offset: int | None = None
     record_count: int | None = None
 
+    @classmethod
+    def unreadable(cls, path: str, why: str) -> Issue:
+        return cls("data_loss", "file_unreadable", f"It is {why}.", path)
+
 
 @dataclass
 class SourceFile:

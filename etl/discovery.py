@@ -4,24 +4,26 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from opprof.etl.archives import is_archive
+from opprof.etl import archives, skipped
 from opprof.etl.capture import Capture
+from opprof.etl.files import why_unreadable
 from opprof.etl.operator.capture import OperatorCapture
 from opprof.etl.operator.options import OperatorOptions
 from opprof.etl.pytorch import capture as pytorch
 from opprof.etl.pytorch import layouts as pytorch_layouts
 from opprof.etl.records.layout import Table
+from opprof.etl.skipped import CAPTURE_NAME, REPORT_NAME, Skipped
 from opprof.etl.system.capture import SystemCapture
+from opprof.etl.system.folders import FOLDER_NAME, has_records
+from opprof.etl.system.streams import is_clutter
 
 _MOST_DEPTH = 64
-_VENDOR_OUTPUT = re.compile(
-    r"(op_summary|op_statistic|task_time|api_statistic|kernel_details|OpBasicInfo).*\.csv"
-    r"|msprof.*\.(db|json)|visualize_data\.bin"
-)
+_CLUTTER = ("__MACOSX", "lost+found")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,14 @@ class Kind:
 
 def _system_captures_in(folder: Path) -> list[Path]:
     children = (child for child in folder.iterdir() if not child.name.startswith("."))
-    return sorted(child for child in children if child.is_dir() and SystemCapture.parts_at(child))
+    return sorted(filter(_is_system_capture, children))
+
+
+def _is_system_capture(path: Path) -> bool:
+    """The walk says why a folder cannot be read."""
+    with suppress(OSError):
+        return bool(SystemCapture.parts_at(path))
+    return False
 
 
 KINDS = (
@@ -68,7 +77,7 @@ class Found:
 class Search:
     found: list[Found]
     failures: list[str]
-    warnings: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
 
 
 def raw_tables() -> list[Table]:
@@ -76,88 +85,139 @@ def raw_tables() -> list[Table]:
     return [table for kind in KINDS for table in kind.raw_tables()]
 
 
-def find_captures(path: Path) -> Search:
-    """Every capture at or below `path`, in name order, and a message for each thing amiss."""
+def is_capture(folder: Path) -> bool:
+    return folder.is_dir() and any(kind.parts_at(folder) for kind in KINDS)
+
+
+def find_captures(path: Path, is_unpacked: bool = False) -> Search:
+    """Every capture at or below `path`, in name order, and each thing that is amiss."""
     # Not resolved: a link's own name is the one that the user chose.
     top = Path(os.path.abspath(path))  # noqa: PTH100
     if not os.path.lexists(top):
         return Search([], [f"{path} does not exist. Give a capture, or a folder above some."])
-    if os.path.isfile(top):  # noqa: PTH113
-        return Search([], [f"{path} is a file. Give a capture's folder, .zip, .tar or .tar.gz."])
-    walk = _Walk()
-    found = [Found(kind, root, top) for kind, root in walk.captures(top)]
-    if not found:
-        return Search([], walk.failures or [_why_nothing(top, walk)])
-    unopened = [f"{archive} was not opened. To load it, name it." for archive in walk.archives]
-    return Search(found, walk.failures, unopened)
+    if not os.path.isdir(top):
+        return Search([], [_why_no_folder(path)])
+    walk = _Walk(is_unpacked)
+    walk.visit(top, depth=0, is_in_capture=False)
+    if not walk.found:
+        return Search([], walk.failures or _why_nothing(top, walk.skipped))
+    if pytorch.framework_files(top.parent) and _is_system_capture(top):
+        walk.skipped.append(skipped.framework_beside(top))
+    # An export is named after its capture, and a name with a time stamp is no other's.
+    names = {root.name for _, root in walk.found if re.search(r"\d{14}", root.name)}
+    others = [each for each in walk.skipped if each.is_lost or each.path.name not in names]
+    return Search([Found(kind, root, top) for kind, root in walk.found], walk.failures, others)
 
 
 class _Walk:
-    def __init__(self) -> None:
-        self.reports: list[Path] = []
-        self.archives: list[Path] = []
-        self.databases: list[Path] = []
+    """It goes on around and inside a capture, since people keep one inside another."""
+
+    def __init__(self, is_unpacked: bool) -> None:
+        self.found: list[tuple[Kind, Path]] = []
         self.failures: list[str] = []
+        self.skipped: list[Skipped] = []
+        self._is_unpacked = is_unpacked
+        self._reports: list[Path] = []
         self._seen: set[Path] = set()
         self._claimed: set[Path] = set()
 
-    def captures(self, folder: Path, depth: int = 0) -> Iterator[tuple[Kind, Path]]:
+    def visit(self, folder: Path, depth: int, is_in_capture: bool) -> None:
+        """`is_in_capture` says whether a folder above is one, or is named like one."""
         if depth > _MOST_DEPTH:
             self.failures.append(
                 f"{folder} is more than {_MOST_DEPTH} folders down. Load it apart."
             )
-            return
-        try:
-            yield from self._captures(folder, depth)
-        except OSError as error:
-            self.failures.append(f"Cannot read {error.filename}: {error.strerror}.")
+        elif (real := folder.resolve()) not in self._seen:
+            self._seen.add(real)
+            try:
+                self._search(folder, depth, is_in_capture)
+            except OSError as error:
+                # A capture tells of its own parts.
+                if self._claimed.isdisjoint((folder, *folder.parents)):
+                    self.failures.append(f"Cannot read {error.filename}: {error.strerror}.")
 
-    def _captures(self, folder: Path, depth: int) -> Iterator[tuple[Kind, Path]]:
-        """It goes on around a capture's parts, since people keep one capture inside another."""
-        if folder in self._claimed or (real := folder.resolve()) in self._seen:
+    def _search(self, folder: Path, depth: int, is_in_capture: bool) -> None:
+        counts = len(self.found), len(self.failures), len(self.skipped)
+        first_report = len(self._reports)
+        is_read = folder in self._claimed or self._claim(folder)
+        is_named = bool(CAPTURE_NAME.fullmatch(folder.name))
+        if not is_read and has_records(folder):
+            self.skipped.append(skipped.stray_records(folder))
             return
-        self._seen.add(real)
+        if folder.name == pytorch.FRAMEWORK:
+            self._note_framework_files(folder)
+        for child in sorted(folder.iterdir()):
+            is_raw = is_read and (child.name == "dump" or FOLDER_NAME.fullmatch(child.name))
+            if child.name in _CLUTTER or (is_raw and os.path.exists(child)):
+                continue
+            if child.name.startswith("."):
+                self._note_hidden(child)
+            elif os.path.isdir(child):
+                self.visit(child, depth + 1, is_in_capture or is_read or is_named)
+            else:
+                self._note_file(child)
+        is_explained = is_read or counts != (len(self.found), len(self.failures), len(self.skipped))
+        reports = self._reports[first_report:]
+        if is_named and not is_explained:
+            self.skipped.append(
+                skipped.only_reports(folder, reports[0]) if reports else skipped.failed_run(folder)
+            )
+        elif reports and not (is_in_capture or is_read or is_named):
+            self.skipped.append(skipped.only_reports(folder, reports[0]))
+        if is_read or is_named or not is_in_capture:
+            del self._reports[first_report:]
+
+    def _claim(self, folder: Path) -> bool:
+        count = len(self.found)
         for kind in KINDS:
             if parts := set(kind.parts_at(folder)) - self._claimed:
                 self._claimed |= parts
-                yield kind, folder
-        if folder in self._claimed:
-            return
-        for child in sorted(folder.iterdir()):
-            if child.name.startswith(".") or child.name in ("__MACOSX", "lost+found"):
-                continue
-            if child.is_dir():
-                yield from self.captures(child, depth + 1)
-            elif is_archive(child):
-                self.archives.append(child)
-            elif child.suffix == ".duckdb":
-                self.databases.append(child)
-            elif _VENDOR_OUTPUT.fullmatch(child.name):
-                self.reports.append(child)
+                self.found.append((kind, folder))
+        return len(self.found) > count
+
+    def _note_file(self, path: Path) -> None:
+        if not os.path.exists(path):
+            self.skipped.append(skipped.bad_link(path))
+        elif REPORT_NAME.fullmatch(path.name):
+            self._reports.append(path)
+        elif unopened := skipped.unopened_file(path, self._is_unpacked):
+            self.skipped.append(unopened)
+
+    def _note_hidden(self, path: Path) -> None:
+        """One that is not finished, or that is kept as a backup, must not be loaded unasked."""
+        with suppress(OSError):
+            names = [path.name, *os.listdir(path)]  # noqa: PTH208
+            if any(map(CAPTURE_NAME.fullmatch, names)) or _is_system_capture(path):
+                self.skipped.append(skipped.hidden_captures(path))
+
+    def _note_framework_files(self, folder: Path) -> None:
+        read = pytorch.framework_files(folder.parent) if folder in self._claimed else []
+        unread = [
+            path.name
+            for path in sorted(folder.glob("[!.]*"))
+            if path not in read and not is_clutter(path) and os.path.isfile(path)
+            if path.stat().st_size
+        ]
+        if unread:
+            self.skipped.append(skipped.unread_framework_files(folder, unread))
 
 
-def _why_nothing(top: Path, walk: _Walk) -> str:
+def _why_no_folder(path: Path) -> str:
+    if why := why_unreadable(path):
+        return f"{path} is {why}."
+    if archives.has_other_suffix(path):
+        return f"{path} was not opened. {archives.OTHER_FORMAT}"
+    return f"{path} is a file. Give a capture's folder, a zip or tar archive, or a database."
+
+
+def _why_nothing(top: Path, passed_over: list[Skipped]) -> list[str]:
     for parent in top.parents[:2]:
         parts = [
             part for kind in KINDS if os.access(parent, os.R_OK) for part in kind.parts_at(parent)
         ]
         if any(top.is_relative_to(part) for part in parts):
-            return f"{top} is only part of a capture. Load {parent} instead."
-    if walk.archives:
-        return (
-            f"{top} holds archives but no folder of a capture. Name them, as in {walk.archives[0]}."
-        )
-    if (reports := walk.reports) and reports[0].parent.name == pytorch.VENDOR_OUTPUT:
-        return f"{top} holds PyTorch's reports but no raw data. {pytorch.KEEP_RAW_DATA}"
-    if reports:
-        return (
-            f"{top} holds the vendor's reports ({reports[0].name}) but no raw data. Copy the whole "
-            "PROF_* folder with its host/ and device_*/, or the OPPROF_* folder with its dump/."
-        )
-    if walk.databases:
-        pattern = walk.databases[0].with_name("*.duckdb")
-        return f"{top} holds no capture's folder, but databases. To merge them, give {pattern}."
-    return (
+            return [f"{top} is only part of a capture. Load {parent} instead."]
+    return list(map(str, passed_over)) or [
         f"{top} holds no capture. A capture is a PROF_* folder with host/ or device_*/ inside, "
         "an OPPROF_* folder with dump/, or a *_ascend_pt folder with FRAMEWORK/."
-    )
+    ]

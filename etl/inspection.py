@@ -15,6 +15,7 @@ from opprof.etl.database.catalogue import default_catalogue
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
 from opprof.etl.database.schema import stored_format
 from opprof.etl.database.templates import Template
+from opprof.etl.database.versions import reading_up_to_date
 from opprof.etl.database.views import public_columns, user_views
 from opprof.etl.errors import UsageError
 
@@ -83,9 +84,11 @@ class ViewInfo:
 def info(db: StrPath = DEFAULT_DB) -> DatabaseInfo:
     """The captures in `db`, in the order they were loaded, with their coverage and issues."""
     with reading(db) as connection:
+        format_version, _ = stored_format(connection)
+    with reading_up_to_date(db) as connection:
         ids = connection.sql("SELECT capture_id FROM opprof_raw.captures ORDER BY load_number")
         captures = [describe_capture(connection, capture_id) for (capture_id,) in ids.fetchall()]
-        return DatabaseInfo(Path(db), stored_format(connection)[0], captures)
+        return DatabaseInfo(Path(db), format_version, captures)
 
 
 def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> CaptureInfo:

@@ -4,24 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
 from opprof.etl.database.catalogue import default_catalogue
-from opprof.etl.database.connection import (
-    DEFAULT_DB,
-    StrPath,
-    attach_new,
-    scratch_beside,
-    transaction,
-    writing,
-)
-from opprof.etl.database.quoting import identifier
+from opprof.etl.database.connection import DEFAULT_DB, StrPath, claimed, transaction, writing
+from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date
-from opprof.etl.database.swapping import put_in_place
+from opprof.etl.database.swapping import shrink
 from opprof.etl.discovery import raw_tables
 from opprof.etl.errors import UsageError
 from opprof.etl.inspection import CaptureInfo, describe_capture
@@ -45,20 +36,15 @@ def remove(
     names = [captures] if isinstance(captures, str | int) else list(captures)
     if not names and run is None:
         raise UsageError("Name the captures to remove, or their --run. `opprof info` lists them.")
-    path, catalogue = Path(db).resolve(), default_catalogue()
-    with writing(path) as connection:
+    with claimed(db) as path:
         size = path.stat().st_size
-        with transaction(connection):
-            warnings = bring_up_to_date(connection, catalogue, raw_tables()).warnings
+        with writing(path) as connection, transaction(connection):
+            warnings = bring_up_to_date(connection, default_catalogue(), raw_tables()).warnings
             removed = [describe_capture(connection, id) for id in _ids(connection, names, run)]
             for capture in removed:
                 raw.delete_capture(connection, capture.capture_id)
-        try:
-            _compact(connection, path)
-        except (duckdb.Error, OSError) as error:
-            cause = str(error).splitlines()[0]
-            warnings.append(f"The captures are gone, but the file could not be shrunk: {cause}")
-    return RemoveResult(removed, max(size - path.stat().st_size, 0), warnings)
+        warnings += shrink(path, Limits.of())
+        return RemoveResult(removed, max(size - path.stat().st_size, 0), warnings)
 
 
 def _ids(connection: DuckDBPyConnection, names: list[str | int], run: str | None) -> list[int]:
@@ -76,18 +62,3 @@ def _ids(connection: DuckDBPyConnection, names: list[str | int], run: str | None
             raise UsageError(f"Several captures are called {name!r}. Give one of {listed}.")
         ids += found
     return list(dict.fromkeys(ids))
-
-
-def _compact(connection: DuckDBPyConnection, path: Path) -> None:
-    """DuckDB never shrinks a file, so a copy takes its place while this process holds the lock."""
-    ((name,),) = connection.sql("SELECT current_database()").fetchall()
-    with scratch_beside(path) as scratch:
-        copy = scratch / "copy.duckdb"
-        attach_new(connection, copy, "opprof_copy")
-        connection.execute(f"""
-            CHECKPOINT;
-            SET preserve_insertion_order = true;
-            COPY FROM DATABASE {identifier(name)} TO opprof_copy;
-            DETACH opprof_copy
-        """)
-        put_in_place(copy, path)

@@ -72,6 +72,24 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
         assert ("MatMul",) in connection.sql("FROM op_names").fetchall()
 
 
+def test_an_older_file_is_read_as_it_would_be_after_an_upgrade_and_left_unchanged(tmp_path, opprof):
+    db = stored_database(1, tmp_path)
+    db.chmod(0o444)
+    before, query = db.read_bytes(), "SELECT format_version FROM format_1.opprof_raw.format"
+
+    page = etl.report(tmp_path / "report.html", db=db)
+    exported = etl.export(tmp_path / "out", db=db, only="op_summary,op_names")
+    with pytest.raises(etl.DiffError, match="BASE lacks") as compared:
+        etl.diff(db, db)
+    asked = opprof("sql", "--db", db, "--format", "csv", query)
+
+    assert (page.summary.run, len(exported.files)) == ("job", 3)
+    assert compared.value.result.base.origin == f"run job of {db}"
+    assert (asked.stdout, asked.stderr) == (f"format_version\n{FORMAT_VERSION}\n", "")
+    assert db.read_bytes() == before
+    assert sorted(path.name for path in tmp_path.iterdir()) == [db.name, "out", "report.html"]
+
+
 def test_the_raw_tables_change_only_with_the_format(tmp_path):
     """Or else an older release would merge such a file, and leave out what it does not know."""
     released = stored_database(FORMAT_VERSION, tmp_path)

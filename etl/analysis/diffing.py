@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -24,11 +25,12 @@ from opprof.etl.analysis.doubts import Doubts
 from opprof.etl.analysis.gate import MEASURES, Gate
 from opprof.etl.analysis.queries import Row, fetch, querying, template
 from opprof.etl.analysis.sources import Source, Sources
-from opprof.etl.database.connection import DEFAULT_DB, StrPath
+from opprof.etl.database.connection import DEFAULT_DB, StrPath, attach_to_read
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.quoting import literal
 from opprof.etl.database.templates import qualified
+from opprof.etl.database.versions import up_to_date
 from opprof.etl.errors import UsageError
+from opprof.etl.files import scratch_in
 from opprof.etl.progress import Progress, no_progress, part_of
 
 if TYPE_CHECKING:
@@ -57,12 +59,12 @@ def diff(
     gate, limits = Gate.of(fail_above, fail_on), Limits.of(memory_limit, threads)
     if warmup is not None and not 0 <= warmup <= _MOST_WARMUP:
         raise UsageError(f"--warmup takes a number of steps from 0 up, not {warmup}.")
-    with tempfile.TemporaryDirectory(prefix="opprof-") as scratch:
+    with scratch_in() as scratch, ExitStack() as copies:
 
         def load(index: int, path: Path) -> LoadResult:
             return etl.load(
                 path,
-                db=Path(scratch, f"{index}.duckdb"),
+                db=scratch / f"{index}.duckdb",
                 step_marker=step_marker,
                 memory_limit=memory_limit,
                 threads=threads,
@@ -76,6 +78,11 @@ def diff(
                 "--step-marker applies to folders and archives, and both sides are loaded already. "
                 "Give it to `opprof load --replace`."
             )
+        current = {
+            path: copies.enter_context(up_to_date(path, limits))
+            for path in dict.fromkeys(source.db for source in sources if not source.is_loaded_now)
+        }
+        sources = [replace(source, db=current.get(source.db, source.db)) for source in sources]
         with querying(sources[0].db, limits) as connection:
             tables = _Tables(connection, sources, warmup)
             result = _compare(tables, sources, gate, expects_steps=bool(warmup or step_marker))
@@ -91,7 +98,7 @@ class _Tables:
         base, new = sources
         is_shared = base.db.samefile(new.db)
         if not is_shared:
-            connection.execute(f"ATTACH {literal(new.db.absolute())} AS other (READ_ONLY)")
+            attach_to_read(connection, new.db, "other")
         self._connection = connection
         self._sides = [("base", "profile", base), ("new", "profile" if is_shared else "other", new)]
         self._made: set[str] = set()

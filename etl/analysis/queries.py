@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -12,13 +11,15 @@ import jinja2
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.analysis.wording import listed
-from opprof.etl.database.catalogue import CACHE, ROOT, default_catalogue
-from opprof.etl.database.connection import StrPath, reading
+from opprof.etl.cache import CompiledTemplates
+from opprof.etl.database.catalogue import ROOT
+from opprof.etl.database.connection import StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.quoting import literal
-from opprof.etl.database.schema import is_current
 from opprof.etl.database.templates import Template, ref
+from opprof.etl.database.versions import reading_up_to_date
 from opprof.etl.errors import CaptureError, DatabaseError
+from opprof.etl.files import scratch_in
 
 Row = dict[str, Any]
 
@@ -32,7 +33,7 @@ def template(name: str, **options: object) -> Template:
 @contextmanager
 def querying(db: StrPath, limits: Limits) -> Iterator[DuckDBPyConnection]:
     """Read-only, with somewhere to spill."""
-    with tempfile.TemporaryDirectory(prefix="opprof-") as spill, reading(db, limits) as connection:
+    with reading_up_to_date(db, limits) as connection, scratch_in() as spill:
         connection.execute(f"SET temp_directory = {literal(spill)}")
         yield connection
 
@@ -43,12 +44,8 @@ def fetch(connection: DuckDBPyConnection, query: str) -> list[Row]:
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
-def runs_of(connection: DuckDBPyConnection, db: StrPath) -> dict[str, list[int]]:
+def runs_of(connection: DuckDBPyConnection) -> dict[str, list[int]]:
     """The captures of each run. The run that was last added to comes last."""
-    if not is_current(connection, default_catalogue()):
-        raise DatabaseError(
-            f"{db} was written by another version of opprof. Run `opprof upgrade` on it first."
-        )
     query = """
         SELECT run, list(capture_id ORDER BY load_number) FROM opprof_raw.captures
         GROUP BY run
@@ -73,7 +70,7 @@ def _jinja() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        bytecode_cache=CACHE,
+        bytecode_cache=CompiledTemplates(),
     )
     jinja.globals.update(ref=ref)
     jinja.filters.update(literal=literal)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import gzip
 import hashlib
-import tempfile
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -18,6 +17,7 @@ from opprof.etl.analysis.summarising import RunQueries, Summary, opened_run, sum
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.errors import ExportError
+from opprof.etl.files import put_in_place, require_writable, scratch_in
 
 _PAGE = Path(__file__).parent / "page"
 _CHARTED = (
@@ -64,6 +64,7 @@ def _require_replaceable(path: Path) -> None:
         raise ExportError(f"{path} is a folder. -o names a file, such as {path / 'report.html'}.")
     if path.exists() and path.suffix.lower() not in (".html", ".htm"):
         raise ExportError(f"{path} exists, and only an .html file is replaced. Choose another -o.")
+    require_writable(path)
 
 
 def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
@@ -129,7 +130,7 @@ def _hash(script: str) -> str:
 def _write(path: Path, page: bytes) -> None:
     """An earlier report stays whole until the new one is."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".opprof-", dir=path.parent) as scratch:
-        draft = Path(scratch, "report.html")
+    with scratch_in(path.parent) as scratch:
+        draft = scratch / "report.html"
         draft.write_bytes(page)
-        draft.replace(path)
+        put_in_place(draft, path)

@@ -38,7 +38,7 @@ class Sources:
         name = os.fspath(given)
         if not name:
             raise UsageError("BASE and NEW cannot be empty. Give a run, a database or a capture.")
-        # What is plainly a path is not looked up, since the database may be busy or old.
+        # What is plainly a path is not looked up, since the database may be busy.
         may_be_run = isinstance(given, str) and not name.startswith(("./", "../", "/"))
         runs = self._runs(self._db) if may_be_run and self._db.exists() else {}
         if name in runs:
@@ -69,7 +69,7 @@ class Sources:
     def _runs(self, db: Path) -> dict[str, list[int]]:
         if db not in self._known:
             with reading(db) as connection:
-                self._known[db] = runs_of(connection, db)
+                self._known[db] = runs_of(connection)
         return self._known[db]
 
     def _run_in(self, db: Path, run: str | None) -> Source:

@@ -99,7 +99,7 @@ class RunQueries:
     """Runs the templates of `sql/analysis/` on one run, and remembers what each gave."""
 
     def __init__(self, connection: DuckDBPyConnection, db: StrPath, run: str | None) -> None:
-        runs = runs_of(connection, db)
+        runs = runs_of(connection)
         self.run = chosen_run(runs, run, db)
         self.other_runs = [name for name in runs if name != self.run]
         self.answers: dict[str, Answer] = {}

@@ -5,18 +5,21 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.limits import Limits
+from opprof.etl.database.locks import keep_locks, require_closed
 from opprof.etl.database.quoting import literal
 from opprof.etl.database.schema import FORMAT_VERSION, stored_format
 from opprof.etl.database.templates import SCHEMAS
 from opprof.etl.errors import DatabaseError
+from opprof.etl.files import LockedError, locked, require_writable, scratch_in
 
 DEFAULT_DB = "profile.duckdb"
 StrPath = str | os.PathLike[str]
@@ -49,6 +52,7 @@ def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
     with explained(path):
         connection = duckdb.connect(str(path), read_only=True)
     try:
+        keep_locks(path, own_count=1)
         _require_opprof(connection, path)
         connection.execute("SET autoinstall_known_extensions = false")
     except BaseException:
@@ -64,26 +68,51 @@ def reading(db: StrPath, limits: Limits | None = None) -> Iterator[DuckDBPyConne
     limits = limits or Limits.of()
     with explained(path, limits), duckdb.connect(":memory:") as connection:
         _configure(connection, **limits.settings, temp_directory="")
-        connection.execute(f"ATTACH {literal(path)} AS profile (READ_ONLY); USE profile")
+        attach_to_read(connection, path, "profile")
+        connection.execute("USE profile")
         _require_opprof(connection, path)
         yield connection
+
+
+@contextmanager
+def claimed(db: StrPath, may_be_new: bool = False) -> Iterator[Path]:
+    """Keeps opprof's other writers out, even while the file is closed to be replaced or deleted."""
+    with ExitStack() as stack:
+        with explained(Path(db)):
+            path = _real(db) if may_be_new else _existing(db)
+            require_writable(path)
+            # A link to a disk that is not mounted must not bring its folders into being.
+            if not Path(db).is_symlink():
+                path.parent.mkdir(parents=True, exist_ok=True)
+            elif not path.parent.is_dir():
+                raise DatabaseError(f"{db} is a link to {path}, whose folder does not exist.")
+            try:
+                stack.enter_context(locked(path.with_name(f".{path.name}.lock")))
+            except LockedError:
+                raise DatabaseError(
+                    f"Another load, upgrade or removal is changing {path}. Wait for it."
+                ) from None
+        yield path
 
 
 @contextmanager
 def writing(
     db: StrPath, blank: Callable[[], Path] | None = None, limits: Limits | None = None
 ) -> Iterator[DuckDBPyConnection]:
-    """With `blank`, a missing file starts as a copy of it, and is removed if it gets no capture."""
-    path, limits = Path(db).absolute(), limits or Limits.of()
+    """With `blank`, a missing file starts as a copy of it, and is removed if it gets no capture.
+
+    A file that others may know of must be `claimed` first.
+    """
+    path, limits = _real(db), limits or Limits.of()
     with explained(path, limits, to_write=True):
-        is_new = blank is not None and _is_vacant(path) and _create(path, blank())
+        is_new = blank is not None and is_vacant(path) and _create(path, blank())
+        require_closed(path)
         connection = duckdb.connect(str(_existing(path)), config=dict(STORAGE_FORMAT))
         is_kept = not is_new
         try:
             _require_opprof(connection, path)
-            _remove_leftovers(path)
-            bulk = {"preserve_insertion_order": False, "max_vacuum_tasks": 0}
-            _configure(connection, **limits.settings, **bulk)
+            _remove_spill(path)
+            _configure(connection, **limits.settings, preserve_insertion_order=False)
             try:
                 yield connection
             finally:
@@ -92,23 +121,20 @@ def writing(
             connection.close()
             if not is_kept:
                 path.unlink(missing_ok=True)
+                log_of(path).unlink(missing_ok=True)
+
+
+def attach_to_read(connection: DuckDBPyConnection, db: Path, name: str) -> None:
+    path = _real(db)
+    keep_locks(path)
+    connection.execute(f"ATTACH {literal(path)} AS {name} (READ_ONLY)")
+    keep_locks(path, own_count=1)
 
 
 def attach_new(connection: DuckDBPyConnection, path: Path, name: str) -> None:
     """Create a file in opprof's storage format."""
     form = f"STORAGE_VERSION '{_STORAGE_VERSION}', BLOCK_SIZE {_BLOCK_BYTES}"
     connection.execute(f"ATTACH {literal(path)} AS {name} ({form})")
-
-
-@contextmanager
-def scratch_beside(db: StrPath) -> Iterator[Path]:
-    """A folder on the database's disk, for the process that is `writing` to it."""
-    folder = scratch_of(Path(db))
-    folder.mkdir()
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
@@ -129,23 +155,35 @@ def _configure(connection: DuckDBPyConnection, **settings: object) -> None:
     connection.execute(";".join(f"SET {name} = {literal(value)}" for name, value in every.items()))
 
 
-def scratch_of(path: Path) -> Path:
-    return path.with_name(f".{path.name}.scratch")
-
-
 def log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.wal")
 
 
+def set_log_aside(path: Path) -> Path | None:
+    """DuckDB would replay it into whichever file has that name. It may hold captures."""
+    if not (log := log_of(path)).exists():
+        return None
+    return log.rename(log.with_name(f"{log.name}.{time.time_ns()}"))
+
+
 def is_database(path: Path) -> bool:
     """DuckDB would open a CSV or SQLite file too, as something else."""
+    keep_locks(path)
     with path.open("rb") as file:
         return file.read(12)[8:] == b"DUCK"
 
 
-def _remove_leftovers(path: Path) -> None:
-    """Those of a writer that was killed. Holding the lock shows that it is gone."""
-    shutil.rmtree(scratch_of(path), ignore_errors=True)
+def is_vacant(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def _real(db: StrPath) -> Path:
+    """The log and the lock lie beside the file itself, and not beside a link to it."""
+    return Path(os.path.realpath(db))
+
+
+def _remove_spill(path: Path) -> None:
+    """That of a writer that was killed. Holding the lock shows that it is gone."""
     spill = path.with_name(f"{path.name}.tmp")
     with suppress(OSError):
         for file in spill.glob("duckdb_temp_*"):
@@ -161,36 +199,20 @@ def _has_captures(connection: DuckDBPyConnection) -> bool:
         return True
 
 
-def _is_vacant(path: Path) -> bool:
-    return not path.exists() or (path.is_file() and not path.stat().st_size)
-
-
 def _create(path: Path, blank: Path) -> bool:
-    """Returns False if another process has created the file in the meantime."""
+    """Returns False if another program has created the file in the meantime."""
     if path.name.partition(".")[0].lower() in SCHEMAS.values():
         raise DatabaseError(f"{path} is named like one of its own schemas. Choose another name.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        shutil.copyfile(blank, partial)
-        if not _is_vacant(path):
+    with scratch_in(path.parent) as scratch:
+        partial = Path(shutil.copyfile(blank, scratch / "blank"))
+        if not is_vacant(path):
             return False
-        # DuckDB would replay the log of a deleted namesake into the new file.
-        log_of(path).unlink(missing_ok=True)
-        try:
-            os.link(partial, path)
-        except OSError:
-            # A link cannot overwrite, but some file systems have none, and an empty file is ours.
-            if not _is_vacant(path):
-                return False
-            partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        partial.replace(path)
     return True
 
 
 def _existing(db: StrPath) -> Path:
-    path = Path(db).absolute()
+    path = _real(db)
     with explained(path):
         if not path.exists():
             raise DatabaseError(

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.cache import sql_digest
 from opprof.etl.database.catalogue import ROOT, Catalogue
 from opprof.etl.database.quoting import literal
 from opprof.etl.database.raw import insert_rows, table_names
 from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.templates import SCHEMAS, qualified
 from opprof.etl.database.views import create_views, publish, store_user_views, user_views
+from opprof.etl.privacy import forget_secrets
 
 if TYPE_CHECKING:
     from opprof.etl.records.layout import Table
@@ -41,8 +43,8 @@ def stored_format(connection: DuckDBPyConnection) -> tuple[int, str | None]:
     return version, digest
 
 
-def is_current(connection: DuckDBPyConnection, catalogue: Catalogue) -> bool:
-    return stored_format(connection) == (FORMAT_VERSION, catalogue.source_digest)
+def is_current(connection: DuckDBPyConnection) -> bool:
+    return stored_format(connection) == (FORMAT_VERSION, sql_digest())
 
 
 def bring_up_to_date(
@@ -52,7 +54,7 @@ def bring_up_to_date(
     views: str | os.PathLike[str] | None = None,
 ) -> UpgradeResult:
     """Migrate, and rebuild what has changed. The templates in `views` replace the user's views."""
-    is_stale = not is_current(connection, catalogue)
+    is_stale = not is_current(connection)
     if not is_stale and views is None:
         return UpgradeResult(was_upgraded=False, warnings=[])
     if is_stale:
@@ -81,8 +83,11 @@ def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
 
 
 def _rebuild(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]) -> None:
-    for migration in _MIGRATIONS[stored_format(connection)[0] :]:
+    version, _ = stored_format(connection)
+    for migration in _MIGRATIONS[version:]:
         connection.execute(migration.read_text("utf-8"))
+    if version < FORMAT_VERSION:
+        forget_secrets(connection)
     schemas = (f"CREATE SCHEMA IF NOT EXISTS {schema}" for schema in SCHEMAS.values())
     connection.execute(";\n".join([*schemas, *map(_create_raw_table, raw_tables)]))
     refill = _stored_models_changed(connection, catalogue)
@@ -144,5 +149,5 @@ def _record_versions(connection: DuckDBPyConnection, catalogue: Catalogue) -> No
         )
     connection.execute("DELETE FROM opprof_raw.views; DELETE FROM opprof_raw.format")
     insert_rows(connection, "views", rows)
-    current = {"format_version": FORMAT_VERSION, "catalogue_digest": catalogue.source_digest}
+    current = {"format_version": FORMAT_VERSION, "catalogue_digest": sql_digest()}
     insert_rows(connection, "format", [current])

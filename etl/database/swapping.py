@@ -1,63 +1,81 @@
-"""Changing a database that others are reading, by putting a changed copy in its place."""
+"""Changing a database by putting a changed copy in its place."""
 
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-import duckdb
+from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.connection import NO_ROOM, explained, log_of, reading, scratch_of
+from opprof.etl.database.connection import (
+    NO_ROOM,
+    attach_new,
+    explained,
+    log_of,
+    reading,
+    set_log_aside,
+)
+from opprof.etl.database.limits import Limits
+from opprof.etl.database.locks import keep_locks
+from opprof.etl.database.quoting import literal
 from opprof.etl.errors import DatabaseError
+from opprof.etl.files import put_in_place, scratch_in
 
 
-@contextmanager
-def copied(db: Path, copy: Path) -> Iterator[None]:
-    """Copy `db`, and keep it from being written to until the block ends."""
-    # Closing any handle of a file drops the process's lock on it, so this one stays open.
-    with reading(db), db.open("rb") as source:
-        with copy.open("wb") as target:
-            shutil.copyfileobj(source, target, 2**22)
-        if log_of(db).exists():
-            shutil.copyfile(log_of(db), log_of(copy))
-        yield
+def copy_database(db: Path, copy: Path) -> None:
+    """With its log. The caller is `reading` it, so that nobody writes meanwhile."""
+    keep_locks(db)
+    shutil.copyfile(db, copy)
+    if log_of(db).exists():
+        shutil.copyfile(log_of(db), log_of(copy))
 
 
 @contextmanager
 def swapped(db: Path) -> Iterator[Path]:
-    """A copy to work on. It replaces `db` in one step, unless the block raises."""
-    path = db.resolve()
-    scratch = scratch_of(path)
-    copy = scratch / path.name
-    with (
-        _told_of(path),
-        explained(path),
-        reading(path),
-        _claimed(scratch, path),
-        copied(path, copy),
-    ):
+    """A copy of a `claimed` file to work on. It replaces the file, unless the block raises."""
+    with _replaced(db) as (_, copy):
+        copy_database(db, copy)
         yield copy
+
+
+def shrink(db: Path, limits: Limits) -> list[str]:
+    """DuckDB neither shrinks a file nor wipes what was deleted from it. Returns warnings."""
+    try:
+        with _replaced(db, limits) as (connection, copy):
+            connection.execute(f"SET temp_directory = {literal(copy.with_suffix('.spill'))}")
+            attach_new(connection, copy, "opprof_copy")
+            connection.execute("COPY FROM DATABASE profile TO opprof_copy; CHECKPOINT opprof_copy")
+    except DatabaseError as error:
+        return [f"{db} could not be shrunk, so what was deleted still takes room in it. {error}"]
+    return []
+
+
+@contextmanager
+def _replaced(db: Path, limits: Limits | None = None) -> Iterator[tuple[DuckDBPyConnection, Path]]:
+    with _told_of(db), explained(db), scratch_in(db.parent) as scratch:
+        copy = scratch / db.name
+        with reading(db, limits) as connection:
+            yield connection, copy
         if log_of(copy).exists():
             raise DatabaseError(
-                f"Cannot finish the copy of {path}. Is the disk full? The file is unchanged."
+                f"Cannot finish the copy of {db}. Is the disk full? The file is unchanged."
             )
-        log_of(path).unlink(missing_ok=True)
-        put_in_place(copy, path)
+        # Both are closed by now, since Windows replaces no file that is open.
+        _exchange(copy, db)
 
 
-def put_in_place(copy: Path, path: Path) -> None:
-    """Replace `path`, and keep its mode, group and owner as far as this process may."""
-    old = path.stat()
-    shutil.copymode(path, copy)
-    if hasattr(os, "chown"):
-        # Apart, since a member may set the group, but only root the owner.
-        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
-            with suppress(OSError):
-                os.chown(copy, owner, group)
-    copy.replace(path)
+def _exchange(copy: Path, db: Path) -> None:
+    """The old log must not meet the new file, and is all there is of its captures until then."""
+    old_log = set_log_aside(db)
+    try:
+        put_in_place(copy, db)
+    finally:
+        if old_log and copy.exists():
+            old_log.replace(log_of(db))
+        elif old_log:
+            old_log.unlink()
 
 
 @contextmanager
@@ -71,19 +89,3 @@ def _told_of(path: Path) -> Iterator[None]:
                 f"Cannot write a copy of {path}: {full[0]}. The file is unchanged."
             ) from error
         raise
-
-
-@contextmanager
-def _claimed(scratch: Path, path: Path) -> Iterator[None]:
-    """Of two swaps at once, the later would undo the earlier. A lock ends with its process."""
-    scratch.mkdir(exist_ok=True)
-    try:
-        lock = duckdb.connect(str(scratch / ".lock.duckdb"))
-    except duckdb.IOException as error:
-        raise DatabaseError(f"Another load is about to replace {path}. Wait for it.") from error
-    try:
-        with lock:
-            log_of(scratch / path.name).unlink(missing_ok=True)
-            yield
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,19 +13,21 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.catalogue import Catalogue, kinds_within
-from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
+from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.quoting import literal
-from opprof.etl.database.schema import is_current
 from opprof.etl.database.scope import CaptureScope
-from opprof.etl.errors import DatabaseError, ExportError, UsageError
+from opprof.etl.database.versions import reading_up_to_date
+from opprof.etl.errors import ExportError, UsageError
 from opprof.etl.exports.cluster_trace import ClusterTraces
+from opprof.etl.exports.destination import require_no_capture, require_outside_captures
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.reports import CLUSTER_TRACE, SQLITE, Arrows, Format, Report, Trace
 from opprof.etl.exports.selection import Selection
 from opprof.etl.exports.sqlite_file import write_sqlite
 from opprof.etl.exports.trace_cut import Numbers, TraceCut, parse_ranges
 from opprof.etl.exports.view_files import write_view
+from opprof.etl.files import put_in_place, scratch_in
 from opprof.etl.progress import Progress, no_progress, part_of
 
 MOST_EVENTS_FOR_VIEWERS = 4_000_000
@@ -87,11 +88,7 @@ def export(
 
     catalogue = catalogue_for(cut)
     result = ExportResult(Path(output), [], [])
-    with reading(db, Limits.of(memory_limit, threads)) as connection:
-        if not is_current(connection, catalogue):
-            raise DatabaseError(
-                f"{db} was written by another version of opprof. Run `opprof upgrade` on it first."
-            )
+    with reading_up_to_date(db, Limits.of(memory_limit, threads)) as connection:
         chosen = Selection.of(only, connection)
         if (rank_ranges or align_clocks) and not chosen.has_cluster_trace:
             raise UsageError(f"--ranks and --align-clocks need --only {CLUSTER_TRACE}.")
@@ -104,11 +101,10 @@ def export(
             connection, catalogue_for, cut, rank_ranges, align_clocks, absolute_time, gzip
         )
         try:
+            require_outside_captures(result.output)
             result.output.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".opprof-", dir=result.output) as scratch:
-                exporter = _Exporter(
-                    connection, catalogue, format, cut, gzip, Path(scratch).absolute(), result
-                )
+            with scratch_in(result.output) as scratch:
+                exporter = _Exporter(connection, catalogue, format, cut, gzip, scratch, result)
                 connection.execute(f"SET temp_directory = {literal(exporter.scratch / 'spill')}")
                 exporter.write_reports(chosen.reports, progress)
                 if chosen.has_cluster_trace:
@@ -142,7 +138,7 @@ class _Exporter:
             "SELECT capture_id, kind, folder, stamp FROM opprof_export.folders ORDER BY folder"
         ).fetchall()
         for _, _, folder, _ in places:
-            _require_no_capture(self.result.output / folder)
+            require_no_capture(self.result.output / folder)
         for index, (capture_id, kind, folder, stamp) in enumerate(places):
             scope = CaptureScope(self.connection, self.catalogue, capture_id)
             own = [report for report in reports if report.kind in kinds_within(kind)]
@@ -153,7 +149,6 @@ class _Exporter:
             scope.drop_temporaries()
 
     def write_cluster_traces(self, clusters: ClusterTraces, progress: Progress) -> None:
-        _require_no_capture(self.result.output)
         for name, event_count in clusters.drafts(self._draft, progress):
             self._keep(ExportedFile(None, CLUSTER_TRACE, self.result.output / name, event_count))
             self._warn_if_too_large(self.result.files[-1], "--ranks")
@@ -163,7 +158,6 @@ class _Exporter:
         # Unlike the reports, views are written for a planner that chooses the order of joins.
         self.connection.execute("RESET disabled_optimizers")
         for done, (name, view) in enumerate(views.items()):
-            _require_no_capture(self.result.output)
             progress(f"Writing {name}", done / len(views))
             row_count = write_view(self.connection, view, self.format, self._draft)
             path = self.result.output / f"{name}.{self.format}"
@@ -197,7 +191,7 @@ class _Exporter:
 
     def _keep(self, file: ExportedFile) -> None:
         file.path.parent.mkdir(parents=True, exist_ok=True)
-        self._draft.replace(file.path)
+        put_in_place(self._draft, file.path)
         self.result.files.append(file)
 
     def _warn_if_too_large(self, trace: ExportedFile, option: str) -> None:
@@ -223,16 +217,6 @@ class _Exporter:
         copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({options})"
         if row_count := self.connection.execute(copy).fetchall()[0][0]:
             yield ".", row_count
-
-
-def _require_no_capture(folder: Path) -> None:
-    """Reports would replace the vendor's, which it can make only on the device."""
-    if not folder.is_dir():
-        return
-    from opprof.etl.discovery import KINDS  # It needs numpy, which most exports can do without.
-
-    if any(kind.parts_at(folder) for kind in KINDS):
-        raise ExportError(f"{folder} is a capture, which is never written to. Choose another -o.")
 
 
 def _require_one_of(option: str, value: str, choices: Iterable[str]) -> None:

@@ -18,7 +18,7 @@ from opprof.etl.database.connection import transaction
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.discovery import Found, raw_tables
 from opprof.etl.errors import CaptureError
-from opprof.etl.ingest.identity import earlier_copy, require_same
+from opprof.etl.ingest.identity import earlier_copy, no_less_whole, require_same
 from opprof.etl.ingest.merging import captures_in
 from opprof.etl.ingest.options import LoadOptions
 from opprof.etl.ingest.storing import blamed_on, store
@@ -39,7 +39,9 @@ class LoadResult:
     db: Path
     captures: list[LoadedCapture]
     warnings: list[str]
-    """About the database. A capture's own are in its `issues`."""
+    """About the database and the paths. A capture's own are in its `issues`."""
+    skipped: list[str]
+    """The paths that look like a capture or a part of one, and were not read."""
 
 
 @dataclass(frozen=True)
@@ -99,8 +101,9 @@ class Loader:
                 write((last.fetchall()[0][0] or 0) + 1)
             elif self.options.replace:
                 status = "replaced"
-                raw.delete_capture(connection, earlier.capture_id)
-                write(earlier.load_number)
+                with no_less_whole(connection, earlier, capture):
+                    raw.delete_capture(connection, earlier.capture_id)
+                    write(earlier.load_number)
             else:
                 status, capture_id = "unchanged", earlier.capture_id
                 require_same(connection, earlier, capture, run, options)

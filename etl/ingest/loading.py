@@ -3,33 +3,41 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.archives import is_archive
 from opprof.etl.blank import blank_database
 from opprof.etl.database.catalogue import default_catalogue
 from opprof.etl.database.connection import (
     DEFAULT_DB,
     StrPath,
-    is_database,
+    claimed,
+    is_vacant,
     log_of,
-    scratch_beside,
+    set_log_aside,
     transaction,
     writing,
 )
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.schema import UpgradeResult, bring_up_to_date, mark_stale_if_incomplete
-from opprof.etl.database.swapping import swapped
-from opprof.etl.discovery import find_captures, raw_tables
+from opprof.etl.database.schema import (
+    FORMAT_VERSION,
+    UpgradeResult,
+    bring_up_to_date,
+    mark_stale_if_incomplete,
+    stored_format,
+)
+from opprof.etl.database.swapping import shrink, swapped
+from opprof.etl.discovery import raw_tables
 from opprof.etl.errors import CaptureError, UsageError
+from opprof.etl.files import scratch_in
 from opprof.etl.ingest.cluster import dask_workers
+from opprof.etl.ingest.inputs import Database, sources_at
 from opprof.etl.ingest.loader import Loader, LoadResult
 from opprof.etl.ingest.options import LoadOptions
-from opprof.etl.ingest.queue import Queue, Source
+from opprof.etl.ingest.queue import Queue
 from opprof.etl.ingest.runs import run_warnings
 from opprof.etl.ingest.workers import job_count, local_workers
 from opprof.etl.operator.metrics import ReplayMode
@@ -117,39 +125,31 @@ def load(
         block_dim=block_dim,
     )
     options = LoadOptions(run, as_text, strict, replace, step_marker, for_operators)
-    limits, result = Limits.of(memory_limit, threads), LoadResult(Path(db), [], [])
+    limits, result = Limits.of(memory_limit, threads), LoadResult(Path(db), [], [], [])
     failures: list[str] = []
-    sources = [source for path in given for source in _sources(Path(path), result, failures)]
+    sources = [each for path in given for each in sources_at(Path(path), options, result, failures)]
     count = job_count(jobs, limits, sources)
     if sources:
         with ExitStack() as stack:
-            workers, target = None, Path(db)
+            workers = None
             if scheduler is not None:
                 each = Limits.of(memory_limit, threads or 1)
                 workers = stack.enter_context(dask_workers(scheduler, each))
             elif count > 1:
                 limits = limits.shared(count)
-            if swap and target.is_file() and target.stat().st_size:
-                target = stack.enter_context(swapped(target))
-            connection = stack.enter_context(writing(target, blank_database, limits))
+            connection = stack.enter_context(_changing(db, limits, result.warnings, swap, True))
             if views is not None:
                 result.warnings.extend(_upgrade(connection, views).warnings)
-            scratch = stack.enter_context(scratch_beside(target))
+            scratch = stack.enter_context(scratch_in(Path(db).resolve().parent))
             if not workers and count > 1:
                 workers = stack.enter_context(local_workers(count, limits, result.warnings))
             loader = Loader(connection, options, result, failures)
             Queue(loader, workers, limits, scratch).run(sources, progress)
-            if run is None and len(given) > 1:
-                ids = [loaded.capture.capture_id for loaded in result.captures]
-                result.warnings.extend(run_warnings(connection, ids))
-        # DuckDB says nothing when the checkpoint that closes a file fails.
-        if (log := log_of(Path(db).resolve())).exists():
-            result.warnings.append(
-                f"Some of what was loaded is only in {log}. Is the disk full? "
-                f"Keep that file beside {db}, and in any copy, until a later load takes it in."
+            result.warnings.extend(
+                run_warnings(connection, [c.capture.capture_id for c in result.captures])
             )
     takes_them = any(loaded.capture.kind == "operator" for loaded in result.captures)
-    are_merged = any(isinstance(source, Path) and not is_archive(source) for source in sources)
+    are_merged = any(isinstance(source, Database) for source in sources)
     if for_operators.stored and result.captures and (are_merged or not takes_them):
         names = ", ".join(f"--{name.replace('_', '-')}" for name in for_operators.stored)
         why = "not those in a database" if takes_them else "and there is none"
@@ -170,24 +170,41 @@ def upgrade(
 
     The templates in the folder `views` replace the user's own views.
     """
-    with writing(db, limits=Limits.of(memory_limit, threads)) as connection:
-        return _upgrade(connection, views)
+    warnings: list[str] = []
+    with _changing(db, Limits.of(memory_limit, threads), warnings) as connection:
+        result = _upgrade(connection, views)
+    return UpgradeResult(result.was_upgraded, result.warnings + warnings)
+
+
+@contextmanager
+def _changing(
+    db: StrPath, limits: Limits, warnings: list[str], swap: bool = False, may_be_new: bool = False
+) -> Iterator[DuckDBPyConnection]:
+    with claimed(db, may_be_new) as path:
+        if is_vacant(path) and (log := set_log_aside(path)):
+            warnings.append(
+                f"The log of an earlier {path.name} was there, and is now {log}. It can hold "
+                "captures: if you moved that file, put the log beside it as <its name>.wal."
+            )
+        with (
+            swapped(path) if swap and not is_vacant(path) else nullcontext(path) as target,
+            writing(target, blank_database if may_be_new else None, limits) as connection,
+        ):
+            is_older = stored_format(connection)[0] < FORMAT_VERSION
+            yield connection
+            is_migrated = is_older and stored_format(connection)[0] == FORMAT_VERSION
+        # DuckDB says nothing when the checkpoint that closes a file fails.
+        if log_of(path).exists():
+            warnings.append(
+                f"Some of the changes are only in {log_of(path)}. Is the disk full? "
+                f"Keep that file beside {db}, and in any copy, until a later load takes it in."
+            )
+        elif is_migrated:
+            # What a migration takes out must not stay in the file's free blocks.
+            warnings.extend(shrink(path, limits))
 
 
 def _upgrade(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeResult:
     with transaction(connection):
         mark_stale_if_incomplete(connection)
         return bring_up_to_date(connection, default_catalogue(), raw_tables(), views)
-
-
-def _sources(path: Path, result: LoadResult, failures: list[str]) -> list[Source]:
-    if is_archive(path):
-        return [path.absolute()]
-    if os.access(path, os.R_OK) and path.is_file() and is_database(path):
-        if result.db.exists() and path.samefile(result.db):
-            raise UsageError(f"{path} cannot be merged into itself. Name another with --db.")
-        return [path.absolute()]
-    search = find_captures(path)
-    failures.extend(search.failures)
-    result.warnings.extend(search.warnings)
-    return list(search.found)

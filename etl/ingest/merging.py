@@ -13,9 +13,8 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.capture import SourceFile
 from opprof.etl.database import raw
-from opprof.etl.database.connection import reading
+from opprof.etl.database.connection import attach_to_read, reading
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.quoting import literal
 from opprof.etl.errors import DatabaseError
 from opprof.etl.ingest.options import LoadOptions
 from opprof.etl.ingest.storing import correlate, register
@@ -66,7 +65,7 @@ def captures_in(
     connection: DuckDBPyConnection, source: Path, given: LoadOptions
 ) -> Iterator[list[StoredCapture]]:
     """Attaches `source`, which must be up to date, for as long as its captures are needed."""
-    connection.execute(f'ATTACH {literal(source)} AS "{_SOURCE}" (READ_ONLY)')
+    attach_to_read(connection, source, f'"{_SOURCE}"')
     try:
         table = connection.sql(f'FROM "{_SOURCE}".opprof_raw.captures ORDER BY load_number')
         rows = [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]

@@ -10,22 +10,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from opprof.etl.archives import is_archive, unpack
-from opprof.etl.database.catalogue import default_catalogue
-from opprof.etl.database.connection import ForeignFileError, reading, transaction, writing
+from opprof.etl.archives import unpack
+from opprof.etl.database.connection import ForeignFileError, reading
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.schema import bring_up_to_date, is_current
-from opprof.etl.database.swapping import copied
-from opprof.etl.discovery import Found, find_captures, raw_tables
+from opprof.etl.database.versions import up_to_date
+from opprof.etl.discovery import Found, find_captures
 from opprof.etl.errors import CaptureError, DatabaseError
+from opprof.etl.ingest.inputs import Archive, Source, note_search
 from opprof.etl.ingest.loader import Loader
 from opprof.etl.ingest.merging import blamed_if_damaged
 from opprof.etl.ingest.staging import Work
 from opprof.etl.ingest.workers import Workers
 from opprof.etl.progress import Progress, part_of
-
-Source = Found | Path
-"""A capture's folder, or a file: an archive or a database."""
+from opprof.etl.skipped import link_in_archive
 
 _Turn = Callable[[], None]
 """What the writer does when a source's turn has come."""
@@ -52,10 +49,10 @@ class Queue:
     def _turns(self, source: Source, progress: Progress) -> Iterator[_Turn]:
         if isinstance(source, Found):
             yield self._begin(source, progress)
-        elif is_archive(source):
-            yield from self._unpack(source, progress)
+        elif isinstance(source, Archive):
+            yield from self._unpack(source.path, progress)
         else:
-            yield partial(self._merge, source, progress)
+            yield partial(self._merge, source.path, progress)
 
     def _begin(self, place: Found, progress: Progress) -> _Turn:
         loader, workers = self.loader, self.workers
@@ -82,47 +79,40 @@ class Queue:
         if not self.workers:
             progress(f"Unpacking {archive.name}", 0)
         with self.loader.noting_failure():
-            folder = unpack(archive, scratch)
-            search, paths = find_captures(folder), (str(folder), str(archive))
-            self.loader.failures.extend(text.replace(*paths) for text in search.failures)
-            self.loader.result.warnings.extend(text.replace(*paths) for text in search.warnings)
+            folder, links = unpack(archive, scratch)
+            search = find_captures(folder, is_unpacked=True)
+            search.skipped.extend(link_in_archive(folder / name) for name in links)
+            loader = self.loader
+            note_search(search, loader.options, loader.result, loader.failures, (folder, archive))
             for index, place in enumerate(search.found):
                 share = part_of(progress, index, len(search.found))
                 yield self._begin(replace(place, archive=archive), share)
         yield partial(shutil.rmtree, scratch)
 
     def _merge(self, db: Path, progress: Progress) -> None:
-        scratch = self._new_folder()
         with self.loader.noting_failure():
             try:
-                with blamed_if_damaged(db, self.limits):
-                    self.loader.merge(self._up_to_date(db, scratch), progress)
+                _require_captures(db)
+                with (
+                    blamed_if_damaged(db, self.limits),
+                    up_to_date(db, self.limits, self.scratch) as current,
+                ):
+                    self.loader.merge(current, progress)
             except ForeignFileError as error:
                 raise CaptureError(
                     f"{db} is not an opprof database. Give one that `opprof load` made."
                 ) from error
             except DatabaseError as error:
                 raise CaptureError(str(error)) from error
-        shutil.rmtree(scratch)
-
-    def _up_to_date(self, db: Path, scratch: Path) -> Path:
-        """The input is never written to, so one of another version is upgraded as a copy."""
-        with reading(db) as connection:
-            if not connection.sql("FROM opprof_raw.captures LIMIT 1").fetchall():
-                raise CaptureError(
-                    f"{db} holds no capture. If it is a copy, and a .wal file lies beside the "
-                    "original, copy that too."
-                )
-            if is_current(connection, default_catalogue()):
-                return db
-        copy = scratch / "upgraded.duckdb"
-        with (
-            copied(db, copy),
-            writing(copy, limits=self.limits) as connection,
-            transaction(connection),
-        ):
-            bring_up_to_date(connection, default_catalogue(), raw_tables())
-        return copy
 
     def _new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
+
+
+def _require_captures(db: Path) -> None:
+    with reading(db) as connection:
+        if not connection.sql("FROM opprof_raw.captures LIMIT 1").fetchall():
+            raise CaptureError(
+                f"{db} holds no capture. If it is a copy, and a .wal file lies beside the "
+                "original, copy that too."
+            )

@@ -12,11 +12,14 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from opprof.etl.archives import is_archive
+# Unlike the standard library's pool, loky's does not run the caller's script again.
+from loky import ProcessPoolExecutor
+
 from opprof.etl.blank import bare_database
 from opprof.etl.database.limits import Limits
 from opprof.etl.discovery import Found
 from opprof.etl.errors import UsageError
+from opprof.etl.ingest.inputs import Archive, Source
 from opprof.etl.ingest.staging import Work, stage
 
 MOST_JOBS = 256
@@ -35,13 +38,13 @@ class Workers:
     are_local: bool = True
 
 
-def job_count(asked: int | None, limits: Limits, sources: Sequence[Found | Path]) -> int:
+def job_count(asked: int | None, limits: Limits, sources: Sequence[Source]) -> int:
     """With one job, the writer does all the work itself."""
     if asked is not None and not 1 <= asked <= MOST_JOBS:
         raise UsageError(f"--jobs takes a number from 1 to {MOST_JOBS}, not {asked}.")
     if multiprocessing.current_process().daemon:
         return 1
-    archives = sum(isinstance(source, Path) and is_archive(source) for source in sources)
+    archives = sum(isinstance(source, Archive) for source in sources)
     folders = sum(isinstance(source, Found) for source in sources)
     if asked is None and archives + folders < _FEWEST_CAPTURES_WORTH_JOBS:
         return 1
@@ -50,9 +53,6 @@ def job_count(asked: int | None, limits: Limits, sources: Sequence[Found | Path]
 
 @contextmanager
 def local_workers(count: int, limits: Limits, warnings: list[str]) -> Iterator[Workers]:
-    # Unlike the standard library's pool, loky's does not run the caller's script again.
-    from loky import ProcessPoolExecutor
-
     def is_lost() -> bool:
         warning = "A job was killed, perhaps for want of memory. The rest was loaded without jobs."
         if warning not in warnings:

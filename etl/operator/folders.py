@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from os.path import isdir
 from pathlib import Path
 
 INFO = "op_basic_info.txt"
@@ -33,7 +34,7 @@ def lost_folders(root: Path) -> dict[Path, str]:
     """Where a capture may have had launches, with why each gives none."""
     layouts = (*_LAUNCH_LAYOUTS[1:], _RANGE_LAYOUT) if not _is_launch(root) else ()
     dumps = (at / "dump" for names in layouts[:-1] for at in _below(root, names))
-    empty = [dump for dump in dumps if os.path.isdir(dump) and not _has_dump_files(dump)]  # noqa: PTH112
+    empty = [dump for dump in dumps if isdir(dump) and not _has_dump_files(dump)]
     ways = {(*names, "dump")[:depth] for names in layouts for depth in range(1, len(names) + 2)}
     closed = [at for names in ways for at in _below(root, names) if not _is_open(at)]
     return dict.fromkeys(empty, "has no dump files") | dict.fromkeys(closed, "cannot be read")
@@ -43,7 +44,7 @@ def files_in(folder: Path) -> dict[str, Path]:
     """By name. A folder that is missing has none."""
     try:
         with os.scandir(folder) as entries:
-            names = sorted(entry.name for entry in entries if entry.is_file())
+            names = sorted(entry.name for entry in entries if not isdir(entry))
     except (FileNotFoundError, NotADirectoryError):
         return {}
     return {name: folder / name for name in names if not name.startswith(".")}
@@ -81,7 +82,7 @@ def _below(folder: Path, names: tuple[str, ...]) -> Iterator[Path]:
         return
     try:
         with os.scandir(folder) as entries:
-            children = [e.name for e in entries if re.fullmatch(names[0], e.name) and e.is_dir()]
+            children = [e.name for e in entries if re.fullmatch(names[0], e.name) and isdir(e)]
     except PermissionError:
         return
     for child in sorted(children, key=natural_order):

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from opprof.etl.capture import Capture, Decoded, Issue, Rows, SourceFile, fingerprint
 from opprof.etl.errors import CaptureError
+from opprof.etl.files import why_unreadable
 from opprof.etl.pytorch import layouts
 from opprof.etl.pytorch.metadata import has_documents, info_files, read_documents
 from opprof.etl.pytorch.records import decode_file
 from opprof.etl.pytorch.texts import Dictionaries
 
-_FRAMEWORK = "FRAMEWORK"
+FRAMEWORK = "FRAMEWORK"
 VENDOR_OUTPUT = "ASCEND_PROFILER_OUTPUT"
 KEEP_RAW_DATA = (
     "Older releases of torch_npu delete raw data once they have parsed it. To keep it, profile "
@@ -32,7 +33,7 @@ def parts_at(folder: Path, find_inner: Callable[[Path], list[Path]]) -> list[Pat
     if folder.name.endswith("_ascend_ms"):
         return []
     is_named = folder.name.endswith("_ascend_pt")
-    framework = [folder / _FRAMEWORK] if _framework_files(folder) else []
+    framework = [folder / FRAMEWORK] if framework_files(folder) else []
     if not (framework or is_named or has_documents(folder)):
         return []
     is_emptied = is_named or (folder / VENDOR_OUTPUT).is_dir()
@@ -49,7 +50,7 @@ class PyTorchCapture:
         self.options: dict[str, object] = {}
         self._info, self._metadata = read_documents(root)
         self._inner_roots = inner_roots
-        paths = _framework_files(root)
+        paths = framework_files(root)
         self._inner: Capture | None = None
         self._inner_fault: str | None = None
         try:
@@ -62,7 +63,7 @@ class PyTorchCapture:
         self.files: list[SourceFile] = list(inner.files) if inner else []
         if not paths and not any(file.path.parent.name == "data" for file in self.files):
             raise CaptureError(
-                f"{root} has no raw data: neither {_FRAMEWORK}/ nor the records of a PROF_* "
+                f"{root} has no raw data: neither {FRAMEWORK}/ nor the records of a PROF_* "
                 f"folder. {KEEP_RAW_DATA}"
             )
         self._record_files = [self._add_file(path) for path in paths]
@@ -77,10 +78,16 @@ class PyTorchCapture:
         if self._inner:
             yield from self._inner.decode()
         yield from self._missing_parts()
+        for path in sorted((self.root / FRAMEWORK).glob("torch.*")):
+            if why := why_unreadable(path):
+                yield Issue.unreadable(f"{FRAMEWORK}/{path.name}", why)
         yield from self._info.issues("the rank, the settings and the versions")
         yield from self._metadata.issues("the parallel groups and the world size")
         inner_folder = self._inner.root.name if self._inner else None
-        documents = {"info": self._info.json, "metadata": self._metadata.json}
+        documents = {
+            "info": self._info.kept_json("profiler_info"),
+            "metadata": self._metadata.kept_json("profiler_metadata"),
+        }
         yield Rows("torch_metadata", [{"inner_folder": inner_folder, **documents}])
         dictionaries = Dictionaries()
         for file in self._record_files:
@@ -104,12 +111,12 @@ class PyTorchCapture:
     def _missing_parts(self) -> Iterator[Issue]:
         if not self._record_files and self._info.lacks_activity("CPU"):
             message = "The profiler's activities leave out the CPU, so there are no operators."
-            yield Issue("info", "framework_missing", message, _FRAMEWORK)
+            yield Issue("info", "framework_missing", message, FRAMEWORK)
         elif not self._record_files:
-            message = f"There is no {_FRAMEWORK} folder, so there are no operators. {KEEP_RAW_DATA}"
-            yield Issue("data_loss", "framework_missing", message, _FRAMEWORK)
+            message = f"There is no {FRAMEWORK} folder, so there are no operators. {KEEP_RAW_DATA}"
+            yield Issue("data_loss", "framework_missing", message, FRAMEWORK)
         elif self._record_files[0].path.name != layouts.RANGES[0].stream:
-            path, message = f"{_FRAMEWORK}/{layouts.RANGES[0].stream}", "There are no operators."
+            path, message = f"{FRAMEWORK}/{layouts.RANGES[0].stream}", "There are no operators."
             is_expected = self._info.lacks_activity("CPU")
             yield Issue("info" if is_expected else "data_loss", "framework_missing", message, path)
         if self._inner_fault:
@@ -126,9 +133,10 @@ class PyTorchCapture:
             yield Issue("warning", "prof_extra", message, other.name)
 
 
-def _framework_files(root: Path) -> list[Path]:
+def framework_files(root: Path) -> list[Path]:
     """Those that hold something, the known ones first and in their order."""
     order = {name: place for place, name in enumerate(layouts.STREAMS)}
-    paths = (root / _FRAMEWORK).glob("torch.*")
-    filled = (path for path in paths if path.is_file() and path.stat().st_size)
+    paths = (root / FRAMEWORK).glob("torch.*")
+    readable = (path for path in paths if not why_unreadable(path) and path.is_file())
+    filled = (path for path in readable if path.stat().st_size)
     return sorted(filled, key=lambda path: (order.get(path.name, len(order)), path.name))

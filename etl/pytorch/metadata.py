@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from opprof.etl.capture import Issue
+from opprof.etl.privacy import kept_json
 
 _INFO_NAME = re.compile(r"profiler_info(_\d+)?\.json")
 _METADATA_NAME = "profiler_metadata.json"
@@ -36,9 +37,8 @@ class Document:
             return cls(path, None, "not a JSON object")
         return cls(path, content)
 
-    @property
-    def json(self) -> str | None:
-        return None if self.content is None else json.dumps(self.content, ensure_ascii=False)
+    def kept_json(self, name: str) -> str | None:
+        return None if self.content is None else kept_json(name, self.content)
 
     def lacks_activity(self, name: str) -> bool:
         """Whether the profiler is known not to have recorded `CPU`, or `NPU`."""

@@ -2,22 +2,31 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from opprof.etl.capture import Decoded, Issue, Rows, SourceFile, fingerprint
+from opprof.etl.capture import Decoded, Issue, Rows, SourceFile, TextLines, fingerprint
+from opprof.etl.files import why_unreadable
+from opprof.etl.privacy import kept_json, without_mac_addresses
 from opprof.etl.records.columns import to_columns
 from opprof.etl.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, Table
 from opprof.etl.system.dictionaries import read_lines
-from opprof.etl.system.folders import read_folders, side_folders
+from opprof.etl.system.folders import has_records, read_folders, side_folders
 from opprof.etl.system.framing import Block, read_records
-from opprof.etl.system.host_layouts import API_EVENT, LONG_CAPTURE_OP_INFO, NODE_BASIC_INFO
+from opprof.etl.system.host_layouts import (
+    API_EVENT,
+    LONG_CAPTURE_OP_INFO,
+    MSPROFTX,
+    NODE_BASIC_INFO,
+    REDUNDANT_STREAMS,
+)
 from opprof.etl.system.layouts import IN_DEVICE_FOLDER, IN_HOST_FOLDER, TEXT_TABLES, layouts_of
 from opprof.etl.system.long_records import read_long_records
+from opprof.etl.system.markers import MarkerTexts
 from opprof.etl.system.metadata import Folder
 from opprof.etl.system.streams import (
     Run,
@@ -39,12 +48,7 @@ class SystemCapture:
     @staticmethod
     def parts_at(folder: Path) -> list[Path]:
         """Judged by content, since people rename folders."""
-        has_data = any(
-            any(path.is_file() for path in part.glob(pattern))
-            for part, _ in side_folders(folder)
-            for pattern in ("start_info*", "sample.json", "data/*.slice_*")
-        )
-        return [folder] if has_data else []
+        return [folder] if any(has_records(part) for part, _ in side_folders(folder)) else []
 
     @staticmethod
     def raw_tables() -> Iterator[Table]:
@@ -64,7 +68,7 @@ class SystemCapture:
         self._streams: list[tuple[Folder, Stream, dict[int, SourceFile]]] = []
         for folder in self._folders:
             for name in folder.documents:
-                if folder.file(name).exists():
+                if not why_unreadable(folder.file(name)):
                     self._add_file(folder.file(name), name)
             for stream in find_streams(folder.path / "data"):
                 slices = {n: self._add_file(path, stream.kind) for n, path in stream.slices.items()}
@@ -77,21 +81,28 @@ class SystemCapture:
         for folder in self._folders:
             yield from folder.issues
             yield from find_lost_tails(folder.path / "data", self.root)
-            documents = {name: json.dumps(value) for name, value in folder.documents.items()}
+            documents = {name: kept_json(name, value) for name, value in folder.documents.items()}
             yield Rows("folder_metadata", [{"device_id": folder.device_id, **documents}])
         for folder, stream, slices in self._streams:
+            if stream.kind in REDUNDANT_STREAMS:
+                continue
+            for path in stream.unreadable.values():
+                where = path.relative_to(self.root).as_posix()
+                yield Issue.unreadable(where, why_unreadable(path) or "unreadable")
+            if not slices:
+                continue
             layouts = layouts_of(folder, stream.kind)
             if not layouts and stream.kind not in TEXT_TABLES:
                 yield from _not_decoded(stream, list(slices.values()))
                 continue
-            runs, issues = split_at_breaks(slices)
+            runs, issues = split_at_breaks(slices, stream.unreadable)
             yield from issues
             yield from find_overlong(slices.values() if layouts else ())
             for run in runs:
                 if layouts:
                     yield from _decode_records(run, layouts, folder.device_id)
                 else:
-                    yield from read_lines(run, TEXT_TABLES[stream.kind])
+                    yield from _decode_lines(run, TEXT_TABLES[stream.kind], folder)
         yield from self._check_for_growth()
 
     def _add_file(self, path: Path, kind: str) -> SourceFile:
@@ -112,7 +123,7 @@ class SystemCapture:
             own = [
                 list(slices.values())
                 for owner, stream, slices in self._streams
-                if owner is folder and stream.is_sliced
+                if owner is folder and stream.is_sliced and slices
             ]
             if "end_info" not in folder.documents and (unclosed := find_unclosed(own)):
                 message = "Collection had not ended: the profiler is still running, or was killed."
@@ -133,10 +144,18 @@ def _not_decoded(stream: Stream, files: list[SourceFile]) -> Iterator[Issue]:
         yield Issue("warning", "stream_not_decoded", message, files[0].relative_path)
 
 
+def _decode_lines(run: Run, table: str, folder: Folder) -> Iterator[Decoded]:
+    for block in read_lines(run, table):
+        if isinstance(block, TextLines):
+            text = without_mac_addresses(block.text, folder.text("info", "hostUid"))
+            block = replace(block, text=text)
+        yield block
+
+
 def _decode_records(
     run: Run, layouts: Sequence[Layout], device_id: int | None
 ) -> Iterator[Decoded]:
-    unclaimed = 0
+    unclaimed, marker_texts = 0, MarkerTexts()
     read = read_long_records if layouts[0] is LONG_CAPTURE_OP_INFO else read_records
     for block in read(run, layouts[0]):
         if isinstance(block, Issue):
@@ -147,7 +166,8 @@ def _decode_records(
             part = block.where(layout.when.matches(block.data)) if layout.when else block
             unclaimed -= len(part.data)
             if len(part.data):
-                yield from to_columns(layout, part.data, _origin(part, device_id))
+                columns = to_columns(layout, part.data, _origin(part, device_id))
+                yield from marker_texts.mended(columns, part) if layout is MSPROFTX else columns
     if unclaimed:
         message = f"{unclaimed} record(s) have a tag that opprof does not decode."
         path = run.files[0].relative_path

@@ -294,5 +294,14 @@ HOST_LAYOUTS = (
     MSPROFTX,
 )
 
+REDUNDANT_STREAMS = (
+    "compact.task_track_v2",
+    "compact.capture_stream_info_v2",
+    "compact.stream_sq_info",
+    "additional.Multi_Thread",
+    "additional.data_format_dic",
+)
+"""The first two repeat their older namesakes with wider ids. The others are bookkeeping."""
+
 DICTIONARIES = {"additional.hash_dic": "hash_dic", "additional.type_info_dic": "type_info_dic"}
 """The streams that hold text, with their raw tables."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from opprof.etl.capture import Issue
 from opprof.etl.errors import CaptureError
+from opprof.etl.files import why_unreadable
 
 _FILES = {
     "info": "info.json",
@@ -32,7 +33,7 @@ class MissingFileError(CaptureError):
         self.path = path
 
     def __str__(self) -> str:
-        return f"{self.path} is missing or empty. {_COPY_AGAIN}"
+        return f"{self.path} is missing, empty or unreadable. {_COPY_AGAIN}"
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,11 @@ class Folder:
         )
         return (*start, self.text("info", "pid"))
 
+    def ended_before(self, other: Folder) -> bool:
+        end = self.text("end_info", "collectionTimeEnd")
+        start = int(other.text("start_info", "collectionTimeBegin"))
+        return bool(_MICROSECONDS.fullmatch(end)) and int(end) < start
+
     @property
     def counts_host_ticks(self) -> bool:
         """Without a frequency, host time stamps are monotonic nanoseconds already."""
@@ -131,7 +137,7 @@ class Folder:
 
 
 def _has_text(file: Path) -> bool:
-    return file.exists() and file.stat().st_size > 0
+    return not why_unreadable(file) and file.stat().st_size > 0
 
 
 def _parse(file: Path) -> dict[str, Any]:

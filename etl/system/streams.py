@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from opprof.etl.capture import Issue, SourceFile
+from opprof.etl.files import why_unreadable
 
 _SLICE_NAME = re.compile(
     r"((?P<lifetime>aging|unaging)\.)?(?P<kind>.+?)(\.\d+)?\.slice_(?P<number>\d+)"
@@ -25,6 +27,8 @@ class Stream:
 
     kind: str
     slices: dict[int, Path]
+    """Those that can be read."""
+    unreadable: dict[int, Path]
 
     @property
     def is_sliced(self) -> bool:
@@ -42,11 +46,15 @@ class Run:
     """Nothing is known to be missing after the last byte."""
 
 
+def is_clutter(path: Path) -> bool:
+    return bool(_NOT_INPUT.fullmatch(path.name))
+
+
 def find_streams(data: Path) -> Iterator[Stream]:
     """Streams in `data`, unaging before aging. A file that is no slice is a stream of its own."""
     found: dict[tuple[str, bool, str], dict[int, Path]] = defaultdict(dict)
     for path in sorted(data.iterdir()) if data.is_dir() else ():
-        if _NOT_INPUT.fullmatch(path.name) or path.is_dir():
+        if is_clutter(path) or os.path.isdir(path):
             continue
         if name := _SLICE_NAME.fullmatch(path.name):
             stem = path.name.rpartition(".")[0]
@@ -54,7 +62,9 @@ def find_streams(data: Path) -> Iterator[Stream]:
         else:
             found[path.name + _NO_SLICE, False, path.name][0] = path
     for (kind, _, _), slices in sorted(found.items()):
-        yield Stream(kind, dict(sorted(slices.items())))
+        unreadable = {number: path for number, path in slices.items() if why_unreadable(path)}
+        readable = {number: slices[number] for number in sorted(slices.keys() - unreadable)}
+        yield Stream(kind, readable, unreadable)
 
 
 def find_lost_tails(data: Path, root: Path) -> Iterator[Issue]:
@@ -78,11 +88,16 @@ def find_lost_tails(data: Path, root: Path) -> Iterator[Issue]:
             )
 
 
-def split_at_breaks(slices: dict[int, SourceFile]) -> tuple[list[Run], list[Issue]]:
+def split_at_breaks(
+    slices: dict[int, SourceFile], unreadable: Collection[int] = ()
+) -> tuple[list[Run], list[Issue]]:
     """Cut a stream where a slice is missing or short, so that no record is joined across a gap."""
     first_number, first = next(iter(slices.items()))
     runs, issues = [Run([first], starts_whole=first_number == 0)], []
-    if first_number:
+    if first_number - 1 in unreadable:
+        message = "The slice before this one cannot be read."
+        issues.append(Issue("data_loss", "slices_missing", message, first.relative_path, 0))
+    elif first_number:
         message = (
             f"The stream begins at slice {first_number}. The profiler deletes the oldest slices "
             "when it reaches its storage limit."
@@ -98,7 +113,7 @@ def split_at_breaks(slices: dict[int, SourceFile]) -> tuple[list[Run], list[Issu
             runs[-1].ends_whole = False
             runs.append(Run([], starts_whole=False))
         runs[-1].files.append(file)
-    runs[-1].ends_whole = max(slices) not in cut
+    runs[-1].ends_whole = max(slices) not in cut and max(slices) + 1 not in unreadable
     return runs, issues
 
 
@@ -115,7 +130,7 @@ def find_overlong(files: Iterable[SourceFile]) -> Iterator[Issue]:
 
 def find_unclosed(streams: Sequence[Sequence[SourceFile]]) -> list[SourceFile]:
     """The last slices that lack a `.done`, unless a copy has left out every one."""
-    closed = [[_marker_of(file.path).exists() for file in files] for files in streams]
+    closed = [[os.path.lexists(_marker_of(file.path)) for file in files] for files in streams]
     lasts = (files[-1] for files, each in zip(streams, closed, strict=True) if not each[-1])
     return list(lasts) if any(map(any, closed)) else []
 
@@ -134,7 +149,6 @@ def _cut_short(file: SourceFile) -> Issue | None:
 def _stated_size(path: Path) -> int:
     """What the file's `.done` says, or 0."""
     marker = _marker_of(path)
-    stated = (
-        re.search(rb"filesize:\s*(\d{1,18})", marker.read_bytes()) if marker.is_file() else None
-    )
+    is_readable = not why_unreadable(marker) and marker.is_file()
+    stated = re.search(rb"filesize:\s*(\d{1,18})", marker.read_bytes()) if is_readable else None
     return int(stated[1]) if stated else 0

@@ -156,7 +156,7 @@ def test_info_shows_coverage_and_issues(opprof, db):
     shown = opprof("info", "--db", db).stdout
 
     for expected in (
-        "1 capture, format 1",
+        "1 capture, format 2",
         "lr=0.1",
         "2 (910B)",
         "8 of 8 kernels with name",
@@ -168,6 +168,36 @@ def test_info_shows_coverage_and_issues(opprof, db):
 def test_views_need_no_database(opprof):
     assert "kernel_metrics" in opprof("views").stdout
     assert "leave out warm-up" in opprof("views", "kernels").stdout
+
+
+def test_no_flag_shows_a_type_in_the_help(opprof):
+    assert "bool" not in opprof("load", "--help").stdout.lower()
+
+
+def test_output_survives_a_terminal_that_is_not_utf8(opprof, db, monkeypatch):
+    query = "SELECT '1 µs 前向 ' || chr(128512) AS text"
+    monkeypatch.setenv("PYTHONIOENCODING", "gbk")
+
+    table, as_json = (
+        subprocess.run([OPPROF, "sql", "--db", db, "--format", format, query], capture_output=True)
+        for format in ("table", "json")
+    )
+
+    assert r"1 us 前向 \U0001f600" in table.stdout.decode("gbk")
+    assert json.loads(as_json.stdout) == [{"text": "1 µs 前向 😀"}]
+
+
+def test_ctrl_c_during_the_imports_ends_quietly(tmp_path):
+    (tmp_path / "typer.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+
+    done = subprocess.run(
+        [OPPROF, "info"],
+        env={"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
 
 
 def test_version(opprof):

@@ -4,6 +4,7 @@ import shutil
 import stat
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -27,7 +28,7 @@ def refusal(archive):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("format", ["zip", "tar", "gztar"])
+@pytest.mark.parametrize("format", ["zip", "xztar"])
 def test_an_archive_is_the_same_capture_as_its_folder(tmp_path, load, format):
     root = one_kernel().write(tmp_path / "job/PROF_1")
     archive = shutil.make_archive(tmp_path / "job", format, root.parent)
@@ -45,21 +46,49 @@ def test_a_member_that_would_leave_the_folder_is_refused(tmp_path, name):
     assert "would leave the folder" in refusal(zip_of(tmp_path / "a.zip", [(name, "x")]))
 
 
-@pytest.mark.parametrize("kind", [tarfile.SYMTYPE, tarfile.LNKTYPE, tarfile.FIFOTYPE])
-def test_a_link_in_a_tar_is_refused(tmp_path, kind):
-    member = tarfile.TarInfo("host")
-    member.type, member.linkname = kind, "elsewhere"
-    with tarfile.open(tmp_path / "a.tar", "w") as tar:
-        tar.addfile(member, io.BytesIO())
+@pytest.mark.parametrize("format", ["zip", "tar", "gztar", "bztar", "xztar"])
+def test_each_format_is_known_by_its_content_and_unpacks_whole(tmp_path, format):
+    (tmp_path / "job").mkdir()
+    (tmp_path / "job/file").write_text("text")
+    archive = Path(shutil.make_archive(tmp_path / "job", format, tmp_path / "job"))
+    download = Path(shutil.copy(archive, tmp_path / "download"))
 
-    assert "'host' is a link" in refusal(tmp_path / "a.tar")
+    for path, name in ((archive, "job"), (download, "download")):
+        folder, _ = archives.unpack(path, tmp_path / "scratch")
+        assert archives.is_archive(path)
+        assert (folder.name, (folder / "file").read_text()) == (name, "text")
 
 
-def test_a_link_in_a_zip_is_refused(tmp_path):
+def test_a_link_in_a_tar_costs_only_itself_and_leads_nowhere(tmp_path):
+    root, outside = one_kernel().write(tmp_path / "job/PROF_1"), tmp_path / "outside"
+    outside.mkdir()
+    (root.parent / "latest").symlink_to(outside)
+    (root.parent / "A twin").hardlink_to(root / "host/sample.json")
+    with tarfile.open(tmp_path / "job.tar", "w") as tar:
+        tar.add(root.parent, ".")
+        tar.add(root / "host/info.json", "latest/through")
+        stolen = tarfile.TarInfo("stolen")
+        stolen.type, stolen.linkname = tarfile.LNKTYPE, "../../job.tar"
+        tar.addfile(stolen)
+
+    result = etl.load(tmp_path / "job.tar", db=tmp_path / "profile.duckdb", strict=True)
+
+    assert [(c.capture.kernel_count, c.capture.issues) for c in result.captures] == [(1, [])]
+    assert result.skipped == [f"{tmp_path}/job.tar/{name}" for name in ("latest", "stolen")]
+    assert list(outside.iterdir()) == []
+
+
+def test_a_link_in_a_zip_is_left_out(tmp_path):
     member = zipfile.ZipInfo("host")
     member.external_attr = stat.S_IFLNK << 16
 
-    assert "'host' is a link" in refusal(zip_of(tmp_path / "a.zip", [(member, "elsewhere")]))
+    assert "a.zip/host is a link" in refusal(zip_of(tmp_path / "a.zip", [(member, "elsewhere")]))
+
+
+def test_an_archive_in_an_archive_is_named(tmp_path):
+    outer = zip_of(tmp_path / "a.zip", [("b.tgz", "")])
+
+    assert refusal(outer).startswith(f"{outer}/b.tgz was not opened, since it is inside an archive")
 
 
 def test_a_bomb_is_refused(tmp_path):

@@ -59,17 +59,19 @@ def test_another_kind_of_file_is_refused_and_left_alone(tmp_path, capture, is_du
     assert db.read_bytes() == before
 
 
-def test_an_empty_file_and_the_log_of_a_deleted_database_do_not_get_in_the_way(load, capture):
+def test_the_log_of_an_earlier_file_of_that_name_is_neither_replayed_nor_deleted(load, capture):
     profile = load(capture)
     crash = f"import duckdb, os; c = duckdb.connect({str(profile.db)!r})"
     subprocess.run(
         [sys.executable, "-c", f"{crash}; c.execute('CREATE TABLE old (x INT)'); os._exit(0)"]
     )
-    assert profile.db.with_name("profile.duckdb.wal").exists()
+    log = profile.db.with_name("profile.duckdb.wal").read_bytes()
     profile.db.write_bytes(b"")
 
-    etl.load(capture, db=profile.db)
+    (warning,) = etl.load(capture, db=profile.db).warnings
 
+    (kept,) = profile.db.parent.glob("*.wal.*")
+    assert (kept.read_bytes(), kept.name in warning) == (log, True)
     assert profile.column("SELECT name FROM kernels") == ["Add"]
     assert "old" not in profile.column("SHOW TABLES")
 
@@ -133,6 +135,67 @@ def test_an_open_connection_allows_an_export_but_not_a_load(load, capture, tmp_p
             connection.execute("CREATE TABLE mine (x INTEGER)")
 
 
+def can_be_locked_for_writing(db):
+    attempt = (
+        "import fcntl, sys; fcntl.lockf(open(sys.argv[1], 'r+b'), fcntl.LOCK_EX | fcntl.LOCK_NB)"
+    )
+    return not subprocess.run([sys.executable, "-Sc", attempt, db], capture_output=True).returncode
+
+
+def attached(db, how):
+    return duckdb.connect().execute(f"ATTACH '{db}' ({how})")
+
+
+def test_no_call_drops_the_lock_of_a_connection_that_the_caller_holds(load, capture, tmp_path):
+    db = load(capture).db
+    holders = {
+        "connect": lambda: etl.connect(db),
+        "writer": lambda: duckdb.connect(db),
+        "attached reader": lambda: attached(db, "READ_ONLY"),
+        "attached writer": lambda: attached(db, "READ_WRITE"),
+    }
+    calls = {
+        "info": lambda: etl.info(db),
+        "connect": lambda: etl.connect(db).close(),
+        "load": lambda: etl.load(capture, db=db),
+        "remove": lambda: etl.remove("PROF_1", db=db),
+        "merge": lambda: etl.load(db, db=tmp_path / "merged.duckdb"),
+    }
+    dropped, refused = [], set()
+
+    for holder, hold in holders.items():
+        with hold():
+            for name, call in calls.items():
+                try:
+                    call()
+                except etl.DatabaseError as error:
+                    assert "another connection of this process" in str(error)
+                    refused.add((holder, name))
+                if can_be_locked_for_writing(db):
+                    dropped.append((holder, name))
+        assert can_be_locked_for_writing(db)
+
+    assert dropped == []
+    assert refused == {
+        (holder, name)
+        for holder in holders
+        for name in calls
+        if "writer" in holder or name in ("load", "remove")
+    }
+
+
+def test_a_link_to_the_database_stays_a_link_and_a_dead_one_is_named(tmp_path, capture):
+    link, real = tmp_path / "link.duckdb", tmp_path / "disk/real.duckdb"
+    link.symlink_to(real)
+
+    with pytest.raises(etl.DatabaseError, match="whose folder does not exist"):
+        etl.load(capture, db=link)
+    real.parent.mkdir()
+    etl.load(capture, db=link)
+
+    assert (link.is_symlink(), len(etl.info(real).captures)) == (True, 1)
+
+
 def test_an_upgrade_rebuilds_from_the_raw_tables_and_spares_the_users_own(tmp_path, load):
     profile = load(everything().write(tmp_path / "gone"), one_kernel(pid=2))
     shutil.rmtree(tmp_path / "gone")
@@ -150,8 +213,6 @@ def test_an_upgrade_rebuilds_from_the_raw_tables_and_spares_the_users_own(tmp_pa
         CREATE OR REPLACE VIEW main.tasks AS SELECT 'mine too' AS note;
         """,
     )
-    with pytest.raises(etl.DatabaseError, match="opprof upgrade"):
-        etl.export(tmp_path / "out", db=profile.db)
 
     result = etl.upgrade(profile.db)
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import suppress
 
 import pytest
 
@@ -105,6 +106,34 @@ def test_a_fuller_copy_replaces_one_that_had_no_host_folder(tmp_path, capture, d
         ("data_loss", "launches_missing"),
     ]
     assert rows(db, "SELECT name FROM tasks") == [("Add",)]
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+def test_a_partial_copy_never_replaces_a_whole_one(capture, db, is_first):
+    partial = shutil.copytree(capture, capture.with_name("A copy" if is_first else "PROF_1 (1)"))
+    (log,) = partial.glob("device_0/data/stars*slice_0")
+    log.write_bytes(bytes(log.stat().st_size))
+
+    with suppress(etl.LoadError):
+        etl.load(capture.parent, db=db, replace=True)
+
+    assert rows(db, "SELECT name, kernel_count FROM captures") == [("PROF_1", 1)]
+    with pytest.raises(etl.LoadError, match=r"lacks records .*\(stars_soc\).*opprof remove"):
+        etl.load(partial, db=db, replace=True)
+    log.unlink()
+    with pytest.raises(etl.LoadError, match=r"is a smaller copy of .*PROF_1, which is loaded"):
+        etl.load(partial, db=db)
+
+
+def test_many_small_loads_take_little_more_room_than_one(tmp_path, capture, db):
+    etl.load(capture, db=db)
+    sizes = []
+
+    for pid in range(4):
+        etl.load(one_kernel(pid=pid + 1).write(tmp_path / f"PROF_{pid}"), db=db)
+        sizes.append(db.stat().st_size)
+
+    assert sizes[-1] - sizes[0] < 1_000_000
 
 
 def test_captures_whose_keys_would_meet_are_kept_apart(tmp_path, capture, db, monkeypatch):

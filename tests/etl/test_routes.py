@@ -221,7 +221,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_rows(job, serial, db, clus
 
 
 def test_a_worker_with_another_opprof_is_refused(job, db, cluster):
-    older = "from opprof.etl import blank; blank.code_digest = lambda: 'older'"
+    older = "from opprof.etl import cache; cache.code_digest = lambda: 'older'"
 
     with (
         workers(cluster, 1, f"--preload={older}"),

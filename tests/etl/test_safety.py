@@ -117,7 +117,18 @@ def test_removing_gives_the_space_back_and_spares_the_rest(tmp_path, load):
     etl.synth(tmp_path / "large", scenario="training", launches=20_000)
     etl.load(tmp_path / "large", db=profile.db)
     with duckdb.connect(profile.db) as connection:
-        connection.execute("CREATE TABLE notes AS SELECT 'mine'; CREATE VIEW mine AS FROM kernels")
+        connection.execute("""
+            CREATE TABLE notes AS SELECT 'mine';
+            CREATE VIEW mine AS FROM kernels;
+            CREATE SCHEMA own;
+            CREATE MACRO own.twice(x) AS 2 * x;
+            CREATE TYPE own.mood AS ENUM ('ok');
+            CREATE SEQUENCE own.ids;
+            CREATE TABLE own.parents (id INT PRIMARY KEY DEFAULT nextval('own.ids'), mood own.mood);
+            CREATE TABLE own.children (id INT REFERENCES own.parents, next AS (id + 1));
+            INSERT INTO own.parents (mood) VALUES ('ok');
+            INSERT INTO own.children VALUES (1);
+        """)
     size = profile.db.stat().st_size
 
     result = etl.remove(db=profile.db, run="large")
@@ -125,6 +136,8 @@ def test_removing_gives_the_space_back_and_spares_the_rest(tmp_path, load):
     assert (len(result.captures), result.warnings) == (1, [])
     assert size - profile.db.stat().st_size == result.freed_bytes > 2_000_000
     assert profile.column("FROM notes UNION ALL SELECT name FROM mine") == ["mine", "Add"]
+    own = "SELECT own.twice(next), mood FROM own.parents NATURAL JOIN own.children"
+    assert profile.rows(own) == [(4, "ok")]
     tables = profile.column("""
         SELECT schema_name || '.' || table_name FROM duckdb_columns()
         SEMI JOIN duckdb_tables() USING (table_oid) WHERE column_name = 'capture_id'

@@ -1,13 +1,17 @@
 """`load --swap`, while a dashboard has the file open."""
 
+import errno
 import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
 from opprof import etl
+from opprof.etl.database import swapping
+from opprof.etl.files import put_in_place
 from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 
@@ -89,5 +93,65 @@ def test_nobody_else_writes_during_a_swap_and_an_interrupted_one_changes_nothing
     with pytest.raises(KeyboardInterrupt):
         etl.load(second, db=db, swap=True, progress=meanwhile)
 
-    assert "open in another process" in refusals[0] and "Another load" in refusals[1]
+    assert ["Another load" in refusal for refusal in refusals] == [True, True]
     assert db.read_bytes() == before
+
+
+def test_a_swap_that_fails_at_the_last_moment_keeps_the_log(profile, second, monkeypatch):
+    def refuse(draft, path):
+        raise OSError(errno.EBUSY, "Device or resource busy", str(path))
+
+    crash = "import duckdb, os, sys; db = duckdb.connect(sys.argv[1]); db.execute(sys.argv[2])"
+    notes = "CREATE TABLE notes AS SELECT 'kept'"
+    subprocess.run([sys.executable, "-c", f"{crash}; os._exit(0)", profile.db, notes])
+    monkeypatch.setattr(swapping, "put_in_place", refuse)
+
+    with pytest.raises(etl.DatabaseError, match="busy"):
+        etl.load(second, db=profile.db, swap=True)
+
+    assert profile.column("FROM notes UNION ALL SELECT name FROM launches") == ["kept", "First"]
+    monkeypatch.undo()
+    etl.load(second, db=profile.db, swap=True)
+    assert profile.rows("SELECT *, (SELECT count(*) FROM launches) FROM notes") == [("kept", 2)]
+    assert [path.name for path in profile.db.parent.glob("*profile*")] == [profile.db.name]
+
+
+def test_a_file_is_replaced_while_it_is_closed_and_no_other_load_can_get_in(
+    profile, second, monkeypatch
+):
+    seen = []
+
+    def watched(draft, path):
+        descriptors = [os.path.realpath(link) for link in Path("/dev/fd").iterdir()]
+        seen.append({str(draft), str(path)} & set(descriptors))
+        with pytest.raises(etl.DatabaseError, match="Another load"):
+            etl.load(second, db=path)
+        put_in_place(draft, path)
+
+    monkeypatch.setattr(swapping, "put_in_place", watched)
+
+    etl.load(second, db=profile.db, swap=True)
+    etl.remove(second.name, db=profile.db)
+
+    assert seen == [set(), set()]
+
+
+def test_a_read_only_file_is_never_replaced(profile, second, tmp_path):
+    exported, page = profile.file("OpBasicInfo"), tmp_path / "report.html"
+    for path in (exported, page):
+        path.write_text("mine")
+    before = {path: path.read_bytes() for path in (profile.db, exported, page)}
+    for path in before:
+        path.chmod(0o444)
+
+    for change in (
+        lambda: etl.load(second, db=profile.db, swap=True),
+        lambda: etl.remove("OPPROF_0", db=profile.db),
+        lambda: etl.upgrade(profile.db),
+        lambda: profile.file("OpBasicInfo"),
+        lambda: etl.report(page, db=profile.db),
+    ):
+        with pytest.raises(etl.OpprofError, match="read-only"):
+            change()
+
+    assert {path: path.read_bytes() for path in before} == before
