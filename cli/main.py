@@ -6,13 +6,14 @@ import gc
 import signal
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.main import get_command
 
 from opprof import etl
 from opprof.cli import demo, describe, diff, export, load, plan, remove, report, sql, summary, synth
-from opprof.cli.terminal import complain
+from opprof.cli.terminal import complain, prepare_streams
 
 app = typer.Typer(
     help="Load Ascend NPU profiles into DuckDB, query them, and export the vendor's reports.",
@@ -65,14 +66,25 @@ def main() -> None:
     # A job scheduler's stop then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
+    prepare_streams()
     try:
-        app(args=arguments, prog_name="opprof")
+        _command().main(arguments, prog_name="opprof")
     except Exception as error:
         if "--debug" in sys.argv:
             raise
         sys.exit(_report(error))
     finally:
         gc.freeze()  # and so does the collection on exit
+
+
+def _command() -> Any:
+    """Typer would show a flag's type in the help, as if it took a value."""
+    top: Any = get_command(app)
+    for each in (top, *top.commands.values()):
+        for parameter in each.get_params(typer.Context(each, **top.context_settings)):
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
+    return top
 
 
 def _report(error: Exception) -> int:

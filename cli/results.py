@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
+import json
 import re
 import sys
 from collections.abc import Iterator
@@ -20,6 +22,7 @@ Row = tuple[Any, ...]
 
 _TABLE_ROWS = 1000
 _NUMBER_TYPE = re.compile(r"U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|DOUBLE|FLOAT|DECIMAL.*\)")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _FORMULA = re.compile(r"[=+\-@\t\r]")
 
 
@@ -67,8 +70,10 @@ def _as_json(names: list[str], types: list[str]) -> str:
 
 
 def _print_json(rows: Iterator[Row]) -> None:
-    opening = "["
-    for (line,) in rows:
+    opening, is_utf8 = "[", codecs.lookup(sys.stdout.encoding).name == "utf-8"
+    for (text,) in rows:
+        # JSON is read as UTF-8, whatever the terminal's encoding.
+        line = text if is_utf8 else _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)
         sys.stdout.write(f"{opening}\n{line}")
         opening = ","
     sys.stdout.write("[]\n" if opening == "[" else "\n]\n")

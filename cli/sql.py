@@ -26,9 +26,14 @@ def sql(
     format: Annotated[Format, typer.Option(help="How to print the result.")] = "table",
 ) -> None:
     """Run a query, with the database read-only. `opprof views` lists what there is to query."""
-    # Nothing is written, and DuckDB does not look for Ctrl-C in every operator.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    run_query(_query_text(query, file), db, format)
+    from opprof.etl.database.versions import up_to_date
+
+    text = _query_text(query, file)
+    with up_to_date(db) as current:
+        if current == db:
+            # There is no copy to clean away, and DuckDB does not look for Ctrl-C in every operator.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        run_query(text, current, format)
 
 
 def run_query(query: str, db: Path, format: Format = "table") -> None:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
+import io
+import logging
 import re
 import shutil
 import sys
@@ -18,6 +21,18 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _COLOURS = {"error": "red", "data_loss": "red", "warning": "yellow"}
 _PIPE_WIDTH = 100_000
 _WRAPPED_WIDTH = 30
+_PLAIN = str.maketrans({"µ": "u", "█": "#", "→": "->", "±": "+/-"})
+
+
+def prepare_streams() -> None:
+    """GBK has no µ, and no encoding but UTF-8 has every name. A person also sees the notes."""
+    codecs.register_error("opprof", _spell_plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="opprof")
+    if sys.stderr.isatty():
+        logging.basicConfig(format="note: %(message)s")
+        logging.getLogger("opprof").setLevel(logging.INFO)
 
 
 def say(line: object = "", *, bold: bool = False) -> None:
@@ -82,6 +97,12 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1)
         yield lambda doing, share: bar.update(task, description=printable(doing), completed=share)
+
+
+def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_PLAIN)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def printable(value: object) -> str:
