@@ -11,6 +11,7 @@ from opprof import etl
 from opprof.cli.options import DEFAULT_DB, Database
 from opprof.cli.reference import markdown
 from opprof.cli.terminal import counted, say, show_table
+from opprof.etl.analysis.wording import chip_name
 
 if TYPE_CHECKING:
     from opprof.etl.capture import Issue
@@ -61,6 +62,10 @@ def issue_line(issue: Issue) -> str:
     return f"{issue.path}{offset}: {issue.message}" if issue.path else issue.message
 
 
+def chip_of(capture: CaptureInfo) -> str:
+    return chip_name(capture.chip, capture.kind == "operator")
+
+
 def work_of(capture: CaptureInfo) -> str:
     if capture.kind == "operator":
         return counted(capture.launch_count, "launch", "launches")
@@ -83,7 +88,7 @@ def _facts(capture: CaptureInfo) -> list[tuple[str, str]]:
         "labels": [f"{key}={value}" for key, value in capture.labels.items()],
         "path": [capture.path],
         "captured": [f"{capture.captured_at:%Y-%m-%d %H:%M:%S} UTC"] if capture.captured_at else [],
-        "devices": [f"{capture.device_count} ({capture.chip or 'unknown chip'})"],
+        "devices": [f"{capture.device_count} ({chip_of(capture)})"],
         "work": [work_of(capture)],
         "coverage": coverage,
         "issues": issues or ["none"],

@@ -12,7 +12,7 @@ from opprof import etl
 from opprof.cli.layout import Block, Heading, Name, Table, as_markdown, print_json, show
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.terminal import complain, counted, progress_bar
-from opprof.etl.analysis.wording import duration, number
+from opprof.etl.analysis.wording import chip_name, duration, number
 
 if TYPE_CHECKING:
     from opprof.etl.analysis.comparison import Comparison, Measure, OpChange, Side
@@ -110,7 +110,7 @@ def _body(result: Comparison, top: int) -> Iterator[Block]:
 
 def _described(side: Side) -> str:
     facts = [
-        side.chip,
+        side.chip and chip_name(side.chip, bool(side.launch_count)),
         side.worker_count and counted(side.worker_count, "device"),
         side.step_count and f"{counted(side.step_count, 'step')} counted",
         side.launch_count and counted(side.launch_count, "launch", "launches"),

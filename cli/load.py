@@ -9,7 +9,7 @@ import typer
 
 from opprof import etl
 from opprof.cli import operator_options as operator
-from opprof.cli.describe import issue_line, work_of
+from opprof.cli.describe import chip_of, issue_line, work_of
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, Views, db_argument
 from opprof.cli.terminal import complain, counted, progress_bar, say
 
@@ -140,7 +140,7 @@ def show_loaded(result: LoadResult) -> None:
         if loaded.status == "unchanged":
             say(f"{capture.name} is already in {result.db}, in run {capture.run}; nothing changed.")
             continue
-        chip = capture.chip or "unknown chip"
+        chip = chip_of(capture)
         if capture.kind == "operator":
             contents = f"{work_of(capture)} ({chip})"
         else:

@@ -19,7 +19,8 @@ _KEPT = {
     "info": r"version|platform(_version)?|(drv|cann)Version|hostname|hostUid|OS|hwtype|upTime"
     r"|pid(_name)?|rank_id|jobInfo|devices|DeviceInfo|CPU|cpu(Nums|Cores)|sysClockFreq"
     r"|cycleToTime|memoryTotal|netCard(Nums)?",
-    "sample": r"app|devices|prof_level|profLevel|taskTime|\w+_(events|metrics|profiling_mode)"
+    "sample": r"app|devices|prof_level|profLevel|(task|delay|duration)Time"
+    r"|\w+_(events|metrics|profiling_mode)"
     r"|l2CacheTaskProfilingEvents|llc_profiling|aicScale|scale(Type|Name)|opType",
     "start_info": _TIMES,
     "end_info": _TIMES,

@@ -56,6 +56,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def chip_name(chip: str | None, is_from_dump: bool) -> str:
+    """Only an operator capture names its SoC. In the others an A3 has the 910B's number."""
+    return "910B or A3" if chip == "910B" and not is_from_dump else chip or "unknown chip"
+
+
 def place(finding: Finding, summary: Summary) -> str:
     """Where a finding is, unless that goes without saying."""
     if finding.device_count > 1:

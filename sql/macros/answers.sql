@@ -2,6 +2,9 @@
 
 {% set DEVICE = 'capture_id, device_id' %}
 
+{# What stands for the op of a kernel that has no name. #}
+{% set UNNAMED = "'(unnamed)'" %}
+
 {# A value of data/thresholds.csv. As a constant it costs the planner nothing. #}
 {% macro threshold(rule, name) -%}
 {% set rows = table('thresholds') | selectattr('rule', 'eq', rule) %}

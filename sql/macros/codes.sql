@@ -14,5 +14,7 @@
 {% set TASK_COUNTERS, BLOCK_COUNTERS, WIDE_TASK_COUNTERS = 40, 41, 42 %}
 
 {% set COMMUNICATION_OP = 9 %}
+{# The type of a task that only the scheduler's own track has, and that is no AI CPU kernel. #}
+{% set OTHER_TASK = 255 %}
 {% set UNKNOWN_STREAM = 65535 %}
 {% set DESTROYED_STREAM_FLIP = 65535 %}

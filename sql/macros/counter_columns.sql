@@ -32,8 +32,8 @@
 {% set row, cores = plan.side ~ '_side', plan.core_count or 'NULL' %}
 coalesce({{ counters.formula(
         plan.formula, plan.side | literal, weighted_sum(plan, row),
-        row ~ '.counter_' ~ plan.divisor_slot, row ~ '.cycles', counters.core_time_ns(row, cores),
-        'device.rated_mhz', cores, 'op.duration_ns'
+        row ~ '.counter_' ~ plan.divisor_slot, row ~ '.cycles',
+        counters.core_time_ns(row, cores, 'last_mhz'), 'device.rated_mhz', cores, 'op.duration_ns'
       ) }} {{ TO_VENDOR_UNIT.get(plan.formula, '') }}, 0)
 {%- endmacro %}
 

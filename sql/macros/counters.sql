@@ -21,10 +21,10 @@ CASE {{ slot }}
 {%- endmacro %}
 
 {# Unless it was measured: the mean block's time, times the waves in which the blocks get a core. #}
-{% macro core_time_ns(row, cores) -%}
+{% macro core_time_ns(row, cores, mhz) -%}
 coalesce(
           {{ row }}.measured_ns,
-          {{ row }}.cycles * 1000::DOUBLE / {{ row }}.mhz / {{ row }}.block_count
+          {{ row }}.cycles * 1000::DOUBLE / {{ row }}.{{ mhz }} / {{ row }}.block_count
             * ceil({{ row }}.block_count / nullif({{ cores }}, 0))
         )
 {%- endmacro %}

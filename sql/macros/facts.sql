@@ -10,7 +10,7 @@
 
 {# What executions of the same op have in common. #}
 {% set EXECUTION = [
-  'kind_id', 'context_id', 'type_code', 'device_block_count', 'device_mix_ratio',
+  'kind_id', 'context_id', 'has_subtasks', 'type_code', 'device_block_count', 'device_mix_ratio',
 ] %}
 
 {# What communication tasks that do the same have in common. #}

@@ -2,7 +2,8 @@
 -- own name on the cores, belong there.
 WITH
   on_aicpu AS (
-    FROM kernel_totals WHERE core_type = 'AI_CPU' AND NOT is_helper AND op <> 'GetNext'
+    FROM kernel_totals
+    WHERE core_type = 'AI_CPU' AND NOT is_helper AND op_name IS NOT NULL AND op <> 'GetNext'
   ),
 
   namesakes AS (

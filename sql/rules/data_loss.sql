@@ -1,4 +1,4 @@
--- What the load found missing, and launches whose tasks never show in the device's log.
+-- What the load found missing.
 WITH
   losses AS (
     SELECT
@@ -29,13 +29,3 @@ SELECT
 FROM losses
 LEFT JOIN (SELECT capture_id, sum(task_count) AS task_count FROM devices GROUP BY ALL) AS sizes
   USING (capture_id)
-UNION ALL
-SELECT
-  {{ DEVICE }},
-  measure,
-  format('Only {:,} of {:,} launched tasks are in the device''s log.', found_count, total_count),
-  'medium'
-FROM {{ ref('model.coverage') }}
-WHERE measure = 'launches_with_task'
-  AND found_count < total_count * {{ threshold('executed_ratio') }}
-  AND total_count - found_count >= {{ threshold('least_count') }}

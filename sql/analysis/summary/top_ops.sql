@@ -1,7 +1,8 @@
 -- The ops that took the most time, over all devices. The ratio is of the time of all kernels.
 {% import 'analysis/run.sql' as this %}
+{% import 'macros/answers.sql' as answers %}
 SELECT
-  coalesce(op_type, name) AS op,
+  coalesce(op_type, name, {{ answers.UNNAMED }}) AS op,
   core_type,
   count(*) AS execution_count,
   sum(duration_ns)::BIGINT AS total_ns,

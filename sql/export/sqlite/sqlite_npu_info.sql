@@ -2,6 +2,6 @@
 -- Grain: one row per device.
 -- Key: none.
 -- Storage: temporary.
-SELECT device_id AS id, 'Ascend' || chip AS name
+SELECT device_id AS id, 'Ascend' || family AS name
 FROM {{ ref('model.devices') }}
 ORDER BY device_id

@@ -32,15 +32,16 @@ WITH
       {% endfor %}
       nullif(context_id, {{ codes.NONE }})::INTEGER AS context_id
     FROM {{ ref('model.descriptions') }}
-    WHERE is_kernel
+    WHERE is_kernel AND is_op
   ),
 
   executions AS (
     SELECT
       capture_id, device_id, task_index, description_id, stream_id, task_id, start_ns, duration_ns,
       NULL::BIGINT AS collective_index
-    FROM {{ ref('model.tasks') }}
-    WHERE execution_index IS NOT NULL
+    FROM {{ ref('model.tasks') }} AS task
+    SEMI JOIN (FROM {{ ref('model.descriptions') }} WHERE is_kernel AND is_op) AS op
+      USING (capture_id, description_id)
     UNION ALL BY NAME
     SELECT capture_id, device_id, collective_index, start_ns, duration_ns
     FROM {{ ref('model.collectives') }}

@@ -17,12 +17,11 @@ WITH
 SELECT
   totals.*,
   op_name,
-  coalesce(op_type, op_name) AS op,
+  coalesce(op_type, op_name, {{ answers.UNNAMED }}) AS op,
   core_type,
   block_count,
   -- Whether it only carries out a communication op.
-  regexp_matches(op_name, '(Aiv|Aicpu)Kernel$')
-    OR core_type IS NOT DISTINCT FROM 'AI_CPU' AND stream.stream_id IS NOT NULL AS is_helper,
+  role <> 'compute' OR core_type IS NOT DISTINCT FROM 'AI_CPU' AND stream.stream_id IS NOT NULL AS is_helper,
   -- Whether it computes on the cube or vector cores.
   regexp_matches(core_type, 'CORE$|^MIX') AND NOT is_helper AS is_on_cores
 FROM totals

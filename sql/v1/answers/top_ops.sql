@@ -7,7 +7,8 @@ WITH
   -- Grouping by a number spares the many tasks their texts.
   ops AS (
     SELECT
-      capture_id, description_id, coalesce(op_type, op_name) AS op, core_type,
+      capture_id, description_id, coalesce(op_type, op_name, {{ answers.UNNAMED }}) AS op,
+      core_type,
       min(description_id) OVER (PARTITION BY capture_id, op, core_type) AS op_id
     FROM {{ ref('model.descriptions') }}
     WHERE is_kernel
@@ -25,7 +26,8 @@ WITH
 
 SELECT
   {{ answers.owner() }},
-  -- The op's type, or its name where no type was recorded, as at profiling level 0.
+  -- The op's type, or its name where no type was recorded, as at profiling level 0. Kernels
+  -- without a name are `(unnamed)`.
   ops.op,
   -- What ran it, as in `kernels`.
   ops.core_type,

@@ -8,6 +8,7 @@ WITH
     SELECT
       capture_id,
       count(*) AS device_count,
+      min(chip) AS chip,
       CASE WHEN min(rank) = max(rank) THEN min(rank) END AS rank,
       sum(task_count) AS task_count,
       sum(kernel_count) AS kernel_count
@@ -42,8 +43,9 @@ SELECT
   coalesce(profile.rank, totals.rank) AS rank,
   -- The ranks in its job, where PyTorch's profiler recorded that.
   profile.world_size,
-  -- The chip's product name, such as `910B`.
-  coalesce(host.chip, launches.chip) AS chip,
+  -- The chip's product name, such as `910B` (A2) or `910_93` (A3). A system or PyTorch capture does
+  -- not tell those two apart, and says `910B` unless its collectives used an A3's links.
+  coalesce(launches.chip, totals.chip, host.chip) AS chip,
   -- Where the capture was when it was loaded.
   capture.path,
   -- The way from the path that was loaded down to the capture.

@@ -8,11 +8,13 @@ SELECT
   {{ columns.capture_id('coverage') }},
   {{ columns.device('coverage') }},
   -- `tasks_with_launch`, `launches_with_task`, `kernels_with_name`, `kernels_with_shapes`,
-  -- `kernels_with_counters`, or in a PyTorch capture `kernels_with_torch_op`.
+  -- `kernels_with_counters`; with graphs `replayed_kernels_with_task`; and in a PyTorch capture
+  -- `kernels_with_torch_op`.
   coverage.measure,
   -- How many have what the measure names.
   coverage.found_count,
-  -- How many could have it. Only kernels on cube or vector cores can have counters.
+  -- How many could have it. Tasks and launches that need no partner, such as those of a warm-up, are
+  -- left out. Only kernels on cube or vector cores can have counters.
   coverage.total_count,
   -- The share that have it, from 0 to 1.
   coverage.found_count / nullif(coverage.total_count, 0) AS found_ratio

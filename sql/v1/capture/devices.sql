@@ -37,7 +37,7 @@ WITH
     SELECT
       capture_id,
       device_id,
-      max(total_count) FILTER (measure = 'tasks_with_launch') AS task_count,
+      max(task_count) AS task_count,
       max(total_count) FILTER (measure = 'kernels_with_shapes') AS kernel_count
     FROM {{ ref('model.coverage') }}
     GROUP BY ALL
@@ -51,7 +51,7 @@ SELECT
   device.device_id,
   -- Its rank in the job: as recorded, or else from its communication.
   coalesce(device.rank, communication.rank) AS rank,
-  -- The chip's product name, such as `910B`.
+  -- The chip's product name, as in `captures`.
   device.chip,
   -- Its cube cores, which the vendor calls AI Cores.
   device.cube_core_count,

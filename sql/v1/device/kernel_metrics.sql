@@ -10,6 +10,11 @@
           {{ '+ ' if n }}plan.weight_{{ n }} * counted.counter_{{ n }}
 {% endfor %}
 {%- endset %}
+{# It is an estimate, which blocks of unequal length can put above the kernel's duration. #}
+{% set core_time_ns -%}
+{% set estimate = counters.core_time_ns('counted', 'plan.core_count', 'mhz') %}
+CASE WHEN {{ estimate }} > duration_ns THEN duration_ns ELSE {{ estimate }} END
+{%- endset %}
 WITH
   kernels AS NOT MATERIALIZED (
     SELECT capture_id, task_index, device_id, duration_ns, op_name, op_type
@@ -28,7 +33,9 @@ WITH
       {% for n in counters.SLOTS %}
       counted.counter_{{ n }}::DOUBLE AS counter_{{ n }},
       {% endfor %}
-      counted.cycles::DOUBLE AS cycles
+      counted.cycles::DOUBLE AS cycles,
+      has_overflowed IS NOT TRUE
+        AND counted.cycles <= {{ counters.most_cycles('duration_ns') }} AS is_credible
     FROM {{ ref('model.core_counters') }} AS counted
     JOIN kernels USING (capture_id, task_index)
   ),
@@ -36,12 +43,11 @@ WITH
   core_metrics AS NOT MATERIALIZED (
     SELECT
       capture_id, task_index, device_id, op_name, op_type, side, plan.metric, plan.unit,
-      CASE plan.formula
+      CASE CASE WHEN is_credible THEN plan.formula END
         {% for name in counters.FORMULAS %}
         WHEN '{{ name }}' THEN {{ counters.formula(
           name, 'side', counted, counters.in_slot('counted', 'plan.divisor_slot'),
-          'counted.cycles', counters.core_time_ns('counted', 'plan.core_count'),
-          'counted.mhz', 'plan.core_count', 'counted.duration_ns'
+          'counted.cycles', core_time_ns, 'counted.mhz', 'plan.core_count', 'counted.duration_ns'
         ) }}
         {% endfor %}
       END AS value
@@ -84,7 +90,8 @@ SELECT
   -- The metric, such as `core_time`, `total_cycles`, `mac_ratio` or `mte2_time`. The event of a
   -- custom group is `r` and its hexadecimal id.
   metrics.metric,
-  -- Its value, at the frequency that the cores really had. Times are NULL without a block count.
+  -- Its value, at the frequency that the cores really had. Times are NULL without a block count,
+  -- and all are if a counter overflowed or is impossible.
   metrics.value,
   -- `ns`, `cycles`, `ratio`, `count`, `bytes` or `GiB/s`.
   metrics.unit

@@ -1,4 +1,4 @@
--- The compute ops that ran. A mix kernel appears once.
+-- The compute ops that ran, with or without a name. A mix kernel appears once.
 -- Grain: one row per execution of an op.
 -- Key: task_key.
 -- Version: 1.
@@ -9,7 +9,7 @@ SELECT
   -- Identifies the execution; joins `tasks`, `kernel_tensors` and `kernel_metrics`.
   {{ columns.key('task', 'task', 'task_index') }} AS task_key,
   {{ columns.device('task') }},
-  -- The op's name.
+  -- The op's name; NULL if the host did not record it, as for a graph that was built earlier.
   op.op_name AS name,
   -- The name of the kernel's binary.
   op.kernel_name,

@@ -25,7 +25,7 @@ SELECT
   -- A sub-task's number within its task; NULL for a task itself.
   nullif(description.context_id, {{ codes.NONE }})::INTEGER AS context_id,
   -- Whether this is only the task around sub-tasks that have rows of their own.
-  description.context_id = {{ codes.NONE }} AND task.last_context_id IS NOT NULL AS has_subtasks,
+  description.has_subtasks,
   -- Whether it is a row of `kernels`.
   description.is_kernel,
   -- The bytes of a copy.

@@ -2,6 +2,7 @@
 -- Grain: one row per such range.
 -- Key: capture_id, source, range_index.
 -- Storage: stored.
+{% import 'macros/steps.sql' as steps %}
 WITH
   names AS (
     SELECT
@@ -13,7 +14,7 @@ WITH
     SELECT capture_id, text_id, text, 'torch_op', NULL
     FROM {{ ref('raw.torch_texts') }} AS texts
     JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
-    WHERE text GLOB (options ->> 'step_marker')
+    WHERE {{ steps.is_marker('text', "(options ->> 'step_marker')") }}
   )
 
 SELECT capture_id, range_index, source, name, step_id, start_ns, end_ns

@@ -8,8 +8,8 @@ SELECT
   'kernels_with_torch_op' AS measure,
   count(link.range_index) AS found_count,
   count(*) AS total_count,
-  -- Those that are no replays, and so could have been.
-  count(*) FILTER (NOT is_replay) AS launched_count
+  -- Those that were launched and are no replays, and so could have been.
+  count(queued_ns) FILTER (NOT is_replay) AS launched_count
 FROM {{ ref('model.tasks') }} AS task
 SEMI JOIN {{ ref('model.torch_profiles') }} AS profile USING (capture_id)
 LEFT JOIN {{ ref('model.torch_tasks') }} AS link USING (capture_id, task_index)

@@ -50,7 +50,7 @@ WITH
     SELECT
       capture_id,
       CASE
-        WHEN cann.host_hz <> 1000000000 AND coalesce(counts_ticks, true) THEN 'cann_counter'
+        WHEN cann.has_host_counter AND coalesce(counts_ticks, true) THEN 'cann_counter'
         WHEN counts_ticks AND mhz BETWEEN 1 AND 9000 AND start_tick + own.start_monotonic_ns >= 0
           THEN 'own_counter'
         ELSE 'monotonic'

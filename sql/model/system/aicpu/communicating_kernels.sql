@@ -12,10 +12,12 @@ WITH
   )
 
 SELECT
-  capture_id, device_id, task_index, stream_id, call_index, run_number, kind_id, is_replay,
-  start_ns, end_ns, submitted_ns
+  capture_id, device_id, task_index, stream_id, call_index, kind_id, is_replay, start_ns, end_ns,
+  submitted_ns, coalesce(run_number, 1) AS run_number
 FROM {{ ref('model.matches') }} AS task
 JOIN ops USING (capture_id, kind_id)
+LEFT JOIN (SELECT capture_id, task_index, run_number FROM {{ ref('model.replayed_tasks') }})
+  USING (capture_id, task_index)
 LEFT JOIN (SELECT DISTINCT capture_id, stream_id FROM {{ ref('model.kernel_streams') }}) AS stream
   USING (capture_id, stream_id)
 WHERE context_id = {{ codes.NONE }} AND (has_telling_name OR stream.stream_id IS NOT NULL)

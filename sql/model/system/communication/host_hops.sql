@@ -39,7 +39,7 @@ SELECT
   task.task_index,
   task.device_id,
   task.call_index,
-  task.run_number,
+  coalesce(replayed.run_number, 1) AS run_number,
   task.kind_id,
   op.is_master,
   task.is_replay,
@@ -50,7 +50,9 @@ SELECT
 FROM {{ ref('model.matches') }} AS task
 JOIN (FROM {{ ref('model.submitted_ops') }} WHERE is_communication AND node_name IS NOT NULL) AS op
   USING (capture_id, kind_id)
+LEFT JOIN (SELECT capture_id, task_index, run_number FROM {{ ref('model.replayed_tasks') }})
+  AS replayed USING (capture_id, task_index)
 LEFT JOIN records USING (capture_id, communication_index, context_id)
 LEFT JOIN (SELECT * EXCLUDE (context_id) FROM {{ ref('raw.hccl_info') }}) AS info
   USING (capture_id, stream_offset)
-WHERE task.context_id <> {{ codes.NONE }} OR task.last_context_id IS NULL
+WHERE NOT task.has_subtasks

@@ -59,7 +59,7 @@ SELECT
   (stream_id & 2047)::INTEGER, task_id::BIGINT, {{ codes.NONE }}::UINTEGER,
   CASE
     WHEN task_type = {{ AI_CPU }} THEN {{ AI_CPU }}
-    ELSE 255
+    ELSE {{ codes.OTHER_TASK }}
   END::UTINYINT, state = {{ ENDED }}, tick, true
 FROM {{ ref('raw.ts_task_state') }} AS track
 JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)

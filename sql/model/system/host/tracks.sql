@@ -7,7 +7,11 @@
 {% set WITH_LAUNCH_SIZES = 40 %}
 WITH
   task_types AS (
-    SELECT *, starts_with(name, 'KERNEL') OR name IN ('STARS_COMMON', 'FFTS_PLUS') AS is_launch
+    SELECT
+      *,
+      starts_with(name, 'KERNEL') OR name IN ('STARS_COMMON', 'FFTS_PLUS') AS is_launch,
+      -- The others' launch sizes are those of the thread's last such kernel, or have another form.
+      name IN ('KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV') AS has_sizes
     FROM {{ ref('model.type_names') }}
     WHERE level = {{ codes.RUNTIME_LEVEL }}
   )
@@ -31,19 +35,21 @@ SELECT
   track.kernel_name_hash,
   -- Whether the record marks a wrap or a destroyed stream, and is no task.
   names.name IS NOT DISTINCT FROM 'FLIP_TASK' AS is_flip,
+  -- Whether it outlives the recording, as a graph's task does.
+  file.path LIKE '%/unaging.%' AS is_unaging,
   -- Whether the task is a copy.
   names.name IS NOT DISTINCT FROM 'MEMCPY_ASYNC' AS is_copy,
   -- Whether the task is of a type that runs an op.
   coalesce(names.is_launch, false) AS is_launch,
   -- Blocks launched, where the runtime says so itself.
   CASE
-    WHEN track.data_length = {{ WITH_LAUNCH_SIZES }} AND names.name <> 'KERNEL_SIMT'
-      THEN track.block_count
+    WHEN track.data_length = {{ WITH_LAUNCH_SIZES }} AND names.has_sizes THEN track.block_count
   END AS track_block_count,
   -- Blocks on the other kind of core for each of those.
   CASE WHEN track_block_count IS NOT NULL THEN track.launch_flags & 7 END AS track_mix_ratio
 FROM {{ ref('raw.task_track') }} AS track
 JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('raw.files') }} AS file USING (capture_id, file_id)
 LEFT JOIN task_types AS names
   ON track.capture_id = names.capture_id AND track.task_type = names.type::UBIGINT
 WHERE track.device_word >> 12 = 0

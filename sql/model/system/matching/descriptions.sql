@@ -6,12 +6,15 @@
 {% import 'macros/lookup.sql' as lookup %}
 {% import 'macros/rows.sql' as rows %}
 {% import 'macros/facts.sql' as facts %}
+{# The vector-core collectives of HCCL and of LCCL. In a graph only their names may be left. #}
+{% set COLLECTIVE_KERNEL = '^aiv_(all_?(reduce|gather|to_?all)|reduce_scatter)'
+  ~ '|^Lcal(All(Reduce|Gather)|All2All|ReduceScatter|Broadcast)' %}
 WITH
   kinds AS (
     {{ rows.interned(ref('model.matches'), facts.EXECUTION, 'description_id', 'task_index') }}
   ),
 
-  placed AS (
+  typed AS (
     SELECT
       kind.*,
       op.* EXCLUDE (capture_id, kind_id),
@@ -28,6 +31,30 @@ WITH
     LEFT JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
     LEFT JOIN {{ ref('data.enums') }} AS known
       ON known.enum_name = host.task_types AND known.code = kind.type_code
+  ),
+
+  placed AS (
+    SELECT
+      *,
+      coalesce(is_communication, false) AS is_in_collective,
+      -- A sub-task's own type says more than that of its launch.
+      CASE
+        WHEN is_op OR kind.has_subtasks THEN NULL
+        WHEN kind.context_id <> {{ codes.NONE }} THEN device_type
+        ELSE coalesce(runtime_type, device_type)
+      END AS plain_type,
+      coalesce(regexp_matches(plain_type, '^(KERNEL|AI|MIX)'), false) AS is_unnamed,
+      CASE
+        WHEN NOT (is_op OR is_unnamed) THEN CASE
+          WHEN regexp_matches(plain_type, '^MEMCPY|DMA') AND NOT is_in_collective THEN 'copy'
+        END
+        WHEN is_in_collective AND node_name IS NOT NULL OR op_name LIKE '%AicpuKernel' THEN 'helper'
+        WHEN is_in_collective OR op_task_type = 'COMMUNICATION' OR op_name LIKE '%AivKernel'
+          OR regexp_matches(kernel_name, '{{ COLLECTIVE_KERNEL }}') AND kernel_name NOT ILIKE '%matmul%'
+          THEN 'communication'
+        ELSE 'compute'
+      END AS role
+    FROM typed AS kind
   )
 
 SELECT
@@ -50,16 +77,20 @@ SELECT
   coalesce(
     is_op_context OR is_communication OR is_from_node AND context_id = {{ codes.NONE }}, false
   ) AS is_announced,
-  coalesce(is_communication, false) AS is_communication,
+  is_in_collective AS is_communication,
   coalesce(is_master, false) AS is_master,
   coalesce(is_event, false) AS is_event,
   node_name,
   node_op_type,
   -- Whether it is an op, and not the wrapper around one, a copy, a wait and so on.
   is_op,
-  -- Whether it is an op that computes, and so a row of op_summary.
-  is_op AND CASE op_task_type
-    WHEN 'COMMUNICATION' THEN ends_with(op_name, 'AivKernel')
+  -- What keeps the device busy in it: `compute`, `copy`, `communication`, or `helper` for a kernel
+  -- that runs within a collective, which has its time already. NULL for a wait and the like.
+  role,
+  -- Whether it is a row of `kernels`. Those that are ops are the rows of op_summary.
+  CASE
+    WHEN NOT is_op THEN is_unnamed AND NOT is_in_collective
+    WHEN op_task_type = 'COMMUNICATION' THEN ends_with(op_name, 'AivKernel')
     ELSE coalesce(op_task_type NOT IN ('WRITE_BACK', 'INVALID', 'HCCL_AI_CPU'), true)
   END AS is_kernel,
   -- The type that the vendor's reports show.
@@ -76,7 +107,10 @@ SELECT
   CASE WHEN is_op THEN {{ column }} END AS {{ column }},
   {% endfor %}
   -- The kind of core that ran it.
-  coalesce(op_task_type, runtime_core_type) AS core_type,
+  CASE
+    WHEN role IN ('helper', 'communication') AND runtime_core_type <> 'AI_CPU' THEN 'COMMUNICATION'
+    ELSE coalesce(op_task_type, runtime_core_type)
+  END AS core_type,
   -- Blocks launched on the main kind of core.
   nullif(coalesce(device_block_count, placed.block_count), 0)::INTEGER AS block_count,
   -- Blocks launched on the other kind of core.

@@ -112,6 +112,8 @@ SELECT
   end_ns,
   -- The highest sub-task number under the same task; NULL if it has no sub-tasks.
   last_context_id,
+  -- Whether it is only the task around sub-tasks.
+  context_id = {{ codes.NONE }} AND last_context_id IS NOT NULL AS has_subtasks,
   -- Blocks launched, where the device decided that.
   device_block_count,
   -- Blocks on the other kind of core for each of those.
@@ -119,8 +121,10 @@ SELECT
   is_ambiguous,
   -- Whether it has another batch than the device counted.
   candidates.batch_id >= 0 AND candidates.batch_id <> logged_batch_id AS is_repaired,
-  -- Which run of its submission this is, from 1.
-  CASE WHEN is_rerun THEN occurrence ELSE 1 END::INTEGER AS run_number,
+  -- Whether its ids ran more than once for one launch, or for none.
+  coalesce(is_rerun, false) AS is_rerun,
+  -- Which of those runs it is, from 1.
+  CASE WHEN candidates.is_rerun THEN occurrence ELSE 1 END::INTEGER AS occurrence,
   -- Whether the submission was made for a graph, and not for this one execution.
   coalesce(NOT is_ambiguous AND (is_model_load OR is_rerun AND may_repeat), false) AS is_replay,
   {% for column in ('track_index', 'kind_id', 'thread_id', 'call_index', 'communication_index') %}

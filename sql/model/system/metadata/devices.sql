@@ -4,6 +4,7 @@
 -- Storage: stored.
 {% import 'macros/clock.sql' as clock %}
 {% import 'macros/codes.sql' as codes %}
+{% set SIO, HCCS_SWITCH = 4, 5 %}
 WITH
   captures_with_lost_spec AS (
     SELECT capture_id
@@ -20,6 +21,17 @@ WITH
     FROM {{ ref('raw.stars_soc') }} AS record
     SEMI JOIN captures_with_lost_spec AS lost USING (capture_id)
     WHERE head & 63 IN {{ codes.EDGES }} AND stream_word & (32768 | 12288) = 32768
+  ),
+
+  -- An A3 has the 910B's chip id. Only links that an A2 lacks give it away.
+  a3_captures AS (
+    SELECT DISTINCT capture_id
+    FROM (
+      SELECT capture_id, link_type FROM {{ ref('raw.hccl_info') }}
+      UNION ALL
+      SELECT capture_id, first_link_type FROM {{ ref('raw.aicpu_task_info') }}
+    )
+    WHERE link_type IN ({{ SIO }}, {{ HCCS_SWITCH }})
   )
 
 SELECT
@@ -27,7 +39,7 @@ SELECT
   -- The device's number on its host.
   folder.device_id,
   -- The chip's product name.
-  chip.chip,
+  CASE WHEN chip.chip = '910B' AND a3.capture_id IS NOT NULL THEN '910_93' ELSE chip.chip END AS chip,
   -- The chips that share its layouts and counters.
   chip.family,
   -- The kind of task scheduler, which decides the layouts of its logs.
@@ -39,6 +51,8 @@ SELECT
   coalesce(profile.rank, folder.rank) AS rank,
   folder.start_ns,
   folder.end_ns,
+  folder.is_stopped_from_outside,
+  folder.counts_chosen_kernels,
   folder.rated_mhz,
   folder.cube_core_count,
   folder.vector_core_count,
@@ -57,5 +71,6 @@ SELECT
 FROM {{ ref('model.folders') }} AS folder
 JOIN {{ ref('data.chips') }} AS chip USING (chip_id)
 LEFT JOIN expanded_captures AS expanded USING (capture_id)
+LEFT JOIN a3_captures AS a3 USING (capture_id)
 LEFT JOIN {{ ref('model.torch_profiles') }} AS profile USING (capture_id)
 WHERE folder.device_id IS NOT NULL

@@ -35,6 +35,15 @@ SELECT
       coalesce({{ text('sample', 'profLevel') }}, {{ text('sample', 'prof_level') }}), '\d+$'
     ) AS INTEGER
   ) AS profiling_level,
+  -- Whether collection was stopped from outside, and so whatever the devices were doing.
+  {{ text('sample', 'durationTime') }} IS NOT NULL
+    OR {{ text('sample', 'dynamic') }} IS NOT DISTINCT FROM 'on' AS is_stopped_from_outside,
+  -- Whether only chosen kernels have counters.
+  {{ text('sample', 'aicScale') }} IS NOT DISTINCT FROM 'partial' OR coalesce(
+    {{ text('sample', 'opType') }},
+    {{ text('sample', 'scaleType') }},
+    {{ text('sample', 'scaleName') }}
+  ) IS NOT NULL AS counts_chosen_kernels,
   -- When collection began.
   {{ number('start_info', 'collectionTimeBegin') }} * 1000 AS start_ns,
   -- When collection ended; NULL if the profiler was killed.
@@ -43,7 +52,9 @@ SELECT
   TRY_CAST(start_info ->> '$.collectionDateBegin' AS TIMESTAMP) AS local_start,
   -- When collection began, on the monotonic clock.
   {{ number('start_info', 'clockMonotonicRaw') }} AS start_monotonic_ns,
-  -- Ticks of the host's counter in a second. Without one, host ticks are monotonic ns.
+  -- Whether the host stamps records with its counter. If not, its ticks are monotonic ns.
+  {{ text('info', 'CPU[0].Frequency') }} IS NOT NULL AS has_host_counter,
+  -- Ticks of the host in a second.
   coalesce({{ hertz('CPU[0].Frequency') }}, 1000000000) AS host_hz,
   -- The host's counter at the anchor instant.
   {{ number('host_start', 'cntvct') }} AS host_anchor_tick,

@@ -22,7 +22,7 @@ WITH
   clocks AS (
     SELECT
       capture_id,
-      folder.host_hz = 1000000000 AS is_monotonic,
+      NOT folder.has_host_counter AS is_monotonic,
       CASE
         WHEN is_monotonic THEN folder.start_monotonic_ns
         ELSE anchor.host_anchor_tick

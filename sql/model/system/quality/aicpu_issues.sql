@@ -1,13 +1,16 @@
 -- Communication tasks that the AI CPU described, and that fit no task or no op.
 -- Grain: one row per device whose AI CPU described any.
 -- Key: capture_id, device_id.
+{% import 'macros/clock.sql' as clock %}
 WITH
   described AS (
     SELECT
       capture_id,
       device_id,
       count(nullif(first_group_hash, 0)) + count(nullif(second_group_hash, 0)) AS task_count
-    FROM {{ ref('raw.aicpu_task_info') }}
+    FROM {{ ref('raw.aicpu_task_info') }} AS record
+    JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
+    WHERE {{ clock.is_during_collection('record.first_tick', 'device') }} IS NOT FALSE
     GROUP BY ALL
   ),
 

@@ -4,6 +4,8 @@
 -- Storage: stored.
 WITH
   counts AS (
+    FROM {{ ref('model.missing_work') }}
+    UNION ALL BY NAME
     FROM {{ ref('model.device_issues') }}
     UNION ALL BY NAME
     FROM {{ ref('model.host_issues') }}

@@ -1,42 +1,16 @@
 -- Device records that could not be used, or only in part.
 -- Grain: one row per device and kind of trouble.
 -- Key: capture_id, device_id, code.
+{% import 'macros/clock.sql' as clock %}
 {% import 'macros/codes.sql' as codes %}
 {% import 'macros/counters.sql' as counters %}
+{% set is_collected = clock.is_during_collection('end_tick', 'device') %}
 WITH
-  log_records AS (
-    SELECT
-      capture_id,
-      device_id,
-      count(*) AS record_count,
-      count(*) FILTER (is_edge) AS edge_count
-    FROM (
-      SELECT capture_id, device_id, head & 63 IN {{ codes.EDGES }} AS is_edge
-      FROM {{ ref('raw.stars_soc') }}
-      UNION ALL
-      SELECT capture_id, device_id, head & 63 <= 1 FROM {{ ref('raw.wide_stars_soc') }}
-      UNION ALL
-      SELECT capture_id, device_id, head & 7 <= 1 FROM {{ ref('raw.hwts') }}
-    )
-    GROUP BY ALL
-  ),
-
-  paired AS (
-    SELECT
-      capture_id,
-      device_id,
-      count(*) AS execution_count,
-      count(*) FILTER (NOT is_stand_in) AS logged_count
-    FROM {{ ref('model.placed_executions') }}
-    GROUP BY ALL
-  ),
-
   matched AS (
     SELECT
       capture_id,
       device_id,
       count(*) AS match_count,
-      count(*) FILTER (is_ambiguous) AS ambiguous_count,
       count(*) FILTER (is_repaired) AS repaired_count,
       count(*) FILTER (start_ns < submitted_ns) AS early_count
     FROM {{ ref('model.matches') }}
@@ -47,21 +21,24 @@ WITH
     SELECT
       capture_id,
       device_id,
-      count(*) FILTER (is_main) AS task_record_count,
+      count(*) FILTER (is_main AND {{ is_collected }} IS NOT FALSE) AS task_record_count,
+      bool_or(end_tick IS NULL) AS are_untimed,
       count(*) FILTER (NOT is_known) AS other_record_count
     FROM (
       SELECT
-        capture_id, device_id, head & 63 = {{ codes.TASK_COUNTERS }} AS is_main,
+        capture_id, device_id, end_tick, head & 63 = {{ codes.TASK_COUNTERS }} AS is_main,
         head & 63 IN ({{ codes.TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }}) AS is_known
       FROM {{ ref('raw.ffts_profile') }}
       UNION ALL
       SELECT
-        capture_id, device_id, head & 63 = {{ codes.WIDE_TASK_COUNTERS }} AND flags & 1 > 0,
+        capture_id, device_id, end_tick,
+        head & 63 = {{ codes.WIDE_TASK_COUNTERS }} AND flags & 1 > 0,
         head & 63 IN ({{ codes.WIDE_TASK_COUNTERS }}, {{ codes.BLOCK_COUNTERS }})
       FROM {{ ref('raw.wide_ffts_profile') }}
       UNION ALL
-      SELECT capture_id, device_id, true, true FROM {{ ref('raw.aicore') }}
-    )
+      SELECT capture_id, device_id, NULL, true, true FROM {{ ref('raw.aicore') }}
+    ) AS record
+    JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
     GROUP BY ALL
   ),
 
@@ -91,25 +68,22 @@ WITH
     SELECT
       capture_id,
       device_id,
-      record_count - edge_count AS log_records_not_used,
-      edge_count - 2 * coalesce(logged_count, 0) AS unpaired_task_logs,
-      CASE WHEN record_count IS NULL THEN launch_count END AS task_log_missing,
-      CASE WHEN launch_count IS NULL THEN match_count END AS launches_missing,
+      other_count AS log_records_not_used,
       execution_count - coalesce(match_count, 0) AS tasks_before_collection,
-      ambiguous_count AS ambiguous_task_ids,
       repaired_count AS batches_repaired,
       early_count AS tasks_before_launch,
       other_record_count AS counter_records_not_used,
-      task_record_count - coalesce(counted_count, 0) AS counters_without_kernel,
+      task_record_count - coalesce(counted_count, 0)
+        - CASE WHEN are_untimed THEN coalesce(warm_up_count, 0) ELSE 0 END
+        AS counters_without_kernel,
       overflow_count AS counter_overflow,
       impossible_count AS impossible_counters,
       unclocked_count AS unknown_frequency,
       zero_count AS zero_frequency
     FROM (SELECT capture_id, device_id FROM {{ ref('model.devices') }}) AS device
-    LEFT JOIN {{ ref('model.launch_counts') }} AS launches USING (capture_id, device_id)
-    {% for totals in (
-      'log_records', 'paired', 'matched', 'counter_records', 'counted', 'zero_frequencies',
-    ) %}
+    LEFT JOIN {{ ref('model.launch_outcomes') }} AS launches USING (capture_id, device_id)
+    LEFT JOIN {{ ref('model.log_counts') }} AS log USING (capture_id, device_id)
+    {% for totals in 'matched', 'counter_records', 'counted', 'zero_frequencies' %}
     LEFT JOIN {{ totals }} USING (capture_id, device_id)
     {% endfor %}
   )

@@ -63,7 +63,7 @@ FROM {{ ref('raw.captures') }} AS capture
 ANTI JOIN {{ ref('model.step_marks') }} AS mark USING (capture_id)
 WHERE (options ->> 'step_marker') IS NOT NULL
 UNION ALL
-SELECT capture_id, 'launches_without_device', sum(launch_count)::BIGINT
-FROM {{ ref('model.launch_counts') }} AS launches
+SELECT capture_id, 'launches_without_device', sum(lost_count)::BIGINT
+FROM {{ ref('model.launch_outcomes') }} AS launches
 ANTI JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
 GROUP BY ALL

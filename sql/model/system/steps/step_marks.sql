@@ -7,6 +7,7 @@
 {% import 'macros/facts.sql' as facts %}
 {% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/rows.sql' as rows %}
+{% import 'macros/steps.sql' as steps %}
 WITH
   patterns AS (
     SELECT capture_id, options ->> 'step_marker' AS pattern
@@ -18,14 +19,16 @@ WITH
     SELECT capture_id, level, type, item_id, name
     FROM {{ ref('model.call_names') }} AS names
     JOIN patterns USING (capture_id)
-    WHERE name GLOB pattern
+    WHERE {{ steps.is_marker('name', 'pattern') }}
   ),
 
   named_ops AS (
     SELECT description.*
     FROM {{ ref('model.descriptions') }} AS description
     JOIN patterns USING (capture_id)
-    WHERE is_kernel AND (op_name GLOB pattern OR op_type GLOB pattern)
+    WHERE is_kernel AND is_op AND (
+      {{ steps.is_marker('op_name', 'pattern') }} OR {{ steps.is_marker('op_type', 'pattern') }}
+    )
   ),
 
   candidates AS (
@@ -34,7 +37,7 @@ WITH
       start_ns, start_ns + duration_ns AS end_ns, NULL::BIGINT AS step_id
     FROM {{ ref('model.markers') }} AS marker
     JOIN patterns USING (capture_id)
-    WHERE message GLOB pattern
+    WHERE {{ steps.is_marker('message', 'pattern') }}
     UNION ALL
     SELECT capture_id, 2, source, NULL, name, start_ns, end_ns, step_id
     FROM {{ ref('model.torch_step_marks') }} AS mark
@@ -51,8 +54,13 @@ WITH
   ),
 
   preferred AS (
+    SELECT candidates.*
     FROM candidates
-    QUALIFY preference = min(preference) OVER (PARTITION BY capture_id)
+    LEFT JOIN patterns USING (capture_id)
+    -- Brackets that some names have are no set of letters.
+    QUALIFY dense_rank() OVER (
+        PARTITION BY capture_id ORDER BY contains(pattern, '[') AND NOT contains(name, '['), preference
+      ) = 1
       AND row_number() OVER (
         PARTITION BY capture_id, preference, device_id, start_ns ORDER BY end_ns DESC, name
       ) = 1

@@ -13,9 +13,8 @@ WITH
       arg_min_null(work.{{ column }}, (work.start_ns::HUGEINT << 48) + task_index) AS {{ column }},
       {% endfor %}
     FROM (FROM {{ ref('model.work') }} WHERE is_replay) AS work
-    JOIN (FROM {{ ref('model.matches') }} WHERE is_replay) AS task USING (capture_id, task_index)
-    JOIN {{ ref('model.submitted_ops') }} AS op USING (capture_id, kind_id)
-    GROUP BY capture_id, work.device_id, op.model_id, task.run_number
+    JOIN {{ ref('model.replayed_tasks') }} AS task USING (capture_id, task_index)
+    GROUP BY capture_id, work.device_id, greatest(task.graph_id, -1), task.run_number
   ),
 
   graph_launches AS (

@@ -2,24 +2,8 @@
 -- Grain: one row per execution. A communication op has its first task's index, and no description.
 -- Key: none.
 -- Storage: temporary.
-{% import 'macros/codes.sql' as codes %}
 {% import 'macros/sweep.sql' as sweep %}
 WITH
-  kinds AS (
-    SELECT
-      capture_id,
-      description_id,
-      context_id,
-      is_op,
-      is_op AND NOT regexp_matches(op_name, '(Aiv|Aicpu)Kernel$') AS may_compute,
-      core_type IS NOT DISTINCT FROM 'AI_CPU' AS is_on_aicpu,
-      CASE WHEN NOT (is_op OR is_communication) THEN coalesce(runtime_type, device_type) END
-        AS plain_type,
-      regexp_matches(plain_type, '^(KERNEL|AI|MIX)') AS is_unnamed,
-      regexp_matches(plain_type, '^MEMCPY|DMA') AS is_copy
-    FROM {{ ref('model.descriptions') }}
-  ),
-
   communicating_streams AS (
     SELECT DISTINCT capture_id, stream_id FROM {{ ref('model.kernel_streams') }}
   )
@@ -31,16 +15,16 @@ SELECT
   queued_ns,
   -- What kind of work it is, as the sweep counts it. `unnamed` is a kernel that is no known op.
   CASE
+    WHEN role = 'communication' THEN {{ sweep.weight('collective') }}
+    WHEN role = 'copy' THEN {{ sweep.weight('copy') }}
     WHEN is_op THEN {{ sweep.weight('op') }}
-    WHEN is_copy THEN {{ sweep.weight('copy') }}
     ELSE {{ sweep.weight('unnamed') }}
   END AS weight
 FROM {{ ref('model.tasks') }} AS task
-JOIN (FROM kinds WHERE may_compute OR is_unnamed OR is_copy) AS kind
+JOIN (FROM {{ ref('model.descriptions') }} WHERE role <> 'helper') AS kind
   USING (capture_id, description_id)
 LEFT JOIN communicating_streams AS stream USING (capture_id, stream_id)
-WHERE NOT (is_on_aicpu AND stream.stream_id IS NOT NULL)
-  AND (is_op OR context_id <> {{ codes.NONE }} OR last_context_id IS NULL)
+WHERE core_type IS DISTINCT FROM 'AI_CPU' OR stream.stream_id IS NULL
 UNION ALL
 SELECT
   op.capture_id, op.device_id, op.collective_index, NULL, task.step_index, op.is_replay,

@@ -2,7 +2,6 @@
 -- Grain: one row per device and measure.
 -- Key: capture_id, device_id, measure.
 -- Storage: stored.
-{% import 'macros/codes.sql' as codes %}
 WITH
   tasks AS (
     SELECT
@@ -11,12 +10,6 @@ WITH
       count(*) AS task_count,
       count(kind_id) AS launched_count,
       count(*) FILTER (is_kernel) AS kernel_count,
-      -- What ran as a kernel needs a name, whether or not it found one.
-      count(*) FILTER (
-        is_kernel OR NOT (is_op OR is_communication)
-          AND (context_id <> {{ codes.NONE }} OR last_context_id IS NULL)
-          AND regexp_matches(coalesce(runtime_type, device_type), '^(KERNEL|AI|MIX)')
-      ) AS nameable_count,
       count(*) FILTER (is_kernel AND is_named) AS named_count,
       count(coalesce(input_shapes, output_shapes)) FILTER (is_kernel) AS shaped_count,
       count(*) FILTER (
@@ -30,33 +23,36 @@ WITH
     GROUP BY ALL
   ),
 
-  executed_launches AS (
-    SELECT capture_id, device_id, count(DISTINCT track_index) AS executed_count
-    FROM {{ ref('model.matches') }}
-    GROUP BY ALL
-  ),
-
   counts AS (
+    SELECT
+      capture_id,
+      device_id,
+      coalesce(task_count, 0) AS task_count,
+      unnest([
+        ('tasks_with_launch', launched_count, launchless.lost_count),
+        ('launches_with_task', launches.found_count, launches.lost_count),
+        ('replayed_kernels_with_task', replays.found_count, replays.lost_count),
+        ('kernels_with_name', named_count, kernel_count - named_count),
+        ('kernels_with_shapes', shaped_count, kernel_count - shaped_count),
+        ('kernels_with_counters', counted_count, countable_count - counted_count)
+      ]::STRUCT(measure VARCHAR, found BIGINT, lacking BIGINT)[], recursive := true)
     FROM {{ ref('model.devices') }} AS device
     LEFT JOIN tasks USING (capture_id, device_id)
-    LEFT JOIN {{ ref('model.launch_counts') }} AS launches USING (capture_id, device_id)
-    LEFT JOIN executed_launches USING (capture_id, device_id)
+    LEFT JOIN {{ ref('model.launch_outcomes') }} AS launches USING (capture_id, device_id)
+    LEFT JOIN {{ ref('model.launchless_tasks') }} AS launchless USING (capture_id, device_id)
+    LEFT JOIN {{ ref('model.replay_outcomes') }} AS replays USING (capture_id, device_id)
   )
 
 SELECT
   capture_id,
   device_id,
   -- What was looked for.
-  unnest([
-    'tasks_with_launch', 'kernels_with_name', 'kernels_with_shapes', 'kernels_with_counters',
-    'launches_with_task'
-  ]) AS measure,
+  measure,
   -- How many have it.
-  coalesce(
-    unnest([launched_count, named_count, shaped_count, counted_count, executed_count]), 0
-  ) AS found_count,
-  -- How many could have it.
-  coalesce(
-    unnest([task_count, nameable_count, kernel_count, countable_count, launch_count]), 0
-  ) AS total_count
+  coalesce(found, 0) AS found_count,
+  -- How many should or could have it.
+  found_count + coalesce(lacking, 0) AS total_count,
+  -- The device's tasks, of which some need no launch.
+  task_count
 FROM counts
+WHERE measure <> 'replayed_kernels_with_task' OR found IS NOT NULL

@@ -1,0 +1,66 @@
+-- Host records that come after the end of a stream that kept pace with them until then. That is the
+-- only trace of last slices that are gone with their `.done` files.
+-- Grain: one row per capture that has such records.
+-- Key: capture_id.
+{% import 'macros/codes.sql' as codes %}
+{# What goes on, what ends, and how many can follow its end on one thread. A call can be under way
+   when collection stops, and a few need no task, or have none to describe. #}
+{% set PAIRS = [
+  ('detailed_launches', 'ops', 1), ('ops', 'returns', 1), ('launches', 'submissions', 8),
+  ('communications', 'hccl_tasks', 8),
+] %}
+WITH
+  launches AS NOT MATERIALIZED (
+    SELECT capture_id, thread_id, begin_tick AS tick FROM {{ ref('model.launch_calls') }}
+  ),
+
+  returns AS (
+    SELECT capture_id, end_tick AS tick FROM {{ ref('model.launch_calls') }}
+  ),
+
+  -- At level 0 only communication describes its ops.
+  detailed_launches AS (
+    FROM launches
+    SEMI JOIN (FROM {{ ref('model.hosts') }} WHERE profiling_level > 0) AS host USING (capture_id)
+  ),
+
+  ops AS NOT MATERIALIZED (
+    SELECT capture_id, thread_id, tick FROM {{ ref('raw.node_basic_info') }}
+  ),
+
+  submissions AS (
+    SELECT capture_id, tick FROM {{ ref('raw.task_track') }}
+  ),
+
+  communications AS (
+    SELECT capture_id, thread_id, begin_tick AS tick
+    FROM {{ ref('raw.api_event') }}
+    WHERE level = {{ codes.COMMUNICATION_LEVEL }}
+  ),
+
+  hccl_tasks AS (
+    SELECT capture_id, tick FROM {{ ref('raw.hccl_info') }}
+  ),
+
+  counts AS (
+    {% for going_on, ending, most in PAIRS %}
+    {{ 'UNION ALL\n    ' if not loop.first -}}
+    SELECT capture_id, count(*) FILTER (tick > last_tick) AS later_count
+    FROM {{ going_on }}
+    JOIN (
+      SELECT capture_id, max(tick) AS last_tick, count(*) AS own_count
+      FROM {{ ending }}
+      GROUP BY ALL
+    ) AS ending USING (capture_id)
+    GROUP BY capture_id, own_count
+    HAVING own_count * 2 > count(*) - later_count
+      AND later_count > {{ most }} * count(DISTINCT thread_id) FILTER (tick > last_tick)
+    {% endfor %}
+  )
+
+SELECT
+  capture_id,
+  -- How many ops are affected.
+  max(later_count) AS record_count
+FROM counts
+GROUP BY ALL
