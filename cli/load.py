@@ -149,7 +149,7 @@ def show_loaded(result: LoadResult) -> None:
         if any(issue.code == "setting_assumed" for issue in capture.issues):
             say("A dump does not store every setting. `opprof info` lists those that were assumed.")
         if capture.task_count and not capture.kernel_count:
-            say("The host named no op, so `kernels` is empty. The device's work is in `tasks`.")
+            say("No kernel ran, so `kernels` is empty. The device's work is in `tasks`.")
         issues = [issue for issue in capture.issues if issue.severity != "info"]
         for issue in issues[:_ISSUES_SHOWN]:
             complain(issue.severity, issue_line(issue))

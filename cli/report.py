@@ -9,8 +9,9 @@ import typer
 
 from opprof import etl
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
-from opprof.cli.summary import Run, warn_of_other_runs
-from opprof.cli.terminal import say
+from opprof.cli.summary import Job, Run, warn_of_other_runs
+from opprof.cli.terminal import complain, say
+from opprof.etl.analysis.wording import scope_notes
 
 
 def report(
@@ -19,11 +20,14 @@ def report(
     ] = Path("report.html"),
     db: Database = DEFAULT_DB,
     run: Run = None,
+    job: Job = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
     """Write the findings and charts to one HTML file that works offline."""
-    result = etl.report(output, db=db, run=run, memory_limit=memory_limit, threads=threads)
+    result = etl.report(output, db=db, run=run, job=job, memory_limit=memory_limit, threads=threads)
     say(result.path)
+    if job is None and len(result.summary.jobs) > 1:
+        complain("warning", scope_notes(result.summary)[0])
     if run is None:
         warn_of_other_runs(result.summary)

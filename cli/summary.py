@@ -13,13 +13,26 @@ from opprof import etl
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.terminal import complain
-from opprof.etl.analysis.wording import PARTS, counted, duration, listed, percent, place
+from opprof.etl.analysis.wording import (
+    PARTS,
+    chip_name,
+    counted,
+    duration,
+    listed,
+    percent,
+    place,
+    scope_notes,
+)
 
 if TYPE_CHECKING:
     from opprof.etl.analysis.summarising import Breakdown, Finding, Summary
 
 Run = Annotated[
     str | None, typer.Option(metavar="NAME", help="The run, instead of the one loaded last.")
+]
+Job = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Where the run holds several jobs: this one, not the latest."),
 ]
 
 _BAR_WIDTH, _MOST_WIDTH = 30, 100
@@ -29,13 +42,14 @@ _EXPLAINED_FINDINGS = 2
 def summary(
     db: Database = DEFAULT_DB,
     run: Run = None,
+    job: Job = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many ops and findings to show.")] = 5,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
     """Show where the time went, the top ops and the top findings."""
-    result = etl.summary(db, run=run, top=top, memory_limit=memory_limit, threads=threads)
+    result = etl.summary(db, run=run, job=job, top=top, memory_limit=memory_limit, threads=threads)
     if as_json:
         print_json(result)
     else:
@@ -58,7 +72,8 @@ def warn_of_other_runs(result: Summary) -> None:
 
 
 def _overview(result: Summary) -> Iterator[Block]:
-    facts = [f"{counted(result.device_count, 'device')} ({result.chip or 'unknown chip'})"]
+    chip = chip_name(result.chip, bool(result.launch_count))
+    facts = [f"{counted(result.device_count, 'device')} ({chip})"]
     if result.kernel_count or not result.launch_count:
         facts.append(counted(result.kernel_count, "kernel"))
     if result.launch_count:
@@ -67,6 +82,7 @@ def _overview(result: Summary) -> Iterator[Block]:
         steps = counted(result.step_count, "step")
         facts.append(f"{steps} (median {duration(result.median_step_ns)})")
     yield Heading(f"{result.run}: {', '.join(facts)}")
+    yield from (_wrapped("", note) for note in scope_notes(result))
     if result.breakdown and result.breakdown.duration_ns:
         whose = "the mean device's" if result.device_count > 1 else "the device's"
         yield Heading(f"Where {whose} {duration(result.breakdown.duration_ns)} went")

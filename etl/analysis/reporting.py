@@ -41,14 +41,15 @@ def report(
     *,
     db: StrPath = DEFAULT_DB,
     run: str | None = None,
+    job: int | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> ReportResult:
-    """Write a run's findings and charts to one HTML file. By default, those of the last run."""
+    """Write a job's findings and charts to one HTML file. By default, the last run's latest."""
     path = Path(output)
     try:
         _require_replaceable(path)
-        with opened_run(db, run, Limits.of(memory_limit, threads)) as queries:
+        with opened_run(db, run, job, Limits.of(memory_limit, threads)) as queries:
             summary = summarise(queries, _MOST_OPS)
             _ask_for_charts(queries, summary)
         page = _render(queries, summary).encode("utf-8", "replace")
@@ -103,6 +104,8 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         answers=queries.answers,
         parts=wording.PARTS,
         place=wording.place,
+        chip_name=wording.chip_name,
+        notes=wording.scope_notes(summary),
         data={"parts": wording.PARTS} | {name: queries.answers[name].rows for name in _CHARTED},
         style=(_PAGE / "report.css").read_text("utf-8"),
         script=script,

@@ -1,4 +1,4 @@
-"""One run at a glance."""
+"""One job at a glance."""
 
 from __future__ import annotations
 
@@ -69,15 +69,31 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Job:
+    number: int
+    capture_count: int
+    captured_at: datetime | None
+    path: str
+    """Of one of its captures."""
+
+
+@dataclass(frozen=True)
 class Summary:
     run: str
     other_runs: list[str]
+    job: int
+    """The one of the run's `jobs` that all the rest describes."""
+    jobs: list[Job]
     chip: str | None
     captured_at: datetime | None
     labels: list[str]
     capture_count: int
     device_count: int
+    replica_count: int
+    repeat_count: int
+    """The most captures of one process."""
     kernel_count: int
+    unnamed_kernel_count: int
     launch_count: int
     step_count: int
     """Of the device with the most."""
@@ -96,41 +112,48 @@ class Answer:
 
 
 class RunQueries:
-    """Runs the templates of `sql/analysis/` on one run, and remembers what each gave."""
+    """Runs the templates of `sql/analysis/` on one job, and remembers what each gave."""
 
-    def __init__(self, connection: DuckDBPyConnection, db: StrPath, run: str | None) -> None:
+    def __init__(
+        self, connection: DuckDBPyConnection, db: StrPath, run: str | None, job: int | None
+    ) -> None:
         runs = runs_of(connection)
         self.run = chosen_run(runs, run, db)
         self.other_runs = [name for name in runs if name != self.run]
         self.answers: dict[str, Answer] = {}
         self._connection = connection
+        self.jobs = jobs_of(connection, self.run)
+        self.job = len(self.jobs) if job is None else job
+        if not 1 <= self.job <= len(self.jobs):
+            raise UsageError(f"There is no job {job}: run {self.run} has {len(self.jobs)}.")
 
     def ask(self, name: str, *, when: object = True, **options: object) -> list[Row]:
         """`when` saves a query that can have no rows."""
-        sql = template(name, run=self.run, **options).sql()
+        sql = template(name, run=self.run, job=self.jobs[1:] and self.job, **options).sql()
         rows = fetch(self._connection, sql) if when else []
         self.answers[name.partition(".")[2]] = Answer(sql, rows)
         return rows
 
 
 @contextmanager
-def opened_run(db: StrPath, run: str | None, limits: Limits) -> Iterator[RunQueries]:
+def opened_run(db: StrPath, run: str | None, job: int | None, limits: Limits) -> Iterator[RunQueries]:
     with querying(db, limits) as connection:
-        yield RunQueries(connection, db, run)
+        yield RunQueries(connection, db, run, job)
 
 
 def summary(
     db: StrPath = DEFAULT_DB,
     *,
     run: str | None = None,
+    job: int | None = None,
     top: int = 5,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> Summary:
-    """Where a run's time went, its `top` ops and its findings. By default, of the last run."""
+    """Where a job's time went, its `top` ops and findings. By default, the last run's latest."""
     if not 1 <= top <= _MOST_ROWS:
         raise UsageError(f"--top takes a number of rows from 1 up, not {top}.")
-    with opened_run(db, run, Limits.of(memory_limit, threads)) as queries:
+    with opened_run(db, run, job, Limits.of(memory_limit, threads)) as queries:
         return summarise(queries, top)
 
 
@@ -146,6 +169,8 @@ def summarise(queries: RunQueries, top: int) -> Summary:
     return Summary(
         run=queries.run,
         other_runs=queries.other_runs,
+        job=queries.job,
+        jobs=queries.jobs,
         **facts,
         step_count=max((row["step_count"] for row in devices), default=0),
         median_step_ns=statistics.median(steps) if steps else None,
@@ -155,6 +180,10 @@ def summarise(queries: RunQueries, top: int) -> Summary:
         findings=findings["found"],
         not_checked=findings["not_checked"],
     )
+
+
+def jobs_of(connection: DuckDBPyConnection, run: str) -> list[Job]:
+    return [Job(**row) for row in fetch(connection, template("summary.jobs", run=run).sql())]
 
 
 def _mean(devices: list[Row]) -> Breakdown:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.summarising import Finding, Summary
+    from opprof.etl.analysis.summarising import Finding, Job, Summary
 
 PARTS = [
     ("compute_ns", "Computing"),
@@ -67,6 +68,40 @@ def place(finding: Finding, summary: Summary) -> str:
         return f"{finding.device_count:,} devices, worst {finding.device}"
     is_known = summary.device_count == 1 or finding.device == finding.subject
     return "" if is_known else finding.device or ""
+
+
+def scope_notes(summary: Summary) -> list[str]:
+    """What a summary leaves out or takes together, where its numbers do not show it."""
+    notes = []
+    if len(summary.jobs) > 1:
+        others = [job for job in summary.jobs if job.number != summary.job]
+        notes.append(
+            f"This run holds {len(summary.jobs):,} different jobs, and this is job {summary.job} "
+            f"alone: {job_name(summary.jobs[summary.job - 1])}. --job chooses another, such as "
+            f"job {others[-1].number}: {job_name(others[-1])}."
+        )
+    if summary.replica_count > 1:
+        notes.append(
+            f"{summary.replica_count:,} replicas share the rank numbers. Means are over all of "
+            "them, and ranks are compared within each."
+        )
+    if summary.repeat_count > 1:
+        notes.append(
+            f"A process was captured up to {summary.repeat_count:,} times, and its captures are "
+            "added up."
+        )
+    if unnamed := summary.unnamed_kernel_count:
+        notes.append(
+            f"Kernels without a name: {unnamed:,} of {summary.kernel_count:,}. They count in every "
+            "total, as (unnamed)."
+        )
+    return notes
+
+
+def job_name(job: Job) -> str:
+    more = f" and {counted(job.capture_count - 1, 'more capture')}" if job.capture_count > 1 else ""
+    when = f", from {job.captured_at:%Y-%m-%d %H:%M:%S} UTC" if job.captured_at else ""
+    return "/".join(PurePath(job.path).parts[-3:]) + more + when
 
 
 def listed(names: Sequence[object], most: int = 8) -> str:

@@ -145,9 +145,8 @@ def load(
                 workers = stack.enter_context(local_workers(count, limits, result.warnings))
             loader = Loader(connection, options, result, failures)
             Queue(loader, workers, limits, scratch).run(sources, progress)
-            result.warnings.extend(
-                run_warnings(connection, [c.capture.capture_id for c in result.captures])
-            )
+            runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
+            result.warnings.extend(run_warnings(connection, runs, are_named=run is not None))
     takes_them = any(loaded.capture.kind == "operator" for loaded in result.captures)
     are_merged = any(isinstance(source, Database) for source in sources)
     if for_operators.stored and result.captures and (are_merged or not takes_them):

@@ -1,53 +1,40 @@
-"""Noticing when the default names of runs split one job, or pool several."""
+"""Noticing when a load splits one job over several runs, or puts several jobs into one."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
-from pathlib import PurePath
 
 from duckdb import DuckDBPyConnection
 
-_MOST_NAMED = 3
+from opprof.etl.analysis.queries import fetch, template
+from opprof.etl.analysis.summarising import jobs_of
+from opprof.etl.analysis.wording import job_name
 
 
-def run_warnings(connection: DuckDBPyConnection, capture_ids: list[int]) -> Iterator[str]:
-    """The parts of one job have different ranks, while two jobs have some in common."""
-    runs = _ranks_by_run_and_path(connection, capture_ids)
-    ranks = {run: set[int]().union(*paths.values()) for run, paths in runs.items()}
-    ranked = [run for run in runs if ranks[run]]
-    pairs = combinations(ranked, 2)
-    if apart := next(((a, b) for a, b in pairs if ranks[a].isdisjoint(ranks[b])), None):
+def run_warnings(connection: DuckDBPyConnection, runs: list[str], are_named: bool) -> Iterator[str]:
+    """`runs` are those that were added to, and `are_named` whether `--run` gave the name."""
+    count = connection.sql("SELECT count(*) FROM opprof_raw.captures").fetchall()[0][0]
+    if not runs or count < 2:
+        return
+    contents = fetch(connection, template("load.runs", runs=runs).sql())
+    pairs = combinations([row for row in contents if row["ranks"] and not are_named], 2)
+    if apart := next(((a, b) for a, b in pairs if set(a["ranks"]).isdisjoint(b["ranks"])), None):
         yield (
-            f"Different ranks are in separate runs, such as {apart[0]} and {apart[1]}, and ranks "
-            "are compared only within a run. If they are one job, load them again with "
-            "--run NAME --replace."
+            f"Different ranks are in separate runs, such as {apart[0]['run']} and "
+            f"{apart[1]['run']}, and ranks are compared only within a run. If they are one job, "
+            "load them again with --run NAME --replace."
         )
-    for run, paths in runs.items():
-        is_one_job = all(paths.values()) and sum(map(len, paths.values())) == len(ranks[run])
-        if len(paths) > 1 and not is_one_job:
-            named = ", ".join(list(paths)[:_MOST_NAMED]) + ", ..." * (len(paths) > _MOST_NAMED)
+    for row in contents:
+        if row["job_count"] > 1:
+            earlier, latest = jobs_of(connection, row["run"])[-2:]
             yield (
-                f"Run {run} pools several paths of that name ({named}). If they are different "
-                "jobs, load each again with its own --run NAME --replace."
+                f"Run {row['run']} holds {row['job_count']:,} different jobs. Summary, report and "
+                f"diff take the latest ({job_name(latest)}), and not the one before "
+                f"({job_name(earlier)}). To compare them, load each with --run NAME --replace."
             )
-
-
-def _ranks_by_run_and_path(
-    connection: DuckDBPyConnection, capture_ids: list[int]
-) -> dict[str, dict[str, set[int]]]:
-    """Only of runs that were named by default. The path is the one that gave the name."""
-    rows = connection.sql(f"""
-        SELECT run, capture.path, relative_path, device.rank
-        FROM opprof_raw.captures AS capture
-        LEFT JOIN opprof_v1.devices AS device USING (capture_id)
-        WHERE list_contains({capture_ids}, capture_id) AND (options ->> 'run') IS NULL
-        ORDER BY load_number
-    """).fetchall()
-    runs = defaultdict[str, dict[str, set[int]]](dict)
-    for run, path, relative_path, rank in rows:
-        below = PurePath(relative_path).parts
-        given = str(PurePath(*PurePath(path).parts[: -len(below) or None]))
-        runs[run].setdefault(given, set()).update(() if rank is None else (rank,))
-    return runs
+        if row["shared_rank"] is not None:
+            yield (
+                f"In run {row['run']}, several processes have rank {row['shared_rank']} at the "
+                "same time. They are taken for replicas, which `capture_jobs` lists."
+            )

@@ -1,17 +1,19 @@
--- The ranks that `slow_ranks` blames, each on its longest capture, with how its time differs.
+-- The ranks that keep the others waiting, each on its longest capture, with how its time differs.
 WITH
-  ranks AS (
+  ranks AS MATERIALIZED (
     SELECT
       *,
       row_number() OVER (
-        PARTITION BY run, rank ORDER BY window_ns DESC, {{ DEVICE }}
+        PARTITION BY process_id, rank ORDER BY window_ns DESC, {{ DEVICE }}
       ) = 1 AS is_chosen,
       {% for part in 'compute', 'idle' %}
       {{ part }}_ns / nullif(window_ns, 0) AS {{ part }}_ratio,
-      median({{ part }}_ratio) FILTER (NOT is_slow) OVER (PARTITION BY run) AS usual_{{ part }},
+      median({{ part }}_ratio) FILTER (NOT is_slow) OVER (PARTITION BY run, job_number)
+        AS usual_{{ part }},
       {% endfor %}
     FROM devices
-    LEFT JOIN {{ ref('v1.slow_ranks') }} AS slow USING (run, rank)
+    JOIN {{ ref('model.capture_jobs') }} AS job USING (run, capture_id)
+    LEFT JOIN {{ ref('model.rank_delays') }} AS slow USING (run, job_number, process_id, rank)
   ),
 
   members AS (
@@ -24,9 +26,10 @@ WITH
   short_of_peers AS (
     SELECT DISTINCT {{ DEVICE }}, true AS is_short_of_peers
     FROM members
-    JOIN devices USING ({{ DEVICE }})
-    QUALIFY count(DISTINCT coalesce(rank, local_rank)) OVER (PARTITION BY run, group_hash)
-      < rank_count
+    JOIN ranks USING ({{ DEVICE }})
+    QUALIFY count(DISTINCT coalesce(rank, local_rank)) OVER (
+      PARTITION BY run, job_number, group_hash
+    ) < rank_count
   )
 
 SELECT
@@ -36,7 +39,7 @@ SELECT
     WHEN is_slow IS NULL THEN 'peers'
     WHEN NOT is_slow THEN 'ranks'
   END AS lack,
-  CASE WHEN is_slow THEN 'rank ' || rank END AS subject,
+  CASE WHEN is_slow THEN worker END AS subject,
   CASE WHEN is_slow THEN delay_ns END AS at_stake_ns,
   CASE WHEN is_slow THEN delay_ratio END AS at_stake_ratio,
   format(

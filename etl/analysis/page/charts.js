@@ -139,7 +139,7 @@ const CHARTS = {
 
   ranks(rows) {
     const unit = timeUnit(largest([...column(rows, "delay_ns"), ...column(rows, "wait_ns")]));
-    const labels = rows.map((row) => `rank ${row.rank}`);
+    const labels = column(rows, "device");
     const bars = (name, values, color) => ({
       type: "bar",
       name,

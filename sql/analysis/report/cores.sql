@@ -1,8 +1,8 @@
 -- Each core's cycles against the mean of its kind, in each kernel's launch of median duration.
-{% import 'analysis/run.sql' as this %}
+{% import 'analysis/run.sql' as this with context %}
 WITH
   typical AS (
-    {{ this.typical_launches(run, top) }}
+    {{ this.typical_launches(top) }}
   )
 
 SELECT kernel_name AS kernel, core, physical_core_id, block_count, cycles, cycles_to_mean_ratio

@@ -1,13 +1,13 @@
 -- The memory of the device that used the most. Each slice of time keeps its peak and its last
 -- reading, so that no spike is lost or drawn too long.
-{% import 'analysis/run.sql' as this %}
+{% import 'analysis/run.sql' as this with context %}
 WITH
   readings AS (
     SELECT
-      device_key, device_id, offset_ns, value,
+      capture_id, device_key, device_id, offset_ns, value,
       series || coalesce(' (' || component || ')', '') AS series
     FROM {{ ref('v1.samples') }} AS sample
-    WHERE {{ this.has(run) }} AND unit = 'bytes' AND sample.series <> 'component_memory'
+    WHERE {{ this.has() }} AND unit = 'bytes' AND sample.series <> 'component_memory'
   ),
 
   fullest AS (
@@ -30,7 +30,8 @@ SELECT
   series,
   list(offset_ns ORDER BY offset_ns) AS offset_ns,
   list(value ORDER BY offset_ns) AS bytes
-FROM kept LEFT JOIN {{ ref('v1.devices') }} USING (device_key, device_id)
-GROUP BY rank, device_id, series
+FROM kept
+{{ this.join_workers() }}
+GROUP BY worker, device_id, series
 HAVING max(value) > 0
 ORDER BY max(value) DESC, series

@@ -1,9 +1,9 @@
 -- The share of time that each pipe was busy in each block, for the kernel that took the most time.
 -- Blocks are pooled so that there are at most {{ most }} columns.
-{% import 'analysis/run.sql' as this %}
+{% import 'analysis/run.sql' as this with context %}
 WITH
   typical AS (
-    {{ this.typical_launches(run, 1) }}
+    {{ this.typical_launches(1) }}
   ),
 
   ratios AS (

@@ -1,9 +1,9 @@
 -- The memory paths that are nearest to their limit, in each kernel's launch of median duration.
 -- With several kernels, each has just its nearest.
-{% import 'analysis/run.sql' as this %}
+{% import 'analysis/run.sql' as this with context %}
 WITH
   typical AS (
-    {{ this.typical_launches(run, top) }}
+    {{ this.typical_launches(top) }}
   ),
 
   -- Several paths can carry the same bytes, and their points would hide each other.

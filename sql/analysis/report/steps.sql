@@ -1,11 +1,11 @@
 -- Where the time of each step went, as a mean over the devices. Steps are pooled so that there
 -- are at most {{ most }} bars, and the slowest of each pool is kept.
-{% import 'analysis/run.sql' as this %}
+{% import 'analysis/run.sql' as this with context %}
 WITH
   steps AS (
     SELECT *, row_number() OVER (PARTITION BY device_key ORDER BY start_ns) - 1 AS position
     FROM {{ ref('v1.time_breakdown') }}
-    WHERE run = {{ run | literal }} AND step_key IS NOT NULL
+    WHERE {{ this.owns() }} AND step_key IS NOT NULL
   )
 
 SELECT

@@ -1,13 +1,13 @@
 -- The share of each slice of time in which a device computed, or only communicated. Time counts
 -- from each device's first work, since the clocks of hosts need not agree.
-{% import 'analysis/run.sql' as this %}
+{% import 'analysis/run.sql' as this with context %}
 WITH
   stretches AS (
     SELECT
       capture_id, device_id, start_ns, duration_ns, is_communicating,
       is_computing OR is_running_unnamed AS computes
     FROM {{ ref('model.activity') }}
-    WHERE is_in_window AND {{ this.has(run) }}
+    WHERE is_in_window AND {{ this.has() }}
   ),
 
   spans AS (
@@ -43,7 +43,7 @@ WITH
   )
 
 SELECT
-  {{ this.worker() }} AS device,
+  {{ this.worker() }} || coalesce(', capture ' || nullif(repeat_number, 1), '') AS device,
   slice_ns,
   {% for name in ('computing', 'communicating') %}
   list(
@@ -53,7 +53,8 @@ SELECT
   {% endfor %}
 FROM slices
 JOIN {{ ref('v1.devices') }} USING (capture_id, device_id)
+{{ this.join_workers() }}
 LEFT JOIN (FROM shares WHERE computes) AS computing USING (capture_id, device_id, slice)
 LEFT JOIN (FROM shares WHERE NOT computes) AS communicating USING (capture_id, device_id, slice)
-GROUP BY device_key, rank, device_id, slice_ns
-ORDER BY rank, device_id, min(origin_ns)
+GROUP BY device_key, worker, replica_number, repeat_number, rank, device_id, slice_ns
+ORDER BY replica_number, rank, device_id, min(origin_ns)

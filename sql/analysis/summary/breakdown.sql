@@ -1,5 +1,5 @@
--- Where the time of each device went, from its first work to its last.
-{% import 'analysis/run.sql' as this %}
+-- Where the time of each device went, from its first work to its last in each of its captures.
+{% import 'analysis/run.sql' as this with context %}
 SELECT
   {{ this.worker() }} AS device,
   count(step_key) AS step_count,
@@ -10,6 +10,7 @@ SELECT
   {% endfor %}
 FROM {{ ref('v1.time_breakdown') }}
 LEFT JOIN (SELECT step_key, duration_ns AS step_ns FROM {{ ref('v1.steps') }}) USING (step_key)
-WHERE run = {{ run | literal }}
-GROUP BY device_key, rank, device_id
-ORDER BY rank, device_id, min(start_ns)
+{{ this.join_workers() }}
+WHERE {{ this.owns() }}
+GROUP BY worker_id, worker, rank, device_id
+ORDER BY min(replica_number), rank, device_id, min(start_ns)

@@ -1,15 +1,15 @@
 -- The kernels of operator captures that took the most time. The bound and the imbalance are those
 -- of a kernel's launch of median duration.
-{% import 'analysis/run.sql' as this %}
+{% import 'analysis/run.sql' as this with context %}
 WITH
   typical AS (
-    {{ this.typical_launches(run, top) }}
+    {{ this.typical_launches(top) }}
   ),
 
   counts AS (
     SELECT kernel_name, count(*) AS launch_count
     FROM {{ ref('v1.launches') }}
-    WHERE {{ this.has(run) }}
+    WHERE {{ this.has() }}
     GROUP BY kernel_name
   ),
 

@@ -1,5 +1,5 @@
 -- The ops that took the most time, over all devices. The ratio is of the time of all kernels.
-{% import 'analysis/run.sql' as this %}
+{% import 'analysis/run.sql' as this with context %}
 {% import 'macros/answers.sql' as answers %}
 SELECT
   coalesce(op_type, name, {{ answers.UNNAMED }}) AS op,
@@ -10,7 +10,7 @@ SELECT
   quantile_disc(duration_ns, 0.5) AS p50_ns,
   quantile_disc(duration_ns, 0.99) AS p99_ns
 FROM {{ ref('v1.kernels') }}
-WHERE {{ this.has(run) }}
+WHERE {{ this.has() }}
 GROUP BY op, core_type
 ORDER BY total_ns DESC, op, core_type
 LIMIT {{ top }}

@@ -1,5 +1,5 @@
--- The captures of each run's cluster trace. Each time that a job is profiled is a round, in which
--- collectives are numbered from 0 again. A rank that lacks a capture does not show which.
+-- The captures of each run's cluster trace. Each time that a job or a replica is profiled is a round,
+-- which numbers its collectives from 0. A rank that lacks a capture does not show which.
 -- Grain: one row per capture that has a timeline.
 -- Key: none.
 -- Scope: run.
@@ -19,13 +19,15 @@ WITH
     SELECT
       capture_id, run, capture.name, load_number, first_rank, devices, origin_ns,
       coalesce(host.start_ns, origin_ns) AS start_ns,
-      row_number() OVER (same_rank ORDER BY origin_ns, capture_id) AS round,
+      row_number() OVER (same_rank ORDER BY job_number, replica_number, origin_ns, capture_id)
+        AS round,
       CASE WHEN first_rank IS NOT NULL THEN count(*) OVER same_rank END AS round_count,
       min(load_number) OVER (PARTITION BY run) AS run_number,
       {{ paths.safe_name('run') }} AS safe_run
     FROM {{ ref('raw.captures') }} AS capture
     LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
     JOIN {{ ref('model.trace_origins') }} AS origin USING (capture_id)
+    JOIN {{ ref('model.capture_jobs') }} AS job USING (capture_id, run)
     LEFT JOIN ranked USING (capture_id)
     WINDOW same_rank AS (PARTITION BY run, coalesce(first_rank, -capture_id))
   )

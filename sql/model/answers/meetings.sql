@@ -7,6 +7,7 @@
 -- Scope: run.
 {% import 'macros/answers.sql' as answers %}
 {% set MEMBER = answers.DEVICE ~ ', group_hash' %}
+{% set TEAM = 'run, job_number, group_hash, replica' %}
 {% set HALF_PATTERN, LEAST_OVERLAP, FURTHEST_SHIFT = 8, 4, 1000 %}
 WITH
   accompanied AS (
@@ -37,28 +38,44 @@ WITH
     GROUP BY ALL
   ),
 
-  -- A rank that was captured several times is in a team for each time.
-  visits AS (
+  -- Replicas can give their groups the same names.
+  seats AS (
     SELECT
-      {{ MEMBER }}, capture.run, op_count,
-      row_number() OVER (
-        PARTITION BY capture.run, group_hash, coalesce(device.rank, local_rank)
-        ORDER BY first_ns, {{ answers.DEVICE }}
-      ) AS visit
+      {{ MEMBER }}, run, job_number, replica_number, op_count, first_ns,
+      coalesce(device.rank, local_rank) AS seat,
+      min(process_id) OVER same_seat < max(process_id) OVER same_seat AS is_shared
     FROM counted
     JOIN {{ ref('model.devices') }} AS device USING ({{ answers.DEVICE }})
-    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
+    JOIN {{ ref('model.capture_jobs') }} AS job USING (capture_id)
     WHERE op_count > 1
+    WINDOW same_seat AS (PARTITION BY run, job_number, group_hash, seat)
   ),
 
+  -- A rank that was captured several times is in a team for each time.
   members AS MATERIALIZED (
     SELECT
       {{ MEMBER }},
-      dense_rank() OVER (ORDER BY run, group_hash, visit) AS team_id,
+      dense_rank() OVER (ORDER BY {{ TEAM }}, visit) AS team_id,
       row_number() OVER (team ORDER BY op_count, {{ answers.DEVICE }}) = 1 AS is_shortest,
       min(op_count) OVER team // 2 + 1 AS middle
-    FROM visits
-    WINDOW team AS (PARTITION BY run, group_hash, visit)
+    FROM (
+      SELECT
+        *,
+        row_number() OVER (PARTITION BY {{ TEAM }}, seat ORDER BY first_ns, {{ answers.DEVICE }})
+          AS visit
+      FROM (
+        SELECT
+          *,
+          CASE
+            WHEN bool_or(is_shared) OVER (PARTITION BY run, job_number, group_hash)
+              THEN replica_number
+            ELSE 0
+          END AS replica
+        FROM seats
+      )
+      WHERE replica IS NOT NULL
+    )
+    WINDOW team AS (PARTITION BY {{ TEAM }}, visit)
     QUALIFY count(*) OVER team > 1
   ),
 

@@ -1,84 +1,10 @@
 -- Which ranks keep the others waiting in collectives. Only durations on one device are compared, so
 -- the ranks' clocks need not agree. A rank is measured against the median of its groups.
+-- Where several processes have a rank, its row is that of the latest job's slowest replica.
 -- Grain: one row per rank of a run.
 -- Key: run, rank.
 -- Scope: run.
 -- Version: 1.
-{% import 'macros/answers.sql' as answers %}
-WITH
-  memberships AS MATERIALIZED (
-    SELECT
-      {{ answers.DEVICE }},
-      team_id,
-      bool_and(is_idle) AS is_idle,
-      min(set_out_ns) AS first_ns,
-      max(end_ns) AS last_ns,
-      count(*) AS compared_count,
-      sum(is_last::INTEGER) AS last_count,
-      sum(duration_ns - wait_ns) AS transfer_ns,
-      sum(wait_ns) AS wait_ns,
-      sum(late_ns) AS late_ns
-    FROM {{ ref('model.arrivals') }}
-    GROUP BY ALL
-  ),
-
-  totals AS MATERIALIZED (
-    SELECT
-      {{ answers.DEVICE }},
-      bool_and(is_idle) AS is_idle,
-      max(last_ns) - min(first_ns) AS compared_ns,
-      {% for amount in 'compared_count', 'last_count', 'transfer_ns', 'wait_ns', 'late_ns' %}
-      sum({{ amount }}) AS {{ amount }},
-      {% endfor %}
-      sum(wait_ns) / nullif(compared_ns, 0) AS wait_ratio
-    FROM memberships
-    GROUP BY {{ answers.DEVICE }}
-  ),
-
-  norms AS (
-    SELECT team_id, {{ answers.upper_median('totals.wait_ratio') }} AS wait_ratio
-    FROM memberships AS member
-    JOIN totals USING ({{ answers.DEVICE }})
-    WHERE NOT member.is_idle
-    GROUP BY team_id
-  ),
-
-  peers AS (
-    SELECT {{ answers.DEVICE }}, max(norms.wait_ratio) AS peers_wait_ratio
-    FROM memberships
-    JOIN norms USING (team_id)
-    GROUP BY ALL
-  ),
-
-  -- A rank that waits as much as its peers only passes a delay on, or takes turns with them.
-  delays AS (
-    SELECT
-      *,
-      CASE
-        WHEN is_idle THEN 0
-        ELSE least(late_ns, greatest(round(peers_wait_ratio * compared_ns - wait_ns), 0))
-      END AS delay_ns
-    FROM totals
-    LEFT JOIN peers USING ({{ answers.DEVICE }})
-  ),
-
-  ranks AS (
-    SELECT
-      capture.run,
-      device.rank,
-      {% for amount in (
-        'compared_count', 'compared_ns', 'last_count', 'transfer_ns', 'wait_ns', 'delay_ns'
-      ) %}
-      sum({{ amount }})::BIGINT AS {{ amount }},
-      {% endfor %}
-      bool_and(is_idle) AS is_idle
-    FROM {{ ref('v1.devices') }} AS device
-    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
-    LEFT JOIN delays USING ({{ answers.DEVICE }})
-    WHERE device.rank IS NOT NULL
-    GROUP BY capture.run, device.rank
-  )
-
 SELECT
   -- The job; joins `runs`.
   run,
@@ -98,12 +24,12 @@ SELECT
   -- How much later than its peers it arrived, in all, without what it had itself been kept waiting.
   delay_ns,
   -- That as a share of `compared_ns`.
-  delay_ns / nullif(compared_ns, 0) AS delay_ratio,
+  delay_ratio,
   -- Whether it ran next to no kernels between them. Such a rank is no measure for the others.
   is_idle,
   -- Whether its delay holds the job back; NULL if too few collectives could be compared.
-  CASE
-    WHEN compared_count >= {{ answers.threshold('slow_rank', 'least_count') }}
-      THEN delay_ratio >= {{ answers.threshold('slow_rank', 'delay_ratio') }}
-  END AS is_slow
-FROM ranks
+  is_slow
+FROM {{ ref('model.rank_delays') }}
+QUALIFY row_number() OVER (
+  PARTITION BY run, rank ORDER BY job_number DESC, is_slow DESC, delay_ratio DESC, process_id
+) = 1

@@ -17,22 +17,6 @@ WITH
     GROUP BY ALL
   ),
 
-  memberships AS (
-    SELECT DISTINCT capture_id, device_id, rank_count, local_rank
-    FROM {{ ref('model.collectives') }}
-    WHERE rank_count IS NOT NULL
-  ),
-
-  -- A rank counts within its group, and the largest group is the whole job.
-  communication_ranks AS (
-    SELECT
-      capture_id,
-      device_id,
-      TRY_CAST(first(local_rank ORDER BY rank_count DESC, local_rank) AS INTEGER) AS rank
-    FROM memberships
-    GROUP BY ALL
-  ),
-
   totals AS (
     SELECT
       capture_id,
@@ -50,7 +34,7 @@ SELECT
   -- The device's number on its host.
   device.device_id,
   -- Its rank in the job: as recorded, or else from its communication.
-  coalesce(device.rank, communication.rank) AS rank,
+  ranked.rank,
   -- The chip's product name, as in `captures`.
   device.chip,
   -- Its cube cores, which the vendor calls AI Cores.
@@ -66,5 +50,5 @@ SELECT
   -- Its rows in `kernels`.
   coalesce(totals.kernel_count, 0) AS kernel_count
 FROM (FROM {{ ref('model.devices') }} UNION ALL BY NAME FROM operator_devices) AS device
-LEFT JOIN communication_ranks AS communication USING (capture_id, device_id)
+LEFT JOIN {{ ref('model.device_ranks') }} AS ranked USING (capture_id, device_id)
 LEFT JOIN totals USING (capture_id, device_id)

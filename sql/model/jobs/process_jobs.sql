@@ -1,0 +1,88 @@
+-- The job of each process. No capture names its job, and the clocks of hosts can differ, so only a
+-- clash divides a run: a process that has the rank or the device of one that has ended. The later job
+-- then begins after the longest pause between the two. Processes that have one rank at the same time
+-- are replicas.
+-- Grain: one row per process of a run.
+-- Key: process_id.
+-- Scope: run.
+WITH
+  processes AS MATERIALIZED (
+    SELECT
+      *,
+      start_ns - lag(start_ns) OVER (PARTITION BY run ORDER BY start_ns, process_id) AS pause_ns
+    FROM (
+      SELECT
+        process_id, run, hostname, pid, rank, min(folder) AS folder,
+        min(first_device_id) AS device_id, min(start_ns) AS start_ns, max(end_ns) AS end_ns
+      FROM {{ ref('model.capture_processes') }}
+      GROUP BY ALL
+    )
+  ),
+
+  clashes AS (
+    SELECT
+      run, process_id, start_ns AS until_ns,
+      max(start_ns) OVER earlier AS after_ns
+    FROM (
+      SELECT
+        *,
+        -- Processes without a rank all have the same. In containers, ranks share a device's number.
+        unnest([
+          coalesce('rank ' || rank, 'no rank'), concat_ws(' ', 'device', hostname, device_id)
+        ]) AS place
+      FROM processes
+      WHERE coalesce(rank, device_id) IS NOT NULL
+    )
+    WINDOW earlier AS (
+      PARTITION BY run, place
+      ORDER BY start_ns, process_id
+      ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+    )
+    QUALIFY max(end_ns) OVER earlier < start_ns
+  ),
+
+  beginnings AS (
+    SELECT DISTINCT arg_max(process.process_id, (pause_ns, start_ns)) AS process_id, true AS is_first
+    FROM clashes AS clash
+    JOIN processes AS process
+      ON clash.run = process.run AND start_ns > after_ns AND start_ns <= until_ns
+    GROUP BY clash.process_id, after_ns
+  ),
+
+  numbered AS (
+    SELECT
+      *,
+      1 + count(is_first) OVER (
+        PARTITION BY run ORDER BY start_ns, process_id ROWS UNBOUNDED PRECEDING
+      ) AS job_number
+    FROM processes
+    LEFT JOIN beginnings USING (process_id)
+  ),
+
+  counted AS (
+    SELECT
+      *,
+      count(rank) OVER same_rank AS holder_count,
+      count(rank) OVER (PARTITION BY run, job_number, rank, folder) AS neighbour_count,
+      row_number() OVER (same_rank ORDER BY hostname, device_id, folder, pid, process_id) AS place,
+      dense_rank() OVER (PARTITION BY run, job_number ORDER BY rank IS NULL, folder) AS folder_number
+    FROM numbered
+    WINDOW same_rank AS (PARTITION BY run, job_number, rank)
+  )
+
+SELECT
+  process_id,
+  job_number,
+  -- The most processes of its job that have one rank.
+  greatest(max(holder_count) OVER same_job, 1) AS replica_count,
+  -- By their folders if each has one, or else by their devices. NULL if a replica lacks its rank.
+  CASE
+    WHEN replica_count = 1 THEN 1
+    WHEN rank IS NULL THEN NULL
+    WHEN max(neighbour_count) OVER same_job = 1
+      AND max(folder_number) FILTER (rank IS NOT NULL) OVER same_job = replica_count
+      THEN folder_number
+    WHEN holder_count = replica_count THEN place
+  END AS replica_number
+FROM counted
+WINDOW same_job AS (PARTITION BY run, job_number)
