@@ -93,6 +93,8 @@ def _verdict(result: Comparison) -> str:
         return "Not judged. --fail-above PERCENT sets a limit."
     limit = f"{result.fail_above:g}%"
     if result.verdict == "passed":
+        if result.doubts:
+            return f"Passed the limit of {limit}, but in doubt. {' '.join(result.doubts)}"
         return f"Passed: no regression above {limit}."
     names = dict.fromkeys(measure.name for measure in result.measures if measure.is_regression)
     return f"Regressed: {', '.join(names)} rose by more than {limit}."

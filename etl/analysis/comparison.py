@@ -80,6 +80,8 @@ class Comparison:
     obstacles: list[str]
     """Why the sides cannot be compared."""
     warnings: list[str]
+    doubts: list[str]
+    """The warnings that could hide a regression."""
     base: Side
     new: Side
     per: Literal["step", "capture"]

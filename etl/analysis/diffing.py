@@ -9,8 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from duckdb import DuckDBPyConnection
-
 from opprof import etl
 from opprof.etl.analysis.comparison import (
     Comparison,
@@ -22,12 +20,14 @@ from opprof.etl.analysis.comparison import (
     Verdict,
 )
 from opprof.etl.analysis.doubts import Doubts
-from opprof.etl.analysis.gate import MEASURES, Gate
-from opprof.etl.analysis.queries import Row, fetch, querying, template
+from opprof.etl.analysis.gate import Gate
+from opprof.etl.analysis.pairing import compare_jobs
+from opprof.etl.analysis.queries import Row, querying
+from opprof.etl.analysis.side_tables import SECOND_CATALOG, SideTables
 from opprof.etl.analysis.sources import Source, Sources
+from opprof.etl.analysis.wording import listed
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, attach_to_read
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.templates import qualified
 from opprof.etl.database.versions import up_to_date
 from opprof.etl.errors import UsageError
 from opprof.etl.files import scratch_in
@@ -84,53 +84,29 @@ def diff(
         }
         sources = [replace(source, db=current.get(source.db, source.db)) for source in sources]
         with querying(sources[0].db, limits) as connection:
-            tables = _Tables(connection, sources, warmup)
-            result = _compare(tables, sources, gate, expects_steps=bool(warmup or step_marker))
+
+            def compare(chosen: list[Source]) -> Comparison:
+                tables = SideTables(connection, chosen, warmup)
+                return _compare(tables, chosen, gate, expects_steps=bool(warmup or step_marker))
+
+            if not sources[0].db.samefile(sources[1].db):
+                attach_to_read(connection, sources[1].db, SECOND_CATALOG)
+            result = compare_jobs(SideTables(connection, sources, warmup), sources, compare)
     if result.obstacles:
         raise DiffError(result)
     return result
 
 
-class _Tables:
-    """The templates of `sql/analysis/diff/`. To them a view holds both sides, with a `side`."""
-
-    def __init__(self, connection: DuckDBPyConnection, sources: list[Source], warmup: int | None):
-        base, new = sources
-        is_shared = base.db.samefile(new.db)
-        if not is_shared:
-            attach_to_read(connection, new.db, "other")
-        self._connection = connection
-        self._sides = [("base", "profile", base), ("new", "profile" if is_shared else "other", new)]
-        self._made: set[str] = set()
-        self._options: dict[str, object] = {"warmup": warmup, "measures": MEASURES}
-        self.basis = self._options["basis"] = self.rows("basis")[0]
-
-    def rows(self, name: str) -> list[Row]:
-        return fetch(self._connection, f"FROM {self._relation(f'diff.{name}')}")
-
-    def _relation(self, name: str) -> str:
-        if not name.startswith("diff."):
-            halves = (
-                f"SELECT '{side}' AS side, * FROM {catalog}.{qualified(name)} "
-                f"WHERE capture_id IN ({', '.join(map(str, source.capture_ids))})"
-                for side, catalog, source in self._sides
-            )
-            return f"({' UNION ALL '.join(halves)})"
-        table = f"temp.main.{name.replace('.', '_')}"
-        if name not in self._made:
-            step = template(name, **self._options)
-            if step.storage == "view":
-                return f"(\n{step.sql(self._relation)}\n)"
-            self._connection.execute(f"CREATE TEMP TABLE {table} AS\n{step.sql(self._relation)}")
-            self._made.add(name)
-        return table
-
-
-def _compare(tables: _Tables, sources: list[Source], gate: Gate, expects_steps: bool) -> Comparison:
+def _compare(
+    tables: SideTables, sources: list[Source], gate: Gate, expects_steps: bool
+) -> Comparison:
     basis, sides = tables.basis, tables.rows("sides")
     per: Literal["step", "capture"] = "step" if basis["is_per_step"] else "capture"
     doubts = Doubts(sides[0], sides[1], is_gated=gate.limit is not None)
-    doubts.warnings.extend(warning for source in sources for warning in source.warnings)
+    for name, source in zip(("BASE", "NEW"), sources, strict=True):
+        doubts.warnings.extend(source.warnings)
+        if source.skipped:
+            doubts.doubt(f"{name} is without {listed(source.skipped, 3)}, which was not read.")
     measures, ops, kernels, metrics = [], [], [], []
     if doubts.check_contents():
         doubts.check_captures()
@@ -150,17 +126,19 @@ def _compare(tables: _Tables, sources: list[Source], gate: Gate, expects_steps: 
         rows = tables.rows("measures")
         measures = [gate.judge(row, per) for row in rows]
         if not doubts.obstacles:
-            lost_ratio = max(side["lost_ratio"] if side["damage"] else 0 for side in sides)
+            lost_ratio = max(side["lost_ratio"] for side in sides)
             doubts.obstacles.extend(gate.obstacles(measures, lost_ratio))
         if doubts.obstacles:
             measures = [Gate(None, None).judge(row, per) for row in rows]
-        doubts.warnings.extend(gate.warnings(measures))
+        for doubt in gate.doubts(measures, rows):
+            doubts.doubt(doubt)
     verdict: Verdict = "regressed" if any(m.is_regression for m in measures) else "passed"
     return Comparison(
         verdict="incomparable" if doubts.obstacles else verdict if doubts.is_gated else "compared",
         fail_above=gate.limit,
         obstacles=doubts.obstacles,
         warnings=doubts.warnings,
+        doubts=doubts.doubts,
         base=_side(sources[0], sides[0], per),
         new=_side(sources[1], sides[1], per),
         per=per,

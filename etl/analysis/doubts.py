@@ -22,6 +22,12 @@ class Doubts:
     is_gated: bool
     obstacles: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """The warnings that could hide a regression."""
+
+    def doubt(self, message: str) -> None:
+        self.warnings.append(message)
+        self.doubts.append(message)
 
     @property
     def _named(self) -> list[tuple[str, Row]]:
@@ -31,7 +37,7 @@ class Doubts:
         """Returns whether there is anything to compare."""
         for name, side in self._named:
             if not (side["worker_count"] or side["launch_count"]):
-                self.obstacles.append(f"{name} has no op with a name. See `opprof info`.")
+                self.obstacles.append(f"{name} has no ops. See `opprof info`.")
         if self.obstacles:
             return False
         for count, kind in (("worker_count", "a job"), ("launch_count", "an operator")):
@@ -42,39 +48,36 @@ class Doubts:
 
     def check_captures(self) -> None:
         if set(self.base["capture_ids"]) & set(self.new["capture_ids"]):
-            self.warnings.append("The same capture is on both sides.")
-        self._warn_if_other("chip", "The chips differ")
-        self._warn_if_other("level", "The profiling levels differ, and so does what they cost")
+            self.doubt("The same capture is on both sides.")
+        self._doubt_if_other("chip", "The chips differ")
+        self._doubt_if_other("level", "The profiling levels differ, and so does what they cost")
         for name, side in self._named:
             if side["lost_ratio"] > MOST_LOST_RATIO:
                 self.obstacles.append(
-                    f"{name} lacks {side['lost_ratio']:.0%} of a device's tasks or their names. "
+                    f"{name} lacks {side['lost_ratio']:.0%} of a device's tasks or launches. "
                     "`opprof info` shows what was lost."
                 )
             elif side["damage"]:
-                self.warnings.append(f"{name} has lost some data: {side['damage']}.")
+                self.doubt(f"{name} has lost some data: {side['damage']}.")
 
     def check_workers(self) -> None:
         counts = self.base["worker_count"], self.new["worker_count"]
         ranks = self.base["ranks"], self.new["ranks"]
-        if not all(ranks):
-            if counts[0] != counts[1]:
-                self.obstacles.append(
-                    "BASE ran ops on {} device(s), and NEW on {}.".format(*counts)
-                )
-        elif counts == (1, 1):
-            if ranks[0] != ranks[1]:
-                self.warnings.append(f"BASE is rank {ranks[0][0]}, and NEW rank {ranks[1][0]}.")
-        else:
+        if all(ranks) and ranks[0] != ranks[1]:
+            if counts == (1, 1):
+                self.doubt(f"BASE is rank {ranks[0][0]}, and NEW rank {ranks[1][0]}.")
+                return
             for name, own, other in (("BASE", *ranks), ("NEW", *ranks[::-1])):
                 if missing := sorted(set(other) - set(own)):
                     self.obstacles.append(f"{name} has no ops of rank {listed(missing)}.")
+        elif counts[0] != counts[1]:
+            self.obstacles.append("BASE ran ops on {} device(s), and NEW on {}.".format(*counts))
 
     def check_steps(self, overlap: Row) -> None:
-        self._warn_if_other("step_source", "The steps were marked in different ways")
+        self._doubt_if_other("step_source", "The steps were marked in different ways")
         if ratio := overlap["length_ratio"]:
             is_marked_alike = self.base["step_source"] == self.new["step_source"]
-            note = self.warnings.append if is_marked_alike else self._refuse_if_gated
+            note = self.doubt if is_marked_alike else self._refuse_if_gated
             note(
                 f"A step of NEW calls most ops {ratio:.4g} times as often as one of BASE. Check "
                 "that a step means the same on both sides."
@@ -83,14 +86,14 @@ class Doubts:
             if side["has_only_warmup"]:
                 self.obstacles.append(f"--warmup leaves no step on a device of {name}.")
             elif side["step_count"] == 1 and self.is_gated:
-                self.warnings.append(f"Only one step of {name} counts, so its noise is unknown.")
+                self.doubt(f"Only one step of {name} counts, so its noise is unknown.")
             if side["model_count"] > 1:
-                self.warnings.append(
+                self.doubt(
                     f"The steps of {name} are the iterations of {side['model_count']} models, "
                     "averaged together. --step-marker can mark whole steps."
                 )
             if side["outside_ratio"] > _NOTABLE_OUTSIDE_RATIO:
-                self.warnings.append(
+                self.doubt(
                     f"{side['outside_ratio']:.0%} of the op time of {name} comes before its first "
                     "step or after its last, and is left out."
                 )
@@ -128,7 +131,7 @@ class Doubts:
 
     def check_matching(self, overlap: Row) -> None:
         if (overlap["unmatched_ratio"] or 0) > _NOTABLE_UNMATCHED_RATIO:
-            self.warnings.append(
+            self.doubt(
                 f"{overlap['unmatched_ratio']:.0%} of the op time is in ops or shapes that only "
                 "one side has. Check that both ran the same input."
             )
@@ -141,6 +144,9 @@ class Doubts:
             self.obstacles.append("The operator captures have no kernel in common.")
         elif vanished := [each.kernel for each in kernels if each.status == "vanished"]:
             self._refuse_if_gated(f"NEW has not measured {listed(vanished)}.")
+        added = [each.kernel for each in kernels if each.status == "new"]
+        if added and self.is_gated:
+            self.doubt(f"BASE has not measured {listed(added)}, whose time is not judged.")
         for pair in pairs:
             if pair["base_name"] != pair["kernel"]:
                 note = self.warnings.append if pair["has_same_stem"] else self._refuse_if_gated
@@ -156,13 +162,13 @@ class Doubts:
                 "numbers of them, so the means may be of different shapes."
             )
         if names := named("is_other_frequency"):
-            self.warnings.append(f"The cores ran {names} at different frequencies.")
+            self.doubt(f"The cores ran {names} at different frequencies.")
 
     def _refuse_if_gated(self, message: str) -> None:
         """A person can weigh it, and a gate cannot."""
         (self.obstacles if self.is_gated else self.warnings).append(message)
 
-    def _warn_if_other(self, fact: str, message: str) -> None:
+    def _doubt_if_other(self, fact: str, message: str) -> None:
         base, new = self.base[fact], self.new[fact]
         if base and new and base != new:
-            self.warnings.append(f"{message}: {base} in BASE, {new} in NEW.")
+            self.doubt(f"{message}: {base} in BASE, {new} in NEW.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from opprof.etl.analysis.comparison import Measure
 from opprof.etl.analysis.queries import Row
@@ -16,7 +16,12 @@ MEASURES = [
     *("communication_time", "launch_time"),
 ]
 _ALWAYS = {"compute_time", "slowest_compute_time", "launch_time"}
-_USUAL = {"step": {"step_time", "step_period", *_ALWAYS}, "capture": {"op_time", *_ALWAYS}}
+_USUAL = {
+    "step": {"step_time", "step_period", *_ALWAYS},
+    "capture": {"span", "op_time", *_ALWAYS},
+}
+_WITH_PAUSES = {"step_period", "span"}
+_MOST_EXCUSED_PERCENT = 50
 
 
 @dataclass(frozen=True)
@@ -41,15 +46,16 @@ class Gate:
         return cls(fail_above, names)
 
     def judge(self, row: Row, per: str) -> Measure:
+        """`row` is of `diff.measures`."""
+        facts = {field.name: row[field.name] for field in fields(Measure) if field.name in row}
         if self.limit is None or row["name"] not in (self.chosen or _USUAL[per]):
-            return Measure(**row, is_gated=False, is_regression=False)
-        # Only a rise from nothing has no percentage.
-        change = math.inf if row["change_percent"] is None else row["change_percent"]
+            return Measure(**facts, is_gated=False, is_regression=False)
         allowed = self.limit
-        if row["name"] == "step_period" and not self.chosen:
-            # A server's pauses between steps follow its requests, and differ from run to run.
-            allowed += row["noise_percent"] or 0
-        return Measure(**row, is_gated=True, is_regression=change > allowed)
+        is_typical = (row["median_rise_percent"] or 0) > self.limit
+        if row["name"] in _WITH_PAUSES and not (self.chosen or is_typical):
+            # A server's pauses follow its requests, and differ from run to run.
+            allowed += min(row["steady_noise_percent"] or 0, _MOST_EXCUSED_PERCENT)
+        return Measure(**facts, is_gated=True, is_regression=_rise(row["change_percent"]) > allowed)
 
     def obstacles(self, measures: list[Measure], lost_ratio: float) -> Iterator[str]:
         if self.limit is None:
@@ -59,28 +65,39 @@ class Gate:
             yield f"--fail-on names {listed(absent)}, which these runs do not both have."
         elif not any(measure.is_gated for measure in measures):
             yield "There is no measure to judge by."
-        elif lost_ratio and self._hinging(measures, 100 * lost_ratio):
+        elif lost_ratio and self._hinging(measures, [100 * lost_ratio] * len(measures)):
             yield (
                 f"The data that was lost, {lost_ratio:.1%} of a device's tasks, is enough to "
                 "change the verdict. Collect it again."
             )
 
-    def warnings(self, measures: list[Measure]) -> Iterator[str]:
-        if names := self._hinging(measures, None):
+    def doubts(self, measures: list[Measure], rows: list[Row]) -> Iterator[str]:
+        """The noise that new stalls make is no doubt about their failing."""
+        noises = [
+            (row["steady_noise_percent"] or 0)
+            if measure.is_regression and measure.name in _WITH_PAUSES
+            else max(row["noise_percent"] or 0, row["steady_noise_percent"] or 0)
+            for measure, row in zip(measures, rows, strict=True)
+        ]
+        if names := self._hinging(measures, noises):
             yield (
                 f"The limit is within the noise of {listed(names)}, so the verdict may be chance. "
                 "Collect more steps or launches."
             )
 
-    def _hinging(self, measures: list[Measure], doubt: float | None) -> list[str]:
-        """Those whose nearness to the limit leaves the verdict open. None stands for the noise."""
+    def _hinging(self, measures: list[Measure], errors: list[float]) -> list[str]:
+        """Those that are so near the limit that their errors leave the verdict open."""
         near = []
-        for measure in measures:
+        for measure, error in zip(measures, errors, strict=True):
             if not measure.is_gated or self.limit is None:
                 continue
-            change = math.inf if measure.change_percent is None else measure.change_percent
-            if abs(change - self.limit) < (doubt or measure.noise_percent or 0):
+            if abs(_rise(measure.change_percent) - self.limit) < error:
                 near.append(measure.kernel or measure.name)
             elif measure.is_regression:
                 return []
         return near
+
+
+def _rise(change_percent: float | None) -> float:
+    """Only a rise from nothing has no percentage."""
+    return math.inf if change_percent is None else change_percent

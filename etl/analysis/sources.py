@@ -26,6 +26,7 @@ class Source:
     """In words, so that the reader sees how a name was understood."""
     is_loaded_now: bool = False
     warnings: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
 
 
 class Sources:
@@ -58,7 +59,8 @@ class Sources:
         if path.is_dir() or (path.is_file() and is_archive(path)):
             result = load(path)
             capture_ids = [loaded.capture.capture_id for loaded in result.captures]
-            return Source(result.db, capture_ids, f"the captures in {name}", True, result.warnings)
+            origin = f"the captures in {name}"
+            return Source(result.db, capture_ids, origin, True, result.warnings, result.skipped)
         if path.is_file():
             return self._run_in(path, None)
         for colon in (index for index, letter in enumerate(name) if letter == ":"):

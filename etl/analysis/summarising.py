@@ -136,7 +136,9 @@ class RunQueries:
 
 
 @contextmanager
-def opened_run(db: StrPath, run: str | None, job: int | None, limits: Limits) -> Iterator[RunQueries]:
+def opened_run(
+    db: StrPath, run: str | None, job: int | None, limits: Limits
+) -> Iterator[RunQueries]:
     with querying(db, limits) as connection:
         yield RunQueries(connection, db, run, job)
 

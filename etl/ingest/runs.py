@@ -29,9 +29,10 @@ def run_warnings(connection: DuckDBPyConnection, runs: list[str], are_named: boo
         if row["job_count"] > 1:
             earlier, latest = jobs_of(connection, row["run"])[-2:]
             yield (
-                f"Run {row['run']} holds {row['job_count']:,} different jobs. Summary, report and "
-                f"diff take the latest ({job_name(latest)}), and not the one before "
-                f"({job_name(earlier)}). To compare them, load each with --run NAME --replace."
+                f"Run {row['run']} holds the captures of {row['job_count']:,} different jobs. "
+                f"Summary, report and diff take the latest ({job_name(latest)}), and not the one "
+                f"before ({job_name(earlier)}). To compare them, load each with --run NAME "
+                "--replace."
             )
         if row["shared_rank"] is not None:
             yield (

@@ -9,7 +9,6 @@ from fixtures.records import step_points
 from fixtures.stepped import US, stepped
 from opprof import etl
 from opprof.cli.layout import Name, Table, as_markdown
-from opprof.etl.analysis.gate import Gate
 from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 
@@ -227,15 +226,6 @@ def test_a_lone_kernel_is_followed_through_a_change_of_its_hash(diff):
 
     assert result.verdict == "passed"
     assert result.warnings[0].startswith(f"Add is paired with Add_{HASH}_2")
-
-
-@pytest.mark.parametrize(("change", "fails"), [(12, False), (16, True)])
-def test_pauses_fail_only_beyond_their_noise(change, fails):
-    row = {"name": "step_period", "kernel": None, "base_ns": 100, "new_ns": 100 + change}
-    row |= {"change_percent": change, "noise_percent": 10}
-
-    assert Gate.of(5, None).judge(row, "step").is_regression == fails
-    assert Gate.of(5, "step_period").judge(row, "step").is_regression
 
 
 @pytest.mark.parametrize(

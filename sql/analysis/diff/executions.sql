@@ -1,13 +1,23 @@
 -- Every op that ran, under the name by which it is matched, with the round that it belongs to.
 -- Grain: one row per side and execution.
+{% import 'macros/answers.sql' as answers %}
 {% set COLUMNS = 'side, device_key, step_key, start_ns, duration_ns' %}
 WITH
+  communicating AS (
+    SELECT side AS its_side, op_name, kernel_name AS its_kernel_name, max(role) AS role
+    FROM {{ ref('model.descriptions') }}
+    WHERE is_kernel AND role <> 'compute'
+    GROUP BY ALL
+  ),
+
   ops AS NOT MATERIALIZED (
     SELECT
-      {{ COLUMNS }}, name, op_type, input_shapes AS shapes,
-      -- Such a kernel runs inside a communication op, which has its time already.
-      CASE WHEN regexp_matches(name, '(Aiv|Aicpu)Kernel$') THEN 'helper' ELSE 'compute' END AS kind
+      {{ COLUMNS }}, coalesce(name, {{ answers.UNNAMED }}) AS name,
+      op_type, input_shapes AS shapes, coalesce(role, 'compute') AS kind
     FROM {{ ref('v1.kernels') }}
+    LEFT JOIN communicating
+      ON side = its_side
+      AND name IS NOT DISTINCT FROM op_name AND kernel_name IS NOT DISTINCT FROM its_kernel_name
     UNION ALL
     SELECT
       {{ COLUMNS }}, regexp_replace(name, '_\d+_\d+_\d+$', ''), op_type,
@@ -20,7 +30,7 @@ WITH
   placed AS NOT MATERIALIZED (
     SELECT *, step_key AS round_key FROM ops WHERE step_key IS NOT NULL
     UNION ALL
-    SELECT op.*, CASE WHEN step.period_ns IS NOT NULL THEN step.step_key END
+    SELECT op.*, CASE WHEN step.position < step.step_count THEN step.step_key END
     FROM (FROM ops WHERE step_key IS NULL) AS op
     ASOF LEFT JOIN {{ ref('diff.ordered_steps') }} AS step
       ON op.side = step.side AND op.device_key = step.device_key AND op.start_ns >= step.start_ns

@@ -2,9 +2,9 @@
 -- Grain: one row per measure that both sides have.
 WITH
   means AS (
-    SELECT side, name, NULL::VARCHAR AS kernel, mean_ns, error_ns FROM {{ ref('diff.totals') }}
-    UNION ALL
-    SELECT side, 'launch_time', kernel, mean_ns, error_ns FROM {{ ref('diff.kernels') }}
+    SELECT * EXCLUDE (is_of_slowest) FROM {{ ref('diff.totals') }}
+    UNION ALL BY NAME
+    SELECT side, 'launch_time' AS name, kernel, mean_ns, error_ns FROM {{ ref('diff.kernels') }}
   )
 
 SELECT
@@ -15,7 +15,15 @@ SELECT
   -- The rounding keeps a change of just the limit from seeming to pass it.
   round(100 * (new.mean_ns - base.mean_ns) / nullif(base.mean_ns, 0), 6) + 0 AS change_percent,
   round(200 * sqrt(base.error_ns ** 2 + new.error_ns ** 2) / nullif(base.mean_ns, 0), 6)
-    AS noise_percent
+    AS noise_percent,
+  -- The noise if both sides were as steady as the steadier one. New stalls do not add to it.
+  200 * least(base.error_ns * sqrt(base.reading_count), new.error_ns * sqrt(new.reading_count))
+    * sqrt(1 / base.reading_count + 1 / new.reading_count) / nullif(base.mean_ns, 0)
+    AS steady_noise_percent,
+  -- How much the median has risen for certain.
+  round(100 * (
+    new.median_ns - base.median_ns - 2 * sqrt(base.median_error_ns ** 2 + new.median_error_ns ** 2)
+  ) / nullif(base.median_ns, 0), 6) AS median_rise_percent
 FROM (FROM means WHERE side = 'base') AS base
 JOIN (FROM means WHERE side = 'new') AS new
   ON base.name = new.name AND base.kernel IS NOT DISTINCT FROM new.kernel

@@ -10,7 +10,11 @@ SELECT
   model_id,
   start_ns,
   duration_ns,
-  lead(start_ns) OVER in_order - start_ns AS period_ns,
+  -- The last step has no pause after it, and takes the one before.
+  coalesce(
+    lead(start_ns) OVER in_order - start_ns,
+    start_ns + duration_ns - lag(start_ns + duration_ns) OVER in_order
+  ) AS period_ns,
   row_number() OVER in_order AS position,
   count(*) OVER (PARTITION BY side, device_key) AS step_count,
   {{ 'least(1, step_count - 1)' if warmup is none else warmup }} AS warmup_count,

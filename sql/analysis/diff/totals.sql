@@ -1,9 +1,11 @@
--- The measures of the whole job, each as a mean over rounds with its standard error.
+-- The measures of the whole job, each as a mean and a median over rounds, with standard errors.
 -- Grain: one row per side and measure.
+{# The standard error of a median, for a median absolute deviation of 1 and a single reading. #}
+{% set MEDIAN_ERROR = 1.858 %}
 WITH
   readings AS (
     SELECT
-      side, worker, worker_count,
+      side, worker, worker_count, span_variance,
       unnest([
         'step_time', 'step_period', 'span', 'op_time', 'compute_time', 'slowest_compute_time',
         'communication_time'
@@ -15,16 +17,24 @@ WITH
       ]) AS value_ns
     FROM {{ ref('diff.rounds') }} AS round
     LEFT JOIN {{ ref('diff.round_totals') }} AS total USING (side, round_key)
+    LEFT JOIN {{ ref('diff.pauses') }} AS pauses USING (side, round_key)
   ),
 
   workers AS (
     SELECT
       side, worker, measure,
+      count(*) AS reading_count,
       avg(value_ns) AS mean_ns,
-      stddev_samp(value_ns) / sqrt(count(*)) AS error_ns
+      CASE
+        WHEN measure = 'span' THEN sqrt(avg(span_variance))
+        ELSE stddev_samp(value_ns)
+      END / sqrt(count(*)) AS error_ns,
+      median(value_ns) AS median_ns,
+      CASE WHEN count(*) > 2 THEN {{ MEDIAN_ERROR }} * mad(value_ns) / sqrt(count(*)) END
+        AS median_error_ns
     FROM readings
     WHERE value_ns IS NOT NULL
-    GROUP BY ALL
+    GROUP BY side, worker, measure
   )
 
 SELECT
@@ -32,8 +42,9 @@ SELECT
   measure AS name,
   -- A job is as slow as its slowest worker.
   measure IN ('step_time', 'step_period', 'span', 'slowest_compute_time') AS is_of_slowest,
-  CASE WHEN is_of_slowest THEN max(mean_ns) ELSE avg(mean_ns) END AS mean_ns,
   -- Workers keep pace with each other, so their errors do not cancel.
-  CASE WHEN is_of_slowest THEN arg_max(error_ns, mean_ns) ELSE avg(error_ns) END AS error_ns
+  {% for name in ('mean_ns', 'error_ns', 'median_ns', 'median_error_ns', 'reading_count') %}
+  CASE WHEN is_of_slowest THEN arg_max({{ name }}, mean_ns) ELSE avg({{ name }}) END AS {{ name }},
+  {% endfor %}
 FROM workers
 GROUP BY side, measure

@@ -8,13 +8,7 @@ WITH
     SELECT side, device_key FROM {{ ref('v1.collectives') }}
   )
 
-SELECT
-  side,
-  device_key,
-  device.rank,
-  coalesce(
-    'rank ' || device.rank, concat_ws(' of ', 'device ' || device.device_id, capture.hostname)
-  ) AS worker
+SELECT side, device_key, device.rank, worker.worker_id AS worker
 FROM {{ ref('v1.devices') }} AS device
-JOIN {{ ref('v1.captures') }} AS capture USING (side, capture_id)
+JOIN {{ ref('model.workers') }} AS worker USING (side, capture_id, device_id)
 SEMI JOIN working USING (side, device_key)
