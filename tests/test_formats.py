@@ -10,6 +10,15 @@ from opprof.etl.blank import blank_database
 from opprof.etl.database.schema import FORMAT_VERSION
 
 _NOT_OF_CAPTURES = ("format", "views")
+CORRECTED = {
+    1: {
+        # Tasks that need no launch counted as lost, and replays were not counted.
+        "coverage": "measure IN ('tasks_with_launch', 'replayed_kernels_with_task')",
+        # A core's time was longer than its kernel's.
+        "kernel_metrics": "unit = 'ns' OR metric = 'cube_utilization'",
+    }
+}
+"""For each stored format, the rows that its release had wrong."""
 
 
 def record_counts(db):
@@ -39,12 +48,14 @@ def public_queries(db):
         """).fetchall()
 
 
-def public_rows(db, queries):
-    """A release that corrects a wrong result must say here which."""
+def public_rows(db, queries, version):
     with etl.connect(db) as connection:
         connection.execute("SET threads = 1")
         return {
-            view: connection.sql(f"SELECT {columns} FROM {view} ORDER BY ALL").fetchall()
+            view: connection.sql(
+                f"SELECT {columns} FROM {view} "
+                f"WHERE NOT ({CORRECTED.get(version, {}).get(view, 'false')}) ORDER BY ALL"
+            ).fetchall()
             for view, columns in queries
         }
 
@@ -53,7 +64,7 @@ def public_rows(db, queries):
 def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_path):
     db = stored_database(version, tmp_path)
     queries, records = public_queries(db), record_counts(db)
-    rows = public_rows(db, queries)
+    rows = public_rows(db, queries, version)
     assert [view for view in rows if not rows[view]] == []
     with duckdb.connect(db) as connection:
         for schema in ("opprof_export", "opprof_user", "opprof_v1", "opprof_model"):
@@ -63,7 +74,7 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
 
     assert raw_columns(db) == raw_columns(blank_database())
     assert records.items() <= record_counts(db).items()
-    assert public_rows(db, queries) == rows
+    assert public_rows(db, queries, version) == rows
     more = etl.load(one_kernel(pid=1).write(tmp_path / "PROF_2"), db=db)
     assert [loaded.status for loaded in more.captures] == ["loaded"]
     with etl.connect(db) as connection:
@@ -79,12 +90,11 @@ def test_an_older_file_is_read_as_it_would_be_after_an_upgrade_and_left_unchange
 
     page = etl.report(tmp_path / "report.html", db=db)
     exported = etl.export(tmp_path / "out", db=db, only="op_summary,op_names")
-    with pytest.raises(etl.DiffError, match="BASE lacks") as compared:
-        etl.diff(db, db)
+    compared = etl.diff(db, db)
     asked = opprof("sql", "--db", db, "--format", "csv", query)
 
     assert (page.summary.run, len(exported.files)) == ("job", 3)
-    assert compared.value.result.base.origin == f"run job of {db}"
+    assert compared.base.origin == f"run job of {db}"
     assert (asked.stdout, asked.stderr) == (f"format_version\n{FORMAT_VERSION}\n", "")
     assert db.read_bytes() == before
     assert sorted(path.name for path in tmp_path.iterdir()) == [db.name, "out", "report.html"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from opprof.etl.errors import CaptureError
 from opprof.etl.records.layout import Layout
 from opprof.etl.system import device_layouts, host_layouts
 from opprof.etl.writer.files import CaptureFiles, Machine
+from opprof.etl.writer.vocabulary import code, known_type
 
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]
@@ -27,6 +29,7 @@ _U16, _U32, _U64 = 2**16 - 1, 2**32 - 1, 2**64 - 1
 # About three years, beyond which `load` takes a time for garbage.
 _LATEST_NS = 10**17 - 1
 _DEVICE_TICK_NS = 20
+_STREAM_MASK = 0x7FF
 _SOURCE = {"aging": 1, "type": _U32, "level": _U16, "thread": _U32}
 _TIMED = {**_SOURCE, "time": _LATEST_NS}
 _COLUMNS: dict[str, dict[str, int | None]] = {
@@ -82,7 +85,10 @@ def replay(tables: Tables, machine: Machine) -> CaptureFiles:
     )
     files = CaptureFiles(machine, keeps_host_order=True)
     files.name_known_types()
+    op_tasks = _op_tasks(tables)
     for layout, row, fields in _host_records(tables, files):
+        if layout is host_layouts.TASK_TRACK and (row["stream"], row["task"]) not in op_tasks:
+            fields["task_type"] = known_type("MAINTENANCE")
         if layout is not host_layouts.API_EVENT:
             files.name_type(row["level"], row["type"], layout.table)
             fields["tick"] = row["time"]
@@ -91,9 +97,24 @@ def replay(tables: Tables, machine: Machine) -> CaptureFiles:
         files.host(layout, at, aging=bool(row["aging"]), **source, **fields)
     for row, tick in zip(tables[_DEVICE], device_ticks, strict=True):
         ids = {"head": row["function"], "stream_word": row["stream"], "task_word": row["task"]}
+        if row["function"] < 2 and (row["stream"] & _STREAM_MASK, row["task"]) not in op_tasks:
+            ids["head"] |= code("sqe_type", "PLACE_HOLDER_SQE") << 10
         at = tick * _DEVICE_TICK_NS - origin
         files.device(device_layouts.STARS_SOC, device_ids[0], at, tick=tick, **ids)
     return files
+
+
+def _op_tasks(tables: Tables) -> set[tuple[int, int]]:
+    """The stream and id of each task whose call names an op. The tables give no task a type."""
+    nodes = sorted((row["thread"], row["time"]) for row in tables[_NODE])
+    tracks = sorted((r["thread"], r["time"], r["stream"], r["task"]) for r in tables[_TRACK])
+    found = set()
+    for call in tables[_API]:
+        begin, after = (call["thread"], call["begin"]), (call["thread"], call["end"] + 1)
+        if bisect_left(nodes, begin) < bisect_left(nodes, after):
+            within = tracks[bisect_left(tracks, begin) : bisect_left(tracks, after)]
+            found |= {(stream, task) for _, _, stream, task in within}
+    return found
 
 
 def _host_records(tables: Tables, files: CaptureFiles) -> Iterator[tuple[Layout, Row, Row]]:

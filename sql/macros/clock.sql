@@ -13,9 +13,11 @@
 ({{ tick }} BETWEEN {{ clock }}.first_tick AND {{ clock }}.last_tick)
 {%- endmacro %}
 
-{# Not from before the device's collection began, as a warm-up's records are. NULL if it is garbage. #}
+{# Not from before the device's collection began, as a warm-up's records are. NULL for garbage. #}
 {% macro is_during_collection(tick, device) -%}
-CASE WHEN {{ is_plausible(tick, device) }} THEN {{ to_ns(tick, device) }} >= {{ device }}.start_ns END
+CASE
+  WHEN {{ is_plausible(tick, device) }} THEN {{ to_ns(tick, device) }} >= {{ device }}.start_ns
+END
 {%- endmacro %}
 
 {# Microseconds with three exact decimals. #}

@@ -39,7 +39,7 @@ def test_load_query_export(tmp_path, opprof):
     again = opprof("load", "PROF_1", "--run", "base", "--label", "note=a=b")
 
     assert loaded.stdout.startswith(
-        "Loaded PROF_1: 1 device (910B), 1 kernel, 1 task.\n\nNext, try:"
+        "Loaded PROF_1: 1 device (910B or A3), 1 kernel, 1 task.\n\nNext, try:"
     )
     assert queried.stdout.splitlines()[2].split() == ["base", "a=b", "500"]
     assert exported.stdout.splitlines() == [
@@ -158,7 +158,7 @@ def test_info_shows_coverage_and_issues(opprof, db):
     for expected in (
         "1 capture, format 2",
         "lr=0.1",
-        "2 (910B)",
+        "2 (910B or A3)",
         "8 of 8 kernels with name",
         "data loss: device_0",
     ):

@@ -120,7 +120,7 @@ def test_the_summary_command(db, opprof):
     empty = opprof("summary", "--db", db, "--run", "empty", "--json")
     words = " ".join(shown.stdout.split())
 
-    assert words.startswith(f"{RUN}: 3 devices (910B), 1,000 kernels, 4 launches, 250 steps")
+    assert words.startswith(f"{RUN}: 2 devices (910B), 1,000 kernels, 4 launches, 250 steps")
     assert "Computing 23.5 ms 90.4%" in words
     assert f"{HOSTILE} 68.1% 32.0 ms 500 60.0 µs 60.0 µs Top kernels" in words
     assert "--run chooses another: empty" in shown.stderr

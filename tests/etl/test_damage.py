@@ -11,6 +11,7 @@ from opprof.etl.writer.scenario import Counts, Hop, Scenario
 COUNT = 8
 NAMED = "SELECT name, offset_ns, duration_ns FROM kernels WHERE name IS NOT NULL ORDER BY start_ns"
 TIMES = "SELECT offset_ns, duration_ns FROM tasks ORDER BY start_ns"
+NO_TASK, NO_LAUNCH = "launches_without_task", "tasks_without_launch"
 LOSSES = "SELECT DISTINCT code FROM load_issues WHERE severity = 'data_loss' ORDER BY 1"
 
 
@@ -54,7 +55,7 @@ def test_a_cut_log_loses_the_task_whose_end_is_gone(root, load):
     profile = load(root)
 
     assert profile.rows(NAMED) == kernels(*range(7))
-    assert profile.column(LOSSES) == ["cut_record", "slice_cut", "unpaired_task_logs"]
+    assert profile.column(LOSSES) == ["cut_record", NO_TASK, "slice_cut", "unpaired_task_logs"]
     assert profile.rows(
         "SELECT path, byte_offset, record_count FROM load_issues WHERE code = 'cut_record'"
     ) == [("device_0/data/stars_soc.data.0.slice_0", 15 * 64, 1)]
@@ -67,7 +68,7 @@ def test_a_log_that_begins_inside_a_record_loses_the_first_task(root, load):
     profile = load(root)
 
     assert profile.rows(NAMED) == kernels(*range(1, 8))
-    assert profile.column(LOSSES) == ["cut_record", "slices_aged"]
+    assert profile.column(LOSSES) == ["cut_record", NO_TASK, "slices_aged"]
 
 
 def test_a_start_is_not_paired_across_a_missing_slice_with_a_later_run_of_its_task(tmp_path, load):
@@ -98,7 +99,7 @@ def test_no_task_takes_a_neighbours_name_where_host_records_are_missing(root, lo
     assert set(kernels(0, 1, 2, 5, 6, 7)) <= set(profile.rows(NAMED)) <= set(kernels())
     assert profile.rows("FROM kernels WHERE op_type <> name") == []
     assert profile.rows(TIMES) == times()
-    assert profile.column(LOSSES) == ["slices_missing"]
+    assert profile.column(LOSSES) == ["slices_missing", *[NO_LAUNCH] * (kind == "task_track")]
 
 
 def test_no_task_takes_a_neighbours_counters(root, load):
@@ -122,7 +123,7 @@ def test_records_resume_after_garbage_of_any_length(root, load):
     profile = load(root)
 
     assert profile.rows(NAMED) == kernels(0, 1, 3, 4, 5, 6, 7)
-    assert profile.column(LOSSES) == ["bad_magic", "slice_overlong", "unpaired_task_logs"]
+    assert profile.column(LOSSES) == ["bad_magic", NO_TASK, "slice_overlong", "unpaired_task_logs"]
     assert profile.column("SELECT byte_offset FROM load_issues WHERE code = 'bad_magic'") == [320]
 
 
@@ -171,7 +172,7 @@ def test_a_capture_that_is_still_being_written_is_loaded_so_far(root, load):
 
     assert (profile.rows(NAMED), profile.column(LOSSES)) == (
         kernels(0, 1, 2),
-        ["capture_unfinished"],
+        ["capture_unfinished", NO_TASK],
     )
     with pytest.raises(etl.CaptureError, match="still running"):
         load(root, strict=True)
@@ -223,9 +224,10 @@ def test_last_slices_that_are_gone_without_a_trace_are_told_by_the_other_streams
     path = stream(scenario.write(tmp_path / "PROF"), kind)
     reslice(path, slice_0=path.read_bytes()[: 15 * size])
 
-    ((severity, code, count),) = load(tmp_path / "PROF").issues
+    (severity, code, count), *more = load(tmp_path / "PROF").issues
 
     assert (severity, code) == ("data_loss", "stream_ends_early")
+    assert more == [("data_loss", NO_LAUNCH, 15)] * (kind == "task_track")
     assert count in (15, 16)
 
 

@@ -48,18 +48,13 @@ def test_a_folder_above_captures_names_their_run(tmp_path, db):
     assert rows(db, "SELECT key, value FROM labels") == [("commit", "a'b")] * 2
 
 
-def test_default_run_names_that_split_a_job_or_pool_two_are_warned_of(tmp_path, db):
-    ranks = {"a/prof": 0, "b/prof": 0, "c/prof": 1, "same": 0, "next": 1}
-    for pid, (path, rank) in enumerate(ranks.items(), 1):
-        one_kernel(pid=pid, rank=rank).write(tmp_path / path / "PROF")
+def test_default_run_names_that_split_a_job_are_warned_of(tmp_path, db):
+    for rank in (0, 1):
+        one_kernel(pid=1 + rank, rank=rank).write(tmp_path / f"node{rank}/PROF")
 
-    def warnings(*paths):
-        return etl.load([tmp_path / path for path in paths], db=db).warnings
+    (split,) = etl.load([tmp_path / "node0", tmp_path / "node1"], db=db).warnings
 
-    (split,), (pooled,) = warnings("same", "next"), warnings("a/prof", "b/prof")
-    assert "separate runs, such as same and next" in split and "--run" in split
-    assert f"{tmp_path}/a/prof, {tmp_path}/b/prof" in pooled and "--run" in pooled
-    assert warnings("a/prof", "same") == warnings("a/prof", "c/prof") == []
+    assert "separate runs, such as node0 and node1" in split and "--run" in split
 
 
 def test_a_renamed_copy_is_the_same_capture(tmp_path, capture, db):

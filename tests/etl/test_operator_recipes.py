@@ -139,9 +139,11 @@ def test_the_vendors_csv_stands_in_for_op_basic_info(load, with_reports):
 
 
 def test_a_frequency_that_nothing_shows_is_warned_of(load):
-    profile = load(Launch(soc_version=A5, info={"Current Freq": "NA", "Rated Freq": "NA"}))
+    profile = load(
+        Launch(soc_version="Ascend910_9362", info={"Current Freq": "NA", "Rated Freq": "NA"})
+    )
 
-    assert profile.assumed("core_mhz") == ("1650", "default")
+    assert profile.assumed("core_mhz") == ("1850", "default")
     (warning,) = profile.column("SELECT message FROM load_issues WHERE severity = 'warning'")
     assert "--core-mhz" in warning
 

@@ -175,7 +175,7 @@ def test_counters_go_to_the_execution_that_they_ended_in(load):
     profile = load(scenario)
 
     assert profile.report("op_summary", "aiv_total_cycles") == [("N/A",), ("7",)]
-    assert profile.issues == [("warning", "counters_without_kernel", 1)]
+    assert profile.problems == ["counters_without_kernel", "kernels_without_counters"]
 
 
 def test_on_one_kind_of_core_a_record_may_be_late_and_vector_work_is_no_cube_work(load):
@@ -190,7 +190,7 @@ def test_on_one_kind_of_core_a_record_may_be_late_and_vector_work_is_no_cube_wor
     ]
 
 
-def test_times_follow_the_frequency_in_force_at_the_kernels_end(load):
+def test_times_follow_the_frequency_while_the_kernel_ran(load):
     scenario = Scenario()
     for at, mhz in ((-900, 100), (-500, 2000), (1500, 500)):
         scenario.device.reading(at, mhz)
@@ -200,9 +200,10 @@ def test_times_follow_the_frequency_in_force_at_the_kernels_end(load):
 
     profile = load(scenario)
 
+    # Slow has a fifth of its time at 2,000 MHz and the rest at 500, which makes 800.
     assert [metrics(profile, "vector", name)["core_time"] for name in ("Fast", "Slow")] == [
         500,
-        2000,
+        1250,
     ]
     assert profile.rows(
         "SELECT series, offset_ns, duration_ns, value, unit FROM samples ORDER BY 1, 2"

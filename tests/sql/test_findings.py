@@ -228,8 +228,8 @@ def test_lost_data_comes_first_and_compiling_is_found(findings):
     assert [
         (row["rule"], row["subject"], row["severity"], row["at_stake_ns"]) for row in found
     ] == [
+        ("data_loss", "launches_without_task", "high", None),
         ("data_loss", "unpaired_task_logs", "high", None),
-        ("data_loss", "launches_with_task", "medium", None),
         ("online_compilation", "aclopCompileAndExecuteV2", "low", 20 * 3 * US),
     ]
     assert found[0]["evidence"].startswith("PROF_1")

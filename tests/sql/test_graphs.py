@@ -109,7 +109,7 @@ def test_a_graph_from_before_the_recording_has_a_row_for_every_task(load):
 
     rows = load(scenario).rows("SELECT name, is_kernel FROM tasks ORDER BY start_ns")
 
-    assert rows == [("Eager", True), ("AI_CORE", False), ("AI_CORE", False)]
+    assert rows == [("Eager", True), ("AI_CORE", True), ("AI_CORE", True)]
 
 
 def test_a_collective_has_its_size_and_its_tasks_their_bandwidth(load):

@@ -141,10 +141,19 @@ def test_an_acl_call_inside_a_node_launches_a_copy_but_not_a_kernel(load):
             [
                 ("Node", None, "AI_CORE", None),
                 ("bare", None, "AI_CPU", None),
+                (None, None, "AI_CPU", None),
                 ("Plain", None, "AI_CORE", None),
             ],
         ),
-        (1, [("Recorded", "Type", "MIX_AIV", 8), ("bare", "bare", "AI_CPU", None)]),
+        (
+            1,
+            [
+                ("Recorded", "Type", "MIX_AIV", 8),
+                ("bare", "bare", "AI_CPU", None),
+                (None, None, "AI_CPU", None),
+                (None, None, "AI_CORE", None),
+            ],
+        ),
     ],
 )
 def test_what_makes_a_task_an_op_depends_on_the_level(load, level, expected):

@@ -73,12 +73,12 @@ def test_coverage_counts_what_found_no_partner(load):
 
     assert profile.rows("SELECT name, is_kernel FROM tasks ORDER BY start_ns") == [
         ("Add", True),
-        ("AI_CORE", False),
+        ("AI_CORE", True),
     ]
     assert profile.rows("SELECT measure, found_count, total_count FROM coverage ORDER BY 1") == [
         ("kernels_with_counters", 0, 1),
         ("kernels_with_name", 1, 2),
-        ("kernels_with_shapes", 0, 1),
+        ("kernels_with_shapes", 0, 2),
         ("launches_with_task", 1, 3),
         ("tasks_with_launch", 1, 2),
     ]

@@ -400,8 +400,8 @@ def test_the_older_layouts_of_the_reference_case_give_the_same_operators(tmp_pat
             shutil.copytree(
                 case / "reference/older-layouts" / older / "FRAMEWORK", root / "FRAMEWORK"
             )
-        etl.load(root, db=tmp_path / "profile.duckdb", replace=True, strict=True)
-        with etl.connect(tmp_path / "profile.duckdb") as connection:
+        etl.load(root, db=tmp_path / f"{older}.duckdb", strict=True)
+        with etl.connect(tmp_path / f"{older}.duckdb") as connection:
             results.append(connection.sql(query).fetchall())
 
     assert results[0]

@@ -78,7 +78,7 @@ def ranks(tmp_path_factory):
     node, alone, later = (
         machine(64, pid=1),
         machine(2, pid=2),
-        machine(2, pid=3, start_ns=2 * 10**18),
+        machine(2, pid=2, start_ns=2 * 10**18),
     )
     train(node, range(64), late(*range(16, 24)), steps=4)
     train(alone, range(2), late(0))

@@ -1,5 +1,5 @@
--- The captures of each run's cluster trace. Each time that a job or a replica is profiled is a round,
--- which numbers its collectives from 0. A rank that lacks a capture does not show which.
+-- The captures of each run's cluster trace. Each time that a job or a replica is profiled is a
+-- round, which numbers its collectives from 0. A rank that lacks a capture does not show which.
 -- Grain: one row per capture that has a timeline.
 -- Key: none.
 -- Scope: run.

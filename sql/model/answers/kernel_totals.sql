@@ -21,7 +21,8 @@ SELECT
   core_type,
   block_count,
   -- Whether it only carries out a communication op.
-  role <> 'compute' OR core_type IS NOT DISTINCT FROM 'AI_CPU' AND stream.stream_id IS NOT NULL AS is_helper,
+  role <> 'compute' OR core_type IS NOT DISTINCT FROM 'AI_CPU' AND stream.stream_id IS NOT NULL
+    AS is_helper,
   -- Whether it computes on the cube or vector cores.
   regexp_matches(core_type, 'CORE$|^MIX') AND NOT is_helper AS is_on_cores
 FROM totals

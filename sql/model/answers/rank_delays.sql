@@ -1,5 +1,6 @@
 -- How long each process of a rank keeps the others waiting in collectives. Only durations on one
--- device are compared, so the clocks need not agree. It is measured against the median of its groups.
+-- device are compared, so the clocks need not agree. It is measured against the median of its
+-- groups.
 -- Grain: one row per process and rank.
 -- Key: process_id, rank.
 -- Scope: run.

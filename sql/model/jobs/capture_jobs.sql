@@ -1,5 +1,6 @@
--- The job of each capture. An operator capture has no clock. It is of an earlier job than those that
--- measure one of its kernels again, by the time in their names, or else by the order of loading.
+-- The job of each capture. An operator capture has no clock. It is of an earlier job than those
+-- that measure one of its kernels again, by the time in their names, or else by the order of
+-- loading.
 -- Grain: one row per capture.
 -- Key: capture_id.
 -- Scope: run.

@@ -1,7 +1,7 @@
 -- The job of each process. No capture names its job, and the clocks of hosts can differ, so only a
--- clash divides a run: a process that has the rank or the device of one that has ended. The later job
--- then begins after the longest pause between the two. Processes that have one rank at the same time
--- are replicas.
+-- clash divides a run: a process that has the rank or the device of one that has ended. The later
+-- job then begins after the longest pause between the two. Processes that have one rank at the same
+-- time are replicas.
 -- Grain: one row per process of a run.
 -- Key: process_id.
 -- Scope: run.
@@ -42,7 +42,8 @@ WITH
   ),
 
   beginnings AS (
-    SELECT DISTINCT arg_max(process.process_id, (pause_ns, start_ns)) AS process_id, true AS is_first
+    SELECT DISTINCT
+      arg_max(process.process_id, (pause_ns, start_ns)) AS process_id, true AS is_first
     FROM clashes AS clash
     JOIN processes AS process
       ON clash.run = process.run AND start_ns > after_ns AND start_ns <= until_ns
@@ -65,7 +66,8 @@ WITH
       count(rank) OVER same_rank AS holder_count,
       count(rank) OVER (PARTITION BY run, job_number, rank, folder) AS neighbour_count,
       row_number() OVER (same_rank ORDER BY hostname, device_id, folder, pid, process_id) AS place,
-      dense_rank() OVER (PARTITION BY run, job_number ORDER BY rank IS NULL, folder) AS folder_number
+      dense_rank() OVER (PARTITION BY run, job_number ORDER BY rank IS NULL, folder)
+        AS folder_number
     FROM numbered
     WINDOW same_rank AS (PARTITION BY run, job_number, rank)
   )

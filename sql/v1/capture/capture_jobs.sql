@@ -1,5 +1,6 @@
--- Which captures of a run belong together. A run can hold several jobs, such as an old capture beside
--- a new one; a job can have replicas that share rank numbers; and a process can be captured twice.
+-- Which captures of a run belong together. A run can hold several jobs, such as an old capture
+-- beside a new one; a job can have replicas that share rank numbers; and a process can be captured
+-- twice.
 -- Grain: one row per capture.
 -- Key: capture_id.
 -- Scope: run.

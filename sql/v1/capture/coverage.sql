@@ -13,8 +13,8 @@ SELECT
   coverage.measure,
   -- How many have what the measure names.
   coverage.found_count,
-  -- How many could have it. Tasks and launches that need no partner, such as those of a warm-up, are
-  -- left out. Only kernels on cube or vector cores can have counters.
+  -- How many could have it. Tasks and launches that need no partner, such as those of a warm-up,
+  -- are left out. Only kernels on cube or vector cores can have counters.
   coverage.total_count,
   -- The share that have it, from 0 to 1.
   coverage.found_count / nullif(coverage.total_count, 0) AS found_ratio

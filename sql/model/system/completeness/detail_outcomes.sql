@@ -1,10 +1,10 @@
--- Which kernels should have counters and shapes. Neither is always collected, so the other kernels are
--- the measure: those of the same op, and all those before the stream's last record.
+-- Which kernels should have counters and shapes. Neither is always collected, so the other kernels
+-- are the measure: those of the same op, and all those before the stream's last record.
 -- Grain: one row per device and detail.
 -- Key: capture_id, device_id, code.
 {% import 'macros/edges.sql' as edges %}
 {% set DEVICE = 'capture_id, device_id' %}
-{# A kernel that is launched without an op library has no shapes, and a job can end in one or two. #}
+{# A kernel launched without an op library has no shapes, and a job can end in one or two. #}
 {% set MOST_BARE_OPS = 2 %}
 WITH
   ops AS (
@@ -86,7 +86,8 @@ SELECT
   'kernels_without_' || detail AS code,
   -- The kernels that lack the detail.
   (uneven_count + CASE
-    WHEN kept_pace AND (detail = 'counters' OR later_op_count > {{ MOST_BARE_OPS }}) THEN later_count
+    WHEN kept_pace AND (detail = 'counters' OR later_op_count > {{ MOST_BARE_OPS }})
+      THEN later_count
     ELSE 0
   END)::BIGINT AS record_count
 FROM totals

@@ -1,6 +1,6 @@
--- Which launches should have a task in the device's log. These need none: one from before collection
--- began, as in a warm-up; one that was still queued when it stopped; one for a graph, which may
--- never be replayed; and one of a type that the device does not log.
+-- Which launches should have a task in the device's log. These need none: one from before
+-- collection began, as in a warm-up; one that was still queued when it stopped; one for a graph,
+-- which may never be replayed; and one of a type that the device does not log.
 -- Grain: one row per device that the host launched a task on.
 -- Key: capture_id, device_id.
 -- Storage: temporary.
@@ -9,7 +9,9 @@
 {% import 'macros/edges.sql' as edges %}
 {% set DEVICE = 'capture_id, device_id' %}
 {# Real logs of the 910B have every task of these types. #}
-{% set LOGGED = ('EVENT_RECORD', 'EVENT_WAIT', 'FFTS_PLUS', 'KERNEL_AICPU', 'MEMCPY_ASYNC', 'STARS_COMMON') %}
+{% set LOGGED = (
+  'EVENT_RECORD', 'EVENT_WAIT', 'FFTS_PLUS', 'KERNEL_AICPU', 'MEMCPY_ASYNC', 'STARS_COMMON'
+) %}
 WITH
   launches AS NOT MATERIALIZED (
     SELECT
@@ -52,7 +54,8 @@ WITH
       launch.*,
       submitted_ns < coalesce(first_submitted_ns, {{ 2 ** 62 }})
         -- The last piece of a warm-up's log is dropped just after the start is stamped.
-        AND submitted_ns < coalesce(device.start_ns, 0) + sign(warm_up_count) * {{ edges.MARGIN_NS }}
+        AND submitted_ns
+          < coalesce(device.start_ns, 0) + sign(warm_up_count) * {{ edges.MARGIN_NS }}
         OR is_early AND device.start_ns IS NULL AS is_before_start,
       submitted_ns >= greatest(last_submitted_ns, synchronised_ns, 0) AND coalesce(
         is_busy_at_stop OR submitted_ns >= stops.host_stop_ns - {{ edges.MARGIN_NS }}, false

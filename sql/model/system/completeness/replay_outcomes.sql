@@ -1,5 +1,5 @@
--- Which kernels a graph's replays should have: all of a stream's, in each replay from its first to its
--- last. A graph with branches is exempt, as are the replays that the edges of collection cut.
+-- Which kernels a graph's replays should have: all of a stream's, in each replay from its first to
+-- its last. A graph with branches is exempt, as are the replays that the edges of collection cut.
 -- Grain: one row per device that replayed a graph.
 -- Key: capture_id, device_id.
 {% import 'macros/codes.sql' as codes %}

@@ -78,7 +78,7 @@ SELECT
   min(least_task_id) OVER same_device AS least_task_id,
   -- When the device first began to execute a graph.
   min(execute_ns) OVER same_device AS first_execute_ns,
-  -- When collection stopped, on the device and on the host. NULL if the log does not reach that far.
+  -- When collection stopped, on the device and on the host. NULL if the log ends before that.
   coalesce(
     max(disabled_ns) OVER same_device,
     CASE WHEN is_stopped_from_outside THEN max(last_ns) OVER same_device END

@@ -6,7 +6,8 @@ WITH
     SELECT capture_id, device_id, tick, start_ns, value AS mhz
     FROM {{ ref('model.readings') }}
     WHERE series = 'core_frequency'
-    QUALIFY value IS DISTINCT FROM lag(value) OVER (PARTITION BY capture_id, device_id ORDER BY tick)
+    QUALIFY value
+      IS DISTINCT FROM lag(value) OVER (PARTITION BY capture_id, device_id ORDER BY tick)
   ),
 
   spans AS (

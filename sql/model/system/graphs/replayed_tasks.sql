@@ -16,7 +16,8 @@ WITH
       start_ns, end_ns, occurrence, is_kernel,
       coalesce(model_id, -1 - stream_id) AS graph_id,
       task.context_id = {{ codes.NONE }} AS is_whole
-    FROM (FROM {{ ref('model.matches') }} WHERE (is_replay OR is_rerun) AND NOT is_ambiguous) AS task
+    FROM (FROM {{ ref('model.matches') }} WHERE (is_replay OR is_rerun) AND NOT is_ambiguous)
+      AS task
     JOIN {{ ref('model.descriptions') }} AS description
       ON {{ rows.same_facts('task', 'description', facts.EXECUTION) }}
     WHERE role IS NOT NULL OR is_communication OR task.has_subtasks

@@ -50,7 +50,8 @@ WITH
         END
         WHEN is_in_collective AND node_name IS NOT NULL OR op_name LIKE '%AicpuKernel' THEN 'helper'
         WHEN is_in_collective OR op_task_type = 'COMMUNICATION' OR op_name LIKE '%AivKernel'
-          OR regexp_matches(kernel_name, '{{ COLLECTIVE_KERNEL }}') AND kernel_name NOT ILIKE '%matmul%'
+          OR regexp_matches(kernel_name, '{{ COLLECTIVE_KERNEL }}')
+            AND kernel_name NOT ILIKE '%matmul%'
           THEN 'communication'
         ELSE 'compute'
       END AS role

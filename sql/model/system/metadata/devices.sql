@@ -39,7 +39,8 @@ SELECT
   -- The device's number on its host.
   folder.device_id,
   -- The chip's product name.
-  CASE WHEN chip.chip = '910B' AND a3.capture_id IS NOT NULL THEN '910_93' ELSE chip.chip END AS chip,
+  CASE WHEN chip.chip = '910B' AND a3.capture_id IS NOT NULL THEN '910_93' ELSE chip.chip END
+    AS chip,
   -- The chips that share its layouts and counters.
   chip.family,
   -- The kind of task scheduler, which decides the layouts of its logs.
