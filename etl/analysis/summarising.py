@@ -73,8 +73,8 @@ class Job:
     number: int
     capture_count: int
     captured_at: datetime | None
-    path: str
-    """Of one of its captures."""
+    folder: str
+    """The end of the path of one of its captures."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -101,7 +100,7 @@ def scope_notes(summary: Summary) -> list[str]:
 def job_name(job: Job) -> str:
     more = f" and {counted(job.capture_count - 1, 'more capture')}" if job.capture_count > 1 else ""
     when = f", from {job.captured_at:%Y-%m-%d %H:%M:%S} UTC" if job.captured_at else ""
-    return "/".join(PurePath(job.path).parts[-3:]) + more + when
+    return job.folder + more + when
 
 
 def listed(names: Sequence[object], most: int = 8) -> str:

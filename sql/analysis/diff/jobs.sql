@@ -1,5 +1,6 @@
 -- The jobs that each side holds, the earliest first.
 -- Grain: one row per side and job.
+{% import 'macros/paths.sql' as paths %}
 WITH
   captures AS (
     SELECT
@@ -14,7 +15,7 @@ SELECT
   job_number AS number,
   count(*) AS capture_count,
   min(captured_at) AS captured_at,
-  min(path) AS path,
+  {{ paths.last_folders('min(path)') }} AS folder,
   max(replica_count) AS replica_count,
   list(capture_id) AS capture_ids,
   -- The last capture of each process.

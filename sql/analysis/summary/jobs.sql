@@ -1,9 +1,10 @@
 -- The jobs of the run.
+{% import 'macros/paths.sql' as paths %}
 SELECT
   job_number AS number,
   count(*) AS capture_count,
   min(captured_at) AS captured_at,
-  min(path) AS path
+  {{ paths.last_folders('min(path)') }} AS folder
 FROM {{ ref('v1.capture_jobs') }}
 JOIN {{ ref('v1.captures') }} USING (run, capture_id)
 WHERE run = {{ run | literal }}

@@ -1,4 +1,4 @@
--- The captures of one job, taken together.
+-- The captures under one name, taken together. `capture_jobs` shows if they are of several jobs.
 -- Grain: one row per run.
 -- Key: run.
 -- Scope: run.
