@@ -21,21 +21,21 @@ SELECT
 FROM devices
 WHERE lack IS NOT NULL
 {%- endmacro %}
+{% set results %}
+{% for rule in table('advice') | map(attribute='rule') | unique %}
+{% macro threshold(name) %}{{ answers.threshold(rule, name) }}{% endmacro %}
+{{ 'UNION ALL BY NAME' if not loop.first }}
+SELECT '{{ rule }}' AS rule, * FROM (
+  {% include 'rules/' ~ rule ~ '.sql' %}
+
+)
+{% endfor %}
+{% endset %}
+{# The rules are no CTE beside their inputs, since each CTE in a list doubles DuckDB 1.4's work. #}
 WITH
-  {% include 'rules/inputs.sql' %},
-
-  results AS (
-    {% for rule in table('advice') | map(attribute='rule') | unique %}
-    {% macro threshold(name) %}{{ answers.threshold(rule, name) }}{% endmacro %}
-    {{ 'UNION ALL BY NAME' if not loop.first }}
-    SELECT '{{ rule }}' AS rule, * FROM (
-      {% include 'rules/' ~ rule ~ '.sql' %}
-
-    )
-    {% endfor %}
-  ),
-
   weighed AS (
+    WITH {% include 'rules/inputs.sql' %}
+
     SELECT
       results.*,
       CASE WHEN at_stake_ns IS NOT NULL THEN least(
@@ -50,7 +50,7 @@ WITH
       END AS grade,
       devices.device_key,
       devices.rank
-    FROM results
+    FROM ({{ results }}) AS results
     LEFT JOIN devices USING ({{ DEVICE }})
   )
 
