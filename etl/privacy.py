@@ -55,7 +55,9 @@ _MAC_LIST = rf"{_MAC}(?:-{_MAC})+|(?:[0-9a-f]{{2}}[:-]){{5,}}[0-9a-f]{{2}}"
 def kept_json(name: str, document: dict[str, Any]) -> str:
     kept = _kept(name, document, ())
     if isinstance(program := kept.get("app"), str):
-        kept["app"] = PurePosixPath(program.strip().partition(" ")[0]).name
+        # Variables can be set before it, with blanks in their values.
+        first = program.strip().partition(" ")[0]
+        kept["app"] = "" if "=" in first else PurePosixPath(first).name
     return _CARD_NAMED_AFTER_MAC.sub(r'"\1"', json.dumps(kept))
 
 

@@ -130,7 +130,8 @@ def _compare(
             doubts.obstacles.extend(gate.obstacles(measures, lost_ratio))
         if doubts.obstacles:
             measures = [Gate(None, None).judge(row, per) for row in rows]
-        for doubt in gate.doubts(measures, rows):
+        left_out = tables.rows("left_out")[0]["rise_percent"] if per == "step" else None
+        for doubt in gate.doubts(measures, rows, left_out):
             doubts.doubt(doubt)
     verdict: Verdict = "regressed" if any(m.is_regression for m in measures) else "passed"
     return Comparison(

@@ -51,8 +51,7 @@ class Gate:
         if self.limit is None or row["name"] not in (self.chosen or _USUAL[per]):
             return Measure(**facts, is_gated=False, is_regression=False)
         allowed = self.limit
-        is_typical = (row["median_rise_percent"] or 0) > self.limit
-        if row["name"] in _WITH_PAUSES and not (self.chosen or is_typical):
+        if row["name"] in _WITH_PAUSES and not (self.chosen or self._is_typical_rise(row)):
             # A server's pauses follow its requests, and differ from run to run.
             allowed += min(row["steady_noise_percent"] or 0, _MOST_EXCUSED_PERCENT)
         return Measure(**facts, is_gated=True, is_regression=_rise(row["change_percent"]) > allowed)
@@ -71,19 +70,38 @@ class Gate:
                 "change the verdict. Collect it again."
             )
 
-    def doubts(self, measures: list[Measure], rows: list[Row]) -> Iterator[str]:
-        """The noise that new stalls make is no doubt about their failing."""
-        noises = [
-            (row["steady_noise_percent"] or 0)
-            if measure.is_regression and measure.name in _WITH_PAUSES
-            else max(row["noise_percent"] or 0, row["steady_noise_percent"] or 0)
-            for measure, row in zip(measures, rows, strict=True)
-        ]
+    def doubts(
+        self, measures: list[Measure], rows: list[Row], left_out_percent: float | None
+    ) -> Iterator[str]:
+        noises = [self._noise(measure, row) for measure, row in zip(measures, rows, strict=True)]
         if names := self._hinging(measures, noises):
             yield (
                 f"The limit is within the noise of {listed(names)}, so the verdict may be chance. "
                 "Collect more steps or launches."
             )
+        if self.limit is None or any(measure.is_regression for measure in measures):
+            return
+        for measure, row in zip(measures, rows, strict=True):
+            if measure.is_gated and (row["all_workers_rise_percent"] or 0) > self.limit:
+                yield (
+                    f"The mean {measure.name} of all devices rose by more than the limit, and only "
+                    "that of the slowest is judged."
+                )
+        if (left_out_percent or 0) > self.limit:
+            yield (
+                "The first and last steps do not count, and have grown by "
+                f"{left_out_percent:,.0f}% of BASE's whole time."
+            )
+
+    def _noise(self, measure: Measure, row: Row) -> float:
+        steady = row["steady_noise_percent"] or 0
+        if measure.is_regression and measure.name in _WITH_PAUSES:
+            # The noise that new stalls make is no doubt about their failing.
+            return 0 if self._is_typical_rise(row) else steady
+        return max(row["noise_percent"] or 0, steady)
+
+    def _is_typical_rise(self, row: Row) -> bool:
+        return self.limit is not None and (row["typical_rise_percent"] or 0) > self.limit
 
     def _hinging(self, measures: list[Measure], errors: list[float]) -> list[str]:
         """Those that are so near the limit that their errors leave the verdict open."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
+from functools import cache
 
 from opprof.etl.analysis.comparison import Comparison
 from opprof.etl.analysis.side_tables import SideTables
@@ -25,6 +26,9 @@ class _Held(Job):
         return len(self.last_capture_ids) < self.capture_count
 
 
+_Pair = tuple[_Held, _Held]
+
+
 def compare_jobs(tables: SideTables, sources: list[Source], compare: Compare) -> Comparison:
     """Compare the latest jobs. A gate passes them only if no other choice would fail."""
     if all(len(source.capture_ids) == 1 for source in sources):
@@ -35,15 +39,52 @@ def compare_jobs(tables: SideTables, sources: list[Source], compare: Compare) ->
         for side in ("base", "new")
     ]
     latest = [_latest(source, jobs) for source, jobs in zip(sources, sides, strict=True)]
-    result = compare(latest)
+
+    @cache
+    def compared(*capture_ids: tuple[int, ...]) -> Comparison:
+        return compare(
+            [replace(s, capture_ids=list(i)) for s, i in zip(latest, capture_ids, strict=True)]
+        )
+
+    def of(pair: _Pair) -> Comparison:
+        return compared(*(tuple(job.capture_ids) for job in pair))
+
+    base, new = sides
+    result, doubts = of((base[-1], new[-1])), []
+    pairs = _pairs(base, new, of) if result.verdict in ("passed", "regressed") else []
+    are_repeats = result.verdict == "regressed" and len(base) == len(new)
+    if are_repeats and all(of(pair).verdict == "passed" for pair in pairs):
+        like = next(pair for pair in pairs if pair[1] is new[-1])
+        result = replace(of(like), base=replace(of(like).base, origin=job_name(like[0])))
+        doubts.append("NEW's latest job is slower than BASE's latest, and passes against another.")
     for name, source, jobs in zip(("BASE", "NEW"), sources, sides, strict=True):
         result.warnings.extend(_notes(name, source, jobs))
     if result.verdict != "passed":
         return result
-    for choice, capture_ids in _other_choices(*sides):
-        other = compare(
-            [replace(s, capture_ids=i) for s, i in zip(latest, capture_ids, strict=True)]
-        )
+    others = {f"{job_name(a)} as BASE and {job_name(b)} as NEW": of((a, b)) for a, b in pairs}
+    if base[-1].has_repeats or new[-1].has_repeats:
+        lasts = (tuple(jobs[-1].last_capture_ids) for jobs in sides)
+        others["each process's last capture"] = compared(*lasts)
+    return _unless_another_fails(result, others, doubts)
+
+
+def _pairs(base: list[_Held], new: list[_Held], of: Callable[[_Pair], Comparison]) -> list[_Pair]:
+    """Equally many jobs are taken for repeats or a series of shapes, and paired by their time."""
+    if len(base) != len(new):
+        return [*((base[-1], job) for job in new[:-1]), *((job, new[-1]) for job in base[:-1])]
+    judged = [
+        [measure for measure in of(pair).measures if measure.is_gated]
+        for pair in zip(base, new, strict=True)
+    ]
+    in_base = sorted(range(len(base)), key=lambda n: sum(m.base_ns for m in judged[n]))
+    in_new = sorted(range(len(new)), key=lambda n: sum(m.new_ns for m in judged[n]))
+    return [(base[a], new[b]) for a, b in zip(in_base, in_new, strict=True)]
+
+
+def _unless_another_fails(
+    result: Comparison, others: dict[str, Comparison], doubts: list[str]
+) -> Comparison:
+    for choice, other in others.items():
         if names := [m.kernel or m.name for m in other.measures if m.is_regression]:
             obstacle = (
                 f"Which captures are meant decides the verdict: {listed(names)} rose by more than "
@@ -52,10 +93,8 @@ def compare_jobs(tables: SideTables, sources: list[Source], compare: Compare) ->
             unjudged = [replace(measure, is_gated=False) for measure in result.measures]
             return replace(result, verdict="incomparable", obstacles=[obstacle], measures=unjudged)
         if other.obstacles:
-            doubt = f"There would be no verdict with {choice}."
-            result.warnings.append(doubt)
-            result.doubts.append(doubt)
-    return result
+            doubts.append(f"There would be no verdict with {choice}.")
+    return replace(result, warnings=result.warnings + doubts, doubts=result.doubts + doubts)
 
 
 def _latest(source: Source, jobs: list[_Held]) -> Source:
@@ -76,16 +115,3 @@ def _notes(name: str, source: Source, jobs: list[_Held]) -> Iterator[str]:
         )
     if jobs[-1].replica_count > 1:
         yield f"{name} has {jobs[-1].replica_count:,} replicas of its ranks, which are averaged."
-
-
-def _other_choices(base: list[_Held], new: list[_Held]) -> Iterator[tuple[str, list[list[int]]]]:
-    if base[-1].has_repeats or new[-1].has_repeats:
-        yield "each process's last capture", [base[-1].last_capture_ids, new[-1].last_capture_ids]
-    if len(base) == len(new):
-        # Such as one series of shapes, run on both sides.
-        pairs = list(zip(base[:-1], new[:-1], strict=True))
-    else:
-        pairs = [*((base[-1], job) for job in new[:-1]), *((job, new[-1]) for job in base[:-1])]
-    for pair in pairs:
-        choice = f"{job_name(pair[0])} as BASE and {job_name(pair[1])} as NEW"
-        yield choice, [job.capture_ids for job in pair]

@@ -12,14 +12,15 @@ from opprof.etl.writer.scenario import Scenario
 HOUR = 3600 * 10**9
 
 
-def job(pid, *, hour=0, op_us=100, pauses=(10,), is_marked=True, **machine):
+def job(pid, *, hour=0, op_us=100, last_us=0, pauses=(10,), is_marked=True, device=0, **machine):
     """Fourteen steps of one op, with these pauses in turn."""
     start_ns = Machine().start_ns + hour * HOUR
     scenario, now = Scenario(Machine(pid=pid, start_ns=start_ns, **{"rank": 0, **machine})), 100
     for step in range(14):
         if is_marked:
             mstx(scenario, "step", (now - 1) * US)
-        scenario.kernel("MatMul", now * US, op_us * US)
+        duration_us = op_us + last_us * (step == 13)
+        scenario.kernel("MatMul", now * US, duration_us * US, scenario.task(device=device))
         now += op_us + pauses[step % len(pauses)]
     return scenario
 
@@ -31,6 +32,9 @@ def db(tmp_path_factory):
         "base": [job(1)],
         "stalled": [job(2, pauses=(10, 10, 10, 10, 10, 4000))],
         "idle": [job(3, pauses=(400,), is_marked=False)],
+        "last stalls": [job(9, last_us=3000)],
+        "got faster": [job(10, op_us=150), job(11, hour=1)],
+        "leftover": [job(12, rank=1, device_ids=(1,), device=1), job(13, hour=1)],
         "got slower": [job(4), job(5, hour=1, op_us=150)],
         "twice": [job(6), job(6, hour=1, op_us=150)],
         "replicas": [job(7), job(8, device_ids=(0, 1))],
@@ -42,7 +46,9 @@ def db(tmp_path_factory):
     result = etl.load(paths, db=folder / "profile.duckdb", step_marker="step", jobs=1)
     assert [warning[:40] for warning in sorted(result.warnings)] == [
         "In run replicas, several processes have ",
+        "Run got faster holds the captures of 2 d",
         "Run got slower holds the captures of 2 d",
+        "Run leftover holds the captures of 2 dif",
     ]
     return folder / "profile.duckdb"
 
@@ -59,6 +65,8 @@ def test_another_job_another_process_and_another_capture_are_told_apart(db):
     with etl.connect(db) as connection:
         assert dict(connection.sql(query).fetchall()) == {
             "got slower": [(1, 1, 1), (2, 1, 1)],
+            "got faster": [(1, 1, 1), (2, 1, 1)],
+            "leftover": [(1, 1, 1), (2, 1, 1)],
             "twice": [(1, 1, 1), (1, 1, 2)],
             "replicas": [(1, 1, 1), (1, 2, 1)],
         }
@@ -93,6 +101,22 @@ def test_a_gate_does_not_pass_by_pooling(db, base, new, limit, reason):
         etl.diff(base, new, db=db, fail_above=limit)
 
 
+def test_equal_repeats_in_another_order_pass_in_doubt(db):
+    result = etl.diff("got faster", "got slower", db=db, fail_above=5)
+
+    assert (result.verdict, failing(result)) == ("passed", [])
+    assert result.doubts[0].startswith("NEW's latest job is slower than BASE's latest")
+
+
+def test_a_stall_in_a_step_that_does_not_count_puts_the_pass_in_doubt(db):
+    result = etl.diff("base", "last stalls", db=db, fail_above=5)
+
+    # 3,000 µs, where 14 steps took 1,530.
+    assert result.doubts == [
+        "The first and last steps do not count, and have grown by 196% of BASE's whole time."
+    ]
+
+
 def test_stalls_do_not_excuse_themselves(db):
     result = etl.diff("base", "stalled", db=db, fail_above=5)
 
@@ -124,7 +148,7 @@ def test_a_pass_within_the_noise_says_so_in_the_verdict(db, opprof):
 def test_pauses_are_excused_by_noise_that_both_sides_have(change, steady_noise, median_rise, fails):
     row = {"name": "step_period", "kernel": None, "base_ns": 100, "new_ns": 100 + change}
     row |= {"change_percent": change, "noise_percent": 900, "steady_noise_percent": steady_noise}
-    row["median_rise_percent"] = median_rise
+    row["typical_rise_percent"] = median_rise
 
     assert Gate.of(5, None).judge(row, "step").is_regression == fails
     assert Gate.of(5, "step_period").judge(row, "step").is_regression

@@ -193,6 +193,16 @@ def test_metrics_that_need_a_lost_frequency_are_null(tmp_path, load):
     assert {"slices_missing", "unknown_frequency"} <= set(profile.problems)
 
 
+@pytest.mark.parametrize("kind", ["api_event", "node_basic_info"])
+def test_a_stream_of_names_that_is_gone_without_a_trace_is_a_loss(tmp_path, load, kind):
+    scenario = Scenario()
+    for n in range(30):
+        scenario.kernel("Add", 1000 * n + 1000, 100)
+    reslice(stream(scenario.write(tmp_path / "PROF"), kind))
+
+    assert load(tmp_path / "PROF").issues == [("data_loss", "stream_ends_early", 30)]
+
+
 def test_a_copy_without_markers_and_with_the_vendors_output_is_clean(root, load):
     for path in [*root.rglob("*.done"), *root.glob("*/end_info*")]:
         path.unlink(missing_ok=True)

@@ -36,10 +36,18 @@ def stale_block_count(scenario):
         scenario.execute(task, at + 50, 10, core=core)
 
 
+def mix_kernel_without_contexts(scenario):
+    task, at = scenario.task(device=3), 2000
+    scenario.host.call("launch", at, at + 10, "node", "Mix")
+    scenario.host.op("Mix", at + 5, "Mix", "MIX_AIC", 1)
+    scenario.host.submit(task, at + 5, "FFTS_PLUS")
+    scenario.execute(task, at + 50, 100, core="MIX_AIC")
+
+
 @pytest.fixture(scope="module")
 def rows(tmp_path_factory):
     folder = tmp_path_factory.mktemp("values")
-    scenario = Scenario(Machine(device_ids=(0, 1, 2)))
+    scenario = Scenario(Machine(device_ids=(0, 1, 2, 3)))
     for step in (1, 2, 3):
         mstx(scenario, "step[DECODE bs=8]", step * 100 * US, (step * 100 + 90) * US)
         mstx(scenario, "stepD", (step * 100 + 95) * US)
@@ -50,6 +58,7 @@ def rows(tmp_path_factory):
         scenario.device.reading(at, mhz)
     vector_core_collective(scenario)
     stale_block_count(scenario)
+    mix_kernel_without_contexts(scenario)
     root = scenario.write(folder / "PROF")
     for stream in ("task_track_v2", "stream_sq_info"):
         (root / f"host/data/aging.compact.{stream}.slice_0").write_bytes(b"ZZ" + bytes(62))
@@ -86,6 +95,10 @@ def test_only_a_core_kernel_takes_its_block_count_from_the_runtime(rows):
     counts = "SELECT block_count FROM kernels WHERE device_id = 2 ORDER BY start_ns"
 
     assert rows(counts) == [(40,), (1,)]
+
+
+def test_a_mix_kernel_without_its_context_record_counts_once(rows):
+    assert rows("SELECT name FROM kernels WHERE device_id = 3") == [("Mix",)]
 
 
 def test_a_host_counter_of_1000_mhz_is_not_taken_for_the_monotonic_clock(tmp_path, load):

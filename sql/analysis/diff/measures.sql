@@ -20,10 +20,13 @@ SELECT
   200 * least(base.error_ns * sqrt(base.reading_count), new.error_ns * sqrt(new.reading_count))
     * sqrt(1 / base.reading_count + 1 / new.reading_count) / nullif(base.mean_ns, 0)
     AS steady_noise_percent,
-  -- How much the median has risen for certain.
+  -- How much these have risen for certain: the typical value, and the mean over all workers.
+  {% for name in ('typical', 'all_workers') %}
   round(100 * (
-    new.median_ns - base.median_ns - 2 * sqrt(base.median_error_ns ** 2 + new.median_error_ns ** 2)
-  ) / nullif(base.median_ns, 0), 6) AS median_rise_percent
+    new.{{ name }}_ns - base.{{ name }}_ns
+      - 2 * sqrt(base.{{ name }}_error_ns ** 2 + new.{{ name }}_error_ns ** 2)
+  ) / nullif(base.{{ name }}_ns, 0), 6) AS {{ name }}_rise_percent,
+  {% endfor %}
 FROM (FROM means WHERE side = 'base') AS base
 JOIN (FROM means WHERE side = 'new') AS new
   ON base.name = new.name AND base.kernel IS NOT DISTINCT FROM new.kernel

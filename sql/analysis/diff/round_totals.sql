@@ -6,7 +6,6 @@ SELECT
   round_key,
   sum(duration_ns) AS op_ns,
   sum(duration_ns) FILTER (kind = 'compute') AS compute_ns,
-  sum(duration_ns) FILTER (kind = 'communication') AS communication_ns,
-  max(start_ns + duration_ns) - min(start_ns) AS span_ns
+  sum(duration_ns) FILTER (kind = 'communication') AS communication_ns
 FROM {{ ref('diff.executions') }}
 GROUP BY ALL

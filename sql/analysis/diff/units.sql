@@ -8,7 +8,7 @@ WITH
     SELECT side, device_key FROM {{ ref('v1.collectives') }}
   )
 
-SELECT side, device_key, device.rank, worker.worker_id AS worker
+SELECT side, device_key, capture_id, device_id, device.rank, worker.worker_id AS worker
 FROM {{ ref('v1.devices') }} AS device
 JOIN {{ ref('model.workers') }} AS worker USING (side, capture_id, device_id)
 SEMI JOIN working USING (side, device_key)

@@ -3,6 +3,7 @@
 -- Grain: one row per system or PyTorch capture.
 -- Key: capture_id.
 -- Scope: run.
+{% import 'macros/jobs.sql' as jobs %}
 WITH
   captures AS (
     SELECT
@@ -10,6 +11,7 @@ WITH
       greatest(host.end_ns, host.start_ns) AS end_ns,
       coalesce(profile.rank, first_rank) AS rank,
       first_device_id,
+      world,
       regexp_replace(path, '[/\\][^/\\]*$', '') AS folder,
       -- The profiler counts the captures of a process in their names.
       TRY_CAST(regexp_extract(coalesce(inner_folder, name), '^PROF_(\d{6})_\d{14}', 1) AS INTEGER)
@@ -18,7 +20,9 @@ WITH
     JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
     LEFT JOIN {{ ref('model.torch_profiles') }} AS profile USING (capture_id)
     LEFT JOIN (
-      SELECT capture_id, min(rank) AS first_rank, min(device_id) AS first_device_id
+      SELECT
+        capture_id, min(rank) AS first_rank, min(device_id) AS first_device_id,
+        min(world) AS world
       FROM {{ ref('model.device_ranks') }}
       GROUP BY ALL
     ) AS devices USING (capture_id)
@@ -27,7 +31,10 @@ WITH
   marked AS (
     SELECT
       *,
-      coalesce(pid > 0 AND lag(end_ns) OVER namesakes <= start_ns, false)
+      coalesce(
+        pid > 0 AND start_ns - lag(end_ns) OVER namesakes BETWEEN 0 AND {{ jobs.ANY_HOST_NS }},
+        false
+      )
         AND coalesce(lag(count_in_name) OVER namesakes < count_in_name, true) AS follows
     FROM captures
     WINDOW namesakes AS (PARTITION BY run, hostname, pid, rank ORDER BY start_ns, capture_id)

@@ -1,22 +1,31 @@
--- The job of each process. No capture names its job, and the clocks of hosts can differ, so only a
--- clash divides a run: a process that has the rank or the device of one that has ended. The later
--- job then begins after the longest pause between the two. Processes that have one rank at the same
--- time are replicas.
+-- The job of each process. No capture names its job, and the clocks of hosts can differ. So a run
+-- is divided by a clash: a process that has the rank or the device of one that has ended. The later
+-- job then begins after the longest pause between the two. It is also divided by a long silence,
+-- unless a communication group spans that. Processes that have one rank at the same time are
+-- replicas.
 -- Grain: one row per process of a run.
 -- Key: process_id.
 -- Scope: run.
+{% import 'macros/jobs.sql' as jobs %}
 WITH
   processes AS MATERIALIZED (
     SELECT
       *,
-      start_ns - lag(start_ns) OVER (PARTITION BY run ORDER BY start_ns, process_id) AS pause_ns
+      start_ns - lag(start_ns) OVER in_order AS pause_ns,
+      start_ns - max(end_ns) OVER (in_order ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) > CASE
+        WHEN world = lag(world) OVER in_order THEN NULL
+        WHEN hostname IS DISTINCT FROM lag(hostname) OVER in_order THEN {{ jobs.ANY_HOST_NS }}
+        WHEN rank + lag(rank) OVER in_order IS NULL THEN {{ jobs.UNRANKED_NS }}
+        ELSE {{ jobs.SAME_HOST_NS }}
+      END AS follows_silence
     FROM (
       SELECT
-        process_id, run, hostname, pid, rank, min(folder) AS folder,
+        process_id, run, hostname, pid, rank, min(folder) AS folder, min(world) AS world,
         min(first_device_id) AS device_id, min(start_ns) AS start_ns, max(end_ns) AS end_ns
       FROM {{ ref('model.capture_processes') }}
       GROUP BY ALL
     )
+    WINDOW in_order AS (PARTITION BY run ORDER BY start_ns, process_id)
   ),
 
   clashes AS (
@@ -26,13 +35,11 @@ WITH
     FROM (
       SELECT
         *,
-        -- Processes without a rank all have the same. In containers, ranks share a device's number.
-        unnest([
-          coalesce('rank ' || rank, 'no rank'), concat_ws(' ', 'device', hostname, device_id)
-        ]) AS place
+        -- In containers, ranks share a device's number.
+        unnest(['rank ' || rank, concat_ws(' ', 'device', hostname) || ' ' || device_id]) AS place
       FROM processes
-      WHERE coalesce(rank, device_id) IS NOT NULL
     )
+    WHERE place IS NOT NULL
     WINDOW earlier AS (
       PARTITION BY run, place
       ORDER BY start_ns, process_id
@@ -42,12 +49,13 @@ WITH
   ),
 
   beginnings AS (
-    SELECT DISTINCT
-      arg_max(process.process_id, (pause_ns, start_ns)) AS process_id, true AS is_first
+    SELECT arg_max(process.process_id, (pause_ns, start_ns)) AS process_id, true AS is_first
     FROM clashes AS clash
     JOIN processes AS process
       ON clash.run = process.run AND start_ns > after_ns AND start_ns <= until_ns
     GROUP BY clash.process_id, after_ns
+    UNION
+    SELECT process_id, true FROM processes WHERE follows_silence
   ),
 
   numbered AS (

@@ -4,7 +4,7 @@
 -- Storage: stored.
 WITH
   memberships AS (
-    SELECT DISTINCT capture_id, device_id, rank_count, local_rank
+    SELECT DISTINCT capture_id, device_id, rank_count, local_rank, group_name
     FROM {{ ref('model.collectives') }}
     WHERE rank_count IS NOT NULL
   ),
@@ -14,11 +14,17 @@ WITH
     SELECT
       capture_id,
       device_id,
-      TRY_CAST(first(local_rank ORDER BY rank_count DESC, local_rank) AS INTEGER) AS rank
+      TRY_CAST(first(local_rank ORDER BY rank_count DESC, local_rank) AS INTEGER) AS rank,
+      first(concat(rank_count, ' ', group_name) ORDER BY rank_count DESC, group_name) AS world
     FROM memberships
     GROUP BY ALL
   )
 
-SELECT capture_id, device_id, coalesce(device.rank, communication.rank) AS rank
+SELECT
+  capture_id,
+  device_id,
+  coalesce(device.rank, communication.rank) AS rank,
+  -- The size and the name of its largest group.
+  world
 FROM {{ ref('model.devices') }} AS device
 LEFT JOIN communication_ranks AS communication USING (capture_id, device_id)

@@ -9,6 +9,8 @@
   ('detailed_launches', 'ops', 1), ('ops', 'returns', 1), ('launches', 'submissions', 8),
   ('communications', 'hccl_tasks', 8),
 ] %}
+{# How many can be without a stream that is gone altogether. #}
+{% set MOST_ALONE = 8 %}
 WITH
   launches AS NOT MATERIALIZED (
     SELECT capture_id, thread_id, begin_tick AS tick FROM {{ ref('model.launch_calls') }}
@@ -26,6 +28,10 @@ WITH
 
   ops AS NOT MATERIALIZED (
     SELECT capture_id, thread_id, tick FROM {{ ref('raw.node_basic_info') }}
+  ),
+
+  nodes AS (
+    SELECT capture_id FROM {{ ref('raw.api_event') }} WHERE level = {{ codes.NODE_LEVEL }}
   ),
 
   submissions AS (
@@ -55,6 +61,14 @@ WITH
     GROUP BY capture_id, own_count
     HAVING own_count * 2 > count(*) - later_count
       AND later_count > {{ most }} * count(DISTINCT thread_id) FILTER (tick > last_tick)
+    {% endfor %}
+    {% for going_on, ending in (('detailed_launches', 'ops'), ('ops', 'nodes')) %}
+    UNION ALL
+    SELECT capture_id, count(*)
+    FROM {{ going_on }}
+    ANTI JOIN (SELECT DISTINCT capture_id FROM {{ ending }}) AS ending USING (capture_id)
+    GROUP BY capture_id
+    HAVING count(*) > {{ MOST_ALONE }}
     {% endfor %}
   )
 

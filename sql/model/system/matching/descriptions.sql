@@ -43,7 +43,10 @@ WITH
         WHEN kind.context_id <> {{ codes.NONE }} THEN device_type
         ELSE coalesce(runtime_type, device_type)
       END AS plain_type,
-      coalesce(regexp_matches(plain_type, '^(KERNEL|AI|MIX)'), false) AS is_unnamed,
+      -- Without context records the task around a sub-task is the op, and has the time.
+      coalesce(regexp_matches(plain_type, '^(KERNEL|AI|MIX)'), false) AND NOT coalesce(
+        op_name IS NOT NULL AND list_contains(op_context_ids, {{ codes.NONE }}), false
+      ) AS is_unnamed,
       CASE
         WHEN NOT (is_op OR is_unnamed) THEN CASE
           WHEN regexp_matches(plain_type, '^MEMCPY|DMA') AND NOT is_in_collective THEN 'copy'
