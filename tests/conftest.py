@@ -4,16 +4,22 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 import pytest
+from duckdb import DuckDBPyConnection
 
 from opprof import etl
 from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 from opprof.etl.writer.scenario import Scenario
+
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # Each core has a worker, so more threads would only wait for each other.
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"
 
 
 @dataclass
@@ -21,8 +27,12 @@ class Profile:
     """A loaded database, to ask questions of."""
 
     db: Path
+    connection: DuckDBPyConnection | None = None
+    """Where it stays open, since opening takes longer than most queries."""
 
     def rows(self, query):
+        if self.connection:
+            return self.connection.sql(query).fetchall()
         with etl.connect(self.db) as connection:
             return connection.sql(query).fetchall()
 
@@ -76,17 +86,21 @@ def written(capture, folder, number):
 
 
 @pytest.fixture
-def load(tmp_path):
+def load(tmp_path, request):
     """Loads scenarios, launches, lists of launches or capture folders into a new database."""
-    numbers = count()
+    numbers, connections = count(), ExitStack()
 
     def load(*captures, **options):
         folder = tmp_path / f"load_{next(numbers)}"
         paths = [written(capture, folder, n) for n, capture in enumerate(captures)]
         etl.load(paths, db=folder / "profile.duckdb", **options)
-        return Profile(folder / "profile.duckdb")
+        profile = Profile(folder / "profile.duckdb")
+        if request.node.get_closest_marker("only_reads"):
+            profile.connection = connections.enter_context(etl.connect(profile.db))
+        return profile
 
-    return load
+    with connections:
+        yield load
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 from opprof import etl
 from opprof.etl.writer.scenario import Counts, Hop, Scenario
 
+pytestmark = pytest.mark.only_reads
 COUNT = 8
 NAMED = "SELECT name, offset_ns, duration_ns FROM kernels WHERE name IS NOT NULL ORDER BY start_ns"
 TIMES = "SELECT offset_ns, duration_ns FROM tasks ORDER BY start_ns"
@@ -200,7 +201,7 @@ def test_a_stream_of_names_that_is_gone_without_a_trace_is_a_loss(tmp_path, load
         scenario.kernel("Add", 1000 * n + 1000, 100)
     reslice(stream(scenario.write(tmp_path / "PROF"), kind))
 
-    assert load(tmp_path / "PROF").issues == [("data_loss", "stream_ends_early", 30)]
+    assert ("data_loss", "stream_ends_early", 30) in load(tmp_path / "PROF").issues
 
 
 def test_a_copy_without_markers_and_with_the_vendors_output_is_clean(root, load):

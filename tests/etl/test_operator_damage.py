@@ -14,6 +14,7 @@ from opprof import etl
 from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 
+pytestmark = pytest.mark.only_reads
 SOCS = ["Ascend910B4", "Ascend310P3", "Ascend950PR_9599"]
 COUNTERS = "SELECT kernel_name, block_id, core, sub_block_id, event_id, value FROM block_counters"
 LOSSES = "SELECT code, path, byte_offset FROM load_issues WHERE severity = 'data_loss' ORDER BY 1"

@@ -9,6 +9,7 @@ from opprof import etl
 from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 
+pytestmark = pytest.mark.only_reads
 A5 = "Ascend950PR_9599"
 METRICS = "SELECT block_id, core, sub_block_id, metric, value FROM block_metrics ORDER BY ALL"
 

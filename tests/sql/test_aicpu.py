@@ -19,6 +19,7 @@ from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario
 
+pytestmark = pytest.mark.only_reads
 HOPS = [
     AicpuHop("Notify_Wait", 100, 100, sqe_type="C_CORE_SQE"),
     AicpuHop("Memcpy", 50, 700, SIDE_STREAM, size_bytes=1400),

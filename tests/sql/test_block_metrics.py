@@ -11,6 +11,7 @@ from opprof.etl.operator.metrics import REPORT_GROUPS
 from opprof.etl.operator.plans import PLANS
 from opprof.etl.writer.launch import Launch
 
+pytestmark = pytest.mark.only_reads
 GIB_PER_BYTE_NS = 10**9 / 2**30
 SOCS = {"910B": "Ascend910B4", "310P": "Ascend310P3", "A5": "Ascend950PR_9599"}
 

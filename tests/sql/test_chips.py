@@ -9,6 +9,7 @@ from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario
 
+pytestmark = pytest.mark.only_reads
 PIPES = ("PipeUtilization", "0x8,0xa,0x9,0xb,0xc,0xd,0x54,0x55")
 WIDE_PIPES = ("PipeUtilization", "0x501,0x301,0x1,0x701,0x202,0x203,0x34,0x35,0x714")
 TASKS = "SELECT name, stream_id, task_id, duration_ns FROM tasks ORDER BY start_ns"

@@ -1,10 +1,13 @@
 from datetime import datetime
 
+import pytest
+
 from fixtures.scenarios import one_kernel
 from opprof.etl.system import host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.scenario import Scenario
 
+pytestmark = pytest.mark.only_reads
 DAY = 86_400 * 10**9
 
 

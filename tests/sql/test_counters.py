@@ -8,6 +8,7 @@ from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Counts, Scenario
 
+pytestmark = pytest.mark.only_reads
 GIB_PER_S = 1e9 / 2**33  # of one bit a cycle
 
 

@@ -7,6 +7,7 @@ from opprof.etl.system import host_layouts as layouts
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Hop, Scenario
 
+pytestmark = pytest.mark.only_reads
 REPLAYS = "SELECT name, model_id, is_replay, api_call_key FROM kernels ORDER BY start_ns"
 
 

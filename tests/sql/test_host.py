@@ -7,6 +7,7 @@ from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Tensor
 from opprof.etl.writer.scenario import Scenario
 
+pytestmark = pytest.mark.only_reads
 TREE = """
     SELECT child.name, child.depth, parent.name, child.self_ns
     FROM api_call_tree AS child

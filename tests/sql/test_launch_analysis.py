@@ -7,6 +7,7 @@ from fixtures.scenarios import one_kernel
 from opprof.etl.writer.launch import Launch
 from opprof.etl.writer.operator import write_launches
 
+pytestmark = pytest.mark.only_reads
 IDLE = dict.fromkeys(range(1, 2048), 0)
 MAP, COUNTS = "kernel0Stub.o.bbbmap.0", "kernel0.extra.0"
 BASIC_BLOCKS = """

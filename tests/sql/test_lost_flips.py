@@ -7,6 +7,7 @@ import pytest
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario
 
+pytestmark = pytest.mark.only_reads
 SECOND = 10**9
 NAMES = "SELECT name FROM tasks ORDER BY start_ns"
 

@@ -8,6 +8,7 @@ from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario
 
+pytestmark = pytest.mark.only_reads
 KERNELS = "SELECT name, offset_ns, duration_ns FROM kernels ORDER BY start_ns"
 BATCHES = "SELECT name, task_id, batch_id FROM tasks ORDER BY start_ns"
 WITHOUT_FLIPS = Machine(driver_version=466701)

@@ -15,6 +15,7 @@ from fixtures.resources import (
 from fixtures.scenarios import one_kernel
 from opprof.etl.system import resource_layouts
 
+pytestmark = pytest.mark.only_reads
 START_NS = 1_800_000_000 * 10**9
 KB, MB, SECOND = 2**10, 2**20, 10**9
 

@@ -6,6 +6,7 @@ import pytest
 
 from fixtures.faults import Worker, machine, meet, train
 from opprof import etl
+from opprof.etl.writer.files import Machine
 
 
 def late(*slow, by=500):
@@ -78,7 +79,7 @@ def ranks(tmp_path_factory):
     node, alone, later = (
         machine(64, pid=1),
         machine(2, pid=2),
-        machine(2, pid=2, start_ns=2 * 10**18),
+        machine(2, pid=2, start_ns=Machine().start_ns + 60 * 10**9),
     )
     train(node, range(64), late(*range(16, 24)), steps=4)
     train(alone, range(2), late(0))

@@ -6,6 +6,7 @@ from fixtures.records import mstx, step_points
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.scenario import Hop, Scenario
 
+pytestmark = pytest.mark.only_reads
 STEPS = "SELECT step_id, offset_ns, duration_ns FROM steps ORDER BY offset_ns"
 KERNEL_STEPS = """
     SELECT kernel.name, step_id FROM kernels AS kernel LEFT JOIN steps USING (step_key)

@@ -10,6 +10,7 @@ from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Hop, Scenario
 
+pytestmark = pytest.mark.only_reads
 START_NS = Machine().start_ns
 ARROWS = """
     SELECT source.name, target.name FROM flow

@@ -62,13 +62,15 @@ WITH
     HAVING own_count * 2 > count(*) - later_count
       AND later_count > {{ most }} * count(DISTINCT thread_id) FILTER (tick > last_tick)
     {% endfor %}
-    {% for going_on, ending in (('detailed_launches', 'ops'), ('ops', 'nodes')) %}
+    {# What goes on, what is gone, and the share of it that the stream that never ages can leave. #}
+    {% for going_on, gone, rest in (('detailed_launches', 'ops', 0), ('ops', 'nodes', 0.25)) %}
     UNION ALL
-    SELECT capture_id, count(*)
+    SELECT capture_id, count(*) - coalesce(own_count, 0) AS lone_count
     FROM {{ going_on }}
-    ANTI JOIN (SELECT DISTINCT capture_id FROM {{ ending }}) AS ending USING (capture_id)
-    GROUP BY capture_id
-    HAVING count(*) > {{ MOST_ALONE }}
+    LEFT JOIN (SELECT capture_id, count(*) AS own_count FROM {{ gone }} GROUP BY ALL) AS gone
+      USING (capture_id)
+    GROUP BY capture_id, own_count
+    HAVING lone_count > {{ MOST_ALONE }} AND coalesce(own_count, 0) <= {{ rest }} * count(*)
     {% endfor %}
   )
 
