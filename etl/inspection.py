@@ -9,6 +9,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.analysis.queries import template
 from opprof.etl.blank import blank_database
 from opprof.etl.capture import Issue
 from opprof.etl.database.catalogue import default_catalogue
@@ -95,12 +96,7 @@ def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> Capture
     this = f"WHERE capture_id = {capture_id}"
     columns = ", ".join(_CAPTURE_COLUMNS)
     capture = connection.sql(f"SELECT {columns} FROM opprof_v1.captures {this}").fetchall()[0]
-    coverage = connection.sql(f"""
-        SELECT measure, sum(found_count), sum(total_count)
-        FROM opprof_v1.coverage {this}
-        GROUP BY measure
-        ORDER BY measure
-    """).fetchall()
+    coverage = connection.sql(template("info.coverage", capture_id=capture_id).sql()).fetchall()
     issues = connection.sql(f"""
         SELECT severity, code, message, path, byte_offset, record_count
         FROM opprof_v1.load_issues {this}

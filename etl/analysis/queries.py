@@ -46,12 +46,7 @@ def fetch(connection: DuckDBPyConnection, query: str) -> list[Row]:
 
 def runs_of(connection: DuckDBPyConnection) -> dict[str, list[int]]:
     """The captures of each run. The run that was last added to comes last."""
-    query = """
-        SELECT run, list(capture_id ORDER BY load_number) FROM opprof_raw.captures
-        GROUP BY run
-        ORDER BY max(load_number)
-    """
-    return dict(connection.sql(query).fetchall())
+    return dict(connection.sql(template("info.runs").sql()).fetchall())
 
 
 def chosen_run(runs: dict[str, list[int]], run: str | None, db: StrPath) -> str:
