@@ -8,7 +8,7 @@ from pathlib import Path
 
 from opprof.etl import archives
 from opprof.etl.files import why_unreadable
-from opprof.etl.pytorch.capture import KEEP_RAW_DATA, VENDOR_OUTPUT
+from opprof.etl.pytorch.capture import FRAMEWORK, KEEP_RAW_DATA, VENDOR_OUTPUT
 
 CAPTURE_NAME = re.compile(r"\.?((OP)?PROF_.+|.+_ascend_(pt|ms))")
 REPORT_NAME = re.compile(
@@ -92,6 +92,6 @@ def unread_framework_files(folder: Path, names: list[str]) -> Skipped:
 
 def framework_beside(capture: Path) -> Skipped:
     return Skipped(
-        capture.with_name("FRAMEWORK"),
+        capture.with_name(FRAMEWORK),
         f"was not read, so there are no operators. Load {capture.parent} to include it.",
     )

@@ -27,8 +27,9 @@ class SideTables:
     @cached_property
     def basis(self) -> Row:
         """Most other templates depend on it, so ask for it first."""
-        (self._options["basis"],) = rows = self.rows("basis")
-        return rows[0]
+        (basis,) = self.rows("basis")
+        self._options["basis"] = basis
+        return basis
 
     def rows(self, name: str) -> list[Row]:
         return fetch(self._connection, f"FROM {self._relation(f'diff.{name}')}")

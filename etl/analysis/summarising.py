@@ -129,7 +129,8 @@ class RunQueries:
 
     def ask(self, name: str, *, when: object = True, **options: object) -> list[Row]:
         """`when` saves a query that can have no rows."""
-        sql = template(name, run=self.run, job=self.jobs[1:] and self.job, **options).sql()
+        job = self.job if len(self.jobs) > 1 else None
+        sql = template(name, run=self.run, job=job, **options).sql()
         rows = fetch(self._connection, sql) if when else []
         self.answers[name.partition(".")[2]] = Answer(sql, rows)
         return rows

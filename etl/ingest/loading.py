@@ -137,7 +137,9 @@ def load(
                 workers = stack.enter_context(dask_workers(scheduler, each))
             elif count > 1:
                 limits = limits.shared(count)
-            connection = stack.enter_context(_changing(db, limits, result.warnings, swap, True))
+            connection = stack.enter_context(
+                _changing(db, limits, result.warnings, swap=swap, may_be_new=True)
+            )
             if views is not None:
                 result.warnings.extend(_upgrade(connection, views).warnings)
             scratch = stack.enter_context(scratch_in(Path(db).resolve().parent))
