@@ -14,8 +14,8 @@ from opprof.cli.terminal import counted, say, show_table
 from opprof.etl.analysis.wording import chip_name
 
 if TYPE_CHECKING:
-    from opprof.etl.capture import Issue
-    from opprof.etl.inspection import CaptureInfo
+    from opprof.etl.database.inspection import CaptureInfo
+    from opprof.etl.sources.capture import Issue
 
 
 def info(db: Database = DEFAULT_DB) -> None:

@@ -14,7 +14,7 @@ from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, Views
 from opprof.cli.terminal import complain, counted, progress_bar, say
 
 if TYPE_CHECKING:
-    from opprof.etl.ingest.loader import LoadResult
+    from opprof.etl.loading.loader import LoadResult
 
 _ISSUES_SHOWN = 5
 

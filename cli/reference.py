@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from opprof.etl.inspection import ViewInfo
+    from opprof.etl.database.inspection import ViewInfo
 
 _INTRODUCTION = """\
 # Views

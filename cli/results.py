@@ -12,7 +12,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
 
 from opprof.cli.terminal import complain, fits_terminal, show_records, show_table
-from opprof.etl.database.quoting import identifier
+from opprof.etl.engine.quoting import identifier
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation

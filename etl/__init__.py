@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from opprof.etl.analysis.reporting import report
     from opprof.etl.analysis.summarising import summary
     from opprof.etl.database.connection import connect
+    from opprof.etl.database.inspection import info, views
+    from opprof.etl.database.removal import remove
     from opprof.etl.exports.exporting import export
-    from opprof.etl.ingest.loading import LoadError, load, upgrade
-    from opprof.etl.inspection import info, views
-    from opprof.etl.operator.planning import plan
-    from opprof.etl.removal import remove
+    from opprof.etl.loading.loading import LoadError, load, upgrade
+    from opprof.etl.sources.msprof_op.planning import plan
     from opprof.etl.writer.capture_writer import CaptureWriter
     from opprof.etl.writer.synthesis import synth
 
@@ -51,13 +51,13 @@ _MODULES = {
     "summary": "analysis.summarising",
     "connect": "database.connection",
     "export": "exports.exporting",
-    "info": "inspection",
-    "views": "inspection",
-    "LoadError": "ingest.loading",
-    "load": "ingest.loading",
-    "upgrade": "ingest.loading",
-    "plan": "operator.planning",
-    "remove": "removal",
+    "info": "database.inspection",
+    "views": "database.inspection",
+    "LoadError": "loading.loading",
+    "load": "loading.loading",
+    "upgrade": "loading.loading",
+    "plan": "sources.msprof_op.planning",
+    "remove": "database.removal",
     "CaptureWriter": "writer.capture_writer",
     "synth": "writer.synthesis",
 }

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 from duckdb import DuckDBPyConnection
 
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from opprof import etl
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 from opprof.etl.writer.scenario import Scenario
 
 if "PYTEST_XDIST_WORKER" in os.environ:

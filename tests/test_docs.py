@@ -6,15 +6,15 @@ from typer.main import get_command
 
 from fixtures.faults import experts
 from fixtures.launches import every_launch
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training
 from fixtures.scenarios import everything
 from opprof import etl
 from opprof.cli.main import app
 from opprof.cli.reference import markdown
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.reports import REPORTS
-from opprof.etl.reference import reference_table
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted(page for page in ROOT.glob("docs/*.md") if page.stem != "views")

@@ -6,7 +6,7 @@ import pytest
 from fixtures.databases import stored_database
 from fixtures.scenarios import one_kernel
 from opprof import etl
-from opprof.etl.blank import blank_database
+from opprof.etl.database.blank import blank_database
 from opprof.etl.database.schema import FORMAT_VERSION
 
 _NOT_OF_CAPTURES = ("format", "views")

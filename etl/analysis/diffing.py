@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from opprof import etl
+from opprof.etl.analysis.comparability import Doubts
 from opprof.etl.analysis.comparison import (
     Comparison,
     DiffError,
@@ -19,12 +20,11 @@ from opprof.etl.analysis.comparison import (
     Side,
     Verdict,
 )
-from opprof.etl.analysis.doubts import Doubts
 from opprof.etl.analysis.gate import Gate
 from opprof.etl.analysis.pairing import compare_jobs
 from opprof.etl.analysis.queries import Row, querying
 from opprof.etl.analysis.side_tables import SECOND_CATALOG, SideTables
-from opprof.etl.analysis.sources import Source, Sources
+from opprof.etl.analysis.sides import Source, Sources
 from opprof.etl.analysis.wording import listed
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, attach_to_read
 from opprof.etl.database.limits import Limits
@@ -34,7 +34,7 @@ from opprof.etl.files import scratch_in
 from opprof.etl.progress import Progress, no_progress, part_of
 
 if TYPE_CHECKING:
-    from opprof.etl.ingest.loader import LoadResult
+    from opprof.etl.loading.loader import LoadResult
 
 _MOST_WARMUP = 10**9
 

@@ -12,12 +12,12 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.analysis.wording import listed
 from opprof.etl.cache import CompiledTemplates
-from opprof.etl.database.catalogue import ROOT
 from opprof.etl.database.connection import StrPath
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.quoting import literal
-from opprof.etl.database.templates import Template, ref
 from opprof.etl.database.versions import reading_up_to_date
+from opprof.etl.engine.catalogue import ROOT
+from opprof.etl.engine.quoting import literal
+from opprof.etl.engine.templates import Template, ref
 from opprof.etl.errors import CaptureError, DatabaseError
 from opprof.etl.files import scratch_in
 

@@ -8,8 +8,8 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.analysis.gate import MEASURES
 from opprof.etl.analysis.queries import Row, fetch, template
-from opprof.etl.analysis.sources import Source
-from opprof.etl.database.templates import qualified
+from opprof.etl.analysis.sides import Source
+from opprof.etl.engine.templates import qualified
 
 SECOND_CATALOG = "other"
 """The name under which NEW's database is attached, unless it is BASE's."""

@@ -15,9 +15,9 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.locks import keep_locks, require_closed
-from opprof.etl.database.quoting import literal
 from opprof.etl.database.schema import FORMAT_VERSION, stored_format
-from opprof.etl.database.templates import SCHEMAS
+from opprof.etl.engine.quoting import literal
+from opprof.etl.engine.templates import SCHEMAS
 from opprof.etl.errors import DatabaseError
 from opprof.etl.files import LockedError, locked, require_writable, scratch_in
 

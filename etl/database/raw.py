@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.capture import Columns, TextLines
-from opprof.etl.database.quoting import literal
+from opprof.etl.engine.quoting import literal
+from opprof.etl.sources.capture import Columns, TextLines
 
 
 def table_names(connection: DuckDBPyConnection) -> set[str]:

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.cache import sql_digest
-from opprof.etl.database.catalogue import ROOT, Catalogue
-from opprof.etl.database.quoting import literal
 from opprof.etl.database.raw import insert_rows, table_names
-from opprof.etl.database.scope import CaptureScope
-from opprof.etl.database.templates import SCHEMAS, qualified
 from opprof.etl.database.views import create_views, publish, store_user_views, user_views
-from opprof.etl.privacy import forget_secrets
+from opprof.etl.engine.catalogue import ROOT, Catalogue
+from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.engine.quoting import literal
+from opprof.etl.engine.templates import SCHEMAS, qualified
+from opprof.etl.sources.privacy import forget_secrets
 
 if TYPE_CHECKING:
-    from opprof.etl.records.layout import Table
+    from opprof.etl.sources.records.layout import Table
 
 _MIGRATIONS = sorted((ROOT / "migrations").glob("*.sql"))
 FORMAT_VERSION = len(_MIGRATIONS)

@@ -19,7 +19,7 @@ from opprof.etl.database.connection import (
 )
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.locks import keep_locks
-from opprof.etl.database.quoting import literal
+from opprof.etl.engine.quoting import literal
 from opprof.etl.errors import DatabaseError
 from opprof.etl.files import put_in_place, scratch_in
 

@@ -13,8 +13,8 @@ from contextlib import contextmanager
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.quoting import identifier
-from opprof.etl.database.templates import SCHEMAS, VIEW_NAME, Template
+from opprof.etl.engine.quoting import identifier
+from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME, Template
 
 Columns = dict[str, str]
 """The type of each, in order."""

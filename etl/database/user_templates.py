@@ -13,8 +13,8 @@ from pathlib import Path
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
-from opprof.etl.database.quoting import identifier, literal
-from opprof.etl.database.templates import SCHEMAS, VIEW_NAME
+from opprof.etl.engine.quoting import identifier, literal
+from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
 
 

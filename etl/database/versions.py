@@ -9,7 +9,6 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.catalogue import default_catalogue
 from opprof.etl.database.connection import (
     NO_ROOM,
     StrPath,
@@ -21,6 +20,7 @@ from opprof.etl.database.connection import (
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date, is_current
 from opprof.etl.database.swapping import copy_database
+from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.errors import DatabaseError
 from opprof.etl.files import scratch_in
 
@@ -53,7 +53,9 @@ def reading_up_to_date(db: StrPath, limits: Limits | None = None) -> Iterator[Du
 
 @contextmanager
 def _upgraded_copy(db: Path, limits: Limits | None, parent: Path | None = None) -> Iterator[Path]:
-    from opprof.etl.discovery import raw_tables  # It needs numpy, which a query can do without.
+    from opprof.etl.sources.discovery import (
+        raw_tables,  # It needs numpy, which a query can do without.
+    )
 
     _log.info("%s is from another version, so a copy is upgraded. `opprof upgrade` saves that.", db)
     with explained(db), scratch_in(parent) as scratch:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.catalogue import Catalogue
-from opprof.etl.database.quoting import identifier, literal
 from opprof.etl.database.raw import insert_rows
-from opprof.etl.database.templates import SCHEMAS, Template, qualified
 from opprof.etl.database.trial import Columns, UnfitViewError, create_user_view, stand_in, try_out
 from opprof.etl.database.user_templates import read_templates
+from opprof.etl.engine.catalogue import Catalogue
+from opprof.etl.engine.quoting import identifier, literal
+from opprof.etl.engine.templates import SCHEMAS, Template, qualified
 
 _ALIAS = re.compile(r"CREATE VIEW (\w+\.)?(\w+) AS SELECT \* FROM opprof_(v1|user)\.\2;?\s*")
 

@@ -15,10 +15,10 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.catalogue import Catalogue
-from opprof.etl.database.quoting import literal
-from opprof.etl.database.scope import CaptureScope
-from opprof.etl.database.templates import qualified
+from opprof.etl.engine.catalogue import Catalogue
+from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.engine.quoting import literal
+from opprof.etl.engine.templates import qualified
 from opprof.etl.exports.alignment import Lead, Shift, shifts
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.reports import LINES

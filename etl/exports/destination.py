@@ -41,6 +41,8 @@ def _is_parent_capture(folder: Path) -> bool:
 
 
 def _is_capture(folder: Path) -> bool:
-    from opprof.etl.discovery import is_capture  # It needs numpy, which most exports do without.
+    from opprof.etl.sources.discovery import (
+        is_capture,  # It needs numpy, which most exports do without.
+    )
 
     return is_capture(folder)

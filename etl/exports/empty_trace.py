@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from opprof.etl.database.scope import CaptureScope
+from opprof.etl.engine.evaluator import CaptureScope
 from opprof.etl.exports.trace_cut import TraceCut, is_within
 
 

@@ -12,12 +12,12 @@ from typing import get_args
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.catalogue import Catalogue, kinds_within
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.quoting import literal
-from opprof.etl.database.scope import CaptureScope
 from opprof.etl.database.versions import reading_up_to_date
+from opprof.etl.engine.catalogue import Catalogue, kinds_within
+from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.engine.quoting import literal
 from opprof.etl.errors import ExportError, UsageError
 from opprof.etl.exports.cluster_trace import ClusterTraces
 from opprof.etl.exports.destination import require_no_capture, require_outside_captures

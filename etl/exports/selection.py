@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.quoting import identifier
-from opprof.etl.database.templates import SCHEMAS, VIEW_NAME
+from opprof.etl.engine.quoting import identifier
+from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, Report, Trace
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.catalogue import ROOT
-from opprof.etl.database.scope import CaptureScope
+from opprof.etl.engine.catalogue import ROOT
+from opprof.etl.engine.evaluator import CaptureScope
 
 _STRINGS = "STRING_IDS"
 _MOST_PARAMETERS = 999

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.quoting import identifier, literal
+from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.exports.reports import Format
 
 _OPTIONS = {

@@ -11,10 +11,10 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.errors import UsageError
-from opprof.etl.records.layout import Field, Layout
-from opprof.etl.reference import reference_table
-from opprof.etl.system.host_layouts import API_EVENT, HOST_LAYOUTS, TASK_TRACK
+from opprof.etl.sources.msprof.host_layouts import API_EVENT, HOST_LAYOUTS, TASK_TRACK
+from opprof.etl.sources.records.layout import Field, Layout
 from opprof.etl.writer.checks import field_value, one_line, whole_number
 from opprof.etl.writer.chips import chip_named
 from opprof.etl.writer.destination import filling, require_unused

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from opprof.etl.system import device_layouts as layouts
+from opprof.etl.sources.msprof import device_layouts as layouts
 from opprof.etl.writer.files import CaptureFiles, Times
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.vocabulary import code

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from opprof.etl.records.layout import Layout
-from opprof.etl.reference import reference_table
+from opprof.etl.engine.reference import reference_table
+from opprof.etl.sources.records.layout import Layout
 from opprof.etl.writer.slices import DEFAULT_SLICE_BYTES, SliceFiles
 
 Times = int | NDArray[np.int64]

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from opprof.etl.pytorch import layouts
-from opprof.etl.pytorch.layouts import HEADER, Framed
-from opprof.etl.records.layout import Layout
+from opprof.etl.sources.records.layout import Layout
+from opprof.etl.sources.torch_npu import layouts
+from opprof.etl.sources.torch_npu.layouts import HEADER, Framed
 from opprof.etl.writer.files import Machine, Times
 from opprof.etl.writer.scenario import Scenario
 from opprof.etl.writer.slices import DEFAULT_SLICE_BYTES

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from opprof.etl.records.layout import Layout
-from opprof.etl.system import host_layouts as layouts
+from opprof.etl.sources.msprof import host_layouts as layouts
+from opprof.etl.sources.records.layout import Layout
 from opprof.etl.writer.files import CaptureFiles, Times
 from opprof.etl.writer.vocabulary import code, known_type
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from opprof.etl.system import host_layouts
+from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.chips import Chip
 from opprof.etl.writer.files import Machine, Times
 from opprof.etl.writer.host import HostThread, Task, Tensor

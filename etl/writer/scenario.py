@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from opprof.etl.system import host_layouts
+from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.device import device_log
 from opprof.etl.writer.files import CaptureFiles, Machine, Times
 from opprof.etl.writer.host import HostThread, Task, Tensor

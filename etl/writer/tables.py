@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from opprof.etl.errors import CaptureError
-from opprof.etl.records.layout import Layout
-from opprof.etl.system import device_layouts, host_layouts
+from opprof.etl.sources.msprof import device_layouts, host_layouts
+from opprof.etl.sources.records.layout import Layout
 from opprof.etl.writer.files import CaptureFiles, Machine
 from opprof.etl.writer.vocabulary import code, known_type
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from opprof.etl.reference import reference_table
+from opprof.etl.engine.reference import reference_table
 
 NONE = 2**32 - 1
 

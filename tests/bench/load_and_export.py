@@ -22,8 +22,8 @@ def write_capture(launches, root):
 
 
 def write_operator_capture(launches, root):
-    from opprof.etl.writer.launch import Launch
-    from opprof.etl.writer.operator import write_launches
+    from fixtures.operator_launch import Launch
+    from fixtures.operator_writer import write_launches
 
     shape = {"kernel_type": "mix", "block_dim": 20, "duration_ns": 200_000}
     kernels = [

@@ -5,12 +5,12 @@ import shutil
 
 import pytest
 
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from fixtures.records import step_points
 from fixtures.stepped import US, stepped
 from opprof import etl
 from opprof.cli.layout import Name, Table, as_markdown
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 
 STEP = [("MatMul", 8, 60), ("MatMul", 16, 20), ("Add", 8, 10), ("Relu", 8, 10)]
 WORSE = [("MatMul", 8, 75), ("MatMul", 16, 20), *[("Add", 8, 12)] * 3, ("Gelu", 8, 19)]

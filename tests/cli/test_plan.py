@@ -3,9 +3,9 @@ import shlex
 
 import pytest
 
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from opprof import etl
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 
 
 def test_kernel_replay_collects_the_full_plan_whatever_is_asked():

@@ -6,12 +6,12 @@ from dataclasses import astuple
 import pytest
 
 from fixtures.browser import CHROMIUM, chromium, visit
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from fixtures.resources import memory
 from fixtures.stepped import US, stepped
 from opprof import etl
 from opprof.etl.analysis.wording import duration
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 from opprof.etl.writer.scenario import Hop
 
 HOSTILE = "</script><img src=x>"

@@ -10,7 +10,7 @@ import pytest
 
 from fixtures.scenarios import one_kernel
 from opprof import etl
-from opprof.etl import archives
+from opprof.etl.sources import archives
 
 
 def zip_of(path, members):

@@ -13,10 +13,10 @@ import pytest
 
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
-from opprof.etl.blank import blank_database
-from opprof.etl.capture import Columns
 from opprof.etl.database import raw
+from opprof.etl.database.blank import blank_database
 from opprof.etl.database.connection import transaction, writing
+from opprof.etl.sources.capture import Columns
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from opprof.etl.records.columns import to_columns
-from opprof.etl.system import device_layouts as device
-from opprof.etl.system import host_layouts as host
+from opprof.etl.sources.msprof import device_layouts as device
+from opprof.etl.sources.msprof import host_layouts as host
+from opprof.etl.sources.records.columns import to_columns
 
 # magic, level 10000, type 5, thread 77, data length 24, tick 0x0102030405
 HOST = "5a5a 1027 05000000 4d000000 18000000 0504030201000000 "

@@ -8,7 +8,7 @@ import pytest
 
 from fixtures.scenarios import one_kernel
 from opprof import etl
-from opprof.etl.system import capture as system_capture
+from opprof.etl.sources.msprof import capture as system_capture
 
 
 @pytest.fixture

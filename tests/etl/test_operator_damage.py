@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from fixtures.launches import every_launch
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from opprof import etl
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 
 pytestmark = pytest.mark.only_reads
 SOCS = ["Ascend910B4", "Ascend310P3", "Ascend950PR_9599"]

@@ -5,11 +5,11 @@ import struct
 
 import pytest
 
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches, write_unfinished_range
 from fixtures.scenarios import one_kernel
 from opprof import etl
-from opprof.etl.operator.metrics import REPORT_GROUPS
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches, write_unfinished_range
+from opprof.etl.sources.msprof_op.metrics import REPORT_GROUPS
 
 NAME = "OPPROF_20260713154525_GHKCQKFDZTQTOSNZ"
 METRICS = """

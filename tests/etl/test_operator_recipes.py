@@ -5,9 +5,9 @@ import struct
 
 import pytest
 
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from opprof import etl
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 
 pytestmark = pytest.mark.only_reads
 A5 = "Ascend950PR_9599"

@@ -8,10 +8,10 @@ import pytest
 
 from fixtures.pytorch import training
 from opprof.etl import CaptureError
-from opprof.etl.capture import Columns, Issue
-from opprof.etl.discovery import find_captures
-from opprof.etl.operator.options import OperatorOptions
-from opprof.etl.pytorch import framing
+from opprof.etl.sources.capture import Columns, Issue
+from opprof.etl.sources.discovery import find_captures
+from opprof.etl.sources.msprof_op.options import OperatorOptions
+from opprof.etl.sources.torch_npu import framing
 
 
 def framed(number, data):

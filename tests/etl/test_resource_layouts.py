@@ -5,9 +5,9 @@ from struct import pack
 import numpy as np
 import pytest
 
-from opprof.etl.records.columns import to_columns
-from opprof.etl.system import aicpu_layouts as aicpu
-from opprof.etl.system import resource_layouts as resources
+from opprof.etl.sources.msprof import aicpu_layouts as aicpu
+from opprof.etl.sources.msprof import resource_layouts as resources
+from opprof.etl.sources.records.columns import to_columns
 
 
 def header(type):

@@ -14,11 +14,11 @@ import duckdb
 import pytest
 
 from fixtures.databases import stored_rows
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
 from opprof.etl.database.limits import Limits
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 
 OPTIONS = {"labels": {"lr": "0.1"}, "step_marker": "forward"}
 

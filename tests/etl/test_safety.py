@@ -11,7 +11,7 @@ import pytest
 
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
-from opprof.etl.blank import blank_database
+from opprof.etl.database.blank import blank_database
 
 OPPROF = Path(sys.executable).with_name("opprof")
 KILLED_LOAD = """

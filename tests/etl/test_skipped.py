@@ -2,12 +2,12 @@
 
 import pytest
 
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training
 from fixtures.scenarios import one_kernel
 from opprof import etl
-from opprof.etl.discovery import find_captures
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
+from opprof.etl.sources.discovery import find_captures
 
 
 def put(path, text="x"):

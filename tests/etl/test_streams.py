@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fixtures.scenarios import one_kernel
-from opprof.etl.capture import Columns, Issue, TextLines
-from opprof.etl.system import dictionaries, framing
-from opprof.etl.system.capture import SystemCapture
+from opprof.etl.sources.capture import Columns, Issue, TextLines
+from opprof.etl.sources.msprof import dictionaries, framing
+from opprof.etl.sources.msprof.capture import SystemCapture
 from opprof.etl.writer.scenario import Scenario
 
 CALLS = "host/data/aging.api_event.data.slice_{}"

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from opprof import etl
 from opprof.etl.database import swapping
 from opprof.etl.files import put_in_place
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 
 DASHBOARD = """
 import duckdb, sys

@@ -1,4 +1,4 @@
-from opprof.etl.database.templates import Template, ref
+from opprof.etl.engine.templates import Template, ref
 
 TEXT = f"""\
 -- Gaps between work.

@@ -12,17 +12,17 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from fixtures.launches import every_launch
+from fixtures.operator_writer import write_launches
 from fixtures.pytorch import older_tracer, training
 from fixtures.records import long_record
 from fixtures.scenarios import everything
 from opprof import etl
-from opprof.etl.discovery import find_captures
-from opprof.etl.operator.options import OperatorOptions
-from opprof.etl.pytorch.layouts import PARAMETERS
-from opprof.etl.system.device_layouts import LAYOUTS_BY_SCHEDULER
-from opprof.etl.system.host_layouts import LONG_CAPTURE_OP_INFO
-from opprof.etl.system.layouts import IN_HOST_FOLDER
-from opprof.etl.writer.operator import write_launches
+from opprof.etl.sources.discovery import find_captures
+from opprof.etl.sources.msprof.device_layouts import LAYOUTS_BY_SCHEDULER
+from opprof.etl.sources.msprof.host_layouts import LONG_CAPTURE_OP_INFO
+from opprof.etl.sources.msprof.layouts import IN_HOST_FOLDER
+from opprof.etl.sources.msprof_op.options import OperatorOptions
+from opprof.etl.sources.torch_npu.layouts import PARAMETERS
 
 MOST_BYTES = 3 * 2**30
 MOST_SECONDS = 120

@@ -3,8 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from opprof.etl.pytorch.layouts import STREAMS
-from opprof.etl.system.layouts import IN_DEVICE_FOLDER, IN_HOST_FOLDER, TEXT_TABLES
+from opprof.etl.sources.msprof.layouts import IN_DEVICE_FOLDER, IN_HOST_FOLDER, TEXT_TABLES
+from opprof.etl.sources.torch_npu.layouts import STREAMS
 from tests.fuzz.mutate import write_corpus
 
 

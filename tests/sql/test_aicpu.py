@@ -14,7 +14,7 @@ from fixtures.resources import (
     delegated_op,
     fused_op,
 )
-from opprof.etl.system import host_layouts
+from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario

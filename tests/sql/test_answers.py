@@ -7,12 +7,12 @@ from itertools import groupby
 import pytest
 
 from fixtures.faults import US, Worker, machine
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training
 from fixtures.records import mstx
 from opprof import etl
 from opprof.etl.writer.host import Tensor
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 from opprof.etl.writer.scenario import Hop
 
 PARTS = "compute_ns, overlapped_communication_ns, exposed_communication_ns, copy_ns, idle_ns"

@@ -5,11 +5,11 @@ import json
 import duckdb
 import pytest
 
+from fixtures.operator_launch import Launch
 from opprof import etl
-from opprof.etl.operator import layouts
-from opprof.etl.operator.metrics import REPORT_GROUPS
-from opprof.etl.operator.plans import PLANS
-from opprof.etl.writer.launch import Launch
+from opprof.etl.sources.msprof_op import layouts
+from opprof.etl.sources.msprof_op.metrics import REPORT_GROUPS
+from opprof.etl.sources.msprof_op.plans import PLANS
 
 pytestmark = pytest.mark.only_reads
 GIB_PER_BYTE_NS = 10**9 / 2**30

@@ -9,15 +9,15 @@ import pytest
 
 from fixtures import read_views
 from fixtures.launches import every_launch
+from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training_with_resources
 from fixtures.scenarios import everything
 from opprof import etl
-from opprof.etl.database.catalogue import ROOT, default_catalogue
 from opprof.etl.database.schema import bring_up_to_date
-from opprof.etl.database.scope import CaptureScope
-from opprof.etl.database.templates import SCHEMAS, qualified
-from opprof.etl.discovery import raw_tables
-from opprof.etl.writer.operator import write_launches
+from opprof.etl.engine.catalogue import ROOT, default_catalogue
+from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.engine.templates import SCHEMAS, qualified
+from opprof.etl.sources.discovery import raw_tables
 
 CATALOGUE = default_catalogue()
 INSTALLED = [*CATALOGUE.stored, *CATALOGUE.views]

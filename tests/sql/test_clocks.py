@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from fixtures.scenarios import one_kernel
-from opprof.etl.system import host_layouts
+from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.scenario import Scenario
 

@@ -5,12 +5,12 @@ import re
 import pytest
 
 from fixtures.faults import MIB, US, Worker, machine, meet, train
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from fixtures.records import mstx
 from opprof import etl
-from opprof.etl.database.catalogue import ROOT
-from opprof.etl.reference import reference_table
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
+from opprof.etl.engine.catalogue import ROOT
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.writer.scenario import Counts
 
 RULES = {row["rule"] for row in reference_table("advice")}

@@ -3,7 +3,7 @@
 import pytest
 
 from fixtures.records import long_record
-from opprof.etl.system import host_layouts as layouts
+from opprof.etl.sources.msprof import host_layouts as layouts
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Hop, Scenario
 

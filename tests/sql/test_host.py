@@ -2,7 +2,7 @@
 
 import pytest
 
-from opprof.etl.system import host_layouts
+from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Tensor
 from opprof.etl.writer.scenario import Scenario

@@ -3,9 +3,9 @@
 import pytest
 
 from fixtures.launches import BASIC_BLOCK_MAP, basic_block_counts
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
 from fixtures.scenarios import one_kernel
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_launches
 
 pytestmark = pytest.mark.only_reads
 IDLE = dict.fromkeys(range(1, 2048), 0)

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from fixtures.launches import CUBE_CORE, MEMCPY, VECTOR_CORE, mark, mc2_launch
-from opprof.etl.operator import layouts
-from opprof.etl.writer.launch import Launch
-from opprof.etl.writer.operator import write_unfinished_range
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_unfinished_range
+from opprof.etl.sources.msprof_op import layouts
 
 
 def spans(profile, *names):

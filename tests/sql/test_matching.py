@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from opprof.etl.system import device_layouts, host_layouts
+from opprof.etl.sources.msprof import device_layouts, host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario

@@ -13,7 +13,7 @@ from fixtures.resources import (
     memory,
 )
 from fixtures.scenarios import one_kernel
-from opprof.etl.system import resource_layouts
+from opprof.etl.sources.msprof import resource_layouts
 
 pytestmark = pytest.mark.only_reads
 START_NS = 1_800_000_000 * 10**9

@@ -6,7 +6,7 @@ import pytest
 
 from fixtures.records import mstx
 from opprof import etl
-from opprof.etl.system import host_layouts as layouts
+from opprof.etl.sources.msprof import host_layouts as layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Counts, Scenario

@@ -20,8 +20,8 @@ from fixtures.databases import stored_database
 from opprof import etl
 from opprof.cli.main import app
 from opprof.etl.database.schema import FORMAT_VERSION
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE
-from opprof.etl.reference import reference_table
 from opprof.etl.writer.capture_writer import payload_fields, record_layouts
 
 RECORD = Path(__file__).with_name("promises.txt")

@@ -5,7 +5,7 @@ import errno
 import pytest
 
 from opprof import etl
-from opprof.etl.system.capture import SystemCapture
+from opprof.etl.sources.msprof.capture import SystemCapture
 from opprof.etl.writer import timeline
 from opprof.etl.writer.chips import CHIPS
 from opprof.etl.writer.slices import SliceFiles

@@ -1,0 +1,141 @@
+"""What a database holds, and what its public views mean."""
+
+from __future__ import annotations
+
+import difflib
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.analysis.queries import template
+from opprof.etl.database.blank import blank_database
+from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
+from opprof.etl.database.schema import stored_format
+from opprof.etl.database.versions import reading_up_to_date
+from opprof.etl.database.views import public_columns, user_views
+from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.engine.templates import Template
+from opprof.etl.errors import UsageError
+from opprof.etl.sources.capture import Issue
+
+_CAPTURE_COLUMNS = (
+    *("capture_id", "name", "kind", "run", "path", "chip", "rank", "captured_at"),
+    *("device_count", "task_count", "kernel_count", "launch_count"),
+)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    measure: str
+    found_count: int
+    total_count: int
+
+
+@dataclass(frozen=True)
+class CaptureInfo:
+    capture_id: int
+    name: str
+    kind: str
+    run: str
+    path: str
+    chip: str | None
+    rank: int | None
+    captured_at: datetime | None
+    device_count: int
+    task_count: int
+    kernel_count: int
+    launch_count: int
+    labels: dict[str, str]
+    coverage: list[Coverage]
+    issues: list[Issue]
+
+
+@dataclass(frozen=True)
+class DatabaseInfo:
+    db: Path
+    format_version: int
+    captures: list[CaptureInfo]
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    name: str
+    type: str
+    description: str
+
+
+@dataclass(frozen=True)
+class ViewInfo:
+    name: str
+    description: str
+    grain: str
+    key: tuple[str, ...]
+    scope: str
+    version: int
+    columns: list[ColumnInfo]
+
+    @property
+    def summary(self) -> str:
+        """The description's first sentence."""
+        return self.description and self.description.partition(". ")[0].rstrip(".") + "."
+
+
+def info(db: StrPath = DEFAULT_DB) -> DatabaseInfo:
+    """The captures in `db`, in the order they were loaded, with their coverage and issues."""
+    with reading(db) as connection:
+        format_version, _ = stored_format(connection)
+    with reading_up_to_date(db) as connection:
+        ids = connection.sql("SELECT capture_id FROM opprof_raw.captures ORDER BY load_number")
+        captures = [describe_capture(connection, capture_id) for (capture_id,) in ids.fetchall()]
+        return DatabaseInfo(Path(db), format_version, captures)
+
+
+def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> CaptureInfo:
+    this = f"WHERE capture_id = {capture_id}"
+    columns = ", ".join(_CAPTURE_COLUMNS)
+    capture = connection.sql(f"SELECT {columns} FROM opprof_v1.captures {this}").fetchall()[0]
+    coverage = connection.sql(template("info.coverage", capture_id=capture_id).sql()).fetchall()
+    issues = connection.sql(f"""
+        SELECT severity, code, message, path, byte_offset, record_count
+        FROM opprof_v1.load_issues {this}
+        ORDER BY list_position(['data_loss', 'warning', 'info'], severity), code, path, byte_offset
+    """).fetchall()
+    labels = connection.sql(
+        f"SELECT key, value FROM opprof_v1.labels {this} ORDER BY key"
+    ).fetchall()
+    return CaptureInfo(
+        **dict(zip(_CAPTURE_COLUMNS, capture, strict=True)),
+        labels=dict(labels),
+        coverage=[Coverage(*row) for row in coverage],
+        issues=[Issue(*row) for row in issues],
+    )
+
+
+def views(name: str | None = None, *, db: StrPath | None = None) -> list[ViewInfo]:
+    """The public views with their documented columns, or the one called `name`.
+
+    With `db`, they include those that `--views` added to it.
+    """
+    templates = {template.relation: template for template in default_catalogue().layer("v1")}
+    with reading(blank_database()) as connection:
+        types = public_columns(connection)
+    if db is not None:
+        with reading(db) as connection:
+            own = public_columns(connection, "user")
+            templates |= {t.relation: t for t in user_views(connection) if t.relation in own}
+            types |= own
+    if name is not None:
+        if name not in templates:
+            close = difflib.get_close_matches(name, templates) or list(templates)
+            raise UsageError(f"There is no view called {name!r}. Try {', '.join(close)}.")
+        templates = {name: templates[name]}
+    return [_describe_view(template, types[name]) for name, template in templates.items()]
+
+
+def _describe_view(view: Template, types: dict[str, str]) -> ViewInfo:
+    columns = [ColumnInfo(name, type, view.notes.get(name, "")) for name, type in types.items()]
+    return ViewInfo(
+        view.relation, view.description, view.grain, view.key, view.scope, view.version, columns
+    )

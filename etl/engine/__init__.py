@@ -1,0 +1,1 @@
+"""The templates of `sql/`: finding, rendering and evaluating them."""

@@ -1,0 +1,211 @@
+"""`load` and `upgrade`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database.blank import blank_database
+from opprof.etl.database.connection import (
+    DEFAULT_DB,
+    StrPath,
+    claimed,
+    is_vacant,
+    log_of,
+    set_log_aside,
+    transaction,
+    writing,
+)
+from opprof.etl.database.limits import Limits
+from opprof.etl.database.schema import (
+    FORMAT_VERSION,
+    UpgradeResult,
+    bring_up_to_date,
+    mark_stale_if_incomplete,
+    stored_format,
+)
+from opprof.etl.database.swapping import shrink, swapped
+from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.errors import CaptureError, UsageError
+from opprof.etl.files import scratch_in
+from opprof.etl.loading.cluster import dask_workers
+from opprof.etl.loading.inputs import Database, sources_at
+from opprof.etl.loading.loader import Loader, LoadResult
+from opprof.etl.loading.options import LoadOptions
+from opprof.etl.loading.queue import Queue
+from opprof.etl.loading.runs import run_warnings
+from opprof.etl.loading.workers import job_count, local_workers
+from opprof.etl.progress import Progress, no_progress
+from opprof.etl.sources.discovery import raw_tables
+from opprof.etl.sources.msprof_op.metrics import ReplayMode
+from opprof.etl.sources.msprof_op.options import (
+    MemoryVendor,
+    OperatorOptions,
+    parse_core_ids,
+    parse_metrics,
+    read_custom_input,
+)
+
+
+class LoadError(CaptureError):
+    """Some captures could not be loaded. `result` has the others, which were."""
+
+    def __init__(self, failures: list[str], result: LoadResult) -> None:
+        super().__init__(failures, result)
+        self.failures = failures
+        self.result = result
+
+    def __str__(self) -> str:
+        return "\n".join(self.failures)
+
+
+def load(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    db: StrPath = DEFAULT_DB,
+    run: str | None = None,
+    labels: Mapping[str, str] | None = None,
+    strict: bool = False,
+    replace: bool = False,
+    step_marker: str | None = None,
+    views: StrPath | None = None,
+    swap: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+    aic_metrics: str | Iterable[str] | None = None,
+    replay_mode: ReplayMode | None = None,
+    soc_version: str | None = None,
+    kernel_name: str | None = None,
+    launch_count: int | None = None,
+    launch_skip_before_match: int | None = None,
+    core_id: str | Iterable[int] | None = None,
+    custom_input: StrPath | None = None,
+    plan: str | None = None,
+    core_mhz: float | None = None,
+    cores: int | None = None,
+    tick_khz: float | None = None,
+    memory_vendor: MemoryVendor | None = None,
+    block_dim: int | None = None,
+    progress: Progress = no_progress,
+) -> LoadResult:
+    """Load every capture in these folders, archives and databases into `db`, new or not.
+
+    A capture that fails leaves nothing behind and does not stop the others. The options from
+    `aic_metrics` to `block_dim` apply to operator captures alone. The templates in the folder
+    `views` replace the user's own views.
+    """
+    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if not given:
+        raise UsageError("Give at least one path to load.")
+    if "" in (run, step_marker, *(labels or {})):
+        raise UsageError("A run's name, a label's key and a step marker cannot be empty.")
+    if jobs is not None and scheduler is not None:
+        raise UsageError("Give --jobs or --scheduler, not both. A cluster decides its own size.")
+    as_text = {str(key): str(value) for key, value in (labels or {}).items()}
+    for_operators = OperatorOptions(
+        aic_metrics=parse_metrics(aic_metrics),
+        replay_mode=replay_mode,
+        soc_version=soc_version,
+        kernel_name=kernel_name,
+        launch_count=launch_count,
+        launch_skip_before_match=launch_skip_before_match,
+        core_id=parse_core_ids(core_id),
+        custom_input=read_custom_input(custom_input),
+        plan=plan,
+        core_mhz=core_mhz,
+        cores=cores,
+        tick_khz=tick_khz,
+        memory_vendor=memory_vendor,
+        block_dim=block_dim,
+    )
+    options = LoadOptions(run, as_text, strict, replace, step_marker, for_operators)
+    limits, result = Limits.of(memory_limit, threads), LoadResult(Path(db), [], [], [])
+    failures: list[str] = []
+    sources = [each for path in given for each in sources_at(Path(path), options, result, failures)]
+    count = job_count(jobs, limits, sources)
+    if sources:
+        with ExitStack() as stack:
+            workers = None
+            if scheduler is not None:
+                each = Limits.of(memory_limit, threads or 1)
+                workers = stack.enter_context(dask_workers(scheduler, each))
+            elif count > 1:
+                limits = limits.shared(count)
+            connection = stack.enter_context(
+                _changing(db, limits, result.warnings, swap=swap, may_be_new=True)
+            )
+            if views is not None:
+                result.warnings.extend(_upgrade(connection, views).warnings)
+            scratch = stack.enter_context(scratch_in(Path(db).resolve().parent))
+            if not workers and count > 1:
+                workers = stack.enter_context(local_workers(count, limits, result.warnings))
+            loader = Loader(connection, options, result, failures)
+            Queue(loader, workers, limits, scratch).run(sources, progress)
+            runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
+            result.warnings.extend(run_warnings(connection, runs, are_named=run is not None))
+    takes_them = any(loaded.capture.kind == "operator" for loaded in result.captures)
+    are_merged = any(isinstance(source, Database) for source in sources)
+    if for_operators.stored and result.captures and (are_merged or not takes_them):
+        names = ", ".join(f"--{name.replace('_', '-')}" for name in for_operators.stored)
+        why = "not those in a database" if takes_them else "and there is none"
+        result.warnings.append(f"Only operator captures take {names}, {why}.")
+    if failures:
+        raise LoadError(failures, result)
+    return result
+
+
+def upgrade(
+    db: StrPath = DEFAULT_DB,
+    *,
+    views: StrPath | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+) -> UpgradeResult:
+    """Rebuild the views of a database that another version of opprof wrote, from its raw tables.
+
+    The templates in the folder `views` replace the user's own views.
+    """
+    warnings: list[str] = []
+    with _changing(db, Limits.of(memory_limit, threads), warnings) as connection:
+        result = _upgrade(connection, views)
+    return UpgradeResult(result.was_upgraded, result.warnings + warnings)
+
+
+@contextmanager
+def _changing(
+    db: StrPath, limits: Limits, warnings: list[str], swap: bool = False, may_be_new: bool = False
+) -> Iterator[DuckDBPyConnection]:
+    with claimed(db, may_be_new) as path:
+        if is_vacant(path) and (log := set_log_aside(path)):
+            warnings.append(
+                f"The log of an earlier {path.name} was there, and is now {log}. It can hold "
+                "captures: if you moved that file, put the log beside it as <its name>.wal."
+            )
+        with (
+            swapped(path) if swap and not is_vacant(path) else nullcontext(path) as target,
+            writing(target, blank_database if may_be_new else None, limits) as connection,
+        ):
+            is_older = stored_format(connection)[0] < FORMAT_VERSION
+            yield connection
+            is_migrated = is_older and stored_format(connection)[0] == FORMAT_VERSION
+        # DuckDB says nothing when the checkpoint that closes a file fails.
+        if log_of(path).exists():
+            warnings.append(
+                f"Some of the changes are only in {log_of(path)}. Is the disk full? "
+                f"Keep that file beside {db}, and in any copy, until a later load takes it in."
+            )
+        elif is_migrated:
+            # What a migration takes out must not stay in the file's free blocks.
+            warnings.extend(shrink(path, limits))
+
+
+def _upgrade(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeResult:
+    with transaction(connection):
+        mark_stale_if_incomplete(connection)
+        return bring_up_to_date(connection, default_catalogue(), raw_tables(), views)

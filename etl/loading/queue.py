@@ -1,0 +1,118 @@
+"""Feeding the writer: from folders, archives and databases, with workers a few captures ahead."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from opprof.etl.database.connection import ForeignFileError, reading
+from opprof.etl.database.limits import Limits
+from opprof.etl.database.versions import up_to_date
+from opprof.etl.errors import CaptureError, DatabaseError
+from opprof.etl.loading.inputs import Archive, Source, note_search
+from opprof.etl.loading.loader import Loader
+from opprof.etl.loading.merging import blamed_if_damaged
+from opprof.etl.loading.staging import Work
+from opprof.etl.loading.workers import Workers
+from opprof.etl.progress import Progress, part_of
+from opprof.etl.sources.archives import unpack
+from opprof.etl.sources.discovery import Found, find_captures
+from opprof.etl.sources.skipped import link_in_archive
+
+_Turn = Callable[[], None]
+"""What the writer does when a source's turn has come."""
+
+
+@dataclass(frozen=True)
+class Queue:
+    loader: Loader
+    workers: Workers | None
+    limits: Limits
+    scratch: Path
+
+    def run(self, sources: list[Source], progress: Progress) -> None:
+        ahead = 2 * self.workers.count if self.workers else 0
+        waiting = deque[_Turn]()
+        for index, source in enumerate(sources):
+            for turn in self._turns(source, part_of(progress, index, len(sources))):
+                waiting.append(turn)
+                if len(waiting) > ahead:
+                    waiting.popleft()()
+        for turn in waiting:
+            turn()
+
+    def _turns(self, source: Source, progress: Progress) -> Iterator[_Turn]:
+        if isinstance(source, Found):
+            yield self._begin(source, progress)
+        elif isinstance(source, Archive):
+            yield from self._unpack(source.path, progress)
+        else:
+            yield partial(self._merge, source.path, progress)
+
+    def _begin(self, place: Found, progress: Progress) -> _Turn:
+        loader, workers = self.loader, self.workers
+        # Another machine cannot see where an archive was unpacked.
+        if not workers or (place.archive and not workers.are_local):
+            return partial(loader.add, place, progress)
+        file = self._new_folder() / "staged.duckdb"
+        work = Work(place, loader.options, workers.limits, loader.loaded_fingerprints())
+        is_staged = workers.submit(work, file)
+
+        def finish() -> None:
+            progress(f"Waiting for {place.root.name}", 0)
+            with loader.noting_failure():
+                if is_staged():
+                    loader.merge(file, progress)
+                else:
+                    loader.add(place, progress)
+            shutil.rmtree(file.parent)
+
+        return finish
+
+    def _unpack(self, archive: Path, progress: Progress) -> Iterator[_Turn]:
+        scratch = self._new_folder()
+        if not self.workers:
+            progress(f"Unpacking {archive.name}", 0)
+        with self.loader.noting_failure():
+            folder, links = unpack(archive, scratch)
+            search = find_captures(folder, is_unpacked=True)
+            search.skipped.extend(link_in_archive(folder / name) for name in links)
+            loader = self.loader
+            note_search(search, loader.options, loader.result, loader.failures, (folder, archive))
+            for index, place in enumerate(search.found):
+                share = part_of(progress, index, len(search.found))
+                yield self._begin(replace(place, archive=archive), share)
+        yield partial(shutil.rmtree, scratch)
+
+    def _merge(self, db: Path, progress: Progress) -> None:
+        with self.loader.noting_failure():
+            try:
+                _require_captures(db)
+                with (
+                    blamed_if_damaged(db, self.limits),
+                    up_to_date(db, self.limits, self.scratch) as current,
+                ):
+                    self.loader.merge(current, progress)
+            except ForeignFileError as error:
+                raise CaptureError(
+                    f"{db} is not an opprof database. Give one that `opprof load` made."
+                ) from error
+            except DatabaseError as error:
+                raise CaptureError(str(error)) from error
+
+    def _new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+
+def _require_captures(db: Path) -> None:
+    with reading(db) as connection:
+        if not connection.sql("FROM opprof_raw.captures LIMIT 1").fetchall():
+            raise CaptureError(
+                f"{db} holds no capture. If it is a copy, and a .wal file lies beside the "
+                "original, copy that too."
+            )

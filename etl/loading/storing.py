@@ -1,0 +1,118 @@
+"""Decoding a capture into the raw tables, and correlating it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.database import raw
+from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.errors import CaptureError
+from opprof.etl.loading.options import LoadOptions
+from opprof.etl.progress import Progress
+from opprof.etl.sources.capture import Capture, Columns, Issue, Rows, TextLines
+from opprof.etl.sources.discovery import Found
+
+
+@contextmanager
+def blamed_on(place: Found) -> Iterator[None]:
+    """Turns what is the capture's fault, and not the database's, into a `CaptureError`."""
+    try:
+        yield
+    except CaptureError as error:
+        raise CaptureError(place.as_given(error)) from error
+    except OSError as error:
+        message = f"Cannot read {error.filename}: {error.strerror}."
+        raise CaptureError(place.as_given(message)) from error
+    except (duckdb.DataError, duckdb.InvalidInputException) as error:
+        message = f"{place.root} has impossible values. {str(error).splitlines()[0]}"
+        raise CaptureError(place.as_given(message)) from error
+
+
+def store(
+    connection: DuckDBPyConnection,
+    place: Found,
+    capture: Capture,
+    options: LoadOptions,
+    load_number: int,
+    progress: Progress,
+) -> None:
+    capture_id, name = capture.fingerprints[0], place.root.name
+    row = {
+        "capture_id": capture_id,
+        "load_number": load_number,
+        "kind": capture.kind,
+        "name": name,
+        "run": options.run_of(place),
+        "path": place.as_given(place.root),
+        "relative_path": place.root.relative_to(place.under).as_posix(),
+        "fingerprints": capture.fingerprints,
+        "key_count": capture.key_count,
+        "options": options.stored_with(capture),
+        "opprof_version": version("opprof"),
+    }
+    register(connection, row)
+    _decode(connection, capture, lambda _, share: progress(f"Decoding {name}", share / 2))
+    correlate(
+        connection,
+        capture_id,
+        capture.kind,
+        lambda _, share: progress(f"Correlating {name}", (1 + share) / 2),
+    )
+
+
+def register(connection: DuckDBPyConnection, row: dict[str, Any]) -> None:
+    """Add a capture's own row, and one for each label among its options."""
+    owner, options = {"capture_id": row["capture_id"]}, row["options"]
+    as_text = json.dumps(options, ensure_ascii=False)
+    raw.insert_rows(connection, "captures", [{**row, "options": as_text}])
+    labels = [{**owner, "key": key, "value": value} for key, value in options["labels"].items()]
+    raw.insert_rows(connection, "labels", labels)
+
+
+def correlate(
+    connection: DuckDBPyConnection, capture_id: int, kind: str, progress: Progress
+) -> None:
+    catalogue = default_catalogue()
+    scope = CaptureScope(connection, catalogue, capture_id)
+    scope.fill(catalogue.stored_for(kind), lambda share: progress("", share))
+
+
+def _decode(connection: DuckDBPyConnection, capture: Capture, progress: Progress) -> None:
+    capture_id = capture.fingerprints[0]
+    owner, issues = {"capture_id": capture_id}, []
+    done, total = 0, sum(file.size for file in capture.files) or 1
+    progress("", 0)
+    for decoded in capture.decode():
+        match decoded:
+            case Columns():
+                raw.insert_columns(connection, capture_id, decoded)
+                done += decoded.bytes_read
+                progress("", min(done / total, 1))
+            case TextLines():
+                raw.insert_lines(connection, capture_id, decoded)
+            case Rows(table, rows):
+                raw.insert_rows(connection, table, [{**owner, **row} for row in rows])
+            case Issue():
+                issues.append({**owner, **asdict(decoded)})
+    raw.insert_rows(connection, "issues", issues)
+    files = [
+        {
+            **owner,
+            "file_id": file.file_id,
+            "path": file.relative_path,
+            "stream_offset": file.stream_offset,
+            "size_bytes": file.size,
+            "crc32": file.checksum,
+        }
+        for file in capture.files
+    ]
+    raw.insert_rows(connection, "files", files)

@@ -1,0 +1,33 @@
+"""All layouts of a system capture, and which of them a folder's streams have."""
+
+from __future__ import annotations
+
+from opprof.etl.sources.msprof import aicpu_layouts as aicpu
+from opprof.etl.sources.msprof import device_layouts as device
+from opprof.etl.sources.msprof import host_layouts as host
+from opprof.etl.sources.msprof import resource_layouts as resources
+from opprof.etl.sources.msprof.chips import scheduler_of
+from opprof.etl.sources.msprof.metadata import Folder
+from opprof.etl.sources.records.layout import Layout
+
+IN_HOST_FOLDER = (*host.HOST_LAYOUTS, resources.TASK_MEMORY_INFO, aicpu.MC2_COMM_INFO)
+IN_DEVICE_FOLDER = (*device.DEVICE_LAYOUTS, *resources.SAMPLE_LAYOUTS, *aicpu.AICPU_LAYOUTS)
+TEXT_TABLES = host.DICTIONARIES | resources.TEXT_SAMPLES
+"""The streams that hold text, with their raw tables."""
+
+
+def layouts_of(folder: Folder, stream_kind: str) -> list[Layout]:
+    layouts = IN_HOST_FOLDER if folder.device_id is None else _of_device(folder)
+    return [layout for layout in layouts if layout.stream == stream_kind]
+
+
+def _of_device(folder: Folder) -> list[Layout]:
+    scheduler = scheduler_of(folder)
+    # Sampled counters share a file name with per-task counters, but not a layout.
+    is_sampled = folder.text("sample", "ai_core_profiling_mode") == "sample-based"
+    unfit = device.CORE_COUNTERS if is_sampled else ()
+    return [
+        *(layout for layout in device.LAYOUTS_BY_SCHEDULER[scheduler] if layout not in unfit),
+        *resources.sample_layouts(folder.text("info", "version")),
+        *aicpu.aicpu_layouts(scheduler),
+    ]
