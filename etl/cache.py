@@ -11,7 +11,7 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
@@ -22,6 +22,7 @@ import platformdirs
 from jinja2.bccache import Bucket
 
 import opprof.sql
+from opprof.etl.engine.templates import without_comments
 from opprof.etl.files import scratch_in
 
 KEPT_VERSIONS = 3
@@ -29,14 +30,14 @@ KEPT_VERSIONS = 3
 
 @cache
 def sql_digest() -> str:
-    """Of every template and reference table. It needs no rendering, so any command can check it."""
-    return _digest(Path(opprof.sql.__file__).parent, (".sql", ".csv"))
+    """Of the templates, less their comments. It needs no rendering, so any command can check it."""
+    return _digest(f"{path}\0{without_comments(text)}" for path, text in _sql_files().items())
 
 
 @cache
 def code_digest() -> str:
-    """Of all of opprof that decides what a database holds."""
-    return _digest(Path(__file__).parent, (".py",))[:8] + sql_digest()[:8]
+    """Of all of opprof that decides what a new database holds, its comments too."""
+    return _digest([*_files(Path(__file__).parent, (".py",)).values(), *_sql_files().values()])
 
 
 def cached_file(name: str, build: Callable[[Path], None]) -> Path:
@@ -102,7 +103,15 @@ def _checksum(content: bytes) -> str:
     return f"{zlib.crc32(content):08x}"
 
 
-def _digest(root: Path, suffixes: tuple[str, ...]) -> str:
+@cache
+def _sql_files() -> dict[str, str]:
+    return _files(Path(opprof.sql.__file__).parent, (".sql", ".csv"))
+
+
+def _files(root: Path, suffixes: tuple[str, ...]) -> dict[str, str]:
     paths = sorted(path for path in root.rglob("*") if path.suffix in suffixes)
-    sources = "\0".join(path.read_text("utf-8") for path in paths)
-    return hashlib.sha256(sources.encode()).hexdigest()[:16]
+    return {path.relative_to(root).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def _digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]

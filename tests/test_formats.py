@@ -67,8 +67,8 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
     rows = public_rows(db, queries, version)
     assert [view for view in rows if not rows[view]] == []
     with duckdb.connect(db) as connection:
-        for schema in ("opprof_export", "opprof_user", "opprof_v1", "opprof_model"):
-            connection.execute(f"DROP SCHEMA {schema} CASCADE")
+        for schema in ("export", "user", "v1", "model", "core"):
+            connection.execute(f"DROP SCHEMA IF EXISTS opprof_{schema} CASCADE")
 
     assert etl.upgrade(db).was_upgraded
 

@@ -1,1 +1,1 @@
-"""What `summary`, `diff` and `report` work out. Their queries are in `sql/analysis/`."""
+"""What `summary`, `diff` and `report` work out. Their queries are in `sql/commands/`."""

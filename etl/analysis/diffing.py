@@ -22,13 +22,14 @@ from opprof.etl.analysis.comparison import (
 )
 from opprof.etl.analysis.gate import Gate
 from opprof.etl.analysis.pairing import compare_jobs
-from opprof.etl.analysis.queries import Row, querying
+from opprof.etl.analysis.queries import querying
 from opprof.etl.analysis.side_tables import SECOND_CATALOG, SideTables
 from opprof.etl.analysis.sides import Source, Sources
 from opprof.etl.analysis.wording import listed
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, attach_to_read
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import up_to_date
+from opprof.etl.engine.evaluator import Row
 from opprof.etl.errors import UsageError
 from opprof.etl.files import scratch_in
 from opprof.etl.progress import Progress, no_progress, part_of

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 
 from opprof.etl.analysis.comparison import Measure
-from opprof.etl.analysis.queries import Row
 from opprof.etl.analysis.wording import listed
+from opprof.etl.engine.evaluator import Row
 from opprof.etl.errors import UsageError
 
 MEASURES = [

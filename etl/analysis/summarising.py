@@ -10,9 +10,10 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.queries import Row, chosen_run, fetch, querying, runs_of, template
+from opprof.etl.analysis.queries import chosen_run, querying, runs_of
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
+from opprof.etl.engine.evaluator import Evaluator, Row, fetch
 from opprof.etl.errors import UsageError
 
 _MOST_ROWS = 10**9
@@ -112,7 +113,7 @@ class Answer:
 
 
 class RunQueries:
-    """Runs the templates of `sql/analysis/` on one job, and remembers what each gave."""
+    """Runs the templates of `sql/commands/` on one job, and remembers what each gave."""
 
     def __init__(
         self, connection: DuckDBPyConnection, db: StrPath, run: str | None, job: int | None
@@ -130,7 +131,9 @@ class RunQueries:
     def ask(self, name: str, *, when: object = True, **options: object) -> list[Row]:
         """`when` saves a query that can have no rows."""
         job = self.job if len(self.jobs) > 1 else None
-        sql = template(name, run=self.run, job=job, **options).sql()
+        sql = Evaluator(self._connection, run=self.run, job=job).select(
+            f"commands.{name}", **options
+        )
         rows = fetch(self._connection, sql) if when else []
         self.answers[name.partition(".")[2]] = Answer(sql, rows)
         return rows
@@ -186,7 +189,7 @@ def summarise(queries: RunQueries, top: int) -> Summary:
 
 
 def jobs_of(connection: DuckDBPyConnection, run: str) -> list[Job]:
-    return [Job(**row) for row in fetch(connection, template("summary.jobs", run=run).sql())]
+    return [Job(**row) for row in Evaluator(connection).rows("commands.summary.jobs", run=run)]
 
 
 def _mean(devices: list[Row]) -> Breakdown:

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.queries import template
 from opprof.etl.database.blank import blank_database
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
 from opprof.etl.database.schema import stored_format
 from opprof.etl.database.versions import reading_up_to_date
 from opprof.etl.database.views import public_columns, user_views
 from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.templates import Template
 from opprof.etl.errors import UsageError
 from opprof.etl.sources.capture import Issue
@@ -96,7 +96,7 @@ def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> Capture
     this = f"WHERE capture_id = {capture_id}"
     columns = ", ".join(_CAPTURE_COLUMNS)
     capture = connection.sql(f"SELECT {columns} FROM opprof_v1.captures {this}").fetchall()[0]
-    coverage = connection.sql(template("info.coverage", capture_id=capture_id).sql()).fetchall()
+    coverage = Evaluator(connection).rows("commands.info.coverage", capture_id=capture_id)
     issues = connection.sql(f"""
         SELECT severity, code, message, path, byte_offset, record_count
         FROM opprof_v1.load_issues {this}
@@ -108,7 +108,7 @@ def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> Capture
     return CaptureInfo(
         **dict(zip(_CAPTURE_COLUMNS, capture, strict=True)),
         labels=dict(labels),
-        coverage=[Coverage(*row) for row in coverage],
+        coverage=[Coverage(**row) for row in coverage],
         issues=[Issue(*row) for row in issues],
     )
 

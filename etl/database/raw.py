@@ -23,11 +23,11 @@ def table_names(connection: DuckDBPyConnection) -> set[str]:
 def capture_tables(
     connection: DuckDBPyConnection, attached: str | None = None, only_filled: bool = False
 ) -> set[str]:
-    """The raw tables and stored models that hold rows of captures."""
+    """The raw and the stored tables that hold rows of captures."""
     tables = connection.sql(f"""
         SELECT schema_name || '.' || table_name FROM duckdb_tables()
         WHERE database_name = {literal(attached) if attached else "current_database()"}
-          AND schema_name IN ('opprof_raw', 'opprof_model')
+          AND schema_name IN ('opprof_raw', 'opprof_model', 'opprof_core')
           AND regexp_matches(sql, '[( ]capture_id BIGINT')
           AND estimated_size >= {int(only_filled)}
     """)

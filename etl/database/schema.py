@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.cache import sql_digest
+from opprof.etl.database.filling import create_tables, refill
 from opprof.etl.database.raw import insert_rows, table_names
 from opprof.etl.database.views import create_views, publish, store_user_views, user_views
 from opprof.etl.engine.catalogue import ROOT, Catalogue
-from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.engine.evaluator import EMPTY_SELECTS
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.templates import SCHEMAS, qualified
 from opprof.etl.sources.privacy import forget_secrets
@@ -25,7 +26,6 @@ _MIGRATIONS = sorted((ROOT / "migrations").glob("*.sql"))
 FORMAT_VERSION = len(_MIGRATIONS)
 
 _INTEGERS = {1: "TINYINT", 2: "SMALLINT", 4: "INTEGER", 8: "BIGINT"}
-_NO_CAPTURE = -1
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
         WHERE database_name = current_database()
     """)
     present = table_names(connection) | {name for (name,) in views.fetchall()}
-    if _recorded_digests(connection).keys() - present:
+    if {*_recorded_digests(connection), EMPTY_SELECTS} - present:
         connection.execute("""
             UPDATE opprof_raw.views SET digest = '';
             UPDATE opprof_raw.format SET catalogue_digest = NULL
@@ -83,6 +83,7 @@ def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
 
 
 def _rebuild(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]) -> None:
+    """A digest covers all that a table reads, so only tables downstream of a change are filled."""
     version, _ = stored_format(connection)
     for migration in _MIGRATIONS[version:]:
         connection.execute(migration.read_text("utf-8"))
@@ -90,18 +91,20 @@ def _rebuild(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: l
         forget_secrets(connection)
     schemas = (f"CREATE SCHEMA IF NOT EXISTS {schema}" for schema in SCHEMAS.values())
     connection.execute(";\n".join([*schemas, *map(_create_raw_table, raw_tables)]))
-    refill = _stored_models_changed(connection, catalogue)
+    recorded = _recorded_digests(connection)
+    changed = {
+        table.name
+        for table in catalogue.tables
+        if recorded.get(qualified(table.name)) != catalogue.digest(table.name)
+    }
     _drop_derived(
-        connection, keep=set() if refill else {qualified(t.name) for t in catalogue.stored}
+        connection, keep={qualified(t.name) for t in catalogue.tables if t.name not in changed}
     )
     for name, path in catalogue.data.items():
         source = f"read_csv({literal(path)}, header = true, delim = ',')"
         connection.execute(f"CREATE TABLE {qualified(name)} AS FROM {source}")
-    if refill:
-        CaptureScope(connection, catalogue, _NO_CAPTURE).fill(catalogue.stored)
-        loaded = connection.sql("SELECT capture_id, kind FROM opprof_raw.captures").fetchall()
-        for capture_id, kind in loaded:
-            CaptureScope(connection, catalogue, capture_id).fill(catalogue.stored_for(kind))
+    create_tables(connection, catalogue, changed)
+    refill(connection, catalogue, changed)
     create_views(connection, catalogue)
     _record_versions(connection, catalogue)
 
@@ -123,13 +126,6 @@ def _recorded_digests(connection: DuckDBPyConnection) -> dict[str, str]:
     return dict(connection.sql(query).fetchall())
 
 
-def _stored_models_changed(connection: DuckDBPyConnection, catalogue: Catalogue) -> bool:
-    recorded = _recorded_digests(connection)
-    return any(
-        recorded.get(qualified(t.name)) != catalogue.digest(t.name) for t in catalogue.stored
-    )
-
-
 def _drop_derived(connection: DuckDBPyConnection, keep: set[str]) -> None:
     """Drop what opprof itself built from the raw tables, and nothing else."""
     tables = table_names(connection)
@@ -139,7 +135,7 @@ def _drop_derived(connection: DuckDBPyConnection, keep: set[str]) -> None:
 
 def _record_versions(connection: DuckDBPyConnection, catalogue: Catalogue) -> None:
     versions = dict.fromkeys(catalogue.data, 1)
-    versions |= {t.name: t.version for t in (*catalogue.stored, *catalogue.views)}
+    versions |= {t.name: t.version for t in (*catalogue.tables, *catalogue.views)}
     rows = []
     for name, version in versions.items():
         schema, _, view = qualified(name).partition(".")

@@ -14,7 +14,7 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
 from opprof.etl.engine.quoting import identifier, literal
-from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
+from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME, layer_of
 from opprof.etl.errors import UsageError
 
 
@@ -103,7 +103,7 @@ def _ref(own: dict[str, Path], built_in: Collection[str], reads: set[str], name:
         return f"{SCHEMAS['user']}.{identifier(own[view].stem)}"
     if layer in ("", "v1") and view in built_in:
         return f"{SCHEMAS['v1']}.{view}"
-    if layer in SCHEMAS.keys() - {"user", "v1"}:
+    if layer_of(layer) in SCHEMAS.keys() - {"user", "v1"}:
         raise LookupError(f"{name!r} is internal and may change. Read the public views.")
     close = difflib.get_close_matches(view, [*own, *built_in])
     hint = f"Try {', '.join(close)}." if close else "`opprof views` lists them."

@@ -24,7 +24,7 @@ def create_views(connection: DuckDBPyConnection, catalogue: Catalogue) -> None:
         connection.execute(f"CREATE VIEW {qualified(template.name)} AS\n{template.sql()}")
     statements = [
         f"COMMENT ON {kind} {qualified(template.name)} IS {literal(template.comment)}"
-        for kind, templates in (("TABLE", catalogue.stored), ("VIEW", catalogue.views))
+        for kind, templates in (("TABLE", catalogue.tables), ("VIEW", catalogue.views))
         for template in templates
     ]
     columns = public_columns(connection)

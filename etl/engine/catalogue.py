@@ -3,119 +3,173 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
 import opprof.sql
 from opprof.etl.cache import CompiledTemplates
+from opprof.etl.engine.core import CoreTable, core_relations, is_declared
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.reference import reference_table
-from opprof.etl.engine.templates import Template, ref
-from opprof.etl.exports.trace_cut import TraceCut
+from opprof.etl.engine.templates import (
+    SCHEMAS,
+    Template,
+    layer_of,
+    qualified,
+    ref,
+    without_comments,
+)
+from opprof.etl.exports.options import ExportOptions
 
 ROOT = Path(opprof.sql.__file__).parent
+LAYERS = ("sources", "core", "derived", "rules", "v1", "export", "commands")
 
-_INNER_KINDS = {"pytorch": ("system",)}
 
-RowSource = Callable[[str], list[dict[str, Any]]]
+class TemplateError(Exception):
+    """A fault in opprof's own templates."""
 
 
 class Catalogue:
-    """The templates, rendered with an export's options. The database holds the defaults."""
-
-    def __init__(
-        self,
-        *,
-        format: str = "csv",
-        absolute_time: bool = False,
-        arrows: str = "host_to_device",
-        cut: TraceCut | None = None,
-    ) -> None:
+    def __init__(self, root: Path = ROOT) -> None:
         self._jinja = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(ROOT),
+            loader=jinja2.FileSystemLoader(root),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
             optimized=False,
+            cache_size=-1,
             bytecode_cache=CompiledTemplates(),
         )
-        options = {"format": format, "absolute_time": absolute_time, "arrows": arrows}
         self._jinja.globals.update(
-            ref=ref, table=reference_table, options={**options, "cut": cut or TraceCut()}
+            ref=ref, options=ExportOptions(), table=reference_table, headers=self.headers
         )
         self._jinja.filters.update(identifier=identifier, literal=literal)
-        self._paths = {
-            f"{layer}.{path.stem}": path.relative_to(ROOT)
-            for layer in ("model", "v1", "export")
-            for path in sorted((ROOT / layer).rglob("*.sql"))
-        }
+        self._root = root
+        self._paths = _templates_in(root)
+        self._headers: dict[str, Template] = {}
         self._rendered: dict[str, Template] = {}
         self._digests: dict[str, str] = {}
-        self.data = {f"data.{path.stem}": path for path in sorted((ROOT / "data").glob("*.csv"))}
+        self.data = {f"data.{path.stem}": path for path in sorted((root / "data").glob("*.csv"))}
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._paths
+    @property
+    def names(self) -> list[str]:
+        return list(self._paths)
 
     def __getitem__(self, name: str) -> Template:
+        """A template of the layers that a database holds, which take no options."""
         if name not in self._rendered:
-            self._rendered[name] = self.render(name, rows=lambda _: [])
+            declared = self._core.get(name) if layer_of(name) == "core" else None
+            self._rendered[name] = declared or self.render(name, {})
         return self._rendered[name]
 
-    def render(self, name: str, rows: RowSource) -> Template:
-        """`rows` lets a template whose columns depend on the capture query another for them."""
-        source = self._jinja.get_template(self._paths[name].as_posix())
-        return Template(name, source.render(rows=rows))
+    def render(self, name: str, options: Mapping[str, object]) -> Template:
+        return Template(name, self._jinja.get_template(self._path(name)).render(options))
+
+    def header(self, name: str) -> Template:
+        """A template that is not rendered, which is enough for its properties."""
+        if layer_of(name) == "core" and name in self._core:
+            return self._core[name]
+        return self._file(name)
+
+    def _file(self, name: str) -> Template:
+        if name not in self._headers:
+            self._headers[name] = Template(name, (self._root / self._path(name)).read_text("utf-8"))
+        return self._headers[name]
+
+    def headers(self, layer: str) -> list[Template]:
+        return [self._file(name) for name in self._paths if layer_of(name) == layer]
 
     def layer(self, layer: str) -> list[Template]:
-        return [self[name] for name in self._paths if name.startswith(f"{layer}.")]
+        return [self[name] for name in self._paths if layer_of(name) == layer]
 
     @cached_property
-    def in_build_order(self) -> list[Template]:
-        return self._ordered(self._paths)
-
-    @cached_property
-    def stored(self) -> list[Template]:
-        return [template for template in self.in_build_order if template.storage == "stored"]
-
-    def stored_for(self, kind: str) -> list[Template]:
-        """The stored models of one kind of capture: those in `model/<kind>/` for all it holds."""
-        folders = [("model", held) for held in kinds_within(kind)]
-        names = [name for name, path in self._paths.items() if path.parts[:2] in folders]
-        return [template for template in self._ordered(names) if template.storage == "stored"]
+    def tables(self) -> list[Template]:
+        """The core's tables and the stored steps, in build order."""
+        return [t for t in self._in_build_order if t.storage == "stored" and not t.into]
 
     @cached_property
     def views(self) -> list[Template]:
-        """The public and export views, and those that they read. The rest serve only the load."""
-        wanted = {name for name in self._paths if not name.startswith("model.")}
-        for template in reversed(self.in_build_order):
+        """Those of the core and of `v1`, and all that they read. The rest serve a load."""
+        wanted = {t.name for t in self._in_build_order if t.layer in ("core", "v1")}
+        for template in reversed(self._in_build_order):
             if template.name in wanted and template.storage == "view":
                 wanted.update(template.dependencies)
-        return [t for t in self.in_build_order if t.name in wanted and t.storage == "view"]
+        return [t for t in self._in_build_order if t.name in wanted and t.storage == "view"]
+
+    @cached_property
+    def skippable(self) -> list[Template]:
+        """The templates that may have to be replaced by an empty SELECT."""
+        templates = (t for t in self._in_build_order if t.storage != "stored")
+        return [t for t in templates if t.needs or t.into]
+
+    def steps(self, sources: Collection[str]) -> list[Template]:
+        """What adds rows to a table when a capture of these sources is loaded, in order."""
+
+        def is_foreign(name: str) -> bool:
+            return layer_of(name) == "sources" and self.header(name).source not in (None, *sources)
+
+        headers = [h for layer in ("sources", "derived") for h in self.headers(layer)]
+        own = [h for h in headers if h.storage == "stored" and not is_foreign(h.name)]
+        names = {h.name for h in own} - {name for h in own for name in h.replaces}
+        return [t for t in self._ordered(sorted(names), is_foreign) if t.name in names]
+
+    def table_of(self, step: Template) -> str:
+        """The table that a stored template adds its rows to."""
+        if not step.into:
+            return step.name
+        table = self[step.into]
+        return table.name if isinstance(table, CoreTable) else f"core.stored_{table.relation}"
 
     def digest(self, name: str) -> str:
         """Changes when the SQL of this relation, or of anything that it reads, changes."""
         if name not in self._digests:
-            if name in self:
-                parts = [self[name].text, *map(self.digest, self[name].dependencies)]
+            if layer_of(name) == "raw":
+                parts = [name]
+            elif name in self.data:
+                parts = [self.data[name].read_text("utf-8")]
             else:
-                parts = [self.data[name].read_text("utf-8") if name in self.data else name]
-            self._digests[name] = _digest(parts)
+                template = self[name]
+                parts = [without_comments(template.text), *map(self.digest, template.dependencies)]
+            self._digests[name] = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
         return self._digests[name]
 
-    def _ordered(self, names: Iterable[str]) -> list[Template]:
-        graph = {name: self[name].dependencies for name in names}
+    def _path(self, name: str) -> str:
+        if name not in self._paths:
+            raise TemplateError(f"There is no template {name}.")
+        return self._paths[name]
+
+    @cached_property
+    def _core(self) -> dict[str, Template]:
+        declared = {h.name: h for h in self.headers("core") if is_declared(h)}
+        fillers = [header for header in self.headers("sources") if header.into]
+        if stray := [filler for filler in fillers if filler.into not in declared]:
+            raise TemplateError(f"{stray[0].name} fills {stray[0].into}, which is not declared.")
+        return {
+            relation.name: relation
+            for name, table in declared.items()
+            for relation in core_relations(table, [f for f in fillers if f.into == name])
+        }
+
+    @cached_property
+    def _in_build_order(self) -> list[Template]:
+        return self._ordered([name for name in self._paths if layer_of(name) in SCHEMAS])
+
+    def _ordered(
+        self, names: Iterable[str], is_left_out: Callable[[str], bool] = lambda _: False
+    ) -> list[Template]:
+        """These templates and all that they read, each after its inputs."""
+        graph: dict[str, list[str]] = {}
+        pending = list(names)
+        for name in pending:
+            if name not in graph and layer_of(name) in LAYERS and not is_left_out(name):
+                graph[name] = self[name].dependencies
+                pending += graph[name]
         return [self[name] for name in TopologicalSorter(graph).static_order() if name in graph]
-
-
-def kinds_within(kind: str) -> tuple[str, ...]:
-    """The kinds whose models and reports a capture of this kind has."""
-    return (*_INNER_KINDS.get(kind, ()), kind)
 
 
 @cache
@@ -123,5 +177,18 @@ def default_catalogue() -> Catalogue:
     return Catalogue()
 
 
-def _digest(parts: Iterable[str]) -> str:
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+def _templates_in(root: Path) -> dict[str, str]:
+    """The path of each, by its name. No two may have one name, here or in a database."""
+    paths: dict[str, str] = {}
+    owners: dict[str, Path] = {}
+    for layer in LAYERS:
+        for file in sorted((root / layer).rglob("*.sql")):
+            path = file.relative_to(root)
+            if "macros" in path.parts:
+                continue
+            name = ".".join(path.with_suffix("").parts)
+            relation = qualified(name) if layer in SCHEMAS else name
+            if (other := owners.setdefault(relation.lower(), path)) != path:
+                raise TemplateError(f"{other} and {path} are both {relation}. Rename one.")
+            paths[name] = path.as_posix()
+    return paths

@@ -1,86 +1,134 @@
-"""Evaluating templates for one capture, at a cost that other captures do not change."""
+"""Turning a template into SQL that runs, by deciding what each `ref()` in it stands for."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.raw import table_names
-from opprof.etl.engine.catalogue import Catalogue
-from opprof.etl.engine.templates import Template, qualified
+from opprof.etl.engine.catalogue import LAYERS, Catalogue, default_catalogue
+from opprof.etl.engine.scopes import Scope, WholeDatabase
+from opprof.etl.engine.templates import SCHEMAS, Template, layer_of
+
+Row = dict[str, Any]
+
+EMPTY_SELECTS = "opprof_model.empty_selects"
+"""For each template that can be skipped, a SELECT with its columns and no rows."""
 
 
-class CaptureScope:
-    """Writes a template out in full, with the capture's filter on every table that it reads.
+class Evaluator:
+    """A ref is what the scope has; else nothing, a temporary table, or the template's own SQL."""
 
-    DuckDB does not push a filter through every window and ASOF join, so it is not left to do so.
-    Inside, `capture_id` is a one-byte constant, since it leads the key of every sort and join.
-    """
-
-    def __init__(self, connection: DuckDBPyConnection, catalogue: Catalogue, capture_id: int):
-        self._connection = connection
-        self._catalogue = catalogue
-        self._capture_id = capture_id
-        self._temporaries: set[str] = set()
-
-    def select(self, name: str) -> str:
-        """The SQL for this capture's rows of a template."""
-        return self._catalogue.render(name, self.rows).sql(self._relation)
-
-    def rows(self, name: str) -> list[dict[str, Any]]:
-        result = self._connection.execute(self.select(name))
-        columns = [column[0] for column in result.description or ()]
-        return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
-
-    def fill(
-        self, models: list[Template], on_step: Callable[[float], None] = lambda _: None
+    def __init__(
+        self,
+        connection: DuckDBPyConnection,
+        scope: Scope | None = None,
+        catalogue: Catalogue | None = None,
+        *,
+        skips: bool = True,
+        **options: object,
     ) -> None:
-        """Add this capture's rows to each stored model, which is created if it is not there."""
-        stored = [template.name for template in models]
-        existing = table_names(self._connection)
-        for done, name in enumerate(stored, 1):
-            table, query = qualified(name), self._catalogue[name].sql(self._relation)
-            fill = f"INSERT INTO {table}" if table in existing else f"CREATE TABLE {table} AS"
-            own = f"SELECT * REPLACE ({self._capture_id}::BIGINT AS capture_id)"
-            self._connection.execute(f"{fill} {own} FROM (\n{query}\n)")
-            self.drop_temporaries(keep=self._temporaries_read(stored[done:]))
-            on_step(done / len(stored))
+        """The templates of `export` and `commands` see `options`, and can ask for `rows(name)`."""
+        self.options = options
+        self._connection = connection
+        self._scope = scope or WholeDatabase()
+        self._catalogue = catalogue or default_catalogue()
+        self._skips = skips
+        self._temporaries: set[str] = set()
+        self._row_presence: dict[str, bool] = {}
 
-    def drop_temporaries(self, keep: set[str] | None = None) -> None:
-        for name in self._temporaries - (keep or set()):
+    def select(self, name: str, **options: object) -> str:
+        """A query for the rows of a template. Its temporary inputs are made now."""
+        if layer_of(name) in SCHEMAS:
+            return f"FROM {self._relation(name)}"
+        return self.sql(self._template(name, **options))
+
+    def rows(self, name: str, **options: object) -> list[Row]:
+        is_kept = self._catalogue.header(name).storage == "temporary"
+        query = f"FROM {self._relation(name)}" if is_kept else self.select(name, **options)
+        return fetch(self._connection, query)
+
+    def sql(self, template: Template) -> str:
+        """The template's own SELECT, even if the database has its rows."""
+        return template.sql(self._relation)
+
+    def is_skipped(self, name: str) -> bool:
+        """Whether its header shows that it has no rows here."""
+        if not self._skips:
+            return False
+        needs = self._catalogue.header(name).needs
+        return self._is_foreign(name) or not all(any(map(self._may_have_rows, n)) for n in needs)
+
+    def note_rows(self, table: str, row_count: int) -> None:
+        """Spares asking the database, once all that fills a table has run."""
+        self._row_presence[table] = self._row_presence.get(table, False) or row_count > 0
+
+    def drop_temporaries(self, unless_read_by: Iterable[Template] = ()) -> None:
+        for name in self._temporaries - self._inputs(unless_read_by):
             self._connection.execute(f"DROP TABLE {_temporary(name)}")
             self._temporaries.remove(name)
 
     def _relation(self, name: str) -> str:
-        if name in self._catalogue.data:
-            return qualified(name)
-        if name not in self._catalogue or self._catalogue[name].storage == "stored":
-            return (
-                f"(SELECT * REPLACE (0::TINYINT AS capture_id) FROM {qualified(name)} AS every "
-                f"WHERE every.capture_id = {self._capture_id})"
-            )
+        if given := self._scope.relation(name, self._catalogue):
+            return given
         if name in self._temporaries:
             return _temporary(name)
-        query = self._catalogue[name].sql(self._relation)
-        if self._catalogue[name].storage == "view":
-            return f"(\n{query}\n)"
-        self._connection.execute(f"CREATE TEMP TABLE {_temporary(name)} AS\n{query}")
+        if layer_of(name) in SCHEMAS and self.is_skipped(name) and name in self._empty_selects:
+            return f"({self._empty_selects[name]})"
+        template = self._template(name)
+        if template.storage != "temporary":
+            return f"(\n{self.sql(template)}\n)"
+        create = f"CREATE OR REPLACE TEMP TABLE {_temporary(name)} AS\n{self.sql(template)}"
+        self.note_rows(name, self._connection.execute(create).fetchall()[0][0])
         self._temporaries.add(name)
         return _temporary(name)
 
-    def _temporaries_read(self, names: list[str]) -> set[str]:
-        """Of the temporary tables that exist now, those that evaluating `names` would read."""
+    def _template(self, name: str, **options: object) -> Template:
+        if layer_of(name) in SCHEMAS and not (self.options and name.startswith("derived.trace")):
+            return self._catalogue[name]
+        return self._catalogue.render(name, {**self.options, **options, "rows": self.rows})
+
+    def _may_have_rows(self, name: str) -> bool:
+        """A view is not run to find out."""
+        if name not in self._row_presence:
+            if table := self._scope.relation(name, self._catalogue):
+                first = self._connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
+                self.note_rows(name, len(first))
+            elif self.is_skipped(name):
+                self.note_rows(name, 0)
+            elif self._catalogue.header(name).storage == "temporary":
+                self._relation(name)
+            else:
+                return True
+        return self._row_presence[name]
+
+    def _inputs(self, templates: Iterable[Template]) -> set[str]:
+        """All that evaluating them would read, as far as the tables that exist now."""
         seen: set[str] = set()
-        pending = list(names)
-        while pending:
-            for dependency in set(self._catalogue[pending.pop()].dependencies) - seen:
-                seen.add(dependency)
-                is_evaluated = dependency in self._catalogue and dependency not in self._temporaries
-                if is_evaluated and self._catalogue[dependency].storage != "stored":
-                    pending.append(dependency)
-        return seen & self._temporaries
+        pending = list(templates)
+        while pending and self._temporaries:
+            for name in set(pending.pop().dependencies) - seen:
+                seen.add(name)
+                is_table = name in self._temporaries or self._scope.relation(name, self._catalogue)
+                if layer_of(name) in LAYERS and not is_table and not self._is_foreign(name):
+                    pending.append(self._catalogue[name])
+        return seen
+
+    def _is_foreign(self, name: str) -> bool:
+        source = self._catalogue.header(name).source
+        return source is not None and self._scope.lacks(source)
+
+    @cached_property
+    def _empty_selects(self) -> dict[str, str]:
+        return dict(self._connection.execute(f"FROM {EMPTY_SELECTS}").fetchall())
+
+
+def fetch(connection: DuckDBPyConnection, query: str) -> list[Row]:
+    result = connection.execute(query)
+    columns = [column[0] for column in result.description or ()]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
 def _temporary(name: str) -> str:

@@ -13,35 +13,56 @@ from opprof.etl.engine.notes import column_notes
 SCHEMAS = {
     "raw": "opprof_raw",
     "data": "opprof_model",
-    "model": "opprof_model",
+    "sources": "opprof_model",
+    "core": "opprof_core",
+    "derived": "opprof_model",
+    "rules": "opprof_model",
     "v1": "opprof_v1",
-    "export": "opprof_export",
     "user": "opprof_user",
 }
-"""The schema of each layer. A layer reads only itself and those before it."""
+"""The schema of each layer that a database holds. `export` and `commands` run when asked for."""
 
 VIEW_NAME = re.compile(r"\w{1,100}")
 """A view's name is also that of its exported file."""
 
 _REFERENCE = re.compile(r"⟨([\w.]+)⟩")
-_PROPERTY = re.compile(r"(Grain|Key|Scope|Storage|Version): *(.+?)\.?")
+_DESCRIPTIVE = "Grain|Key|Scope"
+_EFFECTIVE = "Storage|Version|Into|Replaces|Needs|Requires"
+_PROPERTY = re.compile(rf"({_DESCRIPTIVE}|{_EFFECTIVE}): *(.+?)\.?")
+_COMMENT = re.compile(rf"^ *--(?! (?:{_EFFECTIVE}):).*|\{{#(?s:.*?)#\}}", re.MULTILINE)
 
 
 def ref(name: str) -> str:
-    """Jinja's `ref('layer.name')`. It leaves a mark, which `Template.sql` replaces."""
+    """Jinja's `ref('layer.folder.name')`. It leaves a mark, which `Template.sql` replaces."""
     return f"⟨{name}⟩"
+
+
+def layer_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def relation_of(name: str) -> str:
+    """Its name in its schema. The folders of `v1` only sort its files."""
+    layer, _, rest = name.partition(".")
+    if layer == "v1":
+        return rest.rpartition(".")[2]
+    return name.replace(".", "_") if layer in ("sources", "derived", "rules") else rest
 
 
 def qualified(name: str) -> str:
     """With the schema and never the catalog, so that a view binds under ATTACH."""
-    layer, _, relation = name.partition(".")
-    return f"{SCHEMAS[layer]}.{relation}"
+    return f"{SCHEMAS[layer_of(name)]}.{relation_of(name)}"
+
+
+def without_comments(text: str) -> str:
+    """What decides a template's rows. A comment has lines of its own."""
+    return "\n".join(filter(None, map(str.strip, _COMMENT.sub("", text).splitlines())))
 
 
 @dataclass(frozen=True)
 class Template:
     name: str
-    """`layer.name`, as `ref()` takes it."""
+    """Its path with dots, as `ref()` takes it."""
     text: str
     """The rendered SELECT, with its references still marked."""
 
@@ -50,15 +71,22 @@ class Template:
 
     @property
     def layer(self) -> str:
-        return self.name.partition(".")[0]
+        return layer_of(self.name)
 
     @property
     def relation(self) -> str:
-        return self.name.partition(".")[2]
+        return relation_of(self.name)
+
+    @property
+    def source(self) -> str | None:
+        """The source whose folder it is in."""
+        layer, *folders, _ = self.name.split(".")
+        return folders[0] if layer == "sources" and folders else None
 
     @cached_property
     def dependencies(self) -> list[str]:
-        return sorted(set(_REFERENCE.findall(self.text)))
+        needed = (name for alternatives in self.needs for name in alternatives)
+        return sorted({*_REFERENCE.findall(self.text), *needed})
 
     @property
     def description(self) -> str:
@@ -66,26 +94,45 @@ class Template:
 
     @property
     def grain(self) -> str:
-        return self._properties.get("Grain", "")
+        return self._property("Grain")
 
     @property
     def key(self) -> tuple[str, ...]:
-        columns = self._properties.get("Key", "none")
-        return () if columns == "none" else tuple(name.strip() for name in columns.split(","))
+        return tuple(name for name in self._list("Key") if name != "none")
 
     @property
     def scope(self) -> str:
         """`capture` if a row depends on one capture alone, else `run`."""
-        return self._properties.get("Scope", "capture")
+        return self._property("Scope") or "capture"
 
     @property
     def storage(self) -> str:
-        """`view`; `stored`, a table filled at load; or `temporary`, held while loading."""
-        return self._properties.get("Storage", "view")
+        """`view`; `stored`, which a load adds to a table; or `temporary`, held while needed."""
+        return self._property("Storage") or ("stored" if self.into else "view")
+
+    @property
+    def into(self) -> str:
+        """The core table that it fills, if any."""
+        return self._property("Into")
+
+    @property
+    def replaces(self) -> list[str]:
+        """The SELECTs of contained sources that it fills that table in place of."""
+        return self._list("Replaces")
+
+    @cached_property
+    def needs(self) -> list[list[str]]:
+        """It has no rows if all the relations of any of these lists are empty."""
+        return [need.split(" or ") for need in self._list("Needs")]
+
+    @property
+    def requires(self) -> list[str]:
+        """The capabilities without which a rule is not checked."""
+        return self._list("Requires")
 
     @property
     def version(self) -> int:
-        number = self._properties.get("Version", "")
+        number = self._property("Version")
         return int(number) if number.isdecimal() else 1
 
     @property
@@ -98,11 +145,21 @@ class Template:
     def notes(self) -> dict[str, str]:
         return column_notes(self.text)
 
+    def _property(self, name: str) -> str:
+        return self._properties.get(name, [""])[-1]
+
+    def _list(self, name: str) -> list[str]:
+        """A long list goes on under the same name."""
+        return [item.strip() for line in self._properties.get(name, []) for item in line.split(",")]
+
     @cached_property
     def _header(self) -> list[str]:
         lines = takewhile(lambda line: line.startswith("--"), self.text.lstrip().splitlines())
         return [line.lstrip("-").strip() for line in lines]
 
     @cached_property
-    def _properties(self) -> dict[str, str]:
-        return {found[1]: found[2] for line in self._header if (found := _PROPERTY.fullmatch(line))}
+    def _properties(self) -> dict[str, list[str]]:
+        properties: dict[str, list[str]] = {}
+        for found in filter(None, map(_PROPERTY.fullmatch, self._header)):
+            properties.setdefault(found[1], []).append(found[2])
+        return properties

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Lead:
-    """A row of `export.clock_leads`."""
+    """A row of `export.cluster.clock_leads`."""
 
     capture_id: int
     first_capture_id: int

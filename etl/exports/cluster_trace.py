@@ -6,7 +6,7 @@ import gzip
 import json
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
@@ -15,12 +15,12 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.engine.catalogue import Catalogue
-from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.quoting import literal
-from opprof.etl.engine.templates import qualified
+from opprof.etl.engine.scopes import Captures
 from opprof.etl.exports.alignment import Lead, Shift, shifts
 from opprof.etl.exports.empty_trace import why_nothing_is_left
+from opprof.etl.exports.options import ExportOptions
 from opprof.etl.exports.reports import LINES
 from opprof.etl.exports.trace_cut import Ranges, TraceCut, is_within
 from opprof.etl.progress import Progress
@@ -31,9 +31,10 @@ _MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class _Member:
-    """A row of `export.cluster_members`."""
+    """A row of `export.cluster.members`."""
 
     capture_id: int
+    sources: list[str]
     run: str
     file_stem: str
     position: int
@@ -59,19 +60,17 @@ class _Member:
 @dataclass(frozen=True)
 class ClusterTraces:
     connection: DuckDBPyConnection
-    catalogue_for: Callable[[TraceCut], Catalogue]
-    cut: TraceCut
+    options: ExportOptions
     ranks: Ranges
     align_clocks: bool
-    absolute_time: bool
     gzip: bool
     warnings: list[str] = field(default_factory=list)
 
     def drafts(self, draft: Path, progress: Progress) -> Iterator[tuple[str, int]]:
         """Write each run's trace to `draft`, and yield its file's name and its number of events."""
-        members = [_Member(*row) for row in self._rows("export.cluster_members")]
+        members = [_Member(*row) for row in self._rows("export.cluster.members")]
         self._warn_of_absent_ranks(members)
-        leads = self._rows("export.clock_leads") if self.align_clocks else []
+        leads = self._rows("export.cluster.clock_leads") if self.align_clocks else []
         moves = shifts([member.capture_id for member in members], (Lead(*row) for row in leads))
         for _, of_run in groupby(members, lambda member: member.run):
             run = list(of_run)
@@ -91,13 +90,7 @@ class ClusterTraces:
 
     def _rows(self, template: str) -> list[tuple[Any, ...]]:
         """Those of the whole database."""
-        catalogue = self.catalogue_for(self.cut)
-
-        def relation(name: str) -> str:
-            is_installed = name not in catalogue or catalogue[name].storage != "temporary"
-            return qualified(name) if is_installed else f"(\n{catalogue[name].sql(relation)}\n)"
-
-        return self.connection.execute(catalogue[template].sql(relation)).fetchall()
+        return self.connection.execute(Evaluator(self.connection).select(template)).fetchall()
 
     def _write(
         self, run: list[_Member], moves: dict[int, Shift], draft: Path, progress: Progress
@@ -115,15 +108,20 @@ class ClusterTraces:
                 progress(f"Writing {member.title} of {member.run}", done / len(chosen))
                 shift_ns = moves[member.capture_id].ns
                 cut = self._cut_for(member, origin_ns - shift_ns - member.start_ns)
-                scope = CaptureScope(self.connection, self.catalogue_for(cut), member.capture_id)
-                if why := cut and why_nothing_is_left(scope, cut):
+                capture = Captures([member.capture_id], member.sources)
+                evaluator = Evaluator(
+                    self.connection, capture, options=replace(self.options, cut=cut)
+                )
+                if why := cut and why_nothing_is_left(evaluator, cut):
                     left_out[why].append(member)
                 else:
-                    event_count += self._copy(scope, member, len(run), shift_ns, origin_ns, part)
+                    event_count += self._copy(
+                        evaluator, member, len(run), shift_ns, origin_ns, part
+                    )
                     with part.open("rb") as events:
                         shutil.copyfileobj(events, file)
-                scope.drop_temporaries()
-            file.write(_origin_event(0 if self.absolute_time else origin_ns) + b"\n]\n")
+                evaluator.drop_temporaries()
+            file.write(_origin_event(0 if self.options.absolute_time else origin_ns) + b"\n]\n")
         for why, members in left_out.items():
             self.warnings.append(f"The trace of {run[0].run} lacks {_listed(members)}: {why}.")
         if self.align_clocks:
@@ -137,7 +135,7 @@ class ClusterTraces:
 
     def _cut_for(self, member: _Member, origin_offset_ns: int) -> TraceCut:
         """A capture's window counts from its own start, and the run's from the trace's origin."""
-        cut = self.cut
+        cut = self.options.cut
         if cut.window:
             start, end = (None if ns is None else ns + origin_offset_ns for ns in cut.window)
             cut = replace(cut, window=(start, end))
@@ -148,7 +146,7 @@ class ClusterTraces:
 
     def _copy(
         self,
-        scope: CaptureScope,
+        evaluator: Evaluator,
         member: _Member,
         capture_count: int,
         shift_ns: int,
@@ -163,7 +161,7 @@ class ClusterTraces:
             "shift_ns": shift_ns,
             "origin_ns": origin_ns,
         }
-        query, options = scope.select("export.cluster_events"), f"{LINES}, NEW_LINE ',\n'"
+        query, options = evaluator.select("export.cluster.events"), f"{LINES}, NEW_LINE ',\n'"
         copy = f"COPY (\n{query}\n) TO {literal(part)} ({options})"
         return int(self.connection.execute(copy, parameters).fetchall()[0][0])
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import get_args
 
@@ -15,14 +14,15 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import reading_up_to_date
-from opprof.etl.engine.catalogue import Catalogue, kinds_within
-from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.quoting import literal
+from opprof.etl.engine.scopes import Captures
 from opprof.etl.errors import ExportError, UsageError
 from opprof.etl.exports.cluster_trace import ClusterTraces
 from opprof.etl.exports.destination import require_no_capture, require_outside_captures
 from opprof.etl.exports.empty_trace import why_nothing_is_left
-from opprof.etl.exports.reports import CLUSTER_TRACE, SQLITE, Arrows, Format, Report, Trace
+from opprof.etl.exports.options import Arrows, ExportOptions, Format
+from opprof.etl.exports.reports import CLUSTER_TRACE, SQLITE, Report, Trace
 from opprof.etl.exports.selection import Selection
 from opprof.etl.exports.sqlite_file import write_sqlite
 from opprof.etl.exports.trace_cut import Numbers, TraceCut, parse_ranges
@@ -81,12 +81,7 @@ def export(
     _require_one_of("arrows", arrows, get_args(Arrows))
     cut = TraceCut.of(window, steps, devices, lanes)
     rank_ranges = parse_ranges("--ranks", ranks)
-
-    @lru_cache(maxsize=4)
-    def catalogue_for(cut: TraceCut) -> Catalogue:
-        return Catalogue(format=format, absolute_time=absolute_time, arrows=arrows, cut=cut)
-
-    catalogue = catalogue_for(cut)
+    options = ExportOptions(format, absolute_time, arrows, cut)
     result = ExportResult(Path(output), [], [])
     with reading_up_to_date(db, Limits.of(memory_limit, threads)) as connection:
         chosen = Selection.of(only, connection)
@@ -97,14 +92,12 @@ def export(
                 "--window, --steps, --devices, --lanes and --gzip apply only to traces, and --only "
                 "names none. To filter a view, use `opprof sql`."
             )
-        clusters = ClusterTraces(
-            connection, catalogue_for, cut, rank_ranges, align_clocks, absolute_time, gzip
-        )
+        clusters = ClusterTraces(connection, options, rank_ranges, align_clocks, gzip)
         try:
             require_outside_captures(result.output)
             result.output.mkdir(parents=True, exist_ok=True)
             with scratch_in(result.output) as scratch:
-                exporter = _Exporter(connection, catalogue, format, cut, gzip, scratch, result)
+                exporter = _Exporter(connection, options, gzip, scratch, result)
                 connection.execute(f"SET temp_directory = {literal(exporter.scratch / 'spill')}")
                 exporter.write_reports(chosen.reports, progress)
                 if chosen.has_cluster_trace:
@@ -123,9 +116,7 @@ def export(
 @dataclass(frozen=True)
 class _Exporter:
     connection: DuckDBPyConnection
-    catalogue: Catalogue
-    format: Format
-    cut: TraceCut
+    options: ExportOptions
     gzip: bool
     scratch: Path
     """On the same disk as the output, so that a finished file can be moved into place."""
@@ -134,19 +125,19 @@ class _Exporter:
     def write_reports(self, reports: list[Report], progress: Progress) -> None:
         if not reports:
             return
-        places = self.connection.sql(
-            "SELECT capture_id, kind, folder, stamp FROM opprof_export.folders ORDER BY folder"
-        ).fetchall()
+        places = self.connection.sql(Evaluator(self.connection).select("export.folders")).fetchall()
         for _, _, folder, _ in places:
             require_no_capture(self.result.output / folder)
-        for index, (capture_id, kind, folder, stamp) in enumerate(places):
-            scope = CaptureScope(self.connection, self.catalogue, capture_id)
-            own = [report for report in reports if report.kind in kinds_within(kind)]
+        for index, (capture_id, sources, folder, stamp) in enumerate(places):
+            evaluator = Evaluator(
+                self.connection, Captures([capture_id], sources), options=self.options
+            )
+            own = [report for report in reports if report.source in sources]
             for done, report in enumerate(own):
                 step = part_of(progress, index, len(places))
                 step(f"Writing {report.name} of {folder}", done / len(own))
-                self._write(scope, report, capture_id, self.result.output / folder, stamp)
-            scope.drop_temporaries()
+                self._write(evaluator, report, capture_id, self.result.output / folder, stamp)
+            evaluator.drop_temporaries()
 
     def write_cluster_traces(self, clusters: ClusterTraces, progress: Progress) -> None:
         for name, event_count in clusters.drafts(self._draft, progress):
@@ -159,33 +150,43 @@ class _Exporter:
         self.connection.execute("RESET disabled_optimizers")
         for done, (name, view) in enumerate(views.items()):
             progress(f"Writing {name}", done / len(views))
-            row_count = write_view(self.connection, view, self.format, self._draft)
-            path = self.result.output / f"{name}.{self.format}"
+            row_count = write_view(self.connection, view, self.options.format, self._draft)
+            path = self.result.output / f"{name}.{self.options.format}"
             self._keep(ExportedFile(None, name, path, row_count))
 
     def _write(
-        self, scope: CaptureScope, report: Report, capture_id: int, folder: Path, stamp: str
+        self, evaluator: Evaluator, report: Report, capture_id: int, folder: Path, stamp: str
     ) -> None:
         if report is SQLITE:
-            self._write_sqlite(scope, capture_id, folder / report.file_name(stamp, self.format))
+            self._write_sqlite(
+                evaluator, capture_id, folder / report.file_name(stamp, self.options.format)
+            )
+            return
+        if evaluator.is_skipped(report.template):
             return
         is_trace = isinstance(report, Trace)
-        if is_trace and self.cut and (why := why_nothing_is_left(scope, self.cut)):
+        if (
+            is_trace
+            and self.options.cut
+            and (why := why_nothing_is_left(evaluator, self.options.cut))
+        ):
             self.result.warnings.append(f"{folder.name} gets no trace: {why}.")
             return
         is_zipped = is_trace and self.gzip
-        for launch, row_count in self._drafts(scope.select(report.template), report, is_zipped):
-            path = folder / (report.file_name(stamp, self.format, launch) + ".gz" * is_zipped)
+        for launch, row_count in self._drafts(evaluator.select(report.template), report, is_zipped):
+            path = folder / (
+                report.file_name(stamp, self.options.format, launch) + ".gz" * is_zipped
+            )
             self._keep(ExportedFile(capture_id, report.name, path, row_count))
             if is_trace:
                 self._warn_if_too_large(self.result.files[-1], "--devices")
 
-    def _write_sqlite(self, scope: CaptureScope, capture_id: int, path: Path) -> None:
+    def _write_sqlite(self, evaluator: Evaluator, capture_id: int, path: Path) -> None:
         # An empty report leaves its draft, which SQLite would open.
         self._draft.unlink(missing_ok=True)
-        row_count = write_sqlite(self.connection, scope, self._draft)
+        row_count = write_sqlite(self.connection, evaluator, self._draft)
         self._keep(ExportedFile(capture_id, SQLITE.name, path, row_count))
-        for file in scope.rows("export.sqlite_device_files"):
+        for file in evaluator.rows("export.vendor.msprof.sqlite.device_files"):
             self._draft.write_bytes(file["text"].encode())
             self._keep(ExportedFile(capture_id, SQLITE.name, path.parent / file["path"], 1))
 
@@ -207,13 +208,13 @@ class _Exporter:
 
     def _drafts(self, query: str, report: Report, is_zipped: bool) -> Iterator[tuple[str, int]]:
         """Write each of the report's files to `_draft`, and yield its launch and its row count."""
-        if report.is_per_launch(self.format):
+        if report.is_per_launch(self.options.format):
             files = self.connection.execute(f"SELECT path, text, row_count FROM (\n{query}\n)")
             while file := files.fetchone():
                 self._draft.write_bytes(file[1].encode())
                 yield file[0], file[2]
             return
-        options = report.copy_options(self.format) + ", COMPRESSION gzip" * is_zipped
+        options = report.copy_options(self.options.format) + ", COMPRESSION gzip" * is_zipped
         copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({options})"
         if row_count := self.connection.execute(copy).fetchall()[0][0]:
             yield ".", row_count

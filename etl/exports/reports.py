@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
-Format = Literal["csv", "json", "parquet"]
-Arrows = Literal["host_to_device", "acl_to_npu"]
+from opprof.etl.exports.options import Format
 
 _TABLE_OPTIONS = {
     "csv": "FORMAT csv, HEADER true, NULLSTR 'N/A'",
@@ -22,14 +21,14 @@ _PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
 class Report:
     """A table of a system capture, in the chosen format."""
 
-    kind: ClassVar[str] = "system"
+    source: ClassVar[str] = "msprof"
     name: str
     view: str | None = None
     """The template, if it has another name."""
 
     @property
     def template(self) -> str:
-        return f"export.{self.view or self.name}"
+        return f"export.vendor.{self.source}.{self.view or self.name}"
 
     def is_per_launch(self, format: Format) -> bool:
         """If so, the template gives the `path`, `text` and `row_count` of each launch's file."""
@@ -60,7 +59,7 @@ class StepTrace(Report):
 
 
 class SqliteFile(Report):
-    """Many tables, each from a template in `export/sqlite/`."""
+    """Many tables, each from a template in `export/vendor/msprof/sqlite/`."""
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"msprof_{stamp}.db"
@@ -70,7 +69,7 @@ class SqliteFile(Report):
 class PyTorchReport(Report):
     """A table of a PyTorch capture. Its name is `pytorch/` and that of its file."""
 
-    kind = "pytorch"
+    source = "torch_npu"
     unknown: str = ""
     """How its CSV spells NULL."""
 
@@ -83,7 +82,7 @@ class PyTorchReport(Report):
 
 
 class PyTorchTrace(Trace):
-    kind = "pytorch"
+    source = "torch_npu"
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"{_PYTORCH_FOLDER}/trace_view.json"
@@ -92,7 +91,7 @@ class PyTorchTrace(Trace):
 class LaunchReport(Report):
     """A table of an operator capture: a CSV for each launch, or one file of another format."""
 
-    kind = "operator"
+    source = "msprof_op"
 
     def is_per_launch(self, format: Format) -> bool:
         return format == "csv"
@@ -102,7 +101,7 @@ class LaunchReport(Report):
 
 
 class LaunchTrace(Report):
-    kind = "operator"
+    source = "msprof_op"
 
     def is_per_launch(self, format: Format) -> bool:
         return True
@@ -132,8 +131,8 @@ REPORTS = (
     PyTorchReport("pytorch/kernel_details", "kernel_details", unknown="N/A"),
     PyTorchReport("pytorch/operator_details", "operator_details"),
     PyTorchReport("pytorch/step_trace_time", "step_trace_time"),
-    PyTorchReport("pytorch/operator_memory", "torch_operator_memory"),
-    PyTorchReport("pytorch/memory_record", "torch_memory_record"),
+    PyTorchReport("pytorch/operator_memory", "operator_memory"),
+    PyTorchReport("pytorch/memory_record", "memory_record"),
     PyTorchTrace("pytorch/trace_view", "trace_view"),
     LaunchReport("OpBasicInfo", "op_basic_info"),
     LaunchReport("PipeUtilization", "pipe_utilization"),

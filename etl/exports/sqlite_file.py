@@ -11,14 +11,14 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.catalogue import ROOT
-from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.engine.evaluator import Evaluator
 
 _STRINGS = "STRING_IDS"
 _MOST_PARAMETERS = 999
 """What every build of SQLite binds in one statement."""
 
 
-def write_sqlite(connection: DuckDBPyConnection, scope: CaptureScope, path: Path) -> int:
+def write_sqlite(connection: DuckDBPyConnection, evaluator: Evaluator, path: Path) -> int:
     """Write one capture to a new file, and return its number of rows."""
     string_ids: dict[str, int] = defaultdict(count().__next__)
     with closing(sqlite3.connect(path)) as file:
@@ -27,11 +27,13 @@ def write_sqlite(connection: DuckDBPyConnection, scope: CaptureScope, path: Path
         file.executescript((ROOT / "schemas/msprof.sql").read_text("utf-8"))
         tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name <> ?"
         for (table,) in file.execute(tables, [_STRINGS]).fetchall():
-            rows = connection.execute(scope.select(f"export.sqlite_{table.lower()}"))
+            rows = connection.execute(
+                evaluator.select(f"export.vendor.msprof.sqlite.{table.lower()}")
+            )
             if not _fill(file, table, rows, string_ids):
                 # Readers take a table that is there as a sign that its data was collected.
                 file.execute(f"DROP TABLE {table}")
-        for enum in scope.rows("export.sqlite_enums"):
+        for enum in evaluator.rows("export.vendor.msprof.sqlite.enums"):
             file.execute(f"CREATE TABLE {enum['table_name']} (id INTEGER PRIMARY KEY, name TEXT)")
             file.executemany(f"INSERT INTO {enum['table_name']} VALUES (?, ?)", enum["entries"])
         file.executemany(f"INSERT INTO {_STRINGS} (value, id) VALUES (?, ?)", string_ids.items())

@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.quoting import identifier, literal
-from opprof.etl.exports.reports import Format
+from opprof.etl.exports.options import Format
 
 _OPTIONS = {
     "csv": "FORMAT csv, HEADER true",

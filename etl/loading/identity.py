@@ -96,7 +96,10 @@ def _recorded(connection: DuckDBPyConnection, capture_id: int) -> dict[str, int]
     tables = {name.removeprefix("opprof_raw.") for name in raw.capture_tables(connection)}
     records = sorted(name for name in tables - set(_NOT_RECORDED) if "." not in name)
     counted = {name: f"opprof_raw.{name}" for name in records}
-    counted |= {"hash_dic": "opprof_model.strings", "type_info_dic": "opprof_model.type_names"}
+    counted |= {
+        "hash_dic": "opprof_model.sources_msprof_metadata_strings",
+        "type_info_dic": "opprof_model.sources_msprof_metadata_type_names",
+    }
     query = "SELECT count(COLUMNS(*)) FROM {} WHERE capture_id = {}"
     return {
         name: sum(connection.sql(query.format(table, capture_id)).fetchall()[0])

@@ -13,11 +13,11 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
 from opprof.etl.database.connection import attach_to_read, reading
+from opprof.etl.database.filling import correlate
 from opprof.etl.database.limits import Limits
 from opprof.etl.errors import DatabaseError
 from opprof.etl.loading.options import LoadOptions
-from opprof.etl.loading.storing import correlate, register
-from opprof.etl.progress import no_progress
+from opprof.etl.loading.storing import register
 from opprof.etl.sources.capture import SourceFile
 
 _SOURCE = "opprof merged"
@@ -57,7 +57,7 @@ class StoredCapture:
                     f"WHERE capture_id = {capture_id}"
                 )
         if self._has_other_steps:
-            correlate(connection, capture_id, self.kind, no_progress)
+            correlate(connection, [capture_id])
 
 
 @contextmanager

@@ -7,9 +7,9 @@ from itertools import combinations
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.queries import fetch, template
 from opprof.etl.analysis.summarising import jobs_of
 from opprof.etl.analysis.wording import job_name
+from opprof.etl.engine.evaluator import Evaluator
 
 
 def run_warnings(connection: DuckDBPyConnection, runs: list[str], are_named: bool) -> Iterator[str]:
@@ -17,7 +17,7 @@ def run_warnings(connection: DuckDBPyConnection, runs: list[str], are_named: boo
     count = connection.sql("SELECT count(*) FROM opprof_raw.captures").fetchall()[0][0]
     if not runs or count < 2:
         return
-    contents = fetch(connection, template("load.runs", runs=runs).sql())
+    contents = Evaluator(connection).rows("commands.load.runs", runs=runs)
     pairs = combinations([row for row in contents if row["ranks"] and not are_named], 2)
     if apart := next(((a, b) for a, b in pairs if set(a["ranks"]).isdisjoint(b["ranks"])), None):
         yield (

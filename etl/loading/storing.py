@@ -13,8 +13,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
-from opprof.etl.engine.catalogue import default_catalogue
-from opprof.etl.engine.evaluator import CaptureScope
+from opprof.etl.database.filling import correlate
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.progress import Progress
@@ -50,6 +49,7 @@ def store(
         "capture_id": capture_id,
         "load_number": load_number,
         "kind": capture.kind,
+        "sources": capture.sources,
         "name": name,
         "run": options.run_of(place),
         "path": place.as_given(place.root),
@@ -62,10 +62,7 @@ def store(
     register(connection, row)
     _decode(connection, capture, lambda _, share: progress(f"Decoding {name}", share / 2))
     correlate(
-        connection,
-        capture_id,
-        capture.kind,
-        lambda _, share: progress(f"Correlating {name}", (1 + share) / 2),
+        connection, [capture_id], lambda share: progress(f"Correlating {name}", (1 + share) / 2)
     )
 
 
@@ -76,14 +73,6 @@ def register(connection: DuckDBPyConnection, row: dict[str, Any]) -> None:
     raw.insert_rows(connection, "captures", [{**row, "options": as_text}])
     labels = [{**owner, "key": key, "value": value} for key, value in options["labels"].items()]
     raw.insert_rows(connection, "labels", labels)
-
-
-def correlate(
-    connection: DuckDBPyConnection, capture_id: int, kind: str, progress: Progress
-) -> None:
-    catalogue = default_catalogue()
-    scope = CaptureScope(connection, catalogue, capture_id)
-    scope.fill(catalogue.stored_for(kind), lambda share: progress("", share))
 
 
 def _decode(connection: DuckDBPyConnection, capture: Capture, progress: Progress) -> None:

@@ -98,6 +98,7 @@ class Recording(Protocol):
 
 class Capture(Recording, Protocol):
     kind: str
+    sources: list[str]
     options: dict[str, object]
     """Those of `load` that only this kind of capture takes."""
 

@@ -12,7 +12,7 @@ WITH
 
 SELECT
   capture_id,
-  kind,
+  sources,
   -- The folder under the output folder.
   CASE
     WHEN row_number() OVER (PARTITION BY lower(safe_name) ORDER BY load_number) = 1 THEN safe_name
@@ -26,4 +26,5 @@ SELECT
     rpad(regexp_extract(name, '^OPPROF_(\d{14})', 1), 17, '0')
   ) AS stamp
 FROM named
-LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+ORDER BY folder

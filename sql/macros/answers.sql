@@ -28,9 +28,9 @@
 {% macro owners() -%}
 (
   SELECT capture.run, capture_id, device_key, device_id, rank, host.start_ns AS origin_ns
-  FROM {{ ref('v1.devices') }} AS device
+  FROM {{ ref('v1.capture.devices') }} AS device
   JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
-  JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+  JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 )
 {%- endmacro %}
 
@@ -84,7 +84,7 @@ format('{:,} ', ({{ count }})::BIGINT)
     || CASE {{ count }} WHEN 1 THEN '{{ noun }}' ELSE '{{ plural or noun ~ 's' }}' END
 {%- endmacro %}
 
-{# What a launch to an idle device takes at this time, by a row of model.clock_lags. #}
+{# What a launch to an idle device takes at this time, by a row of derived.timeline.clock_lags. #}
 {% macro lag_ns(lags, at_ns) -%}
 ({{ lags }}.first_lag_ns + ({{ lags }}.drift_ratio * ({{ at_ns }} - {{ lags }}.origin_ns))::BIGINT)
 {%- endmacro %}

@@ -23,7 +23,7 @@
   {{ row }}.device_id
 {%- endmacro %}
 
-{# The columns that lead each view of an operator capture. `launch` is a row of model.launches. #}
+{# The columns that lead each view of an operator capture. `launch` is a row of sources.msprof_op.launches.launches. #}
 {% macro operator_launch(launch) -%}
 {{ capture_id(launch) }},
   -- The launch; joins `launches`.

@@ -1,7 +1,7 @@
 {# Trace events, as columns and as JSON. Each macro gives one branch of a UNION ALL, and the query
-   must have the rows of model.trace_origins as `origins`. #}
+   must have the rows of derived.trace.origins as `origins`. #}
 {% import 'macros/clock.sql' as clock %}
-{% import 'macros/trace.sql' as trace %}
+{% import 'macros/trace.sql' as trace with context %}
 {% set PLACE = "',\"pid\":', pid, ',\"tid\":', tid" %}
 
 {% macro metadata(source) -%}

@@ -1,4 +1,4 @@
-{# What the host was doing in each of `gaps`, some rows of model.idle_spells. It continues a WITH,
+{# What the host was doing in each of `gaps`, some rows of derived.timeline.idle_gaps. It continues a WITH,
    and ends in `host_activity`.
 
    Whatever fills more than half of a gap holds its middle. So time is cut into slots, and a gap is
@@ -14,7 +14,7 @@ on_host_clock AS MATERIALIZED (
       gap.start_ns - {{ answers.skew_ns('lags', 'gap.start_ns') }} AS start_ns,
       gap.end_ns - {{ answers.skew_ns('lags', 'gap.end_ns') }} AS end_ns
     FROM {{ gaps }} AS gap
-    LEFT JOIN {{ ref('model.clock_lags') }} AS lags USING (capture_id, device_id)
+    LEFT JOIN {{ ref('derived.timeline.clock_lags') }} AS lags USING (capture_id, device_id)
   ),
 
   slots AS (
@@ -33,7 +33,7 @@ on_host_clock AS MATERIALIZED (
       capture_id, gap.device_id, gap.start_ns AS gap_start_ns, gap.end_ns AS gap_end_ns,
       device_start_ns, task.thread_id AS launching_thread_id,
       (gap.start_ns + gap.duration_ns // 2) // slot_ns AS slot
-    FROM {{ ref('model.tasks') }} AS task
+    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
     JOIN on_host_clock AS gap USING (capture_id, task_index)
     JOIN slots USING (capture_id)
   ),
@@ -51,7 +51,7 @@ on_host_clock AS MATERIALIZED (
         floor(shortest_ns * (tick_hz / 1e9))::BIGINT AS shortest_tick,
         anchor_tick + ((first_ns - anchor_ns) * (tick_hz / 1e9))::BIGINT - 1 AS from_tick,
         anchor_tick + ((last_ns - anchor_ns) * (tick_hz / 1e9))::BIGINT + 1 AS until_tick
-      FROM {{ ref('model.hosts') }} AS host
+      FROM {{ ref('sources.msprof.metadata.hosts') }} AS host
       JOIN slots USING (capture_id)
     ) AS host USING (capture_id)
     WHERE end_tick >= from_tick
@@ -64,7 +64,7 @@ on_host_clock AS MATERIALIZED (
   spans AS (
     FROM long_calls
     UNION ALL BY NAME
-    FROM {{ ref('model.host_ranges') }}
+    FROM {{ ref('derived.timeline.host_ranges') }}
   ),
 
   slotted_spans AS (
@@ -107,7 +107,7 @@ on_host_clock AS MATERIALIZED (
       names.name AS host_call,
       filler.innermost.name AS host_range
     FROM fillers AS filler
-    LEFT JOIN {{ ref('model.call_names') }} AS names
+    LEFT JOIN {{ ref('sources.msprof.host.call_names') }} AS names
       ON filler.capture_id = names.capture_id
       AND filler.outermost.level = names.level
       AND filler.outermost.type = names.type

@@ -13,7 +13,7 @@ coalesce(
 {% macro text(row, hash) -%}
 coalesce(
     (
-      SELECT entry.text FROM {{ ref('model.strings') }} AS entry
+      SELECT entry.text FROM {{ ref('sources.msprof.metadata.strings') }} AS entry
       WHERE entry.capture_id = {{ row }}.capture_id AND entry.hash = {{ row }}.{{ hash }}
     ),
     nullif({{ row }}.{{ hash }}, 0)::VARCHAR
@@ -23,7 +23,7 @@ coalesce(
 {% macro type_name(row, level, type) -%}
 coalesce(
     (
-      SELECT entry.name FROM {{ ref('model.type_names') }} AS entry
+      SELECT entry.name FROM {{ ref('sources.msprof.metadata.type_names') }} AS entry
       WHERE entry.capture_id = {{ row }}.capture_id
         AND entry.level = {{ level }}
         AND entry.type = {{ row }}.{{ type }}

@@ -1,7 +1,7 @@
 {# PyTorch captures. #}
 {% import 'macros/clock.sql' as clock %}
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/trace.sql' as trace %}
+{% import 'macros/trace.sql' as trace with context %}
 
 {% set SCOPES = {0: 'operator', 1: 'backward', 2: 'script', 7: 'annotation'} %}
 {% set ANNOTATION = 7 %}
@@ -11,7 +11,7 @@
 {% set NPU = 20 %}
 {% set ALLOCATE, FREE, REUSABLE = 0, 1, 2 %}
 
-{# Whether a record's thread and times can be believed. The query must join model.torch_profiles as
+{# Whether a record's thread and times can be believed. The query must join sources.torch_npu.metadata.profiles as
    `profile`. Larger thread ids are those of the trace's extra lanes. #}
 {% macro is_sound(row, start_tick, end_tick=none) -%}
 ({{ row }}.thread_id BETWEEN 0 AND {{ 2 ** 30 - 1 }}
@@ -36,7 +36,7 @@ LEFT JOIN {{ ref(source) }} AS {{ alias }}
 {%- endmacro %}
 
 {% macro operator_joins(row, task_index) -%}
-LEFT JOIN {{ ref('model.torch_tasks') }} AS torch_task
+LEFT JOIN {{ ref('derived.framework.task_ranges') }} AS torch_task
   ON {{ row }}.capture_id = torch_task.capture_id
   AND {{ row }}.{{ task_index }} = torch_task.task_index
 {{ join_text('torch_operator', 'torch_task', 'operator_id') }}
@@ -58,7 +58,7 @@ SELECT
   END AS asked_ns
 FROM {{ points }} AS point
 ASOF LEFT JOIN (
-  FROM {{ ref('model.queue_entries') }} WHERE enqueue_index IS NOT NULL AND NOT is_spliced
+  FROM {{ ref('sources.torch_npu.queue.entries') }} WHERE enqueue_index IS NOT NULL AND NOT is_spliced
 ) AS entry
   ON point.capture_id = entry.capture_id
   AND point.thread_id = entry.thread_id

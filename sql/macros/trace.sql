@@ -19,7 +19,7 @@
   'call', 'task', 'collective', 'collective_task', 'overlap', 'marker', 'step', 'torch',
 ] %}
 
-{# Which rows of model.descriptions are the ends of arrows. #}
+{# Which rows of sources.msprof.matching.task_kinds are the ends of arrows. #}
 {% set HAS_ARROW = "(is_op OR is_announced AND (is_event OR runtime_type = 'MEMCPY_ASYNC'))" %}
 
 {% macro span_id(family, index) -%}
@@ -37,7 +37,7 @@
 {{ FIRST_MODEL_LANE }} + CASE WHEN {{ model_id }} < {{ 2 ** 20 }} THEN {{ model_id }} ELSE -1 END
 {%- endmacro %}
 
-{# The query must join model.hosts as `host`. Markers go under the name of the program. #}
+{# The query must join sources.msprof.metadata.hosts as `host`. Markers go under the name of the program. #}
 {% macro process_name(pid) -%}
 CASE {{ pid }} >> 5 & 31
     WHEN {{ SORT_INDEXES['Markers'] }} THEN coalesce(host.process_name, 'Markers')
@@ -58,7 +58,7 @@ to_json({{ text }})::VARCHAR
 {%- endfor %}
 {%- endmacro %}
 
-{# The columns of every family of spans. The query must join model.hosts as `host`. #}
+{# The columns of every family of spans. The query must join sources.msprof.metadata.hosts as `host`. #}
 {% macro span(family, index, process, device_id, tid, name, name_json, start_ns, duration_ns) -%}
 host.capture_id,
   -- Identifies the span in its capture.
@@ -116,11 +116,11 @@ SELECT
       capture_id, min(pid), 0, 'time_origin',
       json_object('epoch_ns', {{ "'0'" if options.absolute_time else 'origin_ns::VARCHAR' }})
     FROM {{ processes }}
-    JOIN {{ ref('model.trace_origins') }} AS origin USING (capture_id)
+    JOIN {{ ref('derived.trace.origins') }} AS origin USING (capture_id)
     GROUP BY capture_id, origin_ns
 {%- endmacro %}
 
-{# The query must join model.trace_origins as `origin`. #}
+{# The query must join derived.trace.origins as `origin`. #}
 {% macro ts(ns) -%}
 {% if options.absolute_time %}
 '"', {{ clock.epoch_micros(ns) }}, '"'
@@ -140,14 +140,14 @@ SELECT
 {% macro if_kept(row, pid, tid, start_ns=none, end_ns=none) -%}
 {% if options.cut.devices or options.cut.lanes %}
   AND EXISTS (
-    FROM {{ ref('model.kept_lanes') }} AS kept
+    FROM {{ ref('derived.trace.kept_lanes') }} AS kept
     WHERE kept.capture_id = {{ row }}.capture_id AND kept.pid = {{ row }}.{{ pid }}
       {{ 'AND kept.tid = %s.%s' % (row, tid) if tid }}
   )
 {% endif %}
 {% if start_ns and (options.cut.window or options.cut.steps) %}
   AND EXISTS (
-    FROM {{ ref('model.kept_times') }} AS kept
+    FROM {{ ref('derived.trace.kept_times') }} AS kept
     WHERE kept.capture_id = {{ row }}.capture_id
       AND {{ start_ns }} <= kept.to_ns AND {{ end_ns }} >= kept.from_ns
   )

@@ -5,3 +5,12 @@ DELETE FROM opprof_raw.issues
 WHERE code = 'stream_not_decoded' AND regexp_matches(
   path, '\.(task_track_v2|capture_stream_info_v2|stream_sq_info|Multi_Thread|data_format_dic)\.'
 );
+
+-- The sources whose templates apply to a capture, the innermost first.
+ALTER TABLE opprof_raw.captures ADD COLUMN sources VARCHAR[];
+
+UPDATE opprof_raw.captures SET sources = CASE kind
+  WHEN 'system' THEN ['msprof']
+  WHEN 'operator' THEN ['msprof_op']
+  WHEN 'pytorch' THEN ['msprof', 'torch_npu']
+END;

@@ -42,9 +42,9 @@ def test_a_load_stores_none(tmp_path, load):
 
     assert leaks(profile.db) == []
     assert profile.rows("SELECT process_name, world_size FROM captures") == [("python3", 8)]
-    assert profile.column("SELECT text FROM opprof_model.strings WHERE hash = 79") == [
-        "0123456789ab"
-    ]
+    assert profile.column(
+        "SELECT text FROM opprof_model.sources_msprof_metadata_strings WHERE hash = 79"
+    ) == ["0123456789ab"]
 
 
 def test_an_upgrade_wipes_those_of_format_1_from_the_file(tmp_path):

@@ -143,7 +143,7 @@ LOOP = "SELECT\n{% for n in range(3) %}\n  {{ n }} AS n{{ n }},\n{% endfor %}\n"
         ("SELECT 1\n{% if %}", r"bad.sql:2: Expected an expression"),
         ("SELECT\n\n{{ nothing }}", r"bad.sql:3: 'nothing' is undefined"),
         ("SELECT 1\nFROM {{ ref('kernel') }}", r"bad.sql:2: There is no view .* Try kernels"),
-        ("FROM {{ ref('model.tasks') }}", r"bad.sql:1: 'model.tasks' is internal"),
+        ("FROM {{ ref('core.tasks') }}", r"bad.sql:1: 'core.tasks' is internal"),
         ("FROM {{ ref('bad') }}", r"bad.sql: .* circle: bad -> bad"),
         (LOOP + "  nmae\nFROM {{ ref('kernels') }}", r"bad.sql:5: .*\"nmae\" not found"),
         (LOOP + "  1 AS one\nFROM {{ ref('kernels') }} WHERE WHERE", r"bad.sql:6: Parser Error"),

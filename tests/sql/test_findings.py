@@ -257,7 +257,7 @@ def test_every_row_can_be_read_and_every_rule_has_fired(findings):
 
 
 def test_every_rule_has_advice_and_every_threshold_is_read():
-    texts = {path.stem: path.read_text("utf-8") for path in (ROOT / "rules").glob("*.sql")}
+    texts = {path.stem: path.read_text("utf-8") for path in (ROOT / "rules").rglob("*.sql")}
     everything = "".join(path.read_text("utf-8") for path in ROOT.rglob("*.sql"))
     read = {
         *re.findall(r"threshold\('(\w+)', '(\w+)'\)", everything),

@@ -64,6 +64,7 @@ class SystemCapture:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.sources = ["msprof"]
         self.options: dict[str, object] = {}
         self._folders, self._folder_issues = read_folders(root)
         self.fingerprints = [fingerprint(self.kind, *folder.identity) for folder in self._folders]

@@ -48,6 +48,7 @@ class OperatorCapture:
 
     def __init__(self, root: Path, options: OperatorOptions) -> None:
         self.root = root
+        self.sources = ["msprof_op"]
         self.options = options.stored
         dumps, self._issues = find_dumps(root)
         if not dumps:

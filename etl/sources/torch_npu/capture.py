@@ -47,6 +47,7 @@ class PyTorchCapture:
         self, root: Path, inner_roots: Sequence[Path], open_inner: Callable[[Path], Capture]
     ) -> None:
         self.root = root
+        self.sources = ["msprof", "torch_npu"]
         self.options: dict[str, object] = {}
         self._info, self._metadata = read_documents(root)
         self._inner_roots = inner_roots

@@ -4,15 +4,14 @@
 -- Grain: one row per pair of captures that are compared.
 -- Key: none.
 -- Scope: run.
--- Storage: temporary.
 {% set execution = 'run, round, group_hash, name' %}
 WITH
   ends AS (
     SELECT
       run, round, group_hash, op.name, capture_id, position, local_rank, element_count,
       op.start_ns + op.duration_ns AS end_ns
-    FROM {{ ref('model.collectives') }} AS op
-    JOIN {{ ref('export.cluster_members') }} AS member USING (capture_id)
+    FROM {{ ref('sources.msprof.communication.collectives') }} AS op
+    JOIN {{ ref('export.cluster.members') }} AS member USING (capture_id)
     WHERE regexp_matches(op.name, '(?i)(all_?(reduce|gather|to_?all)|reduce_?scatter)[^v]')
       AND group_hash <> 0 AND round IS NOT NULL AND NOT is_fused
   ),

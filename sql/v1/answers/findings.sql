@@ -5,7 +5,7 @@
 -- Scope: run.
 -- Version: 1.
 {% import 'macros/answers.sql' as answers %}
-{% import 'macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/columns.sql' as columns %}
 {% from 'macros/answers.sql' import DEVICE, counted, percent, time %}
 {% set NO_DEVICE = -1 %}
@@ -26,7 +26,7 @@ WHERE lack IS NOT NULL
 {% macro threshold(name) %}{{ answers.threshold(rule, name) }}{% endmacro %}
 {{ 'UNION ALL BY NAME' if not loop.first }}
 SELECT '{{ rule }}' AS rule, * FROM (
-  {% include 'rules/' ~ rule ~ '.sql' %}
+  {% include 'rules/macros/' ~ rule ~ '.sql' %}
 
 )
 {% endfor %}
@@ -34,7 +34,7 @@ SELECT '{{ rule }}' AS rule, * FROM (
 {# The rules are no CTE beside their inputs, since each CTE in a list doubles DuckDB 1.4's work. #}
 WITH
   weighed AS (
-    WITH {% include 'rules/inputs.sql' %}
+    WITH {% include 'macros/rule_inputs.sql' %}
 
     SELECT
       results.*,

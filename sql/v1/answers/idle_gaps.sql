@@ -9,7 +9,7 @@
 WITH
   cutoffs AS (
     SELECT {{ answers.DEVICE }}, list_min(max(gap_ns, 10000)) AS cutoff_ns
-    FROM {{ ref('model.activity') }}
+    FROM {{ ref('derived.timeline.activity') }}
     WHERE gap_ns IS NOT NULL
     GROUP BY {{ answers.DEVICE }}
   ),
@@ -21,7 +21,7 @@ WITH
       activity.start_ns + activity.duration_ns AS end_ns,
       gap_ns AS duration_ns,
       next_index
-    FROM {{ ref('model.activity') }} AS activity
+    FROM {{ ref('derived.timeline.activity') }} AS activity
     JOIN cutoffs USING ({{ answers.DEVICE }})
     WHERE gap_ns >= cutoff_ns
   ),
@@ -51,15 +51,15 @@ SELECT
   {{ columns.key('api_call', 'activity', 'call_index') }} AS host_api_call_key,
   -- The innermost of the program's own ranges that filled more than half of the gap, if one did.
   activity.host_range
-FROM {{ ref('model.idle_spells') }} AS gap
+FROM {{ ref('derived.timeline.idle_gaps') }} AS gap
 {{ answers.join_owner() }}
 LEFT JOIN host_activity AS activity USING ({{ answers.DEVICE }}, start_ns)
 {% for side in 'previous', 'next' %}
-LEFT JOIN {{ ref('model.descriptions') }} AS {{ side }}
+LEFT JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS {{ side }}
   ON gap.capture_id = {{ side }}.capture_id
-  AND gap.{{ side }}_description_id = {{ side }}.description_id
-LEFT JOIN {{ ref('model.collectives') }} AS {{ side }}_op
+  AND gap.{{ side }}_task_kind_id = {{ side }}.task_kind_id
+LEFT JOIN {{ ref('sources.msprof.communication.collectives') }} AS {{ side }}_op
   ON gap.capture_id = {{ side }}_op.capture_id
-  AND CASE WHEN gap.{{ side }}_description_id IS NULL THEN gap.{{ side }}_index END
+  AND CASE WHEN gap.{{ side }}_task_kind_id IS NULL THEN gap.{{ side }}_index END
     = {{ side }}_op.collective_index
 {% endfor %}

@@ -6,22 +6,22 @@
 -- Version: 1.
 {% import 'macros/answers.sql' as answers %}
 {% import 'macros/clock.sql' as clock %}
-{% import 'macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/columns.sql' as columns %}
 WITH
   launched AS (
     SELECT
-      capture_id, device_id, task_index, description_id, stream_id, step_index, call_index,
+      capture_id, device_id, task_index, task_kind_id, stream_id, step_index, call_index,
       thread_id, start_ns, duration_ns,
       start_ns - queued_ns AS submitted_ns,
       {{ answers.skew_ns('lags', 'start_ns') }} AS skew_ns
-    FROM {{ ref('model.tasks') }} AS task
-    LEFT JOIN {{ ref('model.clock_lags') }} AS lags USING (capture_id, device_id)
+    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+    LEFT JOIN {{ ref('derived.timeline.clock_lags') }} AS lags USING (capture_id, device_id)
     WHERE execution_index IS NOT NULL AND queued_ns IS NOT NULL AND NOT is_replay
   ),
 
   calls AS (
-    {% for source in 'raw.api_event', 'model.paired_events' %}
+    {% for source in 'raw.api_event', 'sources.msprof.host.paired_events' %}
     {{ 'UNION ALL\n    ' if not loop.first -}}
     SELECT capture_id, stream_offset // 40 AS call_index, begin_tick, end_tick
     FROM {{ ref(source) }}
@@ -37,7 +37,7 @@ WITH
       {{ clock.to_ns('end_tick', 'host') }} AS returned_ns
     FROM calls
     RIGHT JOIN launched USING (capture_id, call_index)
-    JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+    JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
   )
 
 SELECT
@@ -69,5 +69,5 @@ SELECT
   task.skew_ns AS clock_skew_ns,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'owner.origin_ns') }}
 FROM launches AS task
-JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
+JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS op USING (capture_id, task_kind_id)
 {{ answers.join_owner() }}

@@ -9,30 +9,30 @@
 WITH
   ops AS (
     SELECT
-      capture_id, description_id, op_name AS name, {{ OP }},
-      min(description_id) OVER (PARTITION BY capture_id, op_name, {{ OP }}) AS op_id
-    FROM {{ ref('model.descriptions') }}
+      capture_id, task_kind_id, op_name AS name, {{ OP }},
+      min(task_kind_id) OVER (PARTITION BY capture_id, op_name, {{ OP }}) AS op_id
+    FROM {{ ref('sources.msprof.matching.task_kinds') }}
     WHERE is_kernel
   ),
 
   kernel_totals AS (
     SELECT
       {{ answers.DEVICE }},
-      op_id AS description_id,
+      op_id AS task_kind_id,
       {{ answers.measured() }}
-    FROM {{ ref('model.tasks') }} AS task
-    JOIN ops USING (capture_id, description_id)
+    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+    JOIN ops USING (capture_id, task_kind_id)
     GROUP BY {{ answers.DEVICE }}, op_id
   ),
 
   totals AS (
-    FROM kernel_totals JOIN ops USING (capture_id, description_id)
+    FROM kernel_totals JOIN ops USING (capture_id, task_kind_id)
     UNION ALL BY NAME
     SELECT
       {{ answers.DEVICE }}, kernel_name AS name, kernel_name, kernel_type AS core_type,
       min(chip) AS chip,
       {{ answers.measured() }}
-    FROM {{ ref('v1.launches') }}
+    FROM {{ ref('v1.operator.launches') }}
     WHERE duration_ns IS NOT NULL
     GROUP BY {{ answers.DEVICE }}, kernel_name, kernel_type
   ),
@@ -75,6 +75,6 @@ SELECT
   {{ answers.statistics('totals') }}
 FROM totals
 JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
-LEFT JOIN {{ ref('v1.devices') }} AS device USING ({{ answers.DEVICE }})
-LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('v1.capture.devices') }} AS device USING ({{ answers.DEVICE }})
+LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 LEFT JOIN label_texts USING (capture_id)

@@ -29,7 +29,7 @@ SELECT
   is_idle,
   -- Whether its delay holds the job back; NULL if too few collectives could be compared.
   is_slow
-FROM {{ ref('model.rank_delays') }}
+FROM {{ ref('derived.communication.rank_delays') }}
 QUALIFY row_number() OVER (
   PARTITION BY run, rank ORDER BY job_number DESC, is_slow DESC, delay_ratio DESC, process_id
 ) = 1

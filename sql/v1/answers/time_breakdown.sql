@@ -27,6 +27,6 @@ SELECT
   parts.copy_ns,
   -- None of them ran. `idle_gaps` says why.
   parts.idle_ns
-FROM {{ ref('model.time_parts') }} AS parts
+FROM {{ ref('derived.totals.time_parts') }} AS parts
 {{ answers.join_owner() }}
-LEFT JOIN {{ ref('model.steps') }} AS step USING ({{ answers.DEVICE }}, step_index)
+LEFT JOIN {{ ref('derived.steps.steps') }} AS step USING ({{ answers.DEVICE }}, step_index)

@@ -7,20 +7,20 @@ WITH
   -- Grouping by a number spares the many tasks their texts.
   ops AS (
     SELECT
-      capture_id, description_id, coalesce(op_type, op_name, {{ answers.UNNAMED }}) AS op,
+      capture_id, task_kind_id, coalesce(op_type, op_name, {{ answers.UNNAMED }}) AS op,
       core_type,
-      min(description_id) OVER (PARTITION BY capture_id, op, core_type) AS op_id
-    FROM {{ ref('model.descriptions') }}
+      min(task_kind_id) OVER (PARTITION BY capture_id, op, core_type) AS op_id
+    FROM {{ ref('sources.msprof.matching.task_kinds') }}
     WHERE is_kernel
   ),
 
   totals AS (
     SELECT
       {{ answers.DEVICE }},
-      op_id AS description_id,
+      op_id AS task_kind_id,
       {{ answers.measured() }}
-    FROM {{ ref('model.tasks') }} AS task
-    JOIN ops USING (capture_id, description_id)
+    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+    JOIN ops USING (capture_id, task_kind_id)
     GROUP BY {{ answers.DEVICE }}, op_id
   )
 
@@ -39,6 +39,6 @@ SELECT
   -- Its place on the device, from 1 for the greatest `total_ns`.
   row_number() OVER (same_device ORDER BY totals.total_ns DESC, ops.op, ops.core_type) AS position
 FROM totals
-JOIN ops USING (capture_id, description_id)
+JOIN ops USING (capture_id, task_kind_id)
 {{ answers.join_owner() }}
 WINDOW same_device AS (PARTITION BY owner.device_key)

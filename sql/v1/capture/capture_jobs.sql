@@ -20,4 +20,4 @@ SELECT
   job.process_id AS first_capture_id,
   -- Which capture of that process it is, from 1.
   job.repeat_number::INTEGER AS repeat_number
-FROM {{ ref('model.capture_jobs') }} AS job
+FROM {{ ref('derived.jobs.capture_jobs') }} AS job

@@ -12,7 +12,7 @@ WITH
       CASE WHEN min(rank) = max(rank) THEN min(rank) END AS rank,
       sum(task_count) AS task_count,
       sum(kernel_count) AS kernel_count
-    FROM {{ ref('v1.devices') }}
+    FROM {{ ref('v1.capture.devices') }}
     GROUP BY ALL
   ),
 
@@ -21,7 +21,7 @@ WITH
       capture_id,
       count(*) AS launch_count,
       string_agg(DISTINCT chip, ', ' ORDER BY chip) AS chip
-    FROM {{ ref('model.launches') }}
+    FROM {{ ref('sources.msprof_op.launches.launches') }}
     GROUP BY ALL
   ),
 
@@ -85,8 +85,8 @@ SELECT
   -- The size of its input files.
   sizes.size_bytes::BIGINT AS size_bytes
 FROM {{ ref('raw.captures') }} AS capture
-LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('model.torch_profiles') }} AS profile USING (capture_id)
+LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('sources.torch_npu.metadata.profiles') }} AS profile USING (capture_id)
 LEFT JOIN device_totals AS totals USING (capture_id)
 LEFT JOIN launch_totals AS launches USING (capture_id)
 LEFT JOIN sizes USING (capture_id)

@@ -19,5 +19,5 @@ SELECT
   -- The share that have it, from 0 to 1.
   coverage.found_count / nullif(coverage.total_count, 0) AS found_ratio
 FROM (
-  FROM {{ ref('model.coverage') }} UNION ALL BY NAME FROM {{ ref('model.torch_coverage') }}
+  FROM {{ ref('sources.msprof.completeness.coverage') }} UNION ALL BY NAME FROM {{ ref('derived.framework.coverage') }}
 ) AS coverage

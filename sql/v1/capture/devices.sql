@@ -12,7 +12,7 @@ WITH
       min(cores)::INTEGER AS cube_core_count,
       min(cores * vectors_per_cube) FILTER (family <> '310P')::INTEGER AS vector_core_count,
       min(rated_mhz) AS rated_mhz
-    FROM {{ ref('model.launches') }}
+    FROM {{ ref('sources.msprof_op.launches.launches') }}
     WHERE device_id IS NOT NULL
     GROUP BY ALL
   ),
@@ -23,7 +23,7 @@ WITH
       device_id,
       max(task_count) AS task_count,
       max(total_count) FILTER (measure = 'kernels_with_shapes') AS kernel_count
-    FROM {{ ref('model.coverage') }}
+    FROM {{ ref('sources.msprof.completeness.coverage') }}
     GROUP BY ALL
   )
 
@@ -49,6 +49,6 @@ SELECT
   coalesce(totals.task_count, 0) AS task_count,
   -- Its rows in `kernels`.
   coalesce(totals.kernel_count, 0) AS kernel_count
-FROM (FROM {{ ref('model.devices') }} UNION ALL BY NAME FROM operator_devices) AS device
-LEFT JOIN {{ ref('model.device_ranks') }} AS ranked USING (capture_id, device_id)
+FROM (FROM {{ ref('sources.msprof.metadata.devices') }} UNION ALL BY NAME FROM operator_devices) AS device
+LEFT JOIN {{ ref('derived.devices') }} AS ranked USING (capture_id, device_id)
 LEFT JOIN totals USING (capture_id, device_id)

@@ -7,11 +7,11 @@ WITH
   issues AS (
     FROM {{ ref('raw.issues') }}
     UNION ALL BY NAME
-    FROM {{ ref('model.correlation_issues') }}
+    FROM {{ ref('sources.msprof.quality.issues') }}
     UNION ALL BY NAME
-    FROM {{ ref('model.operator_issues') }}
+    FROM {{ ref('sources.msprof_op.quality.issues') }}
     UNION ALL BY NAME
-    FROM {{ ref('model.torch_issues') }}
+    FROM {{ ref('sources.torch_npu.quality.issues') }}
   )
 
 SELECT

@@ -7,9 +7,9 @@ WITH
   ranks AS (
     SELECT capture.run, count(DISTINCT ranked.rank) AS rank_count
     FROM (
-      SELECT capture_id, rank FROM {{ ref('v1.devices') }}
+      SELECT capture_id, rank FROM {{ ref('v1.capture.devices') }}
       UNION ALL
-      SELECT capture_id, rank FROM {{ ref('model.torch_profiles') }}
+      SELECT capture_id, rank FROM {{ ref('sources.torch_npu.metadata.profiles') }}
     ) AS ranked
     JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
     GROUP BY ALL
@@ -32,6 +32,6 @@ SELECT
   min(capture.start_ns) AS start_ns,
   -- When its last capture ended, in ns since the Unix epoch.
   max(capture.end_ns) AS end_ns
-FROM {{ ref('v1.captures') }} AS capture
+FROM {{ ref('v1.capture.captures') }} AS capture
 LEFT JOIN ranks USING (run)
 GROUP BY run

@@ -2,7 +2,7 @@
 -- Grain: one row per execution of such a task.
 -- Key: task_key.
 -- Version: 1.
-{% import 'macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('task') }},
@@ -37,7 +37,7 @@ SELECT
   nullif(kind.notify_id, {{ 2 ** 64 - 1 }})::VARCHAR AS notify_id,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'host.start_ns') }},
   {{ columns.step('task') }}
-FROM {{ ref('model.collective_tasks') }} AS hop
-JOIN {{ ref('model.tasks') }} AS task USING (capture_id, task_index)
-JOIN {{ ref('model.hop_kinds') }} AS kind USING (capture_id, hop_kind_id)
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+FROM {{ ref('sources.msprof.communication.collective_tasks') }} AS hop
+JOIN {{ ref('sources.msprof.matching.tasks') }} AS task USING (capture_id, task_index)
+JOIN {{ ref('sources.msprof.communication.hccl_kinds') }} AS kind USING (capture_id, hop_kind_id)
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)

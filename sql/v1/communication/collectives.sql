@@ -43,9 +43,9 @@ SELECT
   {{ columns.launch('op') }},
   {{ columns.step('first_task') }},
   {{ torch.operator_columns() }}
-FROM {{ ref('model.collectives') }} AS op
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+FROM {{ ref('sources.msprof.communication.collectives') }} AS op
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 LEFT JOIN {{ ref('data.element_sizes') }} AS sizes USING (data_type)
-LEFT JOIN {{ ref('model.tasks') }} AS first_task
+LEFT JOIN {{ ref('sources.msprof.matching.tasks') }} AS first_task
   ON op.capture_id = first_task.capture_id AND op.collective_index = first_task.task_index
 {{ torch.operator_joins('op', 'collective_index') }}

@@ -20,7 +20,7 @@ WITH
       END AS {{ part }}_ns,
       {% endfor %}
       max(after_run_ns) - min(submit_ns) AS total_ns
-    FROM {{ ref('model.aicpu_runs') }}
+    FROM {{ ref('sources.msprof.aicpu.aicpu_runs') }}
     WHERE task_index IS NOT NULL
     GROUP BY ALL
   )
@@ -44,4 +44,4 @@ SELECT
   -- From the task being handed to the AI CPU until that was done with it.
   CASE WHEN task.total_ns >= 0 THEN task.total_ns END AS total_ns
 FROM tasks AS task
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)

@@ -11,14 +11,14 @@ WITH
       * REPLACE (lower(hex(address)) AS address, thread_id::BIGINT AS thread_id),
       {{ columns.key('allocation', 'block', 'event_index') }} AS allocation_key,
       'graph_engine' AS allocator
-    FROM {{ ref('model.allocations') }} AS block
+    FROM {{ ref('sources.msprof.memory.allocations') }} AS block
     UNION ALL BY NAME
     SELECT
       block.* REPLACE (lower(hex(address)) AS address),
       {{ columns.key('torch_block', 'block', 'event_index') }} AS allocation_key,
       name.text AS op_name,
       coalesce(free_ns, reusable_ns) - at_ns AS duration_ns
-    FROM {{ ref('model.torch_blocks') }} AS block
+    FROM {{ ref('sources.torch_npu.memory.blocks') }} AS block
     {{ torch.join_text('name', 'block', 'operator_id') | indent(4) }}
   ),
 
@@ -61,4 +61,4 @@ SELECT
     AS is_held_at_peak
 FROM blocks AS block
 JOIN peaks USING (capture_id, device_id, allocator)
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)

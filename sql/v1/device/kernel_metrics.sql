@@ -4,7 +4,7 @@
 -- Key: task_key, core, metric.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/counters.sql' as counters %}
+{% import 'sources/msprof/macros/counters.sql' as counters %}
 {% set counted -%}
 {% for n in counters.SLOTS %}
           {{ '+ ' if n }}plan.weight_{{ n }} * counted.counter_{{ n }}
@@ -18,8 +18,8 @@ CASE WHEN {{ estimate }} > duration_ns THEN duration_ns ELSE {{ estimate }} END
 WITH
   kernels AS NOT MATERIALIZED (
     SELECT capture_id, task_index, device_id, duration_ns, op_name, op_type
-    FROM {{ ref('model.tasks') }} AS task
-    JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
+    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+    JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS op USING (capture_id, task_kind_id)
     WHERE op.is_kernel
   ),
 
@@ -36,7 +36,7 @@ WITH
       counted.cycles::DOUBLE AS cycles,
       has_overflowed IS NOT TRUE
         AND counted.cycles <= {{ counters.most_cycles('duration_ns') }} AS is_credible
-    FROM {{ ref('model.core_counters') }} AS counted
+    FROM {{ ref('sources.msprof.counters.core_counters') }} AS counted
     JOIN kernels USING (capture_id, task_index)
   ),
 
@@ -52,7 +52,7 @@ WITH
         {% endfor %}
       END AS value
     FROM counted_kernels AS counted
-    JOIN {{ ref('model.metric_plans') }} AS plan USING (capture_id, device_id, side)
+    JOIN {{ ref('sources.msprof.counters.metric_plans') }} AS plan USING (capture_id, device_id, side)
     WHERE plan.is_available
   ),
 
@@ -73,7 +73,7 @@ WITH
       unnest(['l2_victim_rate', 'l2_hit_rate'][:1 + counts_hits::INTEGER]), 'ratio',
       unnest([l2.victim_rate, l2.hit_rate][:1 + counts_hits::INTEGER])
     FROM kernels
-    JOIN {{ ref('model.l2_cache_rates') }} AS l2 USING (capture_id, task_index)
+    JOIN {{ ref('sources.msprof.counters.l2_cache_rates') }} AS l2 USING (capture_id, task_index)
   )
 
 SELECT

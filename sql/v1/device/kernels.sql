@@ -46,9 +46,9 @@ SELECT
   {{ columns.launch('task') }},
   {{ columns.step('task') }},
   {{ torch.operator_columns() }}
-FROM {{ ref('model.tasks') }} AS task
-JOIN {{ ref('model.descriptions') }} AS op USING (capture_id, description_id)
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('model.logical_streams') }} AS logical USING (capture_id, stream_id)
+FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS op USING (capture_id, task_kind_id)
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('sources.msprof.graphs.logical_streams') }} AS logical USING (capture_id, stream_id)
 {{ torch.operator_joins('task', 'task_index') }}
 WHERE op.is_kernel

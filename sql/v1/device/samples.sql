@@ -10,10 +10,10 @@ WITH
       capture_id, device_id, series, NULL::VARCHAR AS component, value,
       CASE series WHEN 'core_frequency' THEN 'MHz' ELSE 'mV' END AS unit,
       start_ns
-    FROM {{ ref('model.readings') }}
+    FROM {{ ref('sources.msprof.samples.power_readings') }}
     UNION ALL
     SELECT capture_id, device_id, series, component, size_bytes::DOUBLE, 'bytes', at_ns
-    FROM {{ ref('model.memory_levels') }}
+    FROM {{ ref('sources.msprof.samples.memory_levels') }}
   ),
 
   held AS (
@@ -26,19 +26,19 @@ WITH
         CASE WHEN device.end_ns >= level.start_ns THEN device.end_ns END
       ) - level.start_ns AS duration_ns
     FROM levels AS level
-    LEFT JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
+    LEFT JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
   ),
 
   rates AS (
     SELECT
       capture_id, device_id, CASE WHEN is_read THEN 'hbm_read' ELSE 'hbm_write' END,
       'HBM ' || stack_id, gb_per_s, 'GB/s', at_ns - interval_ns, interval_ns
-    FROM {{ ref('model.hbm_rates') }}
+    FROM {{ ref('sources.msprof.samples.hbm_rates') }}
     UNION ALL
     SELECT
       capture_id, device_id, unnest(['hccs_send', 'hccs_receive']),
       NULL, unnest([sent_gb_per_s, received_gb_per_s]), 'GB/s', at_ns - interval_ns, interval_ns
-    FROM {{ ref('model.hccs_rates') }}
+    FROM {{ ref('sources.msprof.samples.hccs_rates') }}
   )
 
 SELECT
@@ -58,4 +58,4 @@ SELECT
   -- in `hbm_read` and `hbm_write`.
   reading.component
 FROM (FROM held UNION ALL FROM rates) AS reading
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)

@@ -37,6 +37,6 @@ SELECT
   step.task_count,
   -- Its rows in `kernels`.
   step.kernel_count
-FROM {{ ref('model.steps') }} AS step
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('model.model_names') }} AS names USING (capture_id, model_id)
+FROM {{ ref('derived.steps.steps') }} AS step
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('sources.msprof.graphs.model_names') }} AS names USING (capture_id, model_id)

@@ -3,7 +3,7 @@
 -- Grain: one row per execution of a task or sub-task.
 -- Key: task_key.
 -- Version: 1.
-{% import 'macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/torch.sql' as torch %}
 SELECT
@@ -42,8 +42,8 @@ SELECT
   {{ columns.launch('task') }},
   {{ columns.step('task') }},
   {{ torch.operator_columns() }}
-FROM {{ ref('model.tasks') }} AS task
-JOIN {{ ref('model.descriptions') }} AS description USING (capture_id, description_id)
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('model.logical_streams') }} AS logical USING (capture_id, stream_id)
+FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS description USING (capture_id, task_kind_id)
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('sources.msprof.graphs.logical_streams') }} AS logical USING (capture_id, stream_id)
 {{ torch.operator_joins('task', 'task_index') }}

@@ -8,7 +8,7 @@
 WITH
   calls AS (
     SELECT capture_id, thread_id, api_call_key AS call_index, start_ns, end_ns, duration_ns
-    FROM {{ ref('v1.api_calls') }}
+    FROM {{ ref('v1.host.api_calls') }}
   ),
 
   slotted AS (
@@ -63,6 +63,6 @@ SELECT
   (api_call.duration_ns - coalesce(children.duration_ns, 0))::BIGINT AS self_ns,
   -- The calls directly within it.
   coalesce(children.child_count, 0) AS child_count
-FROM {{ ref('v1.api_calls') }} AS api_call
+FROM {{ ref('v1.host.api_calls') }} AS api_call
 LEFT JOIN children USING (api_call_key)
 LEFT JOIN tree ON api_call.api_call_key = tree.call_index

@@ -18,5 +18,5 @@ SELECT
   {{ columns.times(
     'api_call.start_ns', '(api_call.end_ns - api_call.start_ns)', 'api_call.capture_start_ns'
   ) }}
-FROM {{ ref('model.calls') }} AS api_call
-JOIN {{ ref('model.call_names') }} AS names USING (capture_id, level, type, item_id)
+FROM {{ ref('sources.msprof.host.calls') }} AS api_call
+JOIN {{ ref('sources.msprof.host.call_names') }} AS names USING (capture_id, level, type, item_id)

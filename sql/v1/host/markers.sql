@@ -11,18 +11,18 @@ WITH
       capture_id, {{ columns.key('marker', 'marker', 'marker_index') }} AS marker_key, message,
       domain, kind, thread_id::BIGINT AS thread_id, start_ns, duration_ns, device_id, stream_id,
       device_start_ns, device_duration_ns
-    FROM {{ ref('model.markers') }} AS marker
+    FROM {{ ref('sources.msprof.host.markers') }} AS marker
     UNION ALL BY NAME
     SELECT
       op.capture_id, {{ columns.key('torch_op', 'op', 'range_index') }} AS marker_key,
       name.text AS message, 'record_function' AS kind, thread_id, start_ns,
       end_ns - start_ns AS duration_ns
-    FROM (FROM {{ ref('model.torch_ops') }} WHERE scope = {{ torch.ANNOTATION }}) AS op
+    FROM (FROM {{ ref('derived.framework.ranges') }} WHERE scope = {{ torch.ANNOTATION }}) AS op
     {{ torch.join_text('name', 'op', 'name_id') | indent(4) }}
   ),
 
   kernels AS NOT MATERIALIZED (
-    FROM {{ ref('model.tasks') }} WHERE execution_index IS NOT NULL AND NOT is_replay
+    FROM {{ ref('sources.msprof.matching.tasks') }} WHERE execution_index IS NOT NULL AND NOT is_replay
   ),
 
   -- A kernel of PyTorch's task queue counts for the thread that queued it as well.
@@ -32,7 +32,7 @@ WITH
     UNION ALL
     SELECT capture_id, launch.thread_id, launch.asked_ns, duration_ns
     FROM kernels
-    JOIN {{ ref('model.torch_launches') }} AS launch USING (capture_id, task_index)
+    JOIN {{ ref('sources.torch_npu.queue.task_requests') }} AS launch USING (capture_id, task_index)
     WHERE launch.thread_id <> kernels.thread_id
   ),
 
@@ -76,7 +76,7 @@ SELECT
   -- How long that stream took from its start to its end.
   marker.device_duration_ns
 FROM markers AS marker
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 ASOF LEFT JOIN launched AS before
   ON marker.capture_id = before.capture_id
   AND marker.thread_id = before.thread_id

@@ -3,7 +3,7 @@
 -- Grain: one row per basic block of a launch.
 -- Key: launch_key, map_file, basic_block_id.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.operator_launch('launch') }},
@@ -26,5 +26,5 @@ SELECT
   -- The instructions that it executed in all.
   TRY_CAST(basic_block.run_count::HUGEINT * basic_block.instruction_count AS BIGINT)
     AS executed_instruction_count
-FROM {{ ref('model.mapped_basic_blocks') }} AS basic_block
-JOIN {{ ref('model.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+FROM {{ ref('sources.msprof_op.analysis.mapped_basic_blocks') }} AS basic_block
+JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})

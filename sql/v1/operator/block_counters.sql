@@ -2,7 +2,7 @@
 -- Grain: one row per block, core, pass and slot.
 -- Key: launch_key, block_id, core, sub_block_id, pass, slot.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 WITH
   counts AS (
@@ -13,9 +13,9 @@ WITH
       unnest(block.counters) AS value,
       -- Without a plan, any slot may be in use.
       unnest(coalesce(slots.slots, repeat(['?'], {{ blocks.PLACES }}))) AS text
-    FROM {{ ref('model.blocks') }} AS block
-    JOIN {{ ref('model.launches') }} AS launch USING ({{ blocks.LAUNCH }})
-    LEFT JOIN {{ ref('model.plan_slots') }} AS slots USING (capture_id, plan, core)
+    FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
+    JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+    LEFT JOIN {{ ref('sources.msprof_op.records.plan_slots') }} AS slots USING (capture_id, plan, core)
     WHERE {{ blocks.is_chosen() }}
   )
 

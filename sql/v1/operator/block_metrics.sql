@@ -3,9 +3,9 @@
 -- Grain: one row per block, core and metric of its chip.
 -- Key: launch_key, block_id, core, sub_block_id, metric.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/formulas.sql' as formulas %}
+{% import 'sources/msprof_op/macros/formulas.sql' as formulas %}
 {% set FORMULAS, BOTH = table('block_formulas'), 'both' %}
 {% set CORES = [
   ('910B', 'cube'), ('910B', 'vector'), ('310P', 'core'), ('A5', 'cube'), ('A5', 'vector'),
@@ -30,7 +30,7 @@ WITH
       {% call(row, family) for_each_formula() %}'{{ row.metric }}'{% endcall %} AS metric,
       {% call(row, family) for_each_formula() %}{{ formulas.metric(row, family) }}{% endcall %}
         AS value
-    FROM {{ ref('model.block_terms') }}
+    FROM {{ ref('sources.msprof_op.analysis.block_terms') }}
     WHERE {{ blocks.is_chosen() }}
   ),
 

@@ -3,7 +3,7 @@
 -- Grain: one row per launch and setting that bears on it.
 -- Key: launch_key, setting.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.operator_launch('launch') }},
@@ -21,6 +21,6 @@ SELECT
   settings.option AS load_option,
   -- What would change with another value.
   settings.affects
-FROM {{ ref('model.assumptions') }} AS assumption
-JOIN {{ ref('model.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+FROM {{ ref('sources.msprof_op.launches.assumptions') }} AS assumption
+JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
 JOIN {{ ref('data.settings') }} AS settings USING (setting)

@@ -2,7 +2,7 @@
 -- Grain: one row per block and core of a launch.
 -- Key: launch_key, block_id, core, sub_block_id.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.operator_launch('launch') }},
@@ -20,6 +20,6 @@ SELECT
     WHEN block.end_tick >= block.start_tick
       THEN {{ blocks.ns('block.end_tick - block.start_tick') }}
   END AS duration_ns
-FROM {{ ref('model.blocks') }} AS block
-JOIN {{ ref('model.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
+JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
 WHERE {{ blocks.is_chosen() }}

@@ -2,7 +2,7 @@
 -- Grain: one row per launch.
 -- Key: launch_key.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('launch') }},
@@ -47,4 +47,4 @@ SELECT
   launch.pass_count,
   -- Whether only the marked part of the kernel was counted.
   launch.kernel_scale AS is_kernel_scale
-FROM {{ ref('model.launches') }} AS launch
+FROM {{ ref('sources.msprof_op.launches.launches') }} AS launch

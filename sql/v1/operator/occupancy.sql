@@ -4,7 +4,7 @@
 -- Grain: one row per launch and core that it used.
 -- Key: launch_key, block_id, core, sub_block_id.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 {% macro z_score(value) -%}
 ({{ value }} - avg({{ value }}) OVER same_kind) / CASE
@@ -20,7 +20,7 @@ WITH
       l2_requests, simt_instructions, simt_cycles, gm_read, gm_written,
       op_type = 'mix' OR min(last_pass) OVER same_launch = max(last_pass) OVER same_launch
         AS knows_cores
-    FROM {{ ref('model.block_terms') }}
+    FROM {{ ref('sources.msprof_op.analysis.block_terms') }}
     WHERE family <> '310P'
     WINDOW same_launch AS (PARTITION BY {{ blocks.LAUNCH }})
   ),

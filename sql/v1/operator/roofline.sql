@@ -3,7 +3,7 @@
 -- Grain: one row per launch and memory path that it used.
 -- Key: launch_key, unit, chart, path.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 {% set NEAR_ROOF, BUSY = 0.8, 0.8 %}
 WITH
@@ -20,7 +20,7 @@ WITH
         AS roof_tops,
       CASE WHEN tops <= roof_tops AND tops < unit_tops THEN tops / nullif(roof_tops, 0) END
         AS roof_ratio
-    FROM {{ ref('model.roofline_paths') }}
+    FROM {{ ref('sources.msprof_op.analysis.roofline_paths') }}
   ),
 
   nearest AS (

@@ -6,7 +6,7 @@
 WITH
   children AS (
     SELECT capture_id, parent_index AS call_index, sum(end_ns - start_ns) AS duration_ns
-    FROM {{ ref('model.python_calls') }}
+    FROM {{ ref('sources.torch_npu.python.calls') }}
     GROUP BY ALL
   ),
 
@@ -18,7 +18,7 @@ WITH
       asked_ns,
       sum(count(*) FILTER (is_kernel)) OVER so_far AS kernel_count,
       sum(sum(device_ns)) OVER so_far AS device_ns
-    FROM {{ ref('model.torch_work') }}
+    FROM {{ ref('derived.framework.task_times') }}
     GROUP BY capture_id, thread_id, asked_ns
     WINDOW so_far AS (PARTITION BY capture_id, thread_id ORDER BY asked_ns ROWS UNBOUNDED PRECEDING)
   )
@@ -49,10 +49,10 @@ SELECT
   (coalesce(at_end.device_ns, 0) - coalesce(at_start.device_ns, 0))::BIGINT AS device_ns,
   -- The kernels among them.
   (coalesce(at_end.kernel_count, 0) - coalesce(at_start.kernel_count, 0))::BIGINT AS kernel_count
-FROM {{ ref('model.python_calls') }} AS frame
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('model.tracer_names') }} AS names USING (capture_id, key)
-LEFT JOIN {{ ref('model.module_calls') }} AS module USING (capture_id, call_index)
+FROM {{ ref('sources.torch_npu.python.calls') }} AS frame
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('sources.torch_npu.python.tracer_names') }} AS names USING (capture_id, key)
+LEFT JOIN {{ ref('derived.framework.module_calls') }} AS module USING (capture_id, call_index)
 LEFT JOIN children USING (capture_id, call_index)
 {% for edge in ('start', 'end') %}
 ASOF LEFT JOIN launched AS at_{{ edge }}

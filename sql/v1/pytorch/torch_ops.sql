@@ -57,11 +57,11 @@ SELECT
   {{ columns.key('torch_op', 'op', 'forward_index') }} AS forward_torch_op_key,
   -- Whether it went on after the call that began it had returned. Then it is no range's parent.
   op.is_async
-FROM {{ ref('model.torch_ops') }} AS op
-JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('model.module_calls') }} AS module
+FROM {{ ref('derived.framework.ranges') }} AS op
+JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('derived.framework.module_calls') }} AS module
   ON op.capture_id = module.capture_id AND op.module_index = module.call_index
-{{ torch.join_text('lines', 'op', 'stack_id', 'model.source_lines') }}
+{{ torch.join_text('lines', 'op', 'stack_id', 'derived.framework.source_lines') }}
 {% for alias, id in (
   ('names', 'name'), ('operators', 'operator'), ('hierarchies', 'hierarchy'),
   ('stacks', 'call_stack'), ('shapes', 'input_shapes'), ('types', 'input_types'),

@@ -3,20 +3,20 @@
 -- Grain: one row per event.
 -- Key: none.
 -- Version: 1.
-{% import 'macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/trace.sql' as trace %}
+{% import 'macros/trace.sql' as trace with context %}
 WITH
   events AS (
-    FROM {{ ref('model.events') }} UNION ALL FROM {{ ref('model.torch_events') }}
+    FROM {{ ref('derived.trace.events') }} UNION ALL FROM {{ ref('derived.trace.torch_events') }}
   ),
 
   lanes AS (
-    FROM {{ ref('model.lanes') }} UNION ALL BY NAME FROM {{ ref('model.torch_lanes') }}
+    FROM {{ ref('derived.trace.lanes') }} UNION ALL BY NAME FROM {{ ref('derived.trace.torch_lanes') }}
   ),
 
   torch_processes AS (
-    SELECT DISTINCT capture_id, pid, process_name FROM {{ ref('model.torch_lanes') }}
+    SELECT DISTINCT capture_id, pid, process_name FROM {{ ref('derived.trace.torch_lanes') }}
   )
 
 SELECT
@@ -56,7 +56,7 @@ SELECT
 FROM events AS event
 LEFT JOIN lanes AS lane USING (capture_id, pid, tid)
 LEFT JOIN torch_processes AS torch_process USING (capture_id, pid)
-LEFT JOIN {{ ref('model.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 
 UNION ALL BY NAME
 
@@ -67,4 +67,4 @@ SELECT
   lane AS thread_name,
   start_ns AS offset_ns,
   {{ columns.key('launch', 'event', 'launch_number') }} AS launch_key
-FROM {{ ref('model.launch_events') }} AS event
+FROM {{ ref('sources.msprof_op.trace.launch_events') }} AS event

@@ -141,7 +141,7 @@ def altered(db, folder, statements, ranks):
 
 
 def test_a_second_round_of_profiling_is_not_aligned_with_the_first(db, tmp_path):
-    twice = "UPDATE opprof_model.device_ranks SET rank = rank - 2 WHERE rank >= 2"
+    twice = "UPDATE opprof_model.derived_devices SET rank = rank - 2 WHERE rank >= 2"
 
     events = json.loads(altered(db, tmp_path, twice, ranks=0).files[0].path.read_text())
 
@@ -150,7 +150,7 @@ def test_a_second_round_of_profiling_is_not_aligned_with_the_first(db, tmp_path)
 
 def test_collectives_of_one_name_and_two_sizes_are_not_the_same(db, tmp_path):
     resized = """
-        UPDATE opprof_model.collectives SET element_count = 9
+        UPDATE opprof_model.sources_msprof_communication_collectives SET element_count = 9
         WHERE local_rank = 1 AND sequence_number = 2
     """
 
@@ -162,7 +162,7 @@ def test_collectives_of_one_name_and_two_sizes_are_not_the_same(db, tmp_path):
 
 def test_each_run_has_a_file_and_a_rank_that_missed_a_round_is_left_alone(db, tmp_path):
     statements = """
-        UPDATE opprof_model.device_ranks SET rank = 0 WHERE rank = 2;
+        UPDATE opprof_model.derived_devices SET rank = 0 WHERE rank = 2;
         UPDATE opprof_raw.captures SET run = '_./A JOB' WHERE name = 'PROF_6'
     """
 

@@ -1,0 +1,118 @@
+"""Filling the core and the other stored tables from the raw ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.engine.catalogue import Catalogue, default_catalogue
+from opprof.etl.engine.core import CoreTable
+from opprof.etl.engine.evaluator import EMPTY_SELECTS, Evaluator
+from opprof.etl.engine.quoting import identifier, literal
+from opprof.etl.engine.scopes import Captures
+from opprof.etl.engine.templates import qualified
+
+SMALL_BYTES = 4 * 10**6
+"""Up to here, planning the statements takes longer than running them."""
+BATCH_BYTES, BATCH_COUNT = 64 * 10**6, 64
+"""The most that one pass takes of such captures."""
+
+_T = TypeVar("_T")
+
+
+def correlate(
+    connection: DuckDBPyConnection,
+    capture_ids: Sequence[int],
+    on_step: Callable[[float], None] = lambda _: None,
+) -> None:
+    """Add the rows of these captures to every table, in one pass for those of the same sources."""
+    groups = connection.sql(f"""
+        SELECT list(capture_id ORDER BY load_number), sources FROM opprof_raw.captures
+        WHERE capture_id IN ({", ".join(map(str, capture_ids))})
+        GROUP BY sources ORDER BY sources
+    """).fetchall()
+    for done, (ids, sources) in enumerate(groups):
+        for share in _fill(connection, default_catalogue(), Captures(ids, sources)):
+            on_step((done + share) / len(groups))
+
+
+def create_tables(
+    connection: DuckDBPyConnection, catalogue: Catalogue, names: Collection[str]
+) -> None:
+    """These tables, without rows, and what stands in for a template that is skipped."""
+    scope = Captures([])
+    evaluator = Evaluator(connection, scope, catalogue, skips=False)
+    for table in (table for table in catalogue.tables if table.name in names):
+        if isinstance(table, CoreTable):
+            body = f"({', '.join(f'{name} {type}' for name, type in table.columns.items())})"
+        else:
+            body = f"AS {scope.with_real_ids(evaluator.sql(table))}"
+        connection.execute(f"CREATE TABLE {qualified(table.name)} {body}")
+    rows = []
+    for template in catalogue.skippable:
+        shape = connection.sql(evaluator.sql(template))
+        columns = zip(map(identifier, shape.columns), shape.types, strict=True)
+        nulls = ", ".join(f"NULL::{type} AS {name}" for name, type in columns)
+        rows.append(f"({literal(template.name)}, {literal(f'SELECT {nulls} WHERE false')})")
+    evaluator.drop_temporaries()
+    connection.execute(f"CREATE OR REPLACE TABLE {EMPTY_SELECTS} (name VARCHAR, query VARCHAR)")
+    if rows:
+        connection.execute(f"INSERT INTO {EMPTY_SELECTS} VALUES {', '.join(rows)}")
+
+
+def refill(connection: DuckDBPyConnection, catalogue: Catalogue, names: Collection[str]) -> None:
+    """Fill these tables, which are empty, for every capture."""
+    for captures in _batches(connection):
+        for _ in _fill(connection, catalogue, captures, names):
+            pass
+
+
+def _batches(connection: DuckDBPyConnection) -> Iterator[Captures]:
+    loaded = connection.sql("""
+        SELECT sources, capture_id, coalesce(sum(size_bytes), 0)
+        FROM opprof_raw.captures LEFT JOIN opprof_raw.files USING (capture_id)
+        GROUP BY sources, capture_id, load_number ORDER BY sources, load_number
+    """).fetchall()
+    for sources, rows in groupby(loaded, key=lambda row: row[0]):
+        for batch in in_batches(rows, size_of=lambda row: row[2]):
+            yield Captures([row[1] for row in batch], sources)
+
+
+def in_batches(captures: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator[list[_T]]:
+    """Small captures that follow each other go together, and any other alone."""
+    batch: list[_T] = []
+    total = 0
+    for capture in captures:
+        size = size_of(capture)
+        weight = size if size <= SMALL_BYTES else BATCH_BYTES + 1
+        if batch and (total + weight > BATCH_BYTES or len(batch) == BATCH_COUNT):
+            yield batch
+            batch, total = [], 0
+        batch.append(capture)
+        total += weight
+    if batch:
+        yield batch
+
+
+def _fill(
+    connection: DuckDBPyConnection,
+    catalogue: Catalogue,
+    captures: Captures,
+    tables: Collection[str] | None = None,
+) -> Iterator[float]:
+    """Yields the share of the steps that is done."""
+    steps = catalogue.steps(captures.sources or ())
+    steps = [step for step in steps if tables is None or catalogue.table_of(step) in tables]
+    evaluator = Evaluator(connection, captures, catalogue)
+    for done, step in enumerate(steps, 1):
+        table, row_count = catalogue.table_of(step), 0
+        if not evaluator.is_skipped(step.name):
+            query = captures.with_real_ids(evaluator.sql(step))
+            added = connection.execute(f"INSERT INTO {qualified(table)} BY NAME {query}")
+            row_count = added.fetchall()[0][0]
+        evaluator.note_rows(table, row_count)
+        evaluator.drop_temporaries(unless_read_by=steps[done:])
+        yield done / len(steps)

@@ -1,0 +1,42 @@
+-- The length of a capture without steps, from its first op or copy to its last, and how far that is
+-- a matter of chance if each pause is.
+-- Grain: one row per side and round, without steps.
+WITH
+  work AS (
+    SELECT side, round_key, start_ns, duration_ns FROM {{ ref('commands.diff.executions') }}
+    UNION ALL
+    SELECT side, device_key, start_ns, duration_ns
+    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+    SEMI JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE role = 'copy') AS copy
+      USING (side, capture_id, task_kind_id)
+    JOIN {{ ref('commands.diff.units') }} AS unit USING (side, capture_id, device_id)
+  ),
+
+  pauses AS (
+    SELECT
+      *,
+      greatest(start_ns - max(start_ns + duration_ns) OVER (
+        PARTITION BY side, round_key
+        ORDER BY start_ns
+        ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+      ), 0) AS pause_ns
+    FROM work
+    WHERE NOT {{ basis.is_per_step }}
+  ),
+
+  ranked AS (
+    SELECT
+      *, row_number() OVER (PARTITION BY side, round_key ORDER BY pause_ns DESC) = 1 AS is_longest
+    FROM pauses
+  )
+
+SELECT
+  side,
+  round_key,
+  max(start_ns + duration_ns) - min(start_ns) AS span_ns,
+  count(*) * var_samp(pause_ns) AS span_variance,
+  -- Without the longest pause, which is often the start-up.
+  span_ns - max(pause_ns) AS usual_span_ns,
+  count(*) * var_samp(pause_ns) FILTER (NOT is_longest) AS usual_span_variance
+FROM ranked
+GROUP BY side, round_key

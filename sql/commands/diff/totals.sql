@@ -1,0 +1,54 @@
+-- The measures of the whole job, each as a mean over rounds and as a typical value, with errors.
+-- Grain: one row per side and measure.
+{# The standard error of a median, for a median absolute deviation of 1 and a single reading. #}
+{% set MEDIAN_ERROR = 1.858 %}
+WITH
+  readings AS (
+    SELECT
+      side, worker, worker_count, span_variance, usual_span_ns, usual_span_variance,
+      unnest([
+        'step_time', 'step_period', 'span', 'op_time', 'compute_time', 'slowest_compute_time',
+        'communication_time'
+      ]) AS measure,
+      unnest([
+        duration_ns, period_ns, span_ns, coalesce(op_ns, 0), coalesce(compute_ns, 0),
+        CASE WHEN worker_count > 1 THEN coalesce(compute_ns, 0) END,
+        coalesce(communication_ns, 0)
+      ]) AS value_ns
+    FROM {{ ref('commands.diff.rounds') }} AS round
+    LEFT JOIN {{ ref('commands.diff.round_totals') }} AS total USING (side, round_key)
+    LEFT JOIN {{ ref('commands.diff.spans') }} AS span USING (side, round_key)
+  ),
+
+  workers AS (
+    SELECT
+      side, worker, measure,
+      count(*) AS reading_count,
+      avg(value_ns) AS mean_ns,
+      CASE
+        WHEN measure = 'span' THEN sqrt(avg(span_variance))
+        ELSE stddev_samp(value_ns)
+      END / sqrt(count(*)) AS error_ns,
+      CASE WHEN measure = 'span' THEN avg(usual_span_ns) ELSE median(value_ns) END AS typical_ns,
+      CASE
+        WHEN measure = 'span' THEN sqrt(avg(usual_span_variance))
+        WHEN count(*) > 2 THEN {{ MEDIAN_ERROR }} * mad(value_ns)
+      END / sqrt(count(*)) AS typical_error_ns
+    FROM readings
+    WHERE value_ns IS NOT NULL
+    GROUP BY side, worker, measure
+  )
+
+SELECT
+  side,
+  measure AS name,
+  -- A job is as slow as its slowest worker.
+  measure IN ('step_time', 'step_period', 'span', 'slowest_compute_time') AS is_of_slowest,
+  -- Workers keep pace with each other, so their errors do not cancel.
+  {% for name in ('mean_ns', 'error_ns', 'typical_ns', 'typical_error_ns', 'reading_count') %}
+  CASE WHEN is_of_slowest THEN arg_max({{ name }}, mean_ns) ELSE avg({{ name }}) END AS {{ name }},
+  {% endfor %}
+  avg(workers.mean_ns) AS all_workers_ns,
+  avg(workers.error_ns) AS all_workers_error_ns
+FROM workers
+GROUP BY side, measure

@@ -1,0 +1,49 @@
+{# What the queries of one job share. Import it with the context, which has the `run`, and its `job`
+   if it has several. #}
+
+{# The condition that keeps the job's rows. #}
+{% macro has() -%}
+capture_id IN (
+  {% if job %}
+  SELECT capture_id FROM {{ ref('v1.capture.capture_jobs') }}
+  WHERE run = {{ run | literal }} AND job_number = {{ job }}
+  {% else %}
+  SELECT capture_id FROM {{ ref('v1.capture.captures') }} WHERE run = {{ run | literal }}
+  {% endif %}
+)
+{%- endmacro %}
+
+{# The same, in a view that has a `run` column. #}
+{% macro owns() -%}
+{{ has() if job else 'run = ' ~ run | literal }}
+{%- endmacro %}
+
+{# The parts of `time_breakdown`, which add up to its `duration_ns`. #}
+{% set PARTS = [
+  'compute_ns', 'overlapped_communication_ns', 'exposed_communication_ns', 'copy_ns', 'idle_ns'
+] %}
+
+{# A device as a chart names it. The query needs `join_workers`. #}
+{% macro worker() -%}
+coalesce(worker, 'device ' || device_id)
+{%- endmacro %}
+
+{% macro join_workers() -%}
+LEFT JOIN (
+  SELECT capture_id, device_id, worker_id, worker, replica_number, repeat_number
+  FROM {{ ref('derived.jobs.workers') }}
+) AS workers USING (capture_id, device_id)
+{%- endmacro %}
+
+{# For each of the kernels that took the most time, its launch of median duration. #}
+{% macro typical_launches(count) -%}
+SELECT
+      launch_key, kernel_name, sum(duration_ns) OVER same_kernel AS total_ns
+    FROM {{ ref('v1.operator.launches') }}
+    WHERE {{ has() }}
+    WINDOW same_kernel AS (PARTITION BY kernel_name)
+    QUALIFY row_number() OVER (same_kernel ORDER BY duration_ns, launch_key)
+      = (count(*) OVER same_kernel + 1) // 2
+    ORDER BY total_ns DESC, kernel_name
+    LIMIT {{ count }}
+{%- endmacro %}

@@ -1,0 +1,33 @@
+-- A worker is one process's use of one device, however often it was captured.
+-- Grain: one row per device of a system or PyTorch capture.
+-- Key: capture_id, device_id.
+-- Scope: run.
+WITH
+  devices AS (
+    SELECT
+      capture_id, device_id, run, job_number, replica_count, replica_number, repeat_number, rank,
+      hostname, pid, process_id,
+      process_id + device_id AS worker_id,
+      coalesce(
+        'rank ' || rank || CASE
+          WHEN replica_count > 1 THEN coalesce(' of replica ' || replica_number, ' of some replica')
+          ELSE ''
+        END,
+        'device ' || device_id
+      ) AS short_name
+    FROM {{ ref('derived.devices') }} AS device
+    JOIN {{ ref('derived.jobs.capture_jobs') }} AS job USING (capture_id)
+    JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+  )
+
+SELECT
+  * EXCLUDE (short_name, pid),
+  -- As people know it, and no other worker's of its job.
+  short_name || CASE
+    WHEN min(worker_id) OVER namesakes = max(worker_id) OVER namesakes THEN ''
+    WHEN min(pid) OVER namesakes = max(pid) OVER namesakes AND rank IS NOT NULL
+      THEN ' on device ' || device_id
+    ELSE format(' (pid {} on {})', coalesce(pid, 0), coalesce(hostname, 'its host'))
+  END AS worker
+FROM devices
+WINDOW namesakes AS (PARTITION BY run, job_number, short_name)

@@ -1,0 +1,41 @@
+-- The steps of each device: those that the host marked, or else those that the device did.
+-- Grain: one row per step and device.
+-- Key: capture_id, step_index.
+-- Storage: stored.
+WITH
+  totals AS (
+    SELECT
+      capture_id,
+      step_index,
+      min(start_ns) AS first_ns,
+      max(start_ns + duration_ns) AS last_ns,
+      count(*) AS task_count,
+      count(execution_index) AS kernel_count
+    FROM {{ ref('sources.msprof.matching.tasks') }}
+    WHERE step_index IS NOT NULL
+    GROUP BY ALL
+  ),
+
+  on_devices AS (
+    SELECT
+      capture_id, device_id, iteration_index AS step_index, iteration_id AS step_id,
+      'step_point' AS source, CASE WHEN NOT is_marked THEN model_id END AS model_id,
+      start_ns, end_ns, forward_start_ns, backward_end_ns
+    FROM {{ ref('sources.msprof.steps.iterations') }} AS iteration
+    ANTI JOIN {{ ref('derived.steps.marks') }} AS mark USING (capture_id)
+    QUALIFY is_marked = max(is_marked) OVER (PARTITION BY capture_id, device_id)
+  ),
+
+  marked AS (
+    SELECT mark.*, first_ns AS start_ns, last_ns AS end_ns
+    FROM {{ ref('derived.steps.marks') }} AS mark
+    JOIN totals USING (capture_id, step_index)
+  )
+
+SELECT
+  step.*,
+  -- Its tasks, and the kernels among them.
+  coalesce(totals.task_count, 0) AS task_count,
+  coalesce(totals.kernel_count, 0) AS kernel_count
+FROM (FROM on_devices UNION ALL BY NAME FROM marked) AS step
+LEFT JOIN totals USING (capture_id, step_index)

@@ -1,9 +1,0 @@
--- The level of each PyTorch capture, which decides what its reports have.
--- Grain: one row per PyTorch capture.
--- Key: capture_id.
-SELECT
-  capture_id,
-  level,
-  -- Whether the vendor recognises any step.
-  capture_id IN (SELECT capture_id FROM {{ ref('model.step_windows') }}) AS has_steps
-FROM {{ ref('model.torch_profiles') }}

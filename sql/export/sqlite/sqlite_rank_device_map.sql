@@ -1,7 +1,0 @@
--- The rank of each device; -1 if it is not known.
--- Grain: one row per device.
--- Key: none.
--- Storage: temporary.
-SELECT coalesce(rank, -1) AS rankId, device_id AS deviceId
-FROM {{ ref('v1.devices') }}
-ORDER BY device_id

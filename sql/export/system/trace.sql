@@ -1,4 +1,0 @@
--- The trace, for Perfetto and MindStudio Insight.
--- Grain: one row per event.
--- Key: none.
-SELECT json FROM {{ ref('model.events') }}

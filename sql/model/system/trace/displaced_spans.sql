@@ -1,6 +1,0 @@
--- Spans that go to an extra lane, because a viewer drops one of two that partly overlap.
--- Grain: one row per such span.
--- Key: capture_id, span_id.
--- Storage: stored.
-{% import 'macros/lanes.sql' as lanes %}
-{{ lanes.displaced(ref('model.nestable_spans'), ref('model.home_lanes')) }}

@@ -1,7 +1,0 @@
--- The devices that have an Overlap Analysis.
--- Grain: one row per device.
--- Key: capture_id, device_id.
-SELECT DISTINCT capture_id, device_id
-FROM {{ ref('model.activity') }} AS activity
-JOIN {{ ref('model.devices') }} AS device USING (capture_id, device_id)
-WHERE is_computing OR is_communicating OR has_overlap_without_ops

@@ -1,6 +1,0 @@
--- CANN's processes in the trace: those with spans, and those with counters.
--- Grain: one row per process.
--- Key: capture_id, pid.
-SELECT capture_id, pid FROM {{ ref('model.lanes') }}
-UNION
-SELECT capture_id, pid FROM {{ ref('model.counter_points') }}

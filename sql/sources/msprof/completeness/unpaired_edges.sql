@@ -1,0 +1,30 @@
+-- The starts and ends in the logs that have no partner. In most captures it reads no record.
+-- Grain: one row per such record.
+-- Key: none.
+-- Storage: temporary.
+{% import 'macros/clock.sql' as clock %}
+{% import 'sources/msprof/macros/task_ids.sql' as ids %}
+{% set TASK = ids.STREAM | join(', ') ~ ', task_id, context_id' %}
+WITH
+  devices AS MATERIALIZED (
+    FROM {{ ref('sources.msprof.metadata.devices') }} AS device
+    SEMI JOIN (FROM {{ ref('sources.msprof.completeness.log_counts') }} WHERE loose_count > 0) AS counts
+      USING (capture_id, device_id)
+  ),
+
+  paired AS (
+    SELECT {{ TASK }}, unnest([start_tick, end_tick]) AS tick, unnest([false, true]) AS is_end
+    FROM {{ ref('sources.msprof.device.executions') }} AS execution
+    SEMI JOIN devices USING (capture_id, device_id)
+  )
+
+SELECT
+  {{ TASK }},
+  is_end,
+  {{ clock.to_ns('edge.tick', 'device') }} AS at_ns,
+  -- Whether it is from a warm-up, whose log is dropped in pieces that end anywhere.
+  at_ns < device.start_ns AS is_before_collection
+FROM {{ ref('sources.msprof.device.task_edges') }} AS edge
+JOIN devices AS device USING (capture_id, device_id)
+ANTI JOIN paired USING ({{ TASK }}, tick, is_end)
+WHERE NOT is_stand_in
