@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -64,6 +65,20 @@ def why_unreadable(path: Path) -> str | None:
         what = f"a link to {path.readlink()}" if os.path.islink(path) else "a file"  # noqa: PTH114
         return f"{what} that cannot be reached ({error.strerror})"
     return None if os.access(path, os.R_OK) else "a file that you may not read"
+
+
+def size_below(path: Path) -> int:
+    """The bytes of a file, or of all that can be read in a folder. Links are followed once."""
+    total, seen, pending = 0, set(), [path]
+    for each in pending:
+        with suppress(OSError):
+            status = each.stat()
+            if not stat.S_ISDIR(status.st_mode):
+                total += status.st_size
+            elif (real := each.resolve()) not in seen:
+                seen.add(real)
+                pending += each.iterdir()
+    return total
 
 
 def require_writable(path: Path) -> None:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import difflib
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -88,29 +91,42 @@ def info(db: StrPath = DEFAULT_DB) -> DatabaseInfo:
         format_version, _ = stored_format(connection)
     with reading_up_to_date(db) as connection:
         ids = connection.sql("SELECT capture_id FROM opprof_raw.captures ORDER BY load_number")
-        captures = [describe_capture(connection, capture_id) for (capture_id,) in ids.fetchall()]
+        captures = describe_captures(connection, [capture_id for (capture_id,) in ids.fetchall()])
         return DatabaseInfo(Path(db), format_version, captures)
 
 
-def describe_capture(connection: DuckDBPyConnection, capture_id: int) -> CaptureInfo:
-    this = f"WHERE capture_id = {capture_id}"
+def describe_captures(connection: DuckDBPyConnection, ids: Sequence[int]) -> list[CaptureInfo]:
+    """All at once, since planning these queries takes longer than running them."""
+    if not ids:
+        return []
+    listed = ", ".join(map(str, ids))
+
+    def by_capture(query: str) -> dict[int, list[tuple[Any, ...]]]:
+        rows = defaultdict(list)
+        for row in connection.sql(query).fetchall():
+            rows[row[0]].append(row[1:])
+        return rows
+
+    these = f"WHERE capture_id IN ({listed})"
     columns = ", ".join(_CAPTURE_COLUMNS)
-    capture = connection.sql(f"SELECT {columns} FROM opprof_v1.captures {this}").fetchall()[0]
-    coverage = Evaluator(connection).rows("commands.info.coverage", capture_id=capture_id)
-    issues = connection.sql(f"""
-        SELECT severity, code, message, path, byte_offset, record_count
-        FROM opprof_v1.load_issues {this}
-        ORDER BY list_position(['data_loss', 'warning', 'info'], severity), code, path, byte_offset
-    """).fetchall()
-    labels = connection.sql(
-        f"SELECT key, value FROM opprof_v1.labels {this} ORDER BY key"
-    ).fetchall()
-    return CaptureInfo(
-        **dict(zip(_CAPTURE_COLUMNS, capture, strict=True)),
-        labels=dict(labels),
-        coverage=[Coverage(**row) for row in coverage],
-        issues=[Issue(*row) for row in issues],
-    )
+    captures = by_capture(f"SELECT capture_id, {columns} FROM opprof_v1.captures {these}")
+    coverage = by_capture(Evaluator(connection).select("commands.info.coverage", ids=listed))
+    issues = by_capture(f"""
+        SELECT capture_id, severity, code, message, path, byte_offset, record_count
+        FROM opprof_v1.load_issues {these}
+        ORDER BY list_position(['data_loss', 'warning', 'info'], severity), code, path, byte_offset,
+          message
+    """)
+    labels = by_capture(f"SELECT capture_id, key, value FROM opprof_v1.labels {these} ORDER BY key")
+    return [
+        CaptureInfo(
+            **dict(zip(_CAPTURE_COLUMNS, captures[capture_id][0], strict=True)),
+            labels=dict(labels[capture_id]),
+            coverage=[Coverage(*row) for row in coverage[capture_id]],
+            issues=[Issue(*row) for row in issues[capture_id]],
+        )
+        for capture_id in ids
+    ]
 
 
 def views(name: str | None = None, *, db: StrPath | None = None) -> list[ViewInfo]:

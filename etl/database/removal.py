@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, claimed, transaction, writing
-from opprof.etl.database.inspection import CaptureInfo, describe_capture
+from opprof.etl.database.inspection import CaptureInfo, describe_captures
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.database.swapping import shrink
@@ -40,7 +40,7 @@ def remove(
         size = path.stat().st_size
         with writing(path) as connection, transaction(connection):
             warnings = bring_up_to_date(connection, default_catalogue(), raw_tables()).warnings
-            removed = [describe_capture(connection, id) for id in _ids(connection, names, run)]
+            removed = describe_captures(connection, _ids(connection, names, run))
             for capture in removed:
                 raw.delete_capture(connection, capture.capture_id)
         warnings += shrink(path, Limits.of())

@@ -1,19 +1,21 @@
-"""The one writer of a load. It adds each capture in a transaction, in the order they were found."""
+"""The one writer of a load. It adds captures in transactions, in the order they were found."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
 from opprof.etl.database.connection import transaction
-from opprof.etl.database.inspection import CaptureInfo, describe_capture
+from opprof.etl.database.filling import correlate
+from opprof.etl.database.inspection import CaptureInfo, describe_captures
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.errors import CaptureError
@@ -21,11 +23,17 @@ from opprof.etl.loading.identity import earlier_copy, no_less_whole, require_sam
 from opprof.etl.loading.merging import captures_in
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import blamed_on, store
-from opprof.etl.progress import Progress
+from opprof.etl.progress import Progress, part_of
 from opprof.etl.sources.capture import Recording
 from opprof.etl.sources.discovery import Found, raw_tables
 
 Status = Literal["loaded", "replaced", "unchanged"]
+
+_SPARES_THE_DATABASE = (
+    *(CaptureError, OSError),
+    *(duckdb.DataError, duckdb.InvalidInputException, duckdb.OperationalError),
+)
+"""The failures after which a transaction can be rolled back, and another begun."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,15 @@ class LoadResult:
 
 
 @dataclass(frozen=True)
+class _Arrival:
+    capture: Recording
+    run: str
+    options: dict[str, object]
+    write: Callable[[int], None]
+    """Adds the capture's rows, given its place in the order of loading."""
+
+
+@dataclass(frozen=True)
 class Loader:
     connection: DuckDBPyConnection
     options: LoadOptions
@@ -59,16 +76,14 @@ class Loader:
         except CaptureError as error:
             self.failures.append(str(error))
 
-    def add(self, place: Found, progress: Progress) -> None:
-        connection, options = self.connection, self.options
-        with self.noting_failure(), blamed_on(place):
-            capture = place.open(options.for_operators)
-            self._admit(
-                capture,
-                options.run_of(place),
-                options.stored_with(capture),
-                lambda number: store(connection, place, capture, options, number, progress),
-            )
+    def add(self, places: Sequence[Found], progress: Progress) -> None:
+        """In one pass. If that fails, one at a time, so that a bad capture costs only itself."""
+        if len(places) > 1:
+            with suppress(*_SPARES_THE_DATABASE):
+                return self._decode_together(places, progress)
+        for index, place in enumerate(places):
+            with self.noting_failure(), blamed_on(place):
+                self._decode_together([place], part_of(progress, index, len(places)))
 
     def merge(self, source: Path, progress: Progress) -> None:
         with transaction(self.connection):
@@ -77,43 +92,81 @@ class Loader:
         with captures_in(self.connection, source, self.options) as captures:
             for done, capture in enumerate(captures):
                 progress(f"Adding {capture.root.name}", done / len(captures))
+                copy = partial(capture.copy, self.connection)
                 with self.noting_failure():
-                    copy = partial(capture.copy, self.connection)
-                    self._admit(capture, capture.run, capture.options, copy)
+                    self._admit(
+                        [_Arrival(capture, capture.run, capture.options, copy)],
+                        is_correlated=not capture.has_other_steps,
+                    )
 
     def loaded_fingerprints(self) -> frozenset[int]:
         """Of the captures that this load leaves as they are."""
         rows = self.connection.sql("SELECT unnest(fingerprints) FROM opprof_raw.captures")
         return frozenset(() if self.options.replace else (row[0] for row in rows.fetchall()))
 
+    def _decode_together(self, places: Sequence[Found], progress: Progress) -> None:
+        decoding, correlating = part_of(progress, 0, 2), part_of(progress, 1, 2)
+        options, arrivals = self.options, []
+        for index, place in enumerate(places):
+            capture = place.open(options.for_operators)
+            share = part_of(decoding, index, len(places))
+            write = partial(store, self.connection, place, capture, options, share)
+            arrivals.append(
+                _Arrival(capture, options.run_of(place), options.stored_with(capture), write)
+            )
+        what = places[0].root.name if len(places) == 1 else f"{len(places)} captures"
+        self._admit(arrivals, on_step=partial(correlating, f"Correlating {what}"))
+
     def _admit(
-        self, capture: Recording, run: str, options: dict[str, object], write: Callable[[int], None]
+        self,
+        arrivals: Sequence[_Arrival],
+        is_correlated: bool = False,
+        on_step: Callable[[float], None] = lambda _: None,
     ) -> None:
-        """`write` adds the capture's rows, given its place in the order of loading."""
-        connection, capture_id = self.connection, capture.fingerprints[0]
-        status: Status
+        """All of them or none."""
+        connection = self.connection
         with transaction(connection):
             upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
-            earlier = earlier_copy(connection, capture)
-            if not earlier:
-                status = "loaded"
-                last = connection.sql("SELECT max(load_number) FROM opprof_raw.captures")
-                write((last.fetchall()[0][0] or 0) + 1)
-            elif self.options.replace:
-                status = "replaced"
-                with no_less_whole(connection, earlier, capture):
-                    raw.delete_capture(connection, earlier.capture_id)
-                    write(earlier.load_number)
-            else:
-                status, capture_id = "unchanged", earlier.capture_id
-                require_same(connection, earlier, capture, run, options)
-            described = describe_capture(connection, capture_id)
+            ids: list[int] = []
+            statuses: list[Status] = []
+            with ExitStack() as checks:
+                for arrival in arrivals:
+                    capture_id, status = self._write(arrival, ids, checks)
+                    ids.append(capture_id)
+                    statuses.append(status)
+                new = [
+                    id for id, status in zip(ids, statuses, strict=True) if status != "unchanged"
+                ]
+                if new and not is_correlated:
+                    correlate(connection, new, on_step)
+            described = describe_captures(connection, ids)
             if self.options.strict:
-                _require_whole(described)
+                for capture in described:
+                    _require_whole(capture)
         # A checkpoint rewrites the end of every table, so the captures that follow share theirs.
         connection.execute("SET checkpoint_threshold = '256MB'")
-        self.result.captures.append(LoadedCapture(status, described))
+        self.result.captures.extend(map(LoadedCapture, statuses, described))
         self.result.warnings.extend(upgraded.warnings)
+
+    def _write(
+        self, arrival: _Arrival, in_batch: list[int], checks: ExitStack
+    ) -> tuple[int, Status]:
+        """`checks` gets what can be checked only once the capture is correlated."""
+        connection, capture = self.connection, arrival.capture
+        earlier = earlier_copy(connection, capture)
+        if not earlier:
+            last = connection.sql("SELECT max(load_number) FROM opprof_raw.captures")
+            arrival.write((last.fetchall()[0][0] or 0) + 1)
+            return capture.fingerprints[0], "loaded"
+        if not self.options.replace:
+            require_same(connection, earlier, capture, arrival.run, arrival.options)
+            return earlier.capture_id, "unchanged"
+        if earlier.capture_id in in_batch:
+            raise CaptureError(f"{capture.root} cannot be compared with a copy in its own batch.")
+        checks.enter_context(no_less_whole(connection, earlier, capture))
+        raw.delete_capture(connection, earlier.capture_id)
+        arrival.write(earlier.load_number)
+        return capture.fingerprints[0], "replaced"
 
 
 def _require_whole(capture: CaptureInfo) -> None:

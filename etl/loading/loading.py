@@ -146,7 +146,8 @@ def load(
             if not workers and count > 1:
                 workers = stack.enter_context(local_workers(count, limits, result.warnings))
             loader = Loader(connection, options, result, failures)
-            Queue(loader, workers, limits, scratch).run(sources, progress)
+            batches_small = jobs is None and scheduler is None
+            Queue(loader, workers, limits, scratch, batches_small).run(sources, progress)
             runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
             result.warnings.extend(run_warnings(connection, runs, are_named=run is not None))
     takes_them = any(loaded.capture.kind == "operator" for loaded in result.captures)

@@ -13,7 +13,6 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
 from opprof.etl.database.connection import attach_to_read, reading
-from opprof.etl.database.filling import correlate
 from opprof.etl.database.limits import Limits
 from opprof.etl.errors import DatabaseError
 from opprof.etl.loading.options import LoadOptions
@@ -36,7 +35,7 @@ class StoredCapture:
         self.key_count: int = row["key_count"]
 
         stored, steps = json.loads(row["options"]), given.steps(self.kind)
-        self._has_other_steps = not steps.items() <= stored.items()
+        self.has_other_steps = not steps.items() <= stored.items()
         labels = stored["labels"] | given.labels
         self.options = stored | steps | {"run": given.run or stored["run"], "labels": labels}
         files = connection.sql(f"""
@@ -51,13 +50,11 @@ class StoredCapture:
         register(connection, self._row | own)
         filled = raw.capture_tables(connection, _SOURCE, only_filled=True)
         for table in sorted(filled & raw.capture_tables(connection) - set(_REGISTER)):
-            if table.startswith("opprof_raw.") or not self._has_other_steps:
+            if table.startswith("opprof_raw.") or not self.has_other_steps:
                 connection.execute(
                     f'INSERT INTO {table} BY NAME FROM "{_SOURCE}".{table} '
                     f"WHERE capture_id = {capture_id}"
                 )
-        if self._has_other_steps:
-            correlate(connection, [capture_id])
 
 
 @contextmanager

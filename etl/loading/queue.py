@@ -5,16 +5,18 @@ from __future__ import annotations
 import shutil
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from opprof.etl.database.connection import ForeignFileError, reading
+from opprof.etl.database.filling import SMALL_BYTES, in_batches
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import up_to_date
 from opprof.etl.errors import CaptureError, DatabaseError
-from opprof.etl.loading.inputs import Archive, Source, note_search
+from opprof.etl.loading.inputs import Archive, Database, Source, note_search
 from opprof.etl.loading.loader import Loader
 from opprof.etl.loading.merging import blamed_if_damaged
 from opprof.etl.loading.staging import Work
@@ -34,31 +36,41 @@ class Queue:
     workers: Workers | None
     limits: Limits
     scratch: Path
+    batches_small: bool
+    """Whether the writer takes small captures itself, several at a time."""
 
     def run(self, sources: list[Source], progress: Progress) -> None:
         ahead = 2 * self.workers.count if self.workers else 0
         waiting = deque[_Turn]()
-        for index, source in enumerate(sources):
-            for turn in self._turns(source, part_of(progress, index, len(sources))):
-                waiting.append(turn)
-                if len(waiting) > ahead:
-                    waiting.popleft()()
+        for turn in self._turns(sources, progress):
+            waiting.append(turn)
+            if len(waiting) > ahead:
+                waiting.popleft()()
         for turn in waiting:
             turn()
 
-    def _turns(self, source: Source, progress: Progress) -> Iterator[_Turn]:
-        if isinstance(source, Found):
-            yield self._begin(source, progress)
-        elif isinstance(source, Archive):
-            yield from self._unpack(source.path, progress)
-        else:
-            yield partial(self._merge, source.path, progress)
+    def _turns(self, sources: Sequence[Source], progress: Progress) -> Iterator[_Turn]:
+        batches = list(in_batches(sources, self._size_of))
+        for index, batch in enumerate(batches):
+            first, share = batch[0], part_of(progress, index, len(batches))
+            if isinstance(first, Archive):
+                yield from self._unpack(first.path, share)
+            elif isinstance(first, Database):
+                yield partial(self._merge, first.path, share)
+            elif self._size_of(first) <= SMALL_BYTES:
+                yield partial(self.loader.add, cast(list[Found], batch), share)
+            else:
+                yield self._begin(first, share)
+
+    def _size_of(self, source: Source) -> int:
+        """What is not to be batched counts as large."""
+        return source.size if self.batches_small and isinstance(source, Found) else SMALL_BYTES + 1
 
     def _begin(self, place: Found, progress: Progress) -> _Turn:
         loader, workers = self.loader, self.workers
         # Another machine cannot see where an archive was unpacked.
         if not workers or (place.archive and not workers.are_local):
-            return partial(loader.add, place, progress)
+            return partial(loader.add, [place], progress)
         file = self._new_folder() / "staged.duckdb"
         work = Work(place, loader.options, workers.limits, loader.loaded_fingerprints())
         is_staged = workers.submit(work, file)
@@ -69,7 +81,7 @@ class Queue:
                 if is_staged():
                     loader.merge(file, progress)
                 else:
-                    loader.add(place, progress)
+                    loader.add([place], progress)
             shutil.rmtree(file.parent)
 
         return finish
@@ -84,9 +96,8 @@ class Queue:
             search.skipped.extend(link_in_archive(folder / name) for name in links)
             loader = self.loader
             note_search(search, loader.options, loader.result, loader.failures, (folder, archive))
-            for index, place in enumerate(search.found):
-                share = part_of(progress, index, len(search.found))
-                yield self._begin(replace(place, archive=archive), share)
+            found = [replace(place, archive=archive) for place in search.found]
+            yield from self._turns(found, progress)
         yield partial(shutil.rmtree, scratch)
 
     def _merge(self, db: Path, progress: Progress) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from opprof.etl.cache import code_digest
 from opprof.etl.database.blank import bare_database
 from opprof.etl.database.connection import transaction, writing
+from opprof.etl.database.filling import correlate
 from opprof.etl.database.limits import Limits
 from opprof.etl.errors import CaptureError
 from opprof.etl.files import scratch_in
@@ -37,7 +38,8 @@ def stage(work: Work, file: Path) -> bool:
         blamed_on(work.place),
         transaction(connection),
     ):
-        store(connection, work.place, capture, work.options, 1, no_progress)
+        store(connection, work.place, capture, work.options, no_progress, 1)
+        correlate(connection, capture.fingerprints[:1])
     return True
 
 

@@ -1,4 +1,4 @@
-"""Decoding a capture into the raw tables, and correlating it."""
+"""Decoding a capture into the raw tables."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
-from opprof.etl.database.filling import correlate
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.progress import Progress
@@ -41,8 +40,8 @@ def store(
     place: Found,
     capture: Capture,
     options: LoadOptions,
-    load_number: int,
     progress: Progress,
+    load_number: int,
 ) -> None:
     capture_id, name = capture.fingerprints[0], place.root.name
     row = {
@@ -60,10 +59,7 @@ def store(
         "opprof_version": version("opprof"),
     }
     register(connection, row)
-    _decode(connection, capture, lambda _, share: progress(f"Decoding {name}", share / 2))
-    correlate(
-        connection, [capture_id], lambda share: progress(f"Correlating {name}", (1 + share) / 2)
-    )
+    _decode(connection, capture, lambda _, share: progress(f"Decoding {name}", share))
 
 
 def register(connection: DuckDBPyConnection, row: dict[str, Any]) -> None:

@@ -16,6 +16,7 @@ from pathlib import Path
 from loky import ProcessPoolExecutor
 
 from opprof.etl.database.blank import bare_database
+from opprof.etl.database.filling import SMALL_BYTES
 from opprof.etl.database.limits import Limits
 from opprof.etl.errors import UsageError
 from opprof.etl.loading.inputs import Archive, Source
@@ -45,7 +46,8 @@ def job_count(asked: int | None, limits: Limits, sources: Sequence[Source]) -> i
     if multiprocessing.current_process().daemon:
         return 1
     archives = sum(isinstance(source, Archive) for source in sources)
-    folders = sum(isinstance(source, Found) for source in sources)
+    found = [source for source in sources if isinstance(source, Found)]
+    folders = sum(asked is not None or place.size > SMALL_BYTES for place in found)
     if asked is None and archives + folders < _FEWEST_CAPTURES_WORTH_JOBS:
         return 1
     return min(asked or limits.usual_jobs, MOST_JOBS if archives else max(folders, 1))

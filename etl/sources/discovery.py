@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from opprof.etl.files import why_unreadable
+from opprof.etl.files import size_below, why_unreadable
 from opprof.etl.sources import archives, skipped
 from opprof.etl.sources.capture import Capture
 from opprof.etl.sources.msprof.capture import SystemCapture
@@ -64,6 +65,11 @@ class Found:
     under: Path
     """The path that the user gave, or where that was unpacked."""
     archive: Path | None = None
+
+    @cached_property
+    def size(self) -> int:
+        """Roughly, in bytes, and without opening it."""
+        return size_below(self.root)
 
     def as_given(self, text: object) -> str:
         """With the archive in the place of the folder that it was unpacked to."""
