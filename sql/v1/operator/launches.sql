@@ -2,7 +2,6 @@
 -- Grain: one row per launch.
 -- Key: launch_key.
 -- Version: 1.
-{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('launch') }},
@@ -18,25 +17,25 @@ SELECT
   -- The launch's folder within the capture.
   launch.path,
   -- The cores that it ran on: `cube`, `vector` or `mix`; `AiCore` on a 310P.
-  launch.op_type AS kernel_type,
+  launch.kernel_type,
   -- How long it took in the last pass.
-  {{ blocks.ns('launch.ticks') }} AS duration_ns,
+  launch.duration_ns,
   -- When that pass began, counted from that of the capture's first launch on its device.
-  {{ blocks.ns('launch.task_start_tick - launch.device_start_tick') }} AS offset_ns,
+  launch.offset_ns,
   -- The blocks that were launched. A mix kernel's block has a cube core and vector cores.
   launch.block_dim,
   -- The vector blocks of a mix kernel.
-  CASE launch.op_type WHEN 'mix' THEN launch.vector_block_count END AS mix_block_dim,
+  launch.mix_block_dim,
   -- The chip's product name, such as `910B`.
   launch.chip,
   -- The exact chip, such as `Ascend910B4`.
   launch.soc_version,
   -- The frequency at which cycles become times: as sampled, or else the rated one.
-  launch.core_mhz::DOUBLE AS core_mhz,
+  launch.core_mhz,
   -- The rated frequency of the cores.
-  launch.rated_mhz::DOUBLE AS rated_mhz,
+  launch.rated_mhz,
   -- The profiled process; NULL in application replay.
-  TRY_CAST(launch.pid_text AS BIGINT) AS pid,
+  launch.pid,
   -- `MC2` or `LCCL` for a kernel that communicates.
   launch.communication,
   -- `kernel`, `application` or `range`.
@@ -46,5 +45,5 @@ SELECT
   -- The passes of that plan.
   launch.pass_count,
   -- Whether only the marked part of the kernel was counted.
-  launch.kernel_scale AS is_kernel_scale
-FROM {{ ref('sources.msprof_op.launches.launches') }} AS launch
+  launch.is_kernel_scale
+FROM {{ ref('core.launches') }} AS launch

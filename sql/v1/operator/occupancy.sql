@@ -4,71 +4,34 @@
 -- Grain: one row per launch and core that it used.
 -- Key: launch_key, block_id, core, sub_block_id.
 -- Version: 1.
-{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
-{% macro z_score(value) -%}
-({{ value }} - avg({{ value }}) OVER same_kind) / CASE
-  WHEN min({{ value }}) OVER same_kind < max({{ value }}) OVER same_kind
-    THEN stddev_pop({{ value }}) OVER same_kind
-END
+{% macro z_score(value, window) -%}
+({{ value }} - avg({{ value }}) OVER {{ window }}) / CASE
+        WHEN min({{ value }}) OVER {{ window }} < max({{ value }}) OVER {{ window }}
+          THEN stddev_pop({{ value }}) OVER {{ window }}
+      END
 {%- endmacro %}
 WITH
-  -- Blocks change cores between passes, so it takes one pass with all of them to tell which shared.
-  placed AS (
-    SELECT
-      {{ blocks.BLOCK }}, kernel_name, chosen_blocks, op_type, physical_core, cycles, l2_hits,
-      l2_requests, simt_instructions, simt_cycles, gm_read, gm_written,
-      op_type = 'mix' OR min(last_pass) OVER same_launch = max(last_pass) OVER same_launch
-        AS knows_cores
-    FROM {{ ref('sources.msprof_op.analysis.block_terms') }}
-    WHERE family <> '310P'
-    WINDOW same_launch AS (PARTITION BY {{ blocks.LAUNCH }})
-  ),
-
-  cores AS (
-    SELECT
-      {{ blocks.LAUNCH }}, kernel_name, chosen_blocks, core, physical_core,
-      min(block_id) AS block_id,
-      min(sub_block_id) AS sub_block_id,
-      count(*) AS block_count,
-      {% for amount in 'cycles', 'l2_hits', 'l2_requests', 'simt_instructions', 'simt_cycles' %}
-      {{ blocks.total(amount) }} AS {{ amount }},
-      {% endfor %}
-      {{ blocks.total('gm_read + gm_written') }} AS moved_bytes
-    FROM placed AS block
-    WHERE knows_cores
-    GROUP BY
-      {{ blocks.LAUNCH }}, kernel_name, chosen_blocks, core, physical_core,
-      CASE op_type WHEN 'mix' THEN (block.block_id, block.sub_block_id) END
-  ),
-
-  rates AS (
-    SELECT
-      *,
-      l2_hits / nullif(l2_requests, 0) AS l2_hit_ratio,
-      CASE WHEN simt_cycles > 0 THEN simt_instructions END AS simt_count
-    FROM cores
-  ),
-
   compared AS (
     SELECT
       *,
+      CASE WHEN simt_cycles > 0 THEN simt_instruction_count END AS simt_count,
       avg(cycles) OVER same_kind AS mean_cycles,
       max(cycles) OVER same_kind AS most_cycles,
-      {% for value in 'cycles', 'moved_bytes', 'l2_hit_ratio' %}
-      {{ z_score(value) }} AS {{ value }}_z,
-      {% endfor %}
-    FROM rates
+      {{ z_score('cycles', 'same_kind') }} AS cycles_z,
+      {{ z_score('moved_bytes', 'same_kind') }} AS moved_bytes_z,
+      {{ z_score('l2_hit_ratio', 'same_kind') }} AS l2_hit_ratio_z
+    FROM {{ ref('core.core_loads') }}
     -- The order makes the sums come out the same every time.
     WINDOW same_kind AS (
-      PARTITION BY {{ blocks.LAUNCH }}, core
+      PARTITION BY capture_id, launch_number, core
       ORDER BY block_id, sub_block_id
       ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
     )
   )
 
 SELECT
-  {{ columns.operator_launch('load') }},
+  {{ columns.operator_launch('launch') }},
   -- The lowest of the blocks that the core ran.
   load.block_id,
   -- The kind of core: `cube` or `vector`.
@@ -76,7 +39,7 @@ SELECT
   -- Tells a mix kernel's two vector cores apart; else 0.
   load.sub_block_id,
   -- The core's number among those of its kind on the chip.
-  load.physical_core AS physical_core_id,
+  load.physical_core_id,
   -- The blocks that it ran.
   load.block_count,
   -- The cycles that they took.
@@ -101,4 +64,5 @@ SELECT
   -- The same for its hit ratio, where a low one is the fault.
   load.l2_hit_ratio_z AS l2_hit_z_score
 FROM compared AS load
-WHERE {{ blocks.is_chosen() }}
+JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)
+WHERE load.is_chosen

@@ -3,7 +3,6 @@
 -- Grain: one row per event.
 -- Key: none.
 -- Version: 1.
-{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/trace.sql' as trace with context %}
 WITH
@@ -61,10 +60,6 @@ LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 UNION ALL BY NAME
 
 SELECT
-  capture_id, phase, name, tid, duration_ns, args,
-  list_position({{ blocks.PROCESSES }}, process)::BIGINT AS pid,
-  process AS process_name,
-  lane AS thread_name,
-  start_ns AS offset_ns,
+  capture_id, phase, name, pid, tid, process_name, thread_name, offset_ns, duration_ns, args,
   {{ columns.key('launch', 'event', 'launch_number') }} AS launch_key
-FROM {{ ref('sources.msprof_op.trace.launch_events') }} AS event
+FROM {{ ref('core.launch_events') }} AS event

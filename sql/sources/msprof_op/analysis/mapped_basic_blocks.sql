@@ -54,16 +54,17 @@ WITH
     WINDOW same_function AS (PARTITION BY capture_id, file_id, function_name ORDER BY line_number)
   ),
 
+  counts_files AS (
+    SELECT {{ blocks.LAUNCH }}, file_id, file_name AS counts_name FROM files
+  ),
+
   -- A file has a slot for each core that might run. It must fit its map, and have counted at all.
   counted_files AS (
-    SELECT DISTINCT mapped.capture_id, mapped.launch_number, counts_name, file_id, slot_words
+    SELECT DISTINCT {{ blocks.LAUNCH }}, counts_name, file_id, slot_words
     FROM mapped
-    JOIN files
-      ON mapped.capture_id = files.capture_id
-      AND mapped.launch_number = files.launch_number
-      AND mapped.counts_name = files.file_name
-    JOIN {{ ref('raw.basic_block_files') }} AS size USING (file_id)
-    SEMI JOIN {{ ref('raw.basic_block_words') }} AS word USING (file_id)
+    JOIN counts_files USING ({{ blocks.LAUNCH }}, counts_name)
+    JOIN {{ ref('raw.basic_block_files') }} AS size USING (capture_id, file_id)
+    SEMI JOIN {{ ref('raw.basic_block_words') }} AS word USING (capture_id, file_id)
     WHERE size.word_count = slot_words * {{ SLOT_COUNT }}
   ),
 

@@ -56,9 +56,6 @@ LEFT JOIN {{ ref('data.span_names') }} AS known
       ON known.kind = {{ kind }} AND known.hex_id = lower(hex({{ id }}))
 {%- endmacro %}
 
-{# The processes of a launch's trace. A process's number in `trace_events` is its place here. #}
-{% set PROCESSES = ['AI CORE', 'AI CPU', 'BLOCK', 'HCCL', 'HCCL TASK'] %}
-
 {% macro address(pc) -%}
 '0x' || lpad(lower(hex({{ pc }})), greatest(length(hex({{ pc }})), 8)::INTEGER, '0')
 {%- endmacro %}

@@ -1,7 +1,6 @@
 -- The spans of each launch's trace. One that partly overlaps another goes to an extra lane.
 -- Grain: one row per span.
 -- Key: capture_id, span_id.
--- Storage: stored.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/lookup.sql' as lookup %}

@@ -1,0 +1,17 @@
+-- The chosen launches, in ns.
+-- Grain: one row per launch.
+-- Key: capture_id, launch_number.
+-- Into: core.launches.
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
+SELECT
+  capture_id, launch_number, device_id, name, kernel_name, execution_index, path, block_dim, chip,
+  soc_version, core_mhz, rated_mhz, communication, replay_mode, plan, pass_count,
+  op_type AS kernel_type,
+  {{ blocks.ns('ticks') }} AS duration_ns,
+  {{ blocks.ns('task_start_tick - device_start_tick') }} AS offset_ns,
+  CASE op_type WHEN 'mix' THEN vector_block_count END AS mix_block_dim,
+  cores * CASE op_type WHEN 'vector' THEN vectors_per_cube ELSE 1 END AS core_count,
+  stated_mhz > 0 AND rated_mhz_source IN ('dump', 'chip') AS has_frequency,
+  TRY_CAST(pid_text AS BIGINT) AS pid,
+  kernel_scale AS is_kernel_scale
+FROM {{ ref('sources.msprof_op.launches.launches') }} AS launch
