@@ -79,6 +79,9 @@ def load(
     block_dim: operator.BlockDim = None,
 ) -> None:
     """Load captures into a database. Most need no option."""
+    from opprof.etl.sources.registry import options_among
+
+    of_sources = options_among(locals())
     labels = _parse_labels(label or [])
     try:
         with progress_bar() as progress:
@@ -96,21 +99,8 @@ def load(
                 scheduler=scheduler,
                 memory_limit=memory_limit,
                 threads=threads,
-                aic_metrics=aic_metrics,
-                replay_mode=replay_mode,
-                soc_version=soc_version,
-                custom_input=custom_input,
-                kernel_name=kernel_name,
-                launch_count=launch_count,
-                launch_skip_before_match=launch_skip_before_match,
-                core_id=core_id,
-                plan=plan,
-                core_mhz=core_mhz,
-                cores=cores,
-                tick_khz=tick_khz,
-                memory_vendor=memory_vendor,
-                block_dim=block_dim,
                 progress=progress,
+                **of_sources,
             )
     except etl.LoadError as error:
         show_loaded(error.result)

@@ -13,6 +13,7 @@ from opprof.etl.analysis.wording import listed
 from opprof.etl.database.connection import StrPath, reading
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.sources.archives import is_archive
+from opprof.etl.sources.discovery import find_captures, source_of_file
 
 if TYPE_CHECKING:
     from opprof.etl.loading.loader import LoadResult
@@ -56,7 +57,7 @@ class Sources:
 
     def _at_path(self, name: str, load: Callable[[Path], LoadResult]) -> Source | None:
         path = Path(name)
-        if path.is_dir() or (path.is_file() and is_archive(path)):
+        if path.is_dir() or source_of_file(path) or is_archive(path):
             result = load(path)
             capture_ids = [loaded.capture.capture_id for loaded in result.captures]
             origin = f"the captures in {name}"
@@ -88,12 +89,9 @@ class Sources:
         """A run is named after its folder, which may since have been filled by a newer job."""
         if not Path(run).is_dir():
             return
-        from opprof.etl.sources.discovery import find_captures
-        from opprof.etl.sources.msprof_op.options import OperatorOptions
-
         for place in find_captures(Path(run)).found:
             try:
-                is_loaded = bool(loaded & set(place.open(OperatorOptions()).fingerprints))
+                is_loaded = bool(loaded & set(place.open({}).fingerprints))
             except (CaptureError, OSError):
                 is_loaded = False
             if not is_loaded:

@@ -17,7 +17,7 @@ from opprof.etl.cache import cached_file
 from opprof.etl.database.connection import attach_new, transaction
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.engine.catalogue import default_catalogue
-from opprof.etl.sources.discovery import raw_tables
+from opprof.etl.sources.registry import raw_tables
 
 
 def blank_database() -> Path:

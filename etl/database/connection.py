@@ -14,12 +14,12 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.locks import keep_locks, require_closed
 from opprof.etl.database.schema import FORMAT_VERSION, stored_format
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.templates import SCHEMAS
 from opprof.etl.errors import DatabaseError
 from opprof.etl.files import LockedError, locked, require_writable, scratch_in
+from opprof.etl.locks import is_database, keep_locks, require_closed
 
 DEFAULT_DB = "profile.duckdb"
 StrPath = str | os.PathLike[str]
@@ -164,13 +164,6 @@ def set_log_aside(path: Path) -> Path | None:
     if not (log := log_of(path)).exists():
         return None
     return log.rename(log.with_name(f"{log.name}.{time.time_ns()}"))
-
-
-def is_database(path: Path) -> bool:
-    """DuckDB would open a CSV or SQLite file too, as something else."""
-    keep_locks(path)
-    with path.open("rb") as file:
-        return file.read(12)[8:] == b"DUCK"
 
 
 def is_vacant(path: Path) -> bool:

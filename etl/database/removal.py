@@ -15,7 +15,7 @@ from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.database.swapping import shrink
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.errors import UsageError
-from opprof.etl.sources.discovery import raw_tables
+from opprof.etl.sources.registry import raw_tables
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from opprof.etl.engine.catalogue import ROOT, Catalogue
 from opprof.etl.engine.evaluator import EMPTY_SELECTS
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.templates import SCHEMAS, qualified
-from opprof.etl.sources.privacy import forget_secrets
+from opprof.etl.sources.registry import forget_secrets
 
 if TYPE_CHECKING:
     from opprof.etl.sources.records.layout import Table

@@ -18,10 +18,10 @@ from opprof.etl.database.connection import (
     set_log_aside,
 )
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.locks import keep_locks
 from opprof.etl.engine.quoting import literal
 from opprof.etl.errors import DatabaseError
 from opprof.etl.files import put_in_place, scratch_in
+from opprof.etl.locks import keep_locks
 
 
 def copy_database(db: Path, copy: Path) -> None:

@@ -23,6 +23,7 @@ from opprof.etl.database.swapping import copy_database
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.errors import DatabaseError
 from opprof.etl.files import scratch_in
+from opprof.etl.sources.registry import raw_tables
 
 _log = logging.getLogger(__name__)
 
@@ -53,10 +54,6 @@ def reading_up_to_date(db: StrPath, limits: Limits | None = None) -> Iterator[Du
 
 @contextmanager
 def _upgraded_copy(db: Path, limits: Limits | None, parent: Path | None = None) -> Iterator[Path]:
-    from opprof.etl.sources.discovery import (
-        raw_tables,  # It needs numpy, which a query can do without.
-    )
-
     _log.info("%s is from another version, so a copy is upgraded. `opprof upgrade` saves that.", db)
     with explained(db), scratch_in(parent) as scratch:
         # Under the same name, which a query may use for the catalog.

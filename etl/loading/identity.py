@@ -9,16 +9,10 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database import raw
+from opprof.etl.engine.templates import qualified
 from opprof.etl.errors import CaptureError
 from opprof.etl.sources.capture import Recording
-
-_NOT_RECORDED = (
-    *("captures", "labels", "files", "issues", "launch_issues", "launch_assumptions"),
-    *("launches", "launch_files", "subset_passes", "torch_texts", "torch_descriptors"),
-    *("hash_dic", "type_info_dic"),
-)
-"""The raw tables in which a better copy, or other options, can give fewer values."""
+from opprof.etl.sources.registry import SOURCES
 
 
 @dataclass(frozen=True)
@@ -93,16 +87,13 @@ def no_less_whole(
 
 def _recorded(connection: DuckDBPyConnection, capture_id: int) -> dict[str, int]:
     """How much each kind of record holds: its values that are not NULL, or its names."""
-    tables = {name.removeprefix("opprof_raw.") for name in raw.capture_tables(connection)}
-    records = sorted(name for name in tables - set(_NOT_RECORDED) if "." not in name)
-    counted = {name: f"opprof_raw.{name}" for name in records}
-    counted |= {
-        "hash_dic": "opprof_model.sources_msprof_metadata_strings",
-        "type_info_dic": "opprof_model.sources_msprof_metadata_type_names",
-    }
+    records = (set(source.table_names) - set(source.uncounted_tables) for source in SOURCES)
+    counted = {name: f"raw.{name}" for name in sorted(set().union(*records))}
+    for source in SOURCES:
+        counted |= source.counted_in
     query = "SELECT count(COLUMNS(*)) FROM {} WHERE capture_id = {}"
     return {
-        name: sum(connection.sql(query.format(table, capture_id)).fetchall()[0])
+        name: sum(connection.sql(query.format(qualified(table), capture_id)).fetchall()[0])
         for name, table in counted.items()
     }
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from opprof.etl.database.connection import is_database
 from opprof.etl.errors import UsageError
 from opprof.etl.files import why_unreadable
 from opprof.etl.loading.loader import LoadResult
 from opprof.etl.loading.options import LoadOptions
+from opprof.etl.locks import is_database
 from opprof.etl.sources.archives import is_archive
-from opprof.etl.sources.discovery import Found, Search, find_captures
+from opprof.etl.sources.discovery import Found, Search, find_captures, source_of_file
 
 
 @dataclass(frozen=True)
@@ -24,17 +24,17 @@ class Database:
     path: Path
 
 
-Source = Found | Archive | Database
+Input = Found | Archive | Database
 
 
-def sources_at(
+def inputs_at(
     path: Path, options: LoadOptions, result: LoadResult, failures: list[str]
-) -> list[Source]:
+) -> list[Input]:
     if not why_unreadable(path) and path.is_file() and is_database(path):
         if result.db.exists() and path.samefile(result.db):
             raise UsageError(f"{path} cannot be merged into itself. Name another with --db.")
         return [Database(path.absolute())]
-    if is_archive(path):
+    if not source_of_file(path) and is_archive(path):
         return [Archive(path.absolute())]
     search = find_captures(path)
     note_search(search, options, result, failures)

@@ -25,7 +25,8 @@ from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import blamed_on, store
 from opprof.etl.progress import Progress, part_of
 from opprof.etl.sources.capture import Recording
-from opprof.etl.sources.discovery import Found, raw_tables
+from opprof.etl.sources.discovery import Found
+from opprof.etl.sources.registry import raw_tables
 
 Status = Literal["loaded", "replaced", "unchanged"]
 
@@ -85,11 +86,11 @@ class Loader:
             with self.noting_failure(), blamed_on(place):
                 self._decode_together([place], part_of(progress, index, len(places)))
 
-    def merge(self, source: Path, progress: Progress) -> None:
+    def merge(self, db: Path, progress: Progress) -> None:
         with transaction(self.connection):
             upgraded = bring_up_to_date(self.connection, default_catalogue(), raw_tables())
         self.result.warnings.extend(upgraded.warnings)
-        with captures_in(self.connection, source, self.options) as captures:
+        with captures_in(self.connection, db, self.options) as captures:
             for done, capture in enumerate(captures):
                 progress(f"Adding {capture.root.name}", done / len(captures))
                 copy = partial(capture.copy, self.connection)
@@ -108,11 +109,11 @@ class Loader:
         decoding, correlating = part_of(progress, 0, 2), part_of(progress, 1, 2)
         options, arrivals = self.options, []
         for index, place in enumerate(places):
-            capture = place.open(options.for_operators)
+            capture = place.open(options.own(place.source))
             share = part_of(decoding, index, len(places))
             write = partial(store, self.connection, place, capture, options, share)
             arrivals.append(
-                _Arrival(capture, options.run_of(place), options.stored_with(capture), write)
+                _Arrival(capture, options.run_of(place), options.stored_with(place.source), write)
             )
         what = places[0].root.name if len(places) == 1 else f"{len(places)} captures"
         self._admit(arrivals, on_step=partial(correlating, f"Correlating {what}"))

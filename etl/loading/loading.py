@@ -33,21 +33,20 @@ from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.files import scratch_in
 from opprof.etl.loading.cluster import dask_workers
-from opprof.etl.loading.inputs import Database, sources_at
+from opprof.etl.loading.inputs import Database, inputs_at
 from opprof.etl.loading.loader import Loader, LoadResult
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.queue import Queue
 from opprof.etl.loading.runs import run_warnings
 from opprof.etl.loading.workers import job_count, local_workers
 from opprof.etl.progress import Progress, no_progress
-from opprof.etl.sources.discovery import raw_tables
-from opprof.etl.sources.msprof_op.metrics import ReplayMode
-from opprof.etl.sources.msprof_op.options import (
+from opprof.etl.sources.registry import (
+    SOURCES,
     MemoryVendor,
-    OperatorOptions,
-    parse_core_ids,
-    parse_metrics,
-    read_custom_input,
+    ReplayMode,
+    options_among,
+    parse_options,
+    raw_tables,
 )
 
 
@@ -100,6 +99,7 @@ def load(
     `aic_metrics` to `block_dim` apply to operator captures alone. The templates in the folder
     `views` replace the user's own views.
     """
+    of_sources = options_among(locals())
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not given:
         raise UsageError("Give at least one path to load.")
@@ -108,28 +108,12 @@ def load(
     if jobs is not None and scheduler is not None:
         raise UsageError("Give --jobs or --scheduler, not both. A cluster decides its own size.")
     as_text = {str(key): str(value) for key, value in (labels or {}).items()}
-    for_operators = OperatorOptions(
-        aic_metrics=parse_metrics(aic_metrics),
-        replay_mode=replay_mode,
-        soc_version=soc_version,
-        kernel_name=kernel_name,
-        launch_count=launch_count,
-        launch_skip_before_match=launch_skip_before_match,
-        core_id=parse_core_ids(core_id),
-        custom_input=read_custom_input(custom_input),
-        plan=plan,
-        core_mhz=core_mhz,
-        cores=cores,
-        tick_khz=tick_khz,
-        memory_vendor=memory_vendor,
-        block_dim=block_dim,
-    )
-    options = LoadOptions(run, as_text, strict, replace, step_marker, for_operators)
+    options = LoadOptions(run, as_text, strict, replace, step_marker, parse_options(of_sources))
     limits, result = Limits.of(memory_limit, threads), LoadResult(Path(db), [], [], [])
     failures: list[str] = []
-    sources = [each for path in given for each in sources_at(Path(path), options, result, failures)]
-    count = job_count(jobs, limits, sources)
-    if sources:
+    inputs = [each for path in given for each in inputs_at(Path(path), options, result, failures)]
+    count = job_count(jobs, limits, inputs)
+    if inputs:
         with ExitStack() as stack:
             workers = None
             if scheduler is not None:
@@ -147,15 +131,12 @@ def load(
                 workers = stack.enter_context(local_workers(count, limits, result.warnings))
             loader = Loader(connection, options, result, failures)
             batches_small = jobs is None and scheduler is None
-            Queue(loader, workers, limits, scratch, batches_small).run(sources, progress)
+            Queue(loader, workers, limits, scratch, batches_small).run(inputs, progress)
             runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
             result.warnings.extend(run_warnings(connection, runs, are_named=run is not None))
-    takes_them = any(loaded.capture.kind == "operator" for loaded in result.captures)
-    are_merged = any(isinstance(source, Database) for source in sources)
-    if for_operators.stored and result.captures and (are_merged or not takes_them):
-        names = ", ".join(f"--{name.replace('_', '-')}" for name in for_operators.stored)
-        why = "not those in a database" if takes_them else "and there is none"
-        result.warnings.append(f"Only operator captures take {names}, {why}.")
+    if result.captures:
+        are_merged = any(isinstance(each, Database) for each in inputs)
+        result.warnings.extend(_unused_options(options, result, are_merged))
     if failures:
         raise LoadError(failures, result)
     return result
@@ -204,6 +185,18 @@ def _changing(
         elif is_migrated:
             # What a migration takes out must not stay in the file's free blocks.
             warnings.extend(shrink(path, limits))
+
+
+def _unused_options(options: LoadOptions, result: LoadResult, are_merged: bool) -> Iterator[str]:
+    kinds = {loaded.capture.kind for loaded in result.captures}
+    taken = {name for each in SOURCES if each.kind in kinds for name in options.own(each)}
+    for source in SOURCES:
+        own = options.by_source[source.name]
+        is_taken = taken.issuperset(own)
+        if own and (are_merged or not is_taken):
+            names = ", ".join(f"--{name.replace('_', '-')}" for name in own)
+            why = "not those in a database" if is_taken else "and there is none"
+            yield f"Only {source.kind} captures take {names}, {why}."
 
 
 def _upgrade(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeResult:

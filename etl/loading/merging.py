@@ -19,7 +19,7 @@ from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import register
 from opprof.etl.sources.capture import SourceFile
 
-_SOURCE = "opprof merged"
+_MERGED = "opprof merged"
 _REGISTER = ("opprof_raw.captures", "opprof_raw.labels")
 
 
@@ -28,19 +28,18 @@ class StoredCapture:
 
     def __init__(self, connection: DuckDBPyConnection, row: dict[str, Any], given: LoadOptions):
         self._row = row
-        self.kind: str = row["kind"]
         self.root = Path(row["path"])
         self.run: str = given.run or row["run"]
         self.fingerprints: list[int] = row["fingerprints"]
         self.key_count: int = row["key_count"]
 
-        stored, steps = json.loads(row["options"]), given.steps(self.kind)
+        stored, steps = json.loads(row["options"]), given.steps(row["sources"][-1])
         self.has_other_steps = not steps.items() <= stored.items()
         labels = stored["labels"] | given.labels
         self.options = stored | steps | {"run": given.run or stored["run"], "labels": labels}
         files = connection.sql(f"""
             SELECT path, size_bytes, file_id, stream_offset, crc32
-            FROM "{_SOURCE}".opprof_raw.files WHERE capture_id = {self.fingerprints[0]}
+            FROM "{_MERGED}".opprof_raw.files WHERE capture_id = {self.fingerprints[0]}
         """).fetchall()
         self.files = [SourceFile(self.root / file[0], *file) for file in files]
 
@@ -48,38 +47,38 @@ class StoredCapture:
         capture_id = self.fingerprints[0]
         own = {"load_number": load_number, "run": self.run, "options": self.options}
         register(connection, self._row | own)
-        filled = raw.capture_tables(connection, _SOURCE, only_filled=True)
+        filled = raw.capture_tables(connection, _MERGED, only_filled=True)
         for table in sorted(filled & raw.capture_tables(connection) - set(_REGISTER)):
             if table.startswith("opprof_raw.") or not self.has_other_steps:
                 connection.execute(
-                    f'INSERT INTO {table} BY NAME FROM "{_SOURCE}".{table} '
+                    f'INSERT INTO {table} BY NAME FROM "{_MERGED}".{table} '
                     f"WHERE capture_id = {capture_id}"
                 )
 
 
 @contextmanager
 def captures_in(
-    connection: DuckDBPyConnection, source: Path, given: LoadOptions
+    connection: DuckDBPyConnection, db: Path, given: LoadOptions
 ) -> Iterator[list[StoredCapture]]:
-    """Attaches `source`, which must be up to date, for as long as its captures are needed."""
-    attach_to_read(connection, source, f'"{_SOURCE}"')
+    """Attaches `db`, which must be up to date, for as long as its captures are needed."""
+    attach_to_read(connection, db, f'"{_MERGED}"')
     try:
-        table = connection.sql(f'FROM "{_SOURCE}".opprof_raw.captures ORDER BY load_number')
+        table = connection.sql(f'FROM "{_MERGED}".opprof_raw.captures ORDER BY load_number')
         rows = [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]
         yield [StoredCapture(connection, row, given) for row in rows]
     finally:
         # After a failed write the connection is broken, and the first error is the cause.
         with suppress(duckdb.Error):
-            connection.execute(f'DETACH "{_SOURCE}"')
+            connection.execute(f'DETACH "{_MERGED}"')
 
 
 @contextmanager
-def blamed_if_damaged(source: Path, limits: Limits) -> Iterator[None]:
-    """DuckDB does not say which file has a bad block, so after a failure `source` is read alone."""
+def blamed_if_damaged(db: Path, limits: Limits) -> Iterator[None]:
+    """DuckDB does not say which file has a bad block, so after a failure `db` is read alone."""
     try:
         yield
     except (duckdb.Error, DatabaseError):
-        with reading(source, limits) as connection:
+        with reading(db, limits) as connection:
             for table in sorted(raw.capture_tables(connection)):
                 connection.sql(f"SELECT max(hash(COLUMNS(*))) FROM {table}").fetchall()
         raise

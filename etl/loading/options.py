@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from opprof.etl.sources.capture import Capture
 from opprof.etl.sources.discovery import Found
-from opprof.etl.sources.msprof_op.options import OperatorOptions
+from opprof.etl.sources.registry import SOURCES
+from opprof.etl.sources.source import Options, Source
 
 
 @dataclass(frozen=True)
@@ -16,18 +16,24 @@ class LoadOptions:
     strict: bool
     replace: bool
     step_marker: str | None
-    for_operators: OperatorOptions
+    by_source: dict[str, Options]
 
-    def stored_with(self, capture: Capture) -> dict[str, object]:
+    def own(self, source: Source) -> Options:
+        """With those of the sources that it contains."""
+        parts = (self.by_source[name] for name in source.with_contained)
+        return {name: value for part in parts for name, value in part.items()}
+
+    def stored_with(self, source: Source) -> dict[str, object]:
         return {
             "run": self.run,
             "labels": self.labels,
-            **self.steps(capture.kind),
-            **capture.options,
+            **self.steps(source.name),
+            **self.own(source),
         }
 
-    def steps(self, kind: str) -> dict[str, str]:
-        return {"step_marker": self.step_marker} if self.step_marker and kind != "operator" else {}
+    def steps(self, source_name: str) -> dict[str, str]:
+        is_refused = any(s.name == source_name and not s.takes_step_marker for s in SOURCES)
+        return {} if is_refused or not self.step_marker else {"step_marker": self.step_marker}
 
     def run_of(self, place: Found) -> str:
         return self.run or place.under.name or str(place.under)

@@ -16,7 +16,7 @@ from opprof.etl.database.filling import SMALL_BYTES, in_batches
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import up_to_date
 from opprof.etl.errors import CaptureError, DatabaseError
-from opprof.etl.loading.inputs import Archive, Database, Source, note_search
+from opprof.etl.loading.inputs import Archive, Database, Input, note_search
 from opprof.etl.loading.loader import Loader
 from opprof.etl.loading.merging import blamed_if_damaged
 from opprof.etl.loading.staging import Work
@@ -27,7 +27,7 @@ from opprof.etl.sources.discovery import Found, find_captures
 from opprof.etl.sources.skipped import link_in_archive
 
 _Turn = Callable[[], None]
-"""What the writer does when a source's turn has come."""
+"""What the writer does when an input's turn has come."""
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,18 @@ class Queue:
     batches_small: bool
     """Whether the writer takes small captures itself, several at a time."""
 
-    def run(self, sources: list[Source], progress: Progress) -> None:
+    def run(self, inputs: list[Input], progress: Progress) -> None:
         ahead = 2 * self.workers.count if self.workers else 0
         waiting = deque[_Turn]()
-        for turn in self._turns(sources, progress):
+        for turn in self._turns(inputs, progress):
             waiting.append(turn)
             if len(waiting) > ahead:
                 waiting.popleft()()
         for turn in waiting:
             turn()
 
-    def _turns(self, sources: Sequence[Source], progress: Progress) -> Iterator[_Turn]:
-        batches = list(in_batches(sources, self._size_of))
+    def _turns(self, inputs: Sequence[Input], progress: Progress) -> Iterator[_Turn]:
+        batches = list(in_batches(inputs, self._size_of))
         for index, batch in enumerate(batches):
             first, share = batch[0], part_of(progress, index, len(batches))
             if isinstance(first, Archive):
@@ -62,9 +62,9 @@ class Queue:
             else:
                 yield self._begin(first, share)
 
-    def _size_of(self, source: Source) -> int:
+    def _size_of(self, given: Input) -> int:
         """What is not to be batched counts as large."""
-        return source.size if self.batches_small and isinstance(source, Found) else SMALL_BYTES + 1
+        return given.size if self.batches_small and isinstance(given, Found) else SMALL_BYTES + 1
 
     def _begin(self, place: Found, progress: Progress) -> _Turn:
         loader, workers = self.loader, self.workers

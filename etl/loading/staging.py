@@ -30,7 +30,7 @@ class Work:
 def stage(work: Work, file: Path) -> bool:
     """Returns False, and writes nothing, if the capture is loaded already."""
     with blamed_on(work.place):
-        capture = work.place.open(work.options.for_operators)
+        capture = work.place.open(work.options.own(work.place.source))
     if work.loaded.intersection(capture.fingerprints):
         return False
     with (
@@ -47,7 +47,7 @@ def stage_remotely(work: Work, digest: str) -> bytes | None:
     """On a machine that shares only the capture with the writer."""
     if digest != code_digest():
         raise CaptureError(f"{work.place.root} went to a worker that runs another opprof.")
-    if not work.place.root.is_dir():
+    if not work.place.root.exists():
         raise CaptureError(f"A worker cannot see {work.place.root}. It needs shared storage.")
     with scratch_in() as scratch:
         file = scratch / "staged.duckdb"

@@ -47,15 +47,15 @@ def store(
     row = {
         "capture_id": capture_id,
         "load_number": load_number,
-        "kind": capture.kind,
-        "sources": capture.sources,
+        "kind": place.source.kind,
+        "sources": place.source.with_contained,
         "name": name,
         "run": options.run_of(place),
         "path": place.as_given(place.root),
         "relative_path": place.root.relative_to(place.under).as_posix(),
         "fingerprints": capture.fingerprints,
         "key_count": capture.key_count,
-        "options": options.stored_with(capture),
+        "options": options.stored_with(place.source),
         "opprof_version": version("opprof"),
     }
     register(connection, row)

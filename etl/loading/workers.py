@@ -19,7 +19,7 @@ from opprof.etl.database.blank import bare_database
 from opprof.etl.database.filling import SMALL_BYTES
 from opprof.etl.database.limits import Limits
 from opprof.etl.errors import UsageError
-from opprof.etl.loading.inputs import Archive, Source
+from opprof.etl.loading.inputs import Archive, Input
 from opprof.etl.loading.staging import Work, stage
 from opprof.etl.sources.discovery import Found
 
@@ -39,14 +39,14 @@ class Workers:
     are_local: bool = True
 
 
-def job_count(asked: int | None, limits: Limits, sources: Sequence[Source]) -> int:
+def job_count(asked: int | None, limits: Limits, inputs: Sequence[Input]) -> int:
     """With one job, the writer does all the work itself."""
     if asked is not None and not 1 <= asked <= MOST_JOBS:
         raise UsageError(f"--jobs takes a number from 1 to {MOST_JOBS}, not {asked}.")
     if multiprocessing.current_process().daemon:
         return 1
-    archives = sum(isinstance(source, Archive) for source in sources)
-    found = [source for source in sources if isinstance(source, Found)]
+    archives = sum(isinstance(given, Archive) for given in inputs)
+    found = [given for given in inputs if isinstance(given, Found)]
     folders = sum(asked is not None or place.size > SMALL_BYTES for place in found)
     if asked is None and archives + folders < _FEWEST_CAPTURES_WORTH_JOBS:
         return 1

@@ -19,9 +19,9 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from opprof.etl.database.connection import is_database
 from opprof.etl.errors import CaptureError
 from opprof.etl.files import why_unreadable
+from opprof.etl.locks import is_database
 
 MOST_MEMBERS = 500_000
 MOST_DEPTH = 32

@@ -1,4 +1,4 @@
-"""What every kind of capture gives the loader."""
+"""What an opened capture gives the loader."""
 
 from __future__ import annotations
 
@@ -97,11 +97,6 @@ class Recording(Protocol):
 
 
 class Capture(Recording, Protocol):
-    kind: str
-    sources: list[str]
-    options: dict[str, object]
-    """Those of `load` that only this kind of capture takes."""
-
     def decode(self) -> Iterator[Decoded]: ...
 
 

@@ -4,63 +4,26 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from opprof.etl.files import size_below, why_unreadable
+from opprof.etl.locks import is_database
 from opprof.etl.sources import archives, skipped
 from opprof.etl.sources.capture import Capture
-from opprof.etl.sources.msprof.capture import SystemCapture
-from opprof.etl.sources.msprof.folders import FOLDER_NAME, has_records
-from opprof.etl.sources.msprof.streams import is_clutter
-from opprof.etl.sources.msprof_op.capture import OperatorCapture
-from opprof.etl.sources.msprof_op.options import OperatorOptions
-from opprof.etl.sources.records.layout import Table
-from opprof.etl.sources.skipped import CAPTURE_NAME, REPORT_NAME, Skipped
-from opprof.etl.sources.torch_npu import capture as pytorch
-from opprof.etl.sources.torch_npu import layouts as pytorch_layouts
+from opprof.etl.sources.registry import SOURCES, in_folders
+from opprof.etl.sources.skipped import is_capture_name, is_report_name
+from opprof.etl.sources.source import Options, Skipped, Source
 
 _MOST_DEPTH = 64
 _CLUTTER = ("__MACOSX", "lost+found")
 
 
 @dataclass(frozen=True)
-class Kind:
-    parts_at: Callable[[Path], list[Path]]
-    """What belongs to the capture in a folder; nothing if the folder is none of this kind."""
-    open: Callable[[Path, OperatorOptions], Capture]
-    raw_tables: Callable[[], Iterable[Table]]
-
-
-def _system_captures_in(folder: Path) -> list[Path]:
-    children = (child for child in folder.iterdir() if not child.name.startswith("."))
-    return sorted(filter(_is_system_capture, children))
-
-
-def _is_system_capture(path: Path) -> bool:
-    """The walk says why a folder cannot be read."""
-    with suppress(OSError):
-        return bool(SystemCapture.parts_at(path))
-    return False
-
-
-KINDS = (
-    Kind(SystemCapture.parts_at, lambda root, _: SystemCapture(root), SystemCapture.raw_tables),
-    Kind(OperatorCapture.parts_at, OperatorCapture, OperatorCapture.raw_tables),
-    Kind(
-        lambda folder: pytorch.parts_at(folder, _system_captures_in),
-        lambda root, _: pytorch.PyTorchCapture(root, _system_captures_in(root), SystemCapture),
-        pytorch_layouts.raw_tables,
-    ),
-)
-
-
-@dataclass(frozen=True)
 class Found:
-    kind: Kind
+    source: Source
     root: Path
     under: Path
     """The path that the user gave, or where that was unpacked."""
@@ -75,8 +38,8 @@ class Found:
         """With the archive in the place of the folder that it was unpacked to."""
         return str(text).replace(str(self.under), str(self.archive or self.under))
 
-    def open(self, options: OperatorOptions) -> Capture:
-        return self.kind.open(self.root, options)
+    def open(self, options: Options) -> Capture:
+        return self.source.open(self.root, options)
 
 
 @dataclass(frozen=True)
@@ -86,13 +49,29 @@ class Search:
     skipped: list[Skipped] = field(default_factory=list)
 
 
-def raw_tables() -> list[Table]:
-    """The record tables of every kind of capture."""
-    return [table for kind in KINDS for table in kind.raw_tables()]
-
-
 def is_capture(folder: Path) -> bool:
-    return folder.is_dir() and any(kind.parts_at(folder) for kind in KINDS)
+    return folder.is_dir() and any(each.parts_at(folder) for each in in_folders())
+
+
+def is_plainly_capture(folder: Path) -> bool:
+    """By a glance first, since a search below any folder can be slow, and take it for one."""
+    has_raw_data = any(is_raw_folder(path.name) for path in folder.iterdir())
+    return (is_capture_name(folder.name) or has_raw_data) and is_capture(folder)
+
+
+def is_raw_folder(name: str) -> bool:
+    return any(re.fullmatch(each.raw_folders, name) for each in in_folders())
+
+
+def source_of_file(path: Path) -> Source | None:
+    """The source that reads this file as a whole capture, if any does."""
+    tests = [(source, source.is_file) for source in SOURCES if source.is_file]
+    if not tests or why_unreadable(path) or not path.is_file():
+        return None
+    # Opening a database would drop this process's lock on it.
+    if path.suffix == ".duckdb" or is_database(path):
+        return None
+    return next((source for source, is_file in tests if is_file(path)), None)
 
 
 def find_captures(path: Path, is_unpacked: bool = False) -> Search:
@@ -101,25 +80,26 @@ def find_captures(path: Path, is_unpacked: bool = False) -> Search:
     top = Path(os.path.abspath(path))  # noqa: PTH100
     if not os.path.lexists(top):
         return Search([], [f"{path} does not exist. Give a capture, or a folder above some."])
+    if source := source_of_file(top):
+        return Search([Found(source, top, top)], [])
     if not os.path.isdir(top):
         return Search([], [_why_no_folder(path)])
     walk = _Walk(is_unpacked)
     walk.visit(top, depth=0, is_in_capture=False)
     if not walk.found:
         return Search([], walk.failures or _why_nothing(top, walk.skipped))
-    if pytorch.framework_files(top.parent) and _is_system_capture(top):
-        walk.skipped.append(skipped.framework_beside(top))
+    walk.skipped += filter(None, (each.unread_beside(top) for each in in_folders()))
     # An export is named after its capture, and a name with a time stamp is no other's.
     names = {root.name for _, root in walk.found if re.search(r"\d{14}", root.name)}
     others = [each for each in walk.skipped if each.is_lost or each.path.name not in names]
-    return Search([Found(kind, root, top) for kind, root in walk.found], walk.failures, others)
+    return Search([Found(source, root, top) for source, root in walk.found], walk.failures, others)
 
 
 class _Walk:
     """It goes on around and inside a capture, since people keep one inside another."""
 
     def __init__(self, is_unpacked: bool) -> None:
-        self.found: list[tuple[Kind, Path]] = []
+        self.found: list[tuple[Source, Path]] = []
         self.failures: list[str] = []
         self.skipped: list[Skipped] = []
         self._is_unpacked = is_unpacked
@@ -146,14 +126,13 @@ class _Walk:
         counts = len(self.found), len(self.failures), len(self.skipped)
         first_report = len(self._reports)
         is_read = folder in self._claimed or self._claim(folder)
-        is_named = bool(CAPTURE_NAME.fullmatch(folder.name))
-        if not is_read and has_records(folder):
-            self.skipped.append(skipped.stray_records(folder))
+        is_named = is_capture_name(folder.name)
+        unread = list(filter(None, (each.unread_in(folder, is_read) for each in in_folders())))
+        self.skipped += unread
+        if unread and not is_read:
             return
-        if folder.name == pytorch.FRAMEWORK:
-            self._note_framework_files(folder)
         for child in sorted(folder.iterdir()):
-            is_raw = is_read and (child.name == "dump" or FOLDER_NAME.fullmatch(child.name))
+            is_raw = is_read and _is_left_to_decoder(child.name)
             if child.name in _CLUTTER or (is_raw and os.path.exists(child)):
                 continue
             if child.name.startswith("."):
@@ -175,16 +154,19 @@ class _Walk:
 
     def _claim(self, folder: Path) -> bool:
         count = len(self.found)
-        for kind in KINDS:
-            if parts := set(kind.parts_at(folder)) - self._claimed:
-                self._claimed |= parts
-                self.found.append((kind, folder))
+        for source in SOURCES:
+            parts = source.in_folder.parts_at(folder) if source.in_folder else []
+            if unclaimed := set(parts) - self._claimed:
+                self._claimed |= unclaimed
+                self.found.append((source, folder))
         return len(self.found) > count
 
     def _note_file(self, path: Path) -> None:
         if not os.path.exists(path):
             self.skipped.append(skipped.bad_link(path))
-        elif REPORT_NAME.fullmatch(path.name):
+        elif path not in self._claimed and (source := source_of_file(path)):
+            self.found.append((source, path))
+        elif is_report_name(path.name):
             self._reports.append(path)
         elif unopened := skipped.unopened_file(path, self._is_unpacked):
             self.skipped.append(unopened)
@@ -193,19 +175,13 @@ class _Walk:
         """One that is not finished, or that is kept as a backup, must not be loaded unasked."""
         with suppress(OSError):
             names = [path.name, *os.listdir(path)]  # noqa: PTH208
-            if any(map(CAPTURE_NAME.fullmatch, names)) or _is_system_capture(path):
+            if any(map(is_capture_name, names)) or is_plainly_capture(path):
                 self.skipped.append(skipped.hidden_captures(path))
 
-    def _note_framework_files(self, folder: Path) -> None:
-        read = pytorch.framework_files(folder.parent) if folder in self._claimed else []
-        unread = [
-            path.name
-            for path in sorted(folder.glob("[!.]*"))
-            if path not in read and not is_clutter(path) and os.path.isfile(path)
-            if path.stat().st_size
-        ]
-        if unread:
-            self.skipped.append(skipped.unread_framework_files(folder, unread))
+
+def _is_left_to_decoder(name: str) -> bool:
+    unsearched = (each for each in in_folders() if not each.searches_raw_folders)
+    return any(re.fullmatch(each.raw_folders, name) for each in unsearched)
 
 
 def _why_no_folder(path: Path) -> str:
@@ -219,11 +195,14 @@ def _why_no_folder(path: Path) -> str:
 def _why_nothing(top: Path, passed_over: list[Skipped]) -> list[str]:
     for parent in top.parents[:2]:
         parts = [
-            part for kind in KINDS if os.access(parent, os.R_OK) for part in kind.parts_at(parent)
+            part
+            for each in in_folders()
+            if os.access(parent, os.R_OK)
+            for part in each.parts_at(parent)
         ]
         if any(top.is_relative_to(part) for part in parts):
             return [f"{top} is only part of a capture. Load {parent} instead."]
+    *others, last = (each.description for each in in_folders())
     return list(map(str, passed_over)) or [
-        f"{top} holds no capture. A capture is a PROF_* folder with host/ or device_*/ inside, "
-        "an OPPROF_* folder with dump/, or a *_ascend_pt folder with FRAMEWORK/."
+        f"{top} holds no capture. A capture is {', '.join(others)}, or {last}."
     ]

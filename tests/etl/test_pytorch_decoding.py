@@ -10,7 +10,6 @@ from fixtures.pytorch import training
 from opprof.etl import CaptureError
 from opprof.etl.sources.capture import Columns, Issue
 from opprof.etl.sources.discovery import find_captures
-from opprof.etl.sources.msprof_op.options import OperatorOptions
 from opprof.etl.sources.torch_npu import framing
 
 
@@ -25,7 +24,7 @@ def op_range(name, start=10, name_id=2, flags=b"\7\0", more=b""):
 
 def opened(root):
     (found,) = find_captures(root).found
-    return found.open(OperatorOptions())
+    return found.open({})
 
 
 def decoded(folder, name, data):
@@ -168,7 +167,7 @@ def test_a_renamed_folder_and_its_prof_are_one_capture_with_the_id_of_either(roo
     whole, inner = opened(root.parent), opened(root / "PROF_000001")
     shutil.rmtree(root / "PROF_000001")
 
-    assert (whole.kind, inner.kind) == ("pytorch", "system")
+    assert (type(whole).__name__, type(inner).__name__) == ("PyTorchCapture", "SystemCapture")
     assert set(whole.fingerprints) == {*inner.fingerprints, *opened(root).fingerprints}
 
 
@@ -219,6 +218,6 @@ def test_a_folder_whose_raw_data_was_deleted_names_the_setting_that_keeps_it(roo
 def test_a_second_prof_folder_is_a_capture_of_its_own(root):
     training(pid=9).files.write(root / "PROF_000002")
 
-    captures = [found.open(OperatorOptions()) for found in find_captures(root).found]
+    kinds = [found.source.kind for found in find_captures(root).found]
 
-    assert [capture.kind for capture in captures] == ["pytorch", "system"]
+    assert kinds == ["pytorch", "system"]

@@ -21,7 +21,6 @@ from opprof.etl.sources.discovery import find_captures
 from opprof.etl.sources.msprof.device_layouts import LAYOUTS_BY_SCHEDULER
 from opprof.etl.sources.msprof.host_layouts import LONG_CAPTURE_OP_INFO
 from opprof.etl.sources.msprof.layouts import IN_HOST_FOLDER
-from opprof.etl.sources.msprof_op.options import OperatorOptions
 from opprof.etl.sources.torch_npu.layouts import PARAMETERS
 
 MOST_BYTES = 3 * 2**30
@@ -95,7 +94,7 @@ def damaged(file, seed):
 
 def decode(root, _):
     for found in find_captures(root).found:
-        for _ in found.open(OperatorOptions()).decode():
+        for _ in found.open({}).decode():
             pass
 
 

@@ -17,7 +17,7 @@ from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.engine.catalogue import ROOT, default_catalogue
 from opprof.etl.engine.evaluator import CaptureScope
 from opprof.etl.engine.templates import SCHEMAS, qualified
-from opprof.etl.sources.discovery import raw_tables
+from opprof.etl.sources.registry import raw_tables
 
 CATALOGUE = default_catalogue()
 INSTALLED = [*CATALOGUE.stored, *CATALOGUE.views]

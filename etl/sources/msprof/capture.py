@@ -12,7 +12,7 @@ import numpy as np
 from opprof.etl.files import why_unreadable
 from opprof.etl.sources.capture import Decoded, Issue, Rows, SourceFile, TextLines, fingerprint
 from opprof.etl.sources.msprof.dictionaries import read_lines
-from opprof.etl.sources.msprof.folders import has_records, read_folders, side_folders
+from opprof.etl.sources.msprof.folders import read_folders
 from opprof.etl.sources.msprof.framing import Block, read_records
 from opprof.etl.sources.msprof.host_layouts import (
     API_EVENT,
@@ -30,6 +30,7 @@ from opprof.etl.sources.msprof.layouts import (
 from opprof.etl.sources.msprof.long_records import read_long_records
 from opprof.etl.sources.msprof.markers import MarkerTexts
 from opprof.etl.sources.msprof.metadata import Folder
+from opprof.etl.sources.msprof.privacy import kept_json, without_mac_addresses
 from opprof.etl.sources.msprof.streams import (
     Run,
     Stream,
@@ -39,35 +40,17 @@ from opprof.etl.sources.msprof.streams import (
     find_unclosed,
     split_at_breaks,
 )
-from opprof.etl.sources.privacy import kept_json, without_mac_addresses
 from opprof.etl.sources.records.columns import to_columns
-from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, Table
+from opprof.etl.sources.records.layout import Layout
 
-_DEVICE_ID = Field("device_id", "i2", 0, "The device that wrote the record.")
 _SMALLEST_RECORD = min(layout.size for layout in (*IN_HOST_FOLDER, *IN_DEVICE_FOLDER))
 
 
 class SystemCapture:
-    kind = "system"
-
-    @staticmethod
-    def parts_at(folder: Path) -> list[Path]:
-        """Judged by content, since people rename folders."""
-        return [folder] if any(has_records(part) for part, _ in side_folders(folder)) else []
-
-    @staticmethod
-    def raw_tables() -> Iterator[Table]:
-        for layout in IN_HOST_FOLDER:
-            yield from layout.tables((CAPTURE_ID, FILE_ID))
-        for layout in IN_DEVICE_FOLDER:
-            yield from layout.tables((CAPTURE_ID, _DEVICE_ID, FILE_ID))
-
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.sources = ["msprof"]
-        self.options: dict[str, object] = {}
         self._folders, self._folder_issues = read_folders(root)
-        self.fingerprints = [fingerprint(self.kind, *folder.identity) for folder in self._folders]
+        self.fingerprints = [fingerprint("system", *folder.identity) for folder in self._folders]
 
         self.files: list[SourceFile] = []
         self._bytes_of_kind = Counter[str]()

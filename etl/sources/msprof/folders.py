@@ -14,6 +14,10 @@ from opprof.etl.sources.msprof.metadata import Folder, MissingFileError
 FOLDER_NAME = re.compile(r"host|device_(\d{1,3})")
 
 
+def is_capture(root: Path) -> bool:
+    return any(has_records(folder) for folder, _ in side_folders(root))
+
+
 def has_records(folder: Path) -> bool:
     """Whether it has what `host/` and `device_<d>/` have."""
     patterns = ("start_info*", "sample.json", "data/*.slice_*")
@@ -78,7 +82,7 @@ def _difference(first: Folder, other: Folder) -> str | None:
 def _missing_sides(folders: list[Folder], present: list[int | None]) -> Iterator[Issue]:
     first, has_devices = folders[0], folders[-1].device_id is not None
     if first.device_id is not None:
-        which = "usable " * (None in present)
+        which = "usable " if None in present else ""
         message = f"There is no {which}host folder, so tasks have no names and no launches."
         yield Issue("data_loss", "host_missing", message, "host")
     elif first.counts_host_ticks and "host_start" not in first.documents:
@@ -87,6 +91,6 @@ def _missing_sides(folders: list[Folder], present: list[int | None]) -> Iterator
         message = "The file is missing, so a device's copy anchors the host clock."
         yield Issue("info", "host_clock_borrowed", message, "host/host_start.log")
     if not has_devices:
-        which = "usable " * (present[-1] is not None)
+        which = "" if present[-1] is None else "usable "
         message = f"There is no {which}device folder, so there are no tasks or kernels."
         yield Issue("warning", "device_missing", message)

@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from opprof.etl.sources.msprof import aicpu_layouts as aicpu
 from opprof.etl.sources.msprof import device_layouts as device
 from opprof.etl.sources.msprof import host_layouts as host
 from opprof.etl.sources.msprof import resource_layouts as resources
 from opprof.etl.sources.msprof.chips import scheduler_of
 from opprof.etl.sources.msprof.metadata import Folder
-from opprof.etl.sources.records.layout import Layout
+from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, Table
 
 IN_HOST_FOLDER = (*host.HOST_LAYOUTS, resources.TASK_MEMORY_INFO, aicpu.MC2_COMM_INFO)
 IN_DEVICE_FOLDER = (*device.DEVICE_LAYOUTS, *resources.SAMPLE_LAYOUTS, *aicpu.AICPU_LAYOUTS)
 TEXT_TABLES = host.DICTIONARIES | resources.TEXT_SAMPLES
 """The streams that hold text, with their raw tables."""
+
+
+def raw_tables() -> Iterator[Table]:
+    device_id = Field("device_id", "i2", 0, "The device that wrote the record.")
+    for layout in IN_HOST_FOLDER:
+        yield from layout.tables((CAPTURE_ID, FILE_ID))
+    for layout in IN_DEVICE_FOLDER:
+        yield from layout.tables((CAPTURE_ID, device_id, FILE_ID))
 
 
 def layouts_of(folder: Folder, stream_kind: str) -> list[Layout]:

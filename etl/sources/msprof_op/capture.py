@@ -18,9 +18,6 @@ from opprof.etl.sources.msprof_op.batches import Batch
 from opprof.etl.sources.msprof_op.dump import Dump, find_dumps
 from opprof.etl.sources.msprof_op.folders import (
     PASS_FILE,
-    launch_folders,
-    lost_folders,
-    range_folders,
 )
 from opprof.etl.sources.msprof_op.layouts import DURATION, LAYOUTS, PASSES, layouts_by_file
 from opprof.etl.sources.msprof_op.options import OperatorOptions
@@ -31,25 +28,15 @@ _IDENTIFYING_KEYS = ("Op Name", "Run Soc Version", "Device Id", "Pid")
 _MOST_DEVICES = 1024
 
 
+def raw_tables() -> Iterator[Table]:
+    for layout in {layout.table: layout for layout in LAYOUTS}.values():
+        yield from layout.tables((CAPTURE_ID, FILE_ID))
+    yield COUNTS
+
+
 class OperatorCapture:
-    kind = "operator"
-
-    @staticmethod
-    def parts_at(folder: Path) -> list[Path]:
-        ranges = [folder / "tmp_dump"] if range_folders(folder) else []
-        parts = [*launch_folders(folder), *ranges]
-        return [*parts, *lost_folders(folder)] if parts else []
-
-    @staticmethod
-    def raw_tables() -> Iterator[Table]:
-        for layout in {layout.table: layout for layout in LAYOUTS}.values():
-            yield from layout.tables((CAPTURE_ID, FILE_ID))
-        yield COUNTS
-
     def __init__(self, root: Path, options: OperatorOptions) -> None:
         self.root = root
-        self.sources = ["msprof_op"]
-        self.options = options.stored
         dumps, self._issues = find_dumps(root)
         if not dumps:
             raise CaptureError(f"{root / (self._issues[0].path or '')}: {self._issues[0].message}")
@@ -60,12 +47,12 @@ class OperatorCapture:
         self.fingerprints = list(dict.fromkeys(map(_fingerprint, dumps)))
         self.key_count = max(len(dumps), _MOST_DEVICES)
 
-        self._sources: dict[Path, SourceFile] = {}
+        self._by_path: dict[Path, SourceFile] = {}
         self._bytes_of_kind = Counter[str]()
         for dump in dumps:
             for name, path in (*dump.files.items(), *dump.vendor_files.reports.items()):
                 self._add_file(dump, path, _kind_of(name))
-        self.files = list(self._sources.values())
+        self.files = list(self._by_path.values())
 
     def decode(self) -> Iterator[Decoded]:
         yield from self._issues
@@ -88,7 +75,7 @@ class OperatorCapture:
         yield Rows("subset_passes", list(self._subset_passes()))
 
     def _add_file(self, dump: Dump, path: Path, kind: str) -> None:
-        if path in self._sources:
+        if path in self._by_path:
             return
         relative_path = str(path).removeprefix(str(self.root))[1:].replace("\\", "/")
         try:
@@ -100,10 +87,10 @@ class OperatorCapture:
             return
         offset = self._bytes_of_kind[kind]
         self._bytes_of_kind[kind] += size
-        self._sources[path] = SourceFile(path, relative_path, size, len(self._sources), offset)
+        self._by_path[path] = SourceFile(path, relative_path, size, len(self._by_path), offset)
 
     def _files_of(self, dump: Dump) -> Iterator[tuple[str, SourceFile]]:
-        return ((name, self._sources[at]) for name, at in dump.files.items() if at in self._sources)
+        return ((name, self._by_path[at]) for name, at in dump.files.items() if at in self._by_path)
 
     def _decode_files(
         self, recipe: Recipe, batches: dict[str, Batch], decoded: set[int]
@@ -178,6 +165,4 @@ def _fingerprint(dump: Dump) -> int:
     """A launch records no wall clock, but no two have the same ticks and counts."""
     described = (dump.info.get(key) for key in _IDENTIFYING_KEYS)
     recorded = (dump.read(name).hex() for name in (DURATION, "DeviceProf1.bin"))
-    return fingerprint(
-        OperatorCapture.kind, *described, *recorded, dump.piece and dump.piece.number
-    )
+    return fingerprint("operator", *described, *recorded, dump.piece and dump.piece.number)

@@ -16,6 +16,12 @@ _LAUNCH_LAYOUTS = ((), (_NUMBER,), (_ANY, _NUMBER), (_DEVICE, _ANY, _NUMBER))
 _RANGE_LAYOUT = ("tmp_dump", _DEVICE, _NUMBER, _NUMBER)
 
 
+def parts_at(folder: Path) -> list[Path]:
+    ranges = [folder / "tmp_dump"] if range_folders(folder) else []
+    parts = [*launch_folders(folder), *ranges]
+    return [*parts, *lost_folders(folder)] if parts else []
+
+
 def launch_folders(root: Path) -> list[Path]:
     """The folders that hold a `dump/`, in the vendor's layouts or in one kernel's folder."""
     for layout in _LAUNCH_LAYOUTS[:1], _LAUNCH_LAYOUTS[1:]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -63,6 +63,11 @@ class OperatorOptions:
         if self.soc_version is not None and (why := self.refusal(require_family(self.soc_version))):
             raise UsageError(why)
 
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> OperatorOptions:
+        names = stored.get("aic_metrics")
+        return cls(**{**stored, "aic_metrics": names and Metrics(tuple(names))})
+
     @property
     def stored(self) -> dict[str, object]:
         given = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -76,6 +81,20 @@ class OperatorOptions:
         if self.core_id and family == "310P":
             return "There is no --core-id on 310P chips, which count all cores as one."
         return refusal(family, self.aic_metrics, self.replay_mode)
+
+
+def parse_options(
+    aic_metrics: str | Iterable[str] | None = None,
+    core_id: str | Iterable[int] | None = None,
+    custom_input: str | os.PathLike[str] | None = None,
+    **others: Any,
+) -> dict[str, object]:
+    return OperatorOptions(
+        aic_metrics=parse_metrics(aic_metrics),
+        core_id=parse_core_ids(core_id),
+        custom_input=read_custom_input(custom_input),
+        **others,
+    ).stored
 
 
 def parse_metrics(given: str | Iterable[str] | None) -> Metrics | None:

@@ -1,61 +1,40 @@
-"""A `*_ascend_pt` folder, from its files to rows for the raw tables.
-
-The `PROF_*` folder inside is a capture of another kind, which the caller finds and opens.
-"""
+"""A `*_ascend_pt` folder, from its files to rows for the raw tables."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from opprof.etl.errors import CaptureError
 from opprof.etl.files import why_unreadable
 from opprof.etl.sources.capture import Capture, Decoded, Issue, Rows, SourceFile, fingerprint
+from opprof.etl.sources.msprof.capture import SystemCapture
 from opprof.etl.sources.torch_npu import layouts
-from opprof.etl.sources.torch_npu.metadata import has_documents, info_files, read_documents
+from opprof.etl.sources.torch_npu.folders import (
+    FRAMEWORK,
+    KEEP_RAW_DATA,
+    framework_files,
+    system_captures_in,
+)
+from opprof.etl.sources.torch_npu.metadata import read_documents
 from opprof.etl.sources.torch_npu.records import decode_file
 from opprof.etl.sources.torch_npu.texts import Dictionaries
 
-FRAMEWORK = "FRAMEWORK"
-VENDOR_OUTPUT = "ASCEND_PROFILER_OUTPUT"
-KEEP_RAW_DATA = (
-    "Older releases of torch_npu delete raw data once they have parsed it. To keep it, profile "
-    "with experimental_config=torch_npu.profiler._ExperimentalConfig(data_simplification=False)."
-)
 _IDENTIFYING_BYTES = 46
 """A first range's header, times, number, process and thread."""
 
 
-def parts_at(folder: Path, find_inner: Callable[[Path], list[Path]]) -> list[Path]:
-    """Judged by content, since people rename folders. `find_inner` lists `PROF_*` children."""
-    # MindSpore's profiler writes JSON files of the same names.
-    if folder.name.endswith("_ascend_ms"):
-        return []
-    is_named = folder.name.endswith("_ascend_pt")
-    framework = [folder / FRAMEWORK] if framework_files(folder) else []
-    if not (framework or is_named or has_documents(folder)):
-        return []
-    is_emptied = is_named or (folder / VENDOR_OUTPUT).is_dir()
-    return framework + find_inner(folder)[:1] or info_files(folder) * is_emptied
-
-
 class PyTorchCapture:
-    kind = "pytorch"
-
-    def __init__(
-        self, root: Path, inner_roots: Sequence[Path], open_inner: Callable[[Path], Capture]
-    ) -> None:
+    def __init__(self, root: Path) -> None:
         self.root = root
-        self.sources = ["msprof", "torch_npu"]
-        self.options: dict[str, object] = {}
         self._info, self._metadata = read_documents(root)
-        self._inner_roots = inner_roots
-        paths = framework_files(root)
+        self._inner_roots = inner_roots = system_captures_in(root)
+        paths = _known_first(framework_files(root))
         self._inner: Capture | None = None
         self._inner_fault: str | None = None
         try:
-            self._inner = open_inner(inner_roots[0]) if inner_roots else None
+            self._inner = SystemCapture(inner_roots[0]) if inner_roots else None
         except CaptureError as error:
             if not paths:
                 raise
@@ -86,8 +65,8 @@ class PyTorchCapture:
         yield from self._metadata.issues("the parallel groups and the world size")
         inner_folder = self._inner.root.name if self._inner else None
         documents = {
-            "info": self._info.kept_json("profiler_info"),
-            "metadata": self._metadata.kept_json("profiler_metadata"),
+            "info": self._info.kept_json("info"),
+            "metadata": self._metadata.kept_json("metadata"),
         }
         yield Rows("torch_metadata", [{"inner_folder": inner_folder, **documents}])
         dictionaries = Dictionaries()
@@ -107,7 +86,7 @@ class PyTorchCapture:
             head = file.read(_IDENTIFYING_BYTES)
         # Unrelated captures share a start that was zeroed, or cut within its header.
         if any(head[layouts.HEADER.size :]) or not self._inner:
-            yield fingerprint(self.kind, head.hex())
+            yield fingerprint("pytorch", head.hex())
 
     def _missing_parts(self) -> Iterator[Issue]:
         if not self._record_files and self._info.lacks_activity("CPU"):
@@ -134,10 +113,6 @@ class PyTorchCapture:
             yield Issue("warning", "prof_extra", message, other.name)
 
 
-def framework_files(root: Path) -> list[Path]:
-    """Those that hold something, the known ones first and in their order."""
+def _known_first(paths: list[Path]) -> list[Path]:
     order = {name: place for place, name in enumerate(layouts.STREAMS)}
-    paths = (root / FRAMEWORK).glob("torch.*")
-    readable = (path for path in paths if not why_unreadable(path) and path.is_file())
-    filled = (path for path in readable if path.stat().st_size)
-    return sorted(filled, key=lambda path: (order.get(path.name, len(order)), path.name))
+    return sorted(paths, key=lambda path: order.get(path.name, len(order)))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from opprof.etl.sources.capture import Issue
-from opprof.etl.sources.privacy import kept_json
+from opprof.etl.sources.torch_npu.privacy import kept_json
 
 _INFO_NAME = re.compile(r"profiler_info(_\d+)?\.json")
 _METADATA_NAME = "profiler_metadata.json"

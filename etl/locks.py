@@ -15,6 +15,13 @@ from pathlib import Path
 from opprof.etl.errors import DatabaseError
 
 
+def is_database(path: Path) -> bool:
+    """DuckDB would open a CSV or SQLite file too, as something else."""
+    keep_locks(path)
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
 def require_closed(path: Path) -> None:
     """Call it before opening the file to write."""
     if _descriptors_of(path):

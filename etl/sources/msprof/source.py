@@ -1,0 +1,58 @@
+"""The source `msprof`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from opprof.etl.sources.capture import Capture
+from opprof.etl.sources.msprof.folders import FOLDER_NAME, has_records, is_capture
+from opprof.etl.sources.msprof.privacy import forget_secrets
+from opprof.etl.sources.source import InFolder, Options, Skipped, Source
+
+if TYPE_CHECKING:
+    from opprof.etl.sources.records.layout import Table
+
+
+def _open(root: Path, _: Options) -> Capture:
+    from opprof.etl.sources.msprof.capture import SystemCapture
+
+    return SystemCapture(root)
+
+
+def _tables() -> Iterator[Table]:
+    from opprof.etl.sources.msprof.layouts import raw_tables
+
+    return raw_tables()
+
+
+def _stray_records(folder: Path, is_read: bool) -> Skipped | None:
+    if is_read or not has_records(folder):
+        return None
+    return Skipped(folder, "holds raw records, but only folders named host or device_N are read.")
+
+
+MSPROF = Source(
+    name="msprof",
+    kind="system",
+    open=_open,
+    in_folder=InFolder(
+        parts_at=lambda folder: [folder] if is_capture(folder) else [],
+        names=r"PROF_.+",
+        raw_folders=FOLDER_NAME.pattern,
+        reports=r"(op_summary|op_statistic|task_time|api_statistic).*\.csv"
+        r"|msprof.*\.(db|json)(\.gz)?|communication(_matrix)?\.json",
+        description="a PROF_* folder with host/ or device_*/ inside",
+        whole="PROF_* folder with its host/ and device_*/",
+        unread_in=_stray_records,
+    ),
+    tables=_tables,
+    migrated_tables=("folder_metadata", "hash_dic", "type_info_dic", "hccs"),
+    uncounted_tables=("hash_dic", "type_info_dic"),
+    counted_in={
+        "hash_dic": "sources.msprof.metadata.strings",
+        "type_info_dic": "sources.msprof.metadata.type_names",
+    },
+    forget_secrets=forget_secrets,
+)

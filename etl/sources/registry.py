@@ -1,0 +1,53 @@
+"""Every source. Nothing else imports a source's folder to load its captures."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.sources.msprof.source import MSPROF
+
+# For the signature of `load`.
+from opprof.etl.sources.msprof_op.metrics import ReplayMode as ReplayMode
+from opprof.etl.sources.msprof_op.options import MemoryVendor as MemoryVendor
+from opprof.etl.sources.msprof_op.source import MSPROF_OP
+from opprof.etl.sources.source import InFolder, Options
+from opprof.etl.sources.torch_npu.source import TORCH_NPU
+
+if TYPE_CHECKING:
+    from opprof.etl.sources.records.layout import Table
+
+SOURCES = [MSPROF, MSPROF_OP, TORCH_NPU]
+"""Of two that would read the same file or folder, the first does."""
+
+
+def in_folders() -> list[InFolder]:
+    return [source.in_folder for source in SOURCES if source.in_folder]
+
+
+def raw_tables() -> list[Table]:
+    """Those that no migration creates. This imports numpy."""
+    return [table for source in SOURCES for table in source.tables()]
+
+
+def forget_secrets(connection: DuckDBPyConnection) -> None:
+    for source in SOURCES:
+        source.forget_secrets(connection)
+
+
+def options_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of `load`'s arguments that belong to a source, and were given."""
+    names = (name for source in SOURCES for name in source.option_names)
+    return {name: arguments[name] for name in names if arguments[name] is not None}
+
+
+def parse_options(given: Mapping[str, Any]) -> dict[str, Options]:
+    """Each source's own, by its name."""
+    return {
+        source.name: source.parse_options(
+            **{name: given[name] for name in source.option_names if name in given}
+        )
+        for source in SOURCES
+    }

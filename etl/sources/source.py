@@ -1,0 +1,98 @@
+"""What a source tells the rest of opprof. Each has one such record, which `registry.py` lists.
+
+A record must be light, since every command imports it. Its functions import the decoders.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from duckdb import DuckDBPyConnection
+
+from opprof.etl.sources.capture import Capture
+
+if TYPE_CHECKING:
+    from opprof.etl.sources.records.layout import Table
+
+Options = Mapping[str, Any]
+"""Those of a source's options that were given, as they are stored: in JSON's types."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """What looks like a capture or a part of one, and is not read."""
+
+    path: Path
+    reason: str
+    """It follows the path in a sentence."""
+    is_lost: bool = False
+    """Whether a capture was there and is not to be had, which `--strict` refuses."""
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.reason}"
+
+
+@dataclass(frozen=True)
+class InFolder:
+    """How to find a capture that is a folder, and what to say when that fails."""
+
+    parts_at: Callable[[Path], list[Path]]
+    """What belongs to the capture in a folder; nothing if it is none. People rename folders."""
+    names: str
+    """A pattern for the names that the profiler gives it."""
+    raw_folders: str
+    """A pattern for its children that hold raw data. Exports stay out of them."""
+    reports: str
+    """A pattern for the files that the vendor's tools make of it."""
+    description: str
+    """It follows "A capture is"."""
+    whole: str = ""
+    """It follows "Copy the whole", where there are only reports."""
+    searches_raw_folders: bool = False
+    unread_in: Callable[[Path, bool], Skipped | None] = lambda folder, is_read: None
+    """Asked of each folder. If it answers, and no capture reads the folder, the search ends."""
+    unread_beside: Callable[[Path], Skipped | None] = lambda given: None
+    """Asked of the path that the user gave."""
+    why_only_reports: Callable[[Path, Path], str | None] = lambda folder, report: None
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """That of its folder, here and in `sql/sources/`."""
+    kind: str
+    """What the view `captures` calls its captures."""
+    open: Callable[[Path, Options], Capture]
+    in_folder: InFolder | None = None
+    is_file: Callable[[Path], bool] | None = None
+    """For a capture that is a single file. Any file may be asked about, so read only its start."""
+    contains: tuple[str, ...] = ()
+    """The sources whose raw tables it fills too, the innermost first."""
+
+    tables: Callable[[], Iterable[Table]] = tuple
+    """The raw tables that are created from their declarations in Python."""
+    migrated_tables: tuple[str, ...] = ()
+    """The raw tables that a migration creates."""
+    uncounted_tables: tuple[str, ...] = ()
+    """Those in which a better copy, or other options, can give `--replace` fewer values."""
+    counted_in: Mapping[str, str] = field(default_factory=dict)
+    """For such a table, a stored template whose values `--replace` counts instead."""
+    forget_secrets: Callable[[DuckDBPyConnection], None] = lambda connection: None
+    """Takes out of its tables what an earlier format kept, and a load no longer does."""
+
+    option_names: tuple[str, ...] = ()
+    """The parameters of `load` that are its own."""
+    parse_options: Callable[..., Options] = dict
+    """Takes those that were given, by name, and raises `UsageError` for a bad one."""
+    takes_step_marker: bool = True
+
+    @property
+    def with_contained(self) -> list[str]:
+        return [*self.contains, self.name]
+
+    @property
+    def table_names(self) -> list[str]:
+        return [*self.migrated_tables, *(table.name for table in self.tables())]

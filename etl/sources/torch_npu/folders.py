@@ -1,0 +1,90 @@
+"""What belongs to a `*_ascend_pt` folder, and what in it or beside it is not read."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from opprof.etl.files import why_unreadable
+from opprof.etl.sources.msprof.folders import is_capture
+from opprof.etl.sources.msprof.streams import is_clutter
+from opprof.etl.sources.source import Skipped
+from opprof.etl.sources.torch_npu.metadata import has_documents, info_files
+
+FRAMEWORK = "FRAMEWORK"
+KEEP_RAW_DATA = (
+    "Older releases of torch_npu delete raw data once they have parsed it. To keep it, profile "
+    "with experimental_config=torch_npu.profiler._ExperimentalConfig(data_simplification=False)."
+)
+_VENDOR_OUTPUT = "ASCEND_PROFILER_OUTPUT"
+
+
+def parts_at(folder: Path) -> list[Path]:
+    # MindSpore's profiler writes JSON files of the same names.
+    if folder.name.endswith("_ascend_ms"):
+        return []
+    is_named = folder.name.endswith("_ascend_pt")
+    framework = [folder / FRAMEWORK] if framework_files(folder) else []
+    if not (framework or is_named or has_documents(folder)):
+        return []
+    if parts := framework + system_captures_in(folder)[:1]:
+        return parts
+    is_emptied = is_named or (folder / _VENDOR_OUTPUT).is_dir()
+    return info_files(folder) if is_emptied else []
+
+
+def system_captures_in(folder: Path) -> list[Path]:
+    children = (child for child in folder.iterdir() if not child.name.startswith("."))
+    return sorted(filter(_is_system_capture, children))
+
+
+def framework_files(root: Path) -> list[Path]:
+    """Those that hold something."""
+    paths = (root / FRAMEWORK).glob("torch.*")
+    readable = (path for path in paths if not why_unreadable(path) and path.is_file())
+    return sorted(path for path in readable if path.stat().st_size)
+
+
+def unread_framework_files(folder: Path, is_read: bool) -> Skipped | None:
+    if folder.name != FRAMEWORK:
+        return None
+    read = framework_files(folder.parent) if is_read else []
+    names = [
+        path.name
+        for path in sorted(folder.glob("[!.]*"))
+        if path not in read and not is_clutter(path) and os.path.isfile(path)
+        if path.stat().st_size
+    ]
+    if not names:
+        return None
+    listed = ", ".join(names[:3]) + ", ..." * (len(names) > 3)
+    return Skipped(
+        folder,
+        f"has files that were not read ({listed}), so their operators and steps are missing. "
+        "opprof reads only those of torch_npu's profiler, and not MindSpore's.",
+    )
+
+
+def framework_beside(given: Path) -> Skipped | None:
+    if not (framework_files(given.parent) and _is_system_capture(given)):
+        return None
+    return Skipped(
+        given.with_name(FRAMEWORK),
+        f"was not read, so there are no operators. Load {given.parent} to include it.",
+    )
+
+
+def why_only_reports(_: Path, report: Path) -> str | None:
+    if report.parent.name == _VENDOR_OUTPUT:
+        return f"holds the framework's reports but no raw data. {KEEP_RAW_DATA}"
+    if ".pt.trace." in report.name:
+        return f"holds a trace ({report.name}), and opprof reads only raw data."
+    return None
+
+
+def _is_system_capture(path: Path) -> bool:
+    """The search says why a folder cannot be read."""
+    with suppress(OSError):
+        return is_capture(path)
+    return False
