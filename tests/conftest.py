@@ -1,111 +1,108 @@
 import csv
+import gc
+import io
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
 import pytest
-from duckdb import DuckDBPyConnection
 
-from fixtures.operator_launch import Launch
-from fixtures.operator_writer import write_launches
+from fixtures.scenarios import one_kernel
 from opprof import etl
+from opprof.cli.main import main
 from opprof.etl.writer.scenario import Scenario
+from tests.profiles import Profile
+from tests.scenarios import ModuleScenarios, written
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     # Each core has a worker, so more threads would only wait for each other.
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"
 
 
-@dataclass
-class Profile:
-    """A loaded database, to ask questions of."""
-
-    db: Path
-    connection: DuckDBPyConnection | None = None
-    """Where it stays open, since opening takes longer than most queries."""
-
-    def rows(self, query):
-        if self.connection:
-            return self.connection.sql(query).fetchall()
-        with etl.connect(self.db) as connection:
-            return connection.sql(query).fetchall()
-
-    def column(self, query):
-        return [value for (value,) in self.rows(query)]
-
-    @property
-    def issues(self):
-        return self.rows("SELECT severity, code, record_count FROM load_issues ORDER BY ALL")
-
-    @property
-    def problems(self):
-        """The codes of the issues that `load` warns of."""
-        return self.column(
-            "SELECT DISTINCT code FROM load_issues WHERE severity <> 'info' ORDER BY 1"
-        )
-
-    def metric(self, name):
-        """A value for each of a launch's blocks, in the order of its reports."""
-        return self.column(f"""
-            SELECT value FROM block_metrics WHERE metric = '{name}'
-            ORDER BY launch_key, block_id, core, sub_block_id
-        """)
-
-    def assumed(self, setting):
-        query = f"SELECT DISTINCT value, source FROM launch_assumptions WHERE setting = '{setting}'"
-        (only,) = self.rows(query)
-        return only
-
-    def file(self, report, **options):
-        files = etl.export(self.db.parent / "out", db=self.db, only=report, **options).files
-        return files[0].path if files else None
-
-    def report(self, name, *columns):
-        """The CSV's rows, as tuples of these columns or else as dicts."""
-        with self.file(name).open(newline="", encoding="utf-8") as file:
-            rows = list(csv.DictReader(file))
-        return [tuple(row[column] for column in columns) for row in rows] if columns else rows
-
-    def trace(self, **options):
-        return json.loads(self.file("trace", **options).read_text("utf-8"))
-
-
-def written(capture, folder, number):
-    if isinstance(capture, Scenario):
-        return capture.write(folder / f"PROF_{number}")
-    if isinstance(capture, Launch | list):
-        launches = capture if isinstance(capture, list) else [capture]
-        return write_launches(folder / f"OPPROF_{number}", *launches)
-    return capture
+@pytest.fixture(scope="module")
+def module_scenarios(request, tmp_path_factory):
+    selected = [test for test in request.session.items if test.path == request.path]
+    with closing(ModuleScenarios(selected, tmp_path_factory.mktemp("scenarios"))) as scenarios:
+        yield scenarios
 
 
 @pytest.fixture
-def load(tmp_path, request):
-    """Loads scenarios, launches, lists of launches or capture folders into a new database."""
-    numbers, connections = count(), ExitStack()
+def profiles(module_scenarios, request):
+    """One for each scenario that the test's `with_scenario` names."""
+    return module_scenarios.profiles(request.node)
+
+
+@pytest.fixture
+def profile(profiles):
+    (only,) = profiles
+    return only
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Loads into a new database, for a test that is about loading or changes the file."""
+    numbers = count()
 
     def load(*captures, **options):
         folder = tmp_path / f"load_{next(numbers)}"
-        paths = [written(capture, folder, n) for n, capture in enumerate(captures)]
+        names = ("PROF" if isinstance(capture, Scenario) else "OPPROF" for capture in captures)
+        paths = [
+            written(capture, folder / f"{name}_{number}")
+            for number, (name, capture) in enumerate(zip(names, captures, strict=True))
+        ]
         etl.load(paths, db=folder / "profile.duckdb", **options)
-        profile = Profile(folder / "profile.duckdb")
-        if request.node.get_closest_marker("only_reads"):
-            profile.connection = connections.enter_context(etl.connect(profile.db))
-        return profile
+        return Profile(folder / "profile.duckdb")
 
-    with connections:
-        yield load
+    return load
+
+
+@pytest.fixture(scope="session")
+def one_kernel_original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("one_kernel")
+    return etl.load(one_kernel().write(folder / "PROF_1"), db=folder / "profile.duckdb").db
 
 
 @pytest.fixture
-def opprof(tmp_path):
-    """Runs the installed command in the test's folder."""
+def one_kernel_db(one_kernel_original, tmp_path):
+    """The test's own copy of a database that holds `one_kernel()`, as PROF_1."""
+    (tmp_path / "loaded").mkdir()
+    return shutil.copyfile(one_kernel_original, tmp_path / "loaded/profile.duckdb")
+
+
+@pytest.fixture
+def opprof(tmp_path, capfd):
+    """Runs the command in the test's folder and in this process, which has its imports already."""
+
+    def run(*arguments, stdin=""):
+        command, code = ["opprof", *map(str, arguments)], 0
+        thresholds, on_stop = gc.get_threshold(), signal.getsignal(signal.SIGTERM)
+        capfd.readouterr()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(tmp_path)
+            patch.setattr(sys, "argv", command)
+            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
+            try:
+                main()
+            except SystemExit as stop:
+                code = stop.code or 0
+            finally:
+                gc.unfreeze()
+                gc.set_threshold(*thresholds)
+                signal.signal(signal.SIGTERM, on_stop)
+        return subprocess.CompletedProcess(command, code, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def installed_opprof(tmp_path):
+    """Runs the installed command in the test's folder, as a process of its own."""
 
     def run(*arguments, stdin=""):
         command = [Path(sys.executable).with_name("opprof"), *arguments]

@@ -44,7 +44,7 @@ def documented(tmp_path_factory):
     folder = tmp_path_factory.mktemp("docs")
     db = folder / "profile.duckdb"
     base = [everything().write(folder / "PROF_1"), training(pid=5000).write(folder / "torch")]
-    etl.load(base, db=db, run="base", labels={"lr": "0.1"}, jobs=1)
+    etl.load(base, db=db, run="base", labels={"lr": "0.1"})
     etl.load(experts().write(folder / "new"), db=db)
     for version in (1, 2):
         launches = [*every_launch(version), Launch("Add_kernel", seed=version)]

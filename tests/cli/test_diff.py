@@ -74,7 +74,7 @@ def folder(tmp_path_factory):
     for run, listed in kernels.items():
         write_launches(folder / run, *listed)
     runs = [folder / run for run in (*jobs, *kernels)]
-    etl.load(runs, db=folder / "profile.duckdb", step_marker="step", jobs=1)
+    etl.load(runs, db=folder / "profile.duckdb", step_marker="step")
     return folder
 
 

@@ -43,7 +43,7 @@ def db(tmp_path_factory):
         for number, scenario in enumerate(scenarios):
             scenario.write(folder / run / f"PROF_{number}")
     paths = [folder / run for run in runs]
-    result = etl.load(paths, db=folder / "profile.duckdb", step_marker="step", jobs=1)
+    result = etl.load(paths, db=folder / "profile.duckdb", step_marker="step")
     assert [warning[:40] for warning in sorted(result.warnings)] == [
         "In run replicas, several processes have ",
         "Run got faster holds the captures of 2 d",

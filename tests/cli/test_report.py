@@ -50,7 +50,7 @@ def db(tmp_path_factory):
     ]
     captures = [rank(n).write(folder / f"PROF_{n}") for n in (0, 1)]
     captures.append(write_launches(folder / "OPPROF", *launches, Launch("Mul")))
-    etl.load(captures, db=db, run=RUN, labels={"note": HOSTILE}, step_marker="step", jobs=1)
+    etl.load(captures, db=db, run=RUN, labels={"note": HOSTILE}, step_marker="step")
     return db
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from opprof import etl
 from opprof.etl.writer.scenario import Counts, Hop, Scenario
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 COUNT = 8
 NAMED = "SELECT name, offset_ns, duration_ns FROM kernels WHERE name IS NOT NULL ORDER BY start_ns"
 TIMES = "SELECT offset_ns, duration_ns FROM tasks ORDER BY start_ns"
@@ -31,11 +31,6 @@ def planted():
     return scenario
 
 
-@pytest.fixture
-def root(tmp_path):
-    return planted().write(tmp_path / "PROF")
-
-
 def stream(root, kind):
     (path,) = root.glob(f"*/data/*{kind}*.slice_0")
     return path
@@ -49,12 +44,14 @@ def reslice(path, **slices):
         path.with_suffix(f".{suffix}").write_bytes(data)
 
 
-def test_a_cut_log_loses_the_task_whose_end_is_gone(root, load):
+def cut_log(folder):
+    root = planted().write(folder)
     log = stream(root, "stars_soc")
     log.write_bytes(log.read_bytes()[:-17])
 
-    profile = load(root)
 
+@with_scenario(cut_log)
+def test_a_cut_log_loses_the_task_whose_end_is_gone(profile):
     assert profile.rows(NAMED) == kernels(*range(7))
     assert profile.column(LOSSES) == ["cut_record", NO_TASK, "slice_cut", "unpaired_task_logs"]
     assert profile.rows(
@@ -62,89 +59,107 @@ def test_a_cut_log_loses_the_task_whose_end_is_gone(root, load):
     ) == [("device_0/data/stars_soc.data.0.slice_0", 15 * 64, 1)]
 
 
-def test_a_log_that_begins_inside_a_record_loses_the_first_task(root, load):
+def aged_log(folder):
+    root = planted().write(folder)
     log = stream(root, "stars_soc")
     reslice(log, slice_1=log.read_bytes()[100:])
 
-    profile = load(root)
 
+@with_scenario(aged_log)
+def test_a_log_that_begins_inside_a_record_loses_the_first_task(profile):
     assert profile.rows(NAMED) == kernels(*range(1, 8))
     assert profile.column(LOSSES) == ["cut_record", NO_TASK, "slices_aged"]
 
 
-def test_a_start_is_not_paired_across_a_missing_slice_with_a_later_run_of_its_task(tmp_path, load):
+def four_runs_and_a_missing_slice(folder):
     scenario = Scenario()
     task = scenario.kernel("Op0", 1000, 100)
     for start in (2000, 3000, 4000):
         scenario.execute(task, start, 100)
-    log = stream(scenario.write(tmp_path / "PROF"), "stars_soc")
+    log = stream(scenario.write(folder), "stars_soc")
     data = log.read_bytes()
     reslice(log, slice_0=data[: 3 * 64], slice_2=data[5 * 64 :])
 
-    profile = load(tmp_path / "PROF")
 
+@with_scenario(four_runs_and_a_missing_slice)
+def test_a_start_is_not_paired_across_a_missing_slice_with_a_later_run_of_its_task(profile):
     assert profile.rows(TIMES) == [(1000, 100), (4000, 100)]
     assert profile.column(LOSSES) == ["slices_missing", "unpaired_task_logs"]
+
+
+def missing_host_slice(folder, kind, size):
+    root = planted().write(folder)
+    path = stream(root, kind)
+    data = path.read_bytes()
+    reslice(path, slice_0=data[: 3 * size], slice_2=data[5 * size :])
 
 
 @pytest.mark.parametrize(
     ("kind", "size"), [("api_event", 40), ("task_track", 64), ("node_basic_info", 64)]
 )
-def test_no_task_takes_a_neighbours_name_where_host_records_are_missing(root, load, kind, size):
-    path = stream(root, kind)
-    data = path.read_bytes()
-    reslice(path, slice_0=data[: 3 * size], slice_2=data[5 * size :])
-
-    profile = load(root)
-
+@with_scenario(missing_host_slice)
+def test_no_task_takes_a_neighbours_name_where_host_records_are_missing(profile, kind):
     assert set(kernels(0, 1, 2, 5, 6, 7)) <= set(profile.rows(NAMED)) <= set(kernels())
     assert profile.rows("FROM kernels WHERE op_type <> name") == []
     assert profile.rows(TIMES) == times()
     assert profile.column(LOSSES) == ["slices_missing", *[NO_LAUNCH] * (kind == "task_track")]
 
 
-def test_no_task_takes_a_neighbours_counters(root, load):
+def missing_counter_slice(folder):
+    root = planted().write(folder)
     path = stream(root, "ffts_profile")
     data = path.read_bytes()
     reslice(path, slice_0=data[: 2 * 128], slice_2=data[6 * 128 :])
 
-    profile = load(root)
 
+@with_scenario(missing_counter_slice)
+def test_no_task_takes_a_neighbours_counters(profile):
     assert profile.rows("""
         SELECT name, value FROM kernel_metrics WHERE metric = 'total_cycles' ORDER BY name
     """) == [("Op0", 100), ("Op1", 200), ("Op6", 700), ("Op7", 800)]
     assert profile.column(LOSSES) == ["slices_missing"]
 
 
-def test_records_resume_after_garbage_of_any_length(root, load):
+def garbage_in_the_log(folder):
+    root = planted().write(folder)
     log = stream(root, "stars_soc")
     data, garbage = log.read_bytes(), random.Random(0).randbytes(77)
     log.write_bytes(data[: 5 * 64 + 9] + garbage + data[5 * 64 + 9 :])
 
-    profile = load(root)
 
+@with_scenario(garbage_in_the_log)
+def test_records_resume_after_garbage_of_any_length(profile):
     assert profile.rows(NAMED) == kernels(0, 1, 3, 4, 5, 6, 7)
     assert profile.column(LOSSES) == ["bad_magic", NO_TASK, "slice_overlong", "unpaired_task_logs"]
     assert profile.column("SELECT byte_offset FROM load_issues WHERE code = 'bad_magic'") == [320]
 
 
-def test_a_name_with_garbage_in_it_is_unknown(root, load):
+def garbage_in_a_name(folder):
+    root = planted().write(folder)
     names = stream(root, "hash_dic")
     names.write_bytes(names.read_bytes().replace(b":Op3\n", b":O\xfe\x01p3\n"))
 
-    profile = load(root)
 
+@with_scenario(garbage_in_a_name)
+def test_a_name_with_garbage_in_it_is_unknown(profile):
     assert profile.rows(NAMED)[3] == (str(planted().files.hash("Op3")), 4000, 400)
     assert profile.column(LOSSES) == ["unknown_names"]
 
 
-def test_without_the_host_folder_tasks_keep_their_times(root, load):
+def no_host_folder(folder):
+    root = planted().write(folder)
     shutil.rmtree(root / "host")
 
-    profile = load(root)
 
+@with_scenario(no_host_folder)
+def test_without_the_host_folder_tasks_keep_their_times(profile):
     assert (profile.rows(TIMES), profile.rows(NAMED)) == (times(), [])
     assert "host_missing" in profile.column(LOSSES)
+
+
+def part_of_the_device_lost(folder, lost):
+    root = planted().write(folder)
+    (root / lost).rename(root.with_suffix(".lost"))
 
 
 @pytest.mark.parametrize(
@@ -154,57 +169,60 @@ def test_without_the_host_folder_tasks_keep_their_times(root, load):
         ("device_0/dev_start.log.0", ["launches_without_device", "metadata_missing"]),
     ],
 )
-def test_without_the_device_or_its_clock_the_hosts_calls_are_kept(root, load, lost, codes):
-    (root / lost).rename(root.parent / "elsewhere")
-
-    profile = load(root)
-
+@with_scenario(part_of_the_device_lost)
+def test_without_the_device_or_its_clock_the_hosts_calls_are_kept(profile, codes):
     assert profile.column("SELECT count(*) FROM api_calls") == [COUNT]
     assert (profile.rows(TIMES), profile.column(LOSSES)) == ([], codes)
 
 
-def test_a_capture_that_is_still_being_written_is_loaded_so_far(root, load):
-    log = stream(root, "stars_soc")
+def unfinished(folder):
+    log = stream(planted().write(folder), "stars_soc")
     reslice(log, slice_0=log.read_bytes()[: 6 * 64])
-    for end in root.glob("*/end_info*"):
+    for end in folder.glob("*/end_info*"):
         end.unlink()
 
-    profile = load(root)
 
+@with_scenario(unfinished)
+def test_a_capture_that_is_still_being_written_is_loaded_so_far(profile, load):
     assert (profile.rows(NAMED), profile.column(LOSSES)) == (
         kernels(0, 1, 2),
         ["capture_unfinished", NO_TASK],
     )
     with pytest.raises(etl.CaptureError, match="still running"):
-        load(root, strict=True)
+        load(profile.folder, strict=True)
 
 
-def test_metrics_that_need_a_lost_frequency_are_null(tmp_path, load):
+def missing_frequency_slice(folder):
     scenario = planted()
     for at, mhz in ((0, 1800), (2500, 900), (5900, 1800)):
         scenario.device.reading(at, mhz)
-    path = stream(scenario.write(tmp_path / "PROF"), "lpm")
+    path = stream(scenario.write(folder), "lpm")
     data = path.read_bytes()
     reslice(path, slice_0=data[: len(data) // 3], slice_2=data[len(data) // 3 * 2 :])
 
-    profile = load(tmp_path / "PROF")
 
+@with_scenario(missing_frequency_slice)
+def test_metrics_that_need_a_lost_frequency_are_null(profile):
     timed = "SELECT name FROM kernel_metrics WHERE metric = 'mte2_time' AND value > 0 ORDER BY 1"
     assert profile.column(timed) == ["Op5", "Op6", "Op7"]
     assert {"slices_missing", "unknown_frequency"} <= set(profile.problems)
 
 
-@pytest.mark.parametrize("kind", ["api_event", "node_basic_info"])
-def test_a_stream_of_names_that_is_gone_without_a_trace_is_a_loss(tmp_path, load, kind):
+def stream_gone(folder, kind):
     scenario = Scenario()
     for n in range(30):
         scenario.kernel("Add", 1000 * n + 1000, 100)
-    reslice(stream(scenario.write(tmp_path / "PROF"), kind))
-
-    assert ("data_loss", "stream_ends_early", 30) in load(tmp_path / "PROF").issues
+    reslice(stream(scenario.write(folder), kind))
 
 
-def test_a_copy_without_markers_and_with_the_vendors_output_is_clean(root, load):
+@pytest.mark.parametrize("kind", ["api_event", "node_basic_info"])
+@with_scenario(stream_gone)
+def test_a_stream_of_names_that_is_gone_without_a_trace_is_a_loss(profile):
+    assert ("data_loss", "stream_ends_early", 30) in profile.issues
+
+
+def test_a_copy_without_markers_and_with_the_vendors_output_is_clean(tmp_path, load):
+    root = planted().write(tmp_path / "PROF")
     for path in [*root.rglob("*.done"), *root.glob("*/end_info*")]:
         path.unlink(missing_ok=True)
     for name in (
@@ -223,33 +241,48 @@ def test_a_copy_without_markers_and_with_the_vendors_output_is_clean(root, load)
     assert (profile.rows(NAMED), profile.issues) == (kernels(), [])
 
 
-@pytest.mark.parametrize(
-    ("kind", "size"), [("api_event", 40), ("task_track", 64), ("node_basic_info", 64)]
-)
-def test_last_slices_that_are_gone_without_a_trace_are_told_by_the_other_streams(
-    tmp_path, load, kind, size
-):
+def last_slices_gone(folder, kind, size):
     scenario = Scenario()
     for n in range(30):
         scenario.kernel("Add", 1000 * n + 1000, 100)
-    path = stream(scenario.write(tmp_path / "PROF"), kind)
+    path = stream(scenario.write(folder), kind)
     reslice(path, slice_0=path.read_bytes()[: 15 * size])
 
-    (severity, code, count), *more = load(tmp_path / "PROF").issues
+
+@pytest.mark.parametrize(
+    ("kind", "size"), [("api_event", 40), ("task_track", 64), ("node_basic_info", 64)]
+)
+@with_scenario(last_slices_gone)
+def test_last_slices_that_are_gone_without_a_trace_are_told_by_the_other_streams(profile, kind):
+    (severity, code, count), *more = profile.issues
 
     assert (severity, code) == ("data_loss", "stream_ends_early")
     assert more == [("data_loss", NO_LAUNCH, 15)] * (kind == "task_track")
     assert count in (15, 16)
 
 
-def test_a_host_without_its_settings_borrows_a_devices(root, load):
+def no_host_settings(folder):
+    root = planted().write(folder)
     for name in ("sample.json", "info.json", "start_info"):
         (root / "host" / name).unlink()
 
-    profile = load(root)
 
+@with_scenario(no_host_settings)
+def test_a_host_without_its_settings_borrows_a_devices(profile):
     assert profile.rows(NAMED) == kernels()
     assert profile.issues == [("info", "metadata_borrowed", None)] * 3
+
+
+def replays_and_a_missing_slice(folder, lost):
+    scenario, hops = Scenario(), [Hop("Notify_Wait", 0, 100), Hop("Notify_Wait", 200, 100)]
+    scenario.host.event("ModelLoad", 100, model=3)
+    scenario.launch_collective("hcom_allReduce_", 200, hops, task := scenario.task(stream=8))
+    scenario.host.event("ModelLoad", 300, model=3)
+    for start in (1000, 2000, 3000, 4000):
+        scenario.execute_collective(task, start, hops)
+    log = stream(scenario.write(folder), "stars_soc")
+    data = log.read_bytes()
+    reslice(log, slice_0=data[: lost.start * 64], slice_2=data[lost.stop * 64 :])
 
 
 @pytest.mark.parametrize(
@@ -259,18 +292,7 @@ def test_a_host_without_its_settings_borrows_a_devices(root, load):
         (range(7, 9), [(1000, 300, 1)]),
     ],
 )
-def test_replays_after_a_gap_in_the_log_are_not_numbered_or_mixed(tmp_path, load, lost, survivors):
-    scenario, hops = Scenario(), [Hop("Notify_Wait", 0, 100), Hop("Notify_Wait", 200, 100)]
-    scenario.host.event("ModelLoad", 100, model=3)
-    scenario.launch_collective("hcom_allReduce_", 200, hops, task := scenario.task(stream=8))
-    scenario.host.event("ModelLoad", 300, model=3)
-    for start in (1000, 2000, 3000, 4000):
-        scenario.execute_collective(task, start, hops)
-    log = stream(scenario.write(tmp_path / "PROF"), "stars_soc")
-    data = log.read_bytes()
-    reslice(log, slice_0=data[: lost.start * 64], slice_2=data[lost.stop * 64 :])
-
-    profile = load(tmp_path / "PROF")
-
+@with_scenario(replays_and_a_missing_slice)
+def test_replays_after_a_gap_in_the_log_are_not_numbered_or_mixed(profile, survivors):
     runs = "SELECT offset_ns, duration_ns, replay_number FROM collectives ORDER BY 1"
     assert (profile.rows(runs), "slices_missing" in profile.problems) == (survivors, True)

@@ -14,7 +14,6 @@ from fixtures.operator_launch import Launch
 from fixtures.operator_writer import write_launches
 from opprof import etl
 
-pytestmark = pytest.mark.only_reads
 SOCS = ["Ascend910B4", "Ascend310P3", "Ascend950PR_9599"]
 COUNTERS = "SELECT kernel_name, block_id, core, sub_block_id, event_id, value FROM block_counters"
 LOSSES = "SELECT code, path, byte_offset FROM load_issues WHERE severity = 'data_loss' ORDER BY 1"

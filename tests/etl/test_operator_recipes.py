@@ -9,7 +9,6 @@ from fixtures.operator_launch import Launch
 from fixtures.operator_writer import write_launches
 from opprof import etl
 
-pytestmark = pytest.mark.only_reads
 A5 = "Ascend950PR_9599"
 METRICS = "SELECT block_id, core, sub_block_id, metric, value FROM block_metrics ORDER BY ALL"
 

@@ -13,6 +13,7 @@ from opprof.etl.sources.capture import Columns, Issue, TextLines
 from opprof.etl.sources.msprof import dictionaries, framing
 from opprof.etl.sources.msprof.capture import SystemCapture
 from opprof.etl.writer.scenario import Scenario
+from tests.scenarios import with_scenario
 
 CALLS = "host/data/aging.api_event.data.slice_{}"
 KERNELS = "SELECT name, offset_ns, duration_ns FROM kernels ORDER BY start_ns"
@@ -100,15 +101,18 @@ def test_lost_last_slices_are_known_from_their_done_files(tmp_path):
     assert decode(root) == ([0, 1], [("slices_missing", CALLS.format(1), None)])
 
 
-@pytest.mark.parametrize(
-    ("stream", "code"), [("stars_soc", "task_log_missing"), ("task_track", "launches_missing")]
-)
-def test_a_whole_side_that_is_lost_is_reported(tmp_path, load, stream, code):
-    root = one_kernel().write(tmp_path / "PROF")
+def lost_stream(folder, stream):
+    root = one_kernel().write(folder)
     for path in root.glob(f"*/data/*{stream}*"):
         path.unlink()
 
-    assert load(root).issues == [("data_loss", code, 1)]
+
+@pytest.mark.parametrize(
+    ("stream", "code"), [("stars_soc", "task_log_missing"), ("task_track", "launches_missing")]
+)
+@with_scenario(lost_stream)
+def test_a_whole_side_that_is_lost_is_reported(profile, code):
+    assert profile.issues == [("data_loss", code, 1)]
 
 
 def test_a_bad_magic_number_costs_one_record(tmp_path):
@@ -128,25 +132,30 @@ def test_padding_empty_slices_and_clutter_are_no_issue(tmp_path):
     assert decode(root) == ([0, 1, 2], [])
 
 
-def test_streams_that_are_not_decoded_are_listed(tmp_path, load):
-    root = one_kernel().write(tmp_path / "PROF")
+def unknown_streams(folder):
+    root = one_kernel().write(folder)
     (root / "device_0/data/ddr.data.0.slice_0").write_bytes(b"x" * 48)
     (root / "device_0/data/ts_track.data.0.slice_0").write_bytes(b"\1\15\50\0".ljust(40, b"\1"))
     (root / "host/data/notes.txt").write_text("hello")
 
-    assert load(root).rows("SELECT severity, code, path FROM load_issues ORDER BY path") == [
+
+@with_scenario(unknown_streams)
+def test_streams_that_are_not_decoded_are_listed(profile):
+    assert profile.rows("SELECT severity, code, path FROM load_issues ORDER BY path") == [
         ("warning", "stream_not_decoded", "device_0/data/ddr.data.0.slice_0"),
         ("warning", "records_not_decoded", "device_0/data/ts_track.data.0.slice_0"),
         ("warning", "stream_not_decoded", "host/data/notes.txt"),
     ]
 
 
-def test_aging_and_unaging_streams_are_read_together(load):
-    scenario = Scenario()
+def aging_and_unaging(scenario):
     scenario.kernel("Lasting", 100, 10, thread=scenario.thread(1, aging=False))
     scenario.kernel("Passing", 200, 10)
 
-    assert load(scenario).report("op_summary", "Op Name", "OP State") == [
+
+@with_scenario(aging_and_unaging)
+def test_aging_and_unaging_streams_are_read_together(profile):
+    assert profile.report("op_summary", "Op Name", "OP State") == [
         ("Lasting", "static"),
         ("Passing", "dynamic"),
     ]
@@ -168,23 +177,24 @@ def test_a_raw_row_leads_back_to_its_bytes(tmp_path, load):
     ]
 
 
-def test_text_saved_on_windows_gives_the_clean_result(tmp_path, load):
-    root = one_kernel(host_hz=500_000_000).write(tmp_path / "PROF")
+def saved_on_windows(folder):
+    root = one_kernel(host_hz=500_000_000).write(folder)
     for path in [*root.glob("*/*.*"), *root.glob("*/*_info"), *root.glob("host/data/*_dic.*")]:
         edit(path, lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b" \r\n") + b"\r\n")
 
-    profile = load(root)
 
+@with_scenario(saved_on_windows)
+def test_text_saved_on_windows_gives_the_clean_result(profile):
     assert (profile.rows(KERNELS), profile.issues) == ([("Add", 1000, 500)], [])
 
 
-def test_a_missing_dictionary_leaves_numbers_and_says_so(tmp_path, load):
-    scenario = one_kernel()
-    root = scenario.write(tmp_path / "PROF")
+def no_dictionaries(folder):
+    root = one_kernel().write(folder)
     for path in root.glob("host/data/*_dic.*"):
         path.unlink()
 
-    profile = load(root)
 
-    assert profile.rows(KERNELS) == [(str(scenario.files.hash("Add")), 1000, 500)]
+@with_scenario(no_dictionaries)
+def test_a_missing_dictionary_leaves_numbers_and_says_so(profile):
+    assert profile.rows(KERNELS) == [(str(Scenario().files.hash("Add")), 1000, 500)]
     assert profile.issues == [("data_loss", "unknown_names", 2)]

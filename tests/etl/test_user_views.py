@@ -8,7 +8,7 @@ import pytest
 from fixtures.scenarios import one_kernel
 from opprof import etl
 from opprof.etl.database.connection import STORAGE_FORMAT
-from tests.conftest import Profile
+from tests.profiles import Profile
 
 SLOW = """\
 -- Kernels that take long.

@@ -18,8 +18,8 @@ from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 HOPS = [
     AicpuHop("Notify_Wait", 100, 100, sqe_type="C_CORE_SQE"),
     AicpuHop("Memcpy", 50, 700, SIDE_STREAM, size_bytes=1400),
@@ -41,15 +41,15 @@ def lane(profile, name):
     """)
 
 
-def test_a_timing_belongs_to_the_run_in_which_it_ended(load):
-    scenario = Scenario()
+def two_runs_of_one_task(scenario):
     task = scenario.kernel("Unique", 1000, 9000, core="AI_CPU")
     scenario.execute(task, 20_000, 9000, core="AI_CPU")
     aicpu_timing(scenario, task, 21_000, 27_000, compute_us=4, copy_us=1, dispatch_us=2)
     aicpu_timing(scenario, task, 40_000, 41_000)
 
-    profile = load(scenario)
 
+@with_scenario(two_runs_of_one_task)
+def test_a_timing_belongs_to_the_run_in_which_it_ended(profile):
     assert profile.problems == []
     assert profile.rows("""
         SELECT k.offset_ns, t.duration_ns, compute_ns, copy_ns, dispatch_ns, total_ns
@@ -61,24 +61,28 @@ def test_a_timing_belongs_to_the_run_in_which_it_ended(load):
     ]
 
 
-def test_a_task_that_ran_in_parts_has_one_row(load):
-    scenario = Scenario()
+def timed_in_parts(scenario):
     task = scenario.kernel("Unique", 1000, 9000, core="AI_CPU")
     aicpu_timing(scenario, task, 2000, 6000, compute_us=3)
     aicpu_timing(scenario, task, 3000, 8000, compute_us=4)
 
-    rows = load(scenario).rows("SELECT part_count, duration_ns, compute_ns FROM aicpu_timings")
+
+@with_scenario(timed_in_parts)
+def test_a_task_that_ran_in_parts_has_one_row(profile):
+    rows = profile.rows("SELECT part_count, duration_ns, compute_ns FROM aicpu_timings")
 
     assert rows == [(2, 6000, 7000)]
 
 
-def test_a_fused_op_spans_the_tasks_of_its_main_stream(load):
+def two_fused_ops():
     scenario = with_group()
     fused_op(scenario, 1000, 800, HOPS)
     fused_op(scenario, 2000, 800, HOPS)
+    return scenario
 
-    profile = load(scenario)
 
+@with_scenario(two_fused_ops)
+def test_a_fused_op_spans_the_tasks_of_its_main_stream(profile):
     assert profile.problems == []
     assert profile.rows(SPANS) == [(1100, 600), (2100, 600)]
     assert profile.rows("SELECT name, group_name, rank_count FROM collectives ORDER BY 1") == [
@@ -93,32 +97,42 @@ def test_a_fused_op_spans_the_tasks_of_its_main_stream(load):
     assert lane(profile, "Group world Aicpu Communication") == [(1100, 600), (2100, 600)]
 
 
-def test_a_kernel_on_the_groups_stream_communicates_and_does_not_compute(load):
+def server_beside_a_kernel():
     scenario = with_group()
     scenario.kernel("Matmul", 1000, 300, core="AI_CORE")
     fused_op(scenario, 1000, 800, HOPS, name="Server")
+    return scenario
 
-    profile = load(scenario)
 
+@with_scenario(server_beside_a_kernel)
+def test_a_kernel_on_the_groups_stream_communicates_and_does_not_compute(profile):
     assert lane(profile, "Computing") == [(1000, 300)]
     assert lane(profile, "Communication(Not Overlapped)") == [(1300, 400)]
 
 
-def test_a_stream_with_the_same_id_on_another_device_still_computes(load):
+def same_stream_on_another_device():
     scenario = with_group(device_ids=(0, 1))
     scenario.kernel("Add", 1000, 300, scenario.task(KERNEL_STREAM, device=1))
+    return scenario
 
-    assert lane(load(scenario), "Computing") == [(1000, 300)]
+
+@with_scenario(same_stream_on_another_device)
+def test_a_stream_with_the_same_id_on_another_device_still_computes(profile):
+    assert lane(profile, "Computing") == [(1000, 300)]
 
 
-def test_a_fused_op_has_its_span_at_level_0(load):
+def fused_op_at_level_0():
     scenario = with_group(level=0)
     fused_op(scenario, 1000, 800, HOPS)
+    return scenario
 
-    assert load(scenario).rows(SPANS) == [(1100, 600)]
+
+@with_scenario(fused_op_at_level_0)
+def test_a_fused_op_has_its_span_at_level_0(profile):
+    assert profile.rows(SPANS) == [(1100, 600)]
 
 
-def test_a_fused_op_is_found_on_the_stream_of_a_captured_graph(load):
+def fused_op_in_a_graph():
     scenario = with_group()
     scenario.host.record(
         host_layouts.CAPTURE_STREAM_INFO,
@@ -131,46 +145,60 @@ def test_a_fused_op_is_found_on_the_stream_of_a_captured_graph(load):
     kernel = fused_op(scenario, 1000, 800, HOPS, kernel=scenario.task(30))
     scenario.execute(kernel, 2000, 800, core="AI_CPU")
     aicpu_hops(scenario, kernel, 2000, HOPS)
+    return scenario
 
-    rows = load(scenario).rows("SELECT offset_ns, replay_number FROM collectives ORDER BY 1")
+
+@with_scenario(fused_op_in_a_graph)
+def test_a_fused_op_is_found_on_the_stream_of_a_captured_graph(profile):
+    rows = profile.rows("SELECT offset_ns, replay_number FROM collectives ORDER BY 1")
 
     assert rows == [(1100, 1), (2100, 2)]
 
 
-def test_task_ids_that_repeat_keep_their_own_descriptions(load):
+def repeated_task_ids():
     scenario = with_group()
     for start, size_bytes in ((1000, 1), (2000, 2), (9000, 3)):
         fused_op(
             scenario, start, 800, [AicpuHop("Memcpy", 10, 500, number=7, size_bytes=size_bytes)]
         )
     scenario.device.run(Task(21, 7), 2600, 2700, "SDMA_SQE")
+    return scenario
 
-    rows = load(scenario).rows("SELECT offset_ns, size_bytes FROM collective_tasks ORDER BY 1")
+
+@with_scenario(repeated_task_ids)
+def test_task_ids_that_repeat_keep_their_own_descriptions(profile):
+    rows = profile.rows("SELECT offset_ns, size_bytes FROM collective_tasks ORDER BY 1")
 
     assert rows == [(1010, 1), (2010, 2), (9010, 3)]
 
 
-def test_groups_that_share_a_stream_keep_their_own_tasks(load):
+def two_groups():
     scenario = with_group()
     aicpu_group(scenario, "tp", kernel_stream=30)
     fused_op(scenario, 1000, 900, HOPS)
     early = [replace(hop, duration=10) for hop in HOPS]
     fused_op(scenario, 1200, 500, early, group="tp", kernel=scenario.task(30))
+    return scenario
 
-    assert load(scenario).rows("""
+
+@with_scenario(two_groups)
+def test_groups_that_share_a_stream_keep_their_own_tasks(profile):
+    assert profile.rows("""
         SELECT group_name, c.offset_ns, count(*)
         FROM collectives AS c JOIN collective_tasks USING (collective_key) GROUP BY ALL ORDER BY 1
     """) == [("tp", 1300, 3), ("world", 1100, 3)]
 
 
-@pytest.mark.parametrize("level", [0, 1])
-def test_tasks_that_outlast_their_kernel_join_the_op_that_launched_it(load, level):
+def two_delegated_ops(level):
     scenario = with_group(level=level)
     delegated_op(scenario, 1000, 900, [*HOPS, AicpuHop("Notify_Record", 800, 50)])
     delegated_op(scenario, 2000, 900, [*HOPS, AicpuHop("Notify_Record", 800, 50)], flags=2)
+    return scenario
 
-    profile = load(scenario)
 
+@pytest.mark.parametrize("level", [0, 1])
+@with_scenario(two_delegated_ops)
+def test_tasks_that_outlast_their_kernel_join_the_op_that_launched_it(profile):
     assert profile.rows(SPANS) == [(1000, 900), (2000, 900)]
     assert profile.rows("SELECT name, is_retried FROM collectives ORDER BY 1") == [
         ("hcom_allReduce__552_0_1", False),
@@ -183,12 +211,16 @@ def test_tasks_that_outlast_their_kernel_join_the_op_that_launched_it(load, leve
     """) == [(2000, 0, True), (2050, 2, False), (2100, 1, False), (2300, 1, True), (2800, 1, True)]
 
 
-def test_a_kernel_without_tasks_takes_none_from_an_op_that_is_still_running(load):
+def empty_kernel_during_an_op():
     scenario = with_group()
     delegated_op(scenario, 1000, 900, [*HOPS, AicpuHop("Notify_Record", 800, 50)])
     fused_op(scenario, 1600, 200, [])
+    return scenario
 
-    assert load(scenario).rows("""
+
+@with_scenario(empty_kernel_during_an_op)
+def test_a_kernel_without_tasks_takes_none_from_an_op_that_is_still_running(profile):
+    assert profile.rows("""
         SELECT c.offset_ns, count(*)
         FROM collectives AS c JOIN collective_tasks USING (collective_key) GROUP BY ALL
     """) == [(1000, 5)]

@@ -8,8 +8,8 @@ from opprof.etl.sources.msprof import device_layouts, host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 PIPES = ("PipeUtilization", "0x8,0xa,0x9,0xb,0xc,0xd,0x54,0x55")
 WIDE_PIPES = ("PipeUtilization", "0x501,0x301,0x1,0x701,0x202,0x203,0x34,0x35,0x714")
 TASKS = "SELECT name, stream_id, task_id, duration_ns FROM tasks ORDER BY start_ns"
@@ -39,16 +39,12 @@ def wide_counters(task, flags, core_kind, start, end, counters):
     )
 
 
-@pytest.fixture
-def load_with(load, tmp_path):
-    def load_with(scenario, **streams):
-        root = scenario.write(tmp_path / "PROF")
-        (root / "device_0/data").mkdir(exist_ok=True)
-        for name, data in streams.items():
-            (root / f"device_0/data/{name}.data.0.slice_0").write_bytes(data)
-        return load(root)
-
-    return load_with
+def with_streams(scenario, folder, **streams):
+    scenario.write(folder)
+    (folder / "device_0/data").mkdir(exist_ok=True)
+    for name, data in streams.items():
+        (folder / f"device_0/data/{name}.data.0.slice_0").write_bytes(data)
+    return folder
 
 
 def state(scenario, task, at, number, task_type):
@@ -56,17 +52,22 @@ def state(scenario, task, at, number, task_type):
     scenario.files.device(device_layouts.TASK_STATE, 0, at, tick=tick(at), **fields)
 
 
-@pytest.mark.parametrize("chip_id", [1, 4])
-@pytest.mark.parametrize(("record_count", "ratios"), [(2, [0.1, 0.2]), (1, [])])
-def test_untimed_counters_are_counted_off_or_left_out(chip_id, record_count, ratios, load_with):
+def two_runs_with_counters(folder, chip_id, record_count):
     scenario = Scenario(Machine(chip_id=chip_id, cube_metrics=PIPES))
     scenario.launch("Add", 100, Task(2, 5), core="AI_CORE")
     counters = [aicore(2, 5, 1000, 100), aicore(2, 5, 1000, 200)][-record_count:]
-
-    profile = load_with(
-        scenario, hwts=hwts(2, 5, 1000, 1300) + hwts(2, 5, 2000, 2400), aicore=b"".join(counters)
+    return with_streams(
+        scenario,
+        folder,
+        hwts=hwts(2, 5, 1000, 1300) + hwts(2, 5, 2000, 2400),
+        aicore=b"".join(counters),
     )
 
+
+@pytest.mark.parametrize("chip_id", [1, 4])
+@pytest.mark.parametrize(("record_count", "ratios"), [(2, [0.1, 0.2]), (1, [])])
+@with_scenario(two_runs_with_counters)
+def test_untimed_counters_are_counted_off_or_left_out(profile, ratios):
     assert profile.rows(TASKS) == [("Add", 2, 5, 300), ("Add", 2, 5, 400)]
     assert (
         profile.column("""
@@ -79,22 +80,24 @@ def test_untimed_counters_are_counted_off_or_left_out(chip_id, record_count, rat
     assert "Context ID" not in profile.report("op_summary")[0]
 
 
-@pytest.mark.parametrize(("chip_id", "duration"), [(1, 700), (4, 900)])
-def test_the_schedulers_track_stands_in_for_what_the_log_lacks(chip_id, duration, load_with):
+def logged_and_tracked(folder, chip_id):
     scenario = Scenario(Machine(chip_id=chip_id))
     scenario.launch("Logged", 100, Task(2, 5), core="AI_CPU")
     scenario.launch("Tracked", 200, Task(2, 6), core="AI_CPU")
     for task, first in ((5, 900), (6, 2000)):
         for number, at in enumerate((first, first + 200, first + 900)):
             state(scenario, task, at, number, task_type=1)
+    return with_streams(scenario, folder, hwts=hwts(2, 5, 1000, 1300))
 
-    profile = load_with(scenario, hwts=hwts(2, 5, 1000, 1300))
 
+@pytest.mark.parametrize(("chip_id", "duration"), [(1, 700), (4, 900)])
+@with_scenario(logged_and_tracked)
+def test_the_schedulers_track_stands_in_for_what_the_log_lacks(profile, duration):
     assert profile.rows(TASKS) == [("Logged", 2, 5, 300), ("Tracked", 2, 6, duration)]
     assert profile.problems == []
 
 
-def test_a_950_finds_a_tasks_stream_by_its_wide_id_and_times_each_side(load_with):
+def mix_kernel_on_a_950(folder):
     scenario = Scenario(Machine(chip_id=15, cube_metrics=WIDE_PIPES, vector_metrics=WIDE_PIPES))
     scenario.host.call("launch", 100, 110, "node", "Attention")
     scenario.host.op("Attention", 105, "Attention", "MIX_AIC", blocks=4, mix_ratio=2)
@@ -102,13 +105,16 @@ def test_a_950_finds_a_tasks_stream_by_its_wide_id_and_times_each_side(load_with
     scenario.host.record(host_layouts.TASK_TRACK, 105, "runtime", **track)
     counters = wide_counters(65541, 3, 0, 1010, 1810, [0, 250, *[0] * 6, 100])
     counters += wide_counters(65541, 2, 1, 1010, 1410, [500])
-
-    profile = load_with(
+    return with_streams(
         scenario,
+        folder,
         stars_soc=wide_log(65541, 1000, 2000) + wide_log(5, 3000, 3100),
         ffts_profile=counters,
     )
 
+
+@with_scenario(mix_kernel_on_a_950)
+def test_a_950_finds_a_tasks_stream_by_its_wide_id_and_times_each_side(profile):
     assert profile.rows(TASKS) == [("Attention", 7, 65541, 1000), ("AI_CORE", 65535, 5, 100)]
     metrics = dict(profile.rows("SELECT core || ' ' || metric, value FROM kernel_metrics"))
     wanted = {
@@ -120,15 +126,17 @@ def test_a_950_finds_a_tasks_stream_by_its_wide_id_and_times_each_side(load_with
     assert {name: metrics[name] for name in wanted} == wanted
 
 
-def test_a_310p_has_an_l2_hit_rate(load_with):
+def l2_counters_on_a_310p(folder):
     scenario = Scenario(
         Machine(chip_id=4, settings={"l2CacheTaskProfilingEvents": "0x78,0x79,0x6a,0x71"})
     )
     scenario.launch("Add", 100, Task(2, 5), core="AI_CORE")
     l2_cache = struct.pack("<4H8Q", 0, 2, 5, 0, 60, 40, 75, 10, 0, 0, 0, 0)
+    return with_streams(scenario, folder, hwts=hwts(2, 5, 1000, 1300), l2_cache=l2_cache)
 
-    profile = load_with(scenario, hwts=hwts(2, 5, 1000, 1300), l2_cache=l2_cache)
 
+@with_scenario(l2_counters_on_a_310p)
+def test_a_310p_has_an_l2_hit_rate(profile):
     assert profile.report("l2_cache", "Hit Rate", "Victim Rate", "Op Name") == [
         ("0.75", "0.1", "Add")
     ]

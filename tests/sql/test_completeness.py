@@ -11,6 +11,7 @@ from opprof.etl.sources.msprof import host_layouts as layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task, Tensor
 from opprof.etl.writer.scenario import Counts, Scenario
+from tests.scenarios import with_scenario
 
 MS = 10**6
 
@@ -176,13 +177,14 @@ def test_kernels_without_a_name_count_in_the_totals(db, connection):
     assert connection.execute(computing, [DEVICES["first launches"]]).fetchall() == [(100_000,)]
 
 
-def test_the_device_folder_of_another_process_is_left_out(tmp_path, load):
-    own, other = (one_kernel(pid=pid).write(tmp_path / f"PROF_{pid}") for pid in (1, 2))
+def device_of_another_process(folder):
+    own, other = one_kernel(pid=1).write(folder), one_kernel(pid=2).write(folder.with_suffix(".2"))
     shutil.rmtree(own / "device_0")
     shutil.copytree(other / "device_0", own / "device_0")
     assert json.loads((own / "device_0/info.json.0").read_text())["pid"] == "2"
 
-    profile = load(own)
 
+@with_scenario(device_of_another_process)
+def test_the_device_folder_of_another_process_is_left_out(profile):
     assert profile.rows("FROM kernels") == []
     assert "folder_foreign" in profile.problems

@@ -7,8 +7,8 @@ from opprof.etl.sources.msprof import device_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Counts, Scenario
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 GIB_PER_S = 1e9 / 2**33  # of one bit a cycle
 
 
@@ -17,14 +17,14 @@ def metrics(profile, core, name="Op"):
     return dict(profile.rows(f"SELECT metric, value FROM kernel_metrics WHERE {where}"))
 
 
-def test_pipe_times_follow_from_cycles_blocks_and_waves(load):
-    scenario = Scenario()
+def thirty_cube_blocks(scenario):
     counts = Counts(30_000, [9000, 3000, 6000, 1500, 15_000, 3000, 200, 50])
     scenario.kernel("Op", 100, 2500, core="AI_CORE", blocks=30, counts=counts)
     scenario.kernel("OnCpu", 3000, 10, core="AI_CPU")
 
-    profile = load(scenario)
 
+@with_scenario(thirty_cube_blocks)
+def test_pipe_times_follow_from_cycles_blocks_and_waves(profile):
     # 30 blocks of 1000 cycles need two waves on 20 cores.
     assert metrics(profile, "cube") == pytest.approx(
         {
@@ -62,6 +62,13 @@ def test_pipe_times_follow_from_cycles_blocks_and_waves(load):
         ("2.0", "30000", "0.8", "0.0", "60.000"),
         ("N/A",) * 5,
     ]
+
+
+def counted_in_group(group, events, core):
+    scenario = Scenario(Machine(cube_metrics=(group, events), vector_metrics=(group, events)))
+    kind = "AI_CORE" if core == "cube" else "AI_VECTOR_CORE"
+    scenario.kernel("Op", 100, 1000, core=kind, counts=Counts(1000, range(100, 900, 100)))
+    return scenario
 
 
 # The counters are 100, 200, ... in the order of the events, over 1000 cycles.
@@ -121,44 +128,43 @@ def test_pipe_times_follow_from_cycles_blocks_and_waves(load):
         ),
     ],
 )  # fmt: skip
-def test_each_metric_group(load, group, events, core, expected, header, cell):
-    scenario = Scenario(Machine(cube_metrics=(group, events), vector_metrics=(group, events)))
-    kind = "AI_CORE" if core == "cube" else "AI_VECTOR_CORE"
-    scenario.kernel("Op", 100, 1000, core=kind, counts=Counts(1000, range(100, 900, 100)))
-
-    profile = load(scenario)
-
+@with_scenario(counted_in_group)
+def test_each_metric_group(profile, core, expected, header, cell):
     found = metrics(profile, core)
     assert {metric: found.get(metric) for metric in expected} == pytest.approx(expected)
     assert profile.report("op_summary", header) == [(cell,)]
 
 
-def test_a_chip_with_one_kind_of_core_has_one_set_of_columns(load):
+def one_kind_of_core():
     group = ("PipelineExecuteUtilization", "0x12c,0x49,0x4a,0x9,0x302,0xc,0xd,0x303")
     scenario = Scenario(Machine(chip_id=7, cube_metrics=group))
     scenario.kernel("Op", 100, 1000, counts=Counts(1000, [100, 150, 250, 0, 0, 800]))
+    return scenario
 
-    profile = load(scenario)
 
+@with_scenario(one_kind_of_core)
+def test_a_chip_with_one_kind_of_core_has_one_set_of_columns(profile):
     assert profile.report("op_summary", "total_cycles", "mac_exe_ratio", "memory_bound") == [
         ("1000", "0.4", "2.0")
     ]
     assert metrics(profile, "core")["memory_bound"] == 2
 
 
-@pytest.mark.parametrize(
-    ("level", "summed", "exported"),
-    [(1, (300, 150), ("300", "0.15")), (0, (700, None), ("0", "0.0"))],
-)
-def test_the_other_side_of_a_mix_kernel_is_summed_over_its_blocks(load, level, summed, exported):
+def mix_kernel(level):
     scenario = Scenario(Machine(level=level))
     blocks = [Counts(100), Counts(200), Counts(400)]
     scenario.kernel(
         "Op", 100, 500, core="MIX_AIC", mix_ratio=2, counts=Counts(450), block_counts=blocks
     )
+    return scenario
 
-    profile = load(scenario)
 
+@pytest.mark.parametrize(
+    ("level", "summed", "exported"),
+    [(1, (300, 150), ("300", "0.15")), (0, (700, None), ("0", "0.0"))],
+)
+@with_scenario(mix_kernel)
+def test_the_other_side_of_a_mix_kernel_is_summed_over_its_blocks(profile, summed, exported):
     vector = metrics(profile, "vector")
     assert (vector["total_cycles"], vector["core_time"]) == summed
     assert profile.report("op_summary", "aic_total_cycles", "aiv_total_cycles", "aiv_time(us)") == [
@@ -166,41 +172,45 @@ def test_the_other_side_of_a_mix_kernel_is_summed_over_its_blocks(load, level, s
     ]
 
 
-def test_counters_go_to_the_execution_that_they_ended_in(load):
-    scenario = Scenario()
+def counters_in_the_second_run(scenario):
     task = scenario.launch("Op", 10)
     scenario.execute(task, 100, 10)
     scenario.execute(task, 200, 10, counts=Counts(7))
     scenario.device.count(task, 150, "AI_VECTOR_CORE", 99, [])
 
-    profile = load(scenario)
 
+@with_scenario(counters_in_the_second_run)
+def test_counters_go_to_the_execution_that_they_ended_in(profile):
     assert profile.report("op_summary", "aiv_total_cycles") == [("N/A",), ("7",)]
     assert profile.problems == ["counters_without_kernel", "kernels_without_counters"]
 
 
-def test_on_one_kind_of_core_a_record_may_be_late_and_vector_work_is_no_cube_work(load):
+def late_records():
     scenario = Scenario(Machine(chip_id=7, cube_cores=1))
     for start, mac_cycles in ((100, 0), (2000, 300)):
         task = scenario.kernel("Op", start, 1000)
         scenario.device.count(task, start + 1010, "AI_CORE", 500, [mac_cycles])
+    return scenario
 
-    assert load(scenario).report("op_summary", "total_cycles", "cube_utilization(%)") == [
+
+@with_scenario(late_records)
+def test_on_one_kind_of_core_a_record_may_be_late_and_vector_work_is_no_cube_work(profile):
+    assert profile.report("op_summary", "total_cycles", "cube_utilization(%)") == [
         ("500", "0.000"),
         ("500", "50.000"),
     ]
 
 
-def test_times_follow_the_frequency_while_the_kernel_ran(load):
-    scenario = Scenario()
+def falling_frequency(scenario):
     for at, mhz in ((-900, 100), (-500, 2000), (1500, 500)):
         scenario.device.reading(at, mhz)
     scenario.device.reading(1200, 850, kind=1)
     scenario.kernel("Fast", 100, 600, counts=Counts(1000))
     scenario.kernel("Slow", 1000, 2500, counts=Counts(1000))
 
-    profile = load(scenario)
 
+@with_scenario(falling_frequency)
+def test_times_follow_the_frequency_while_the_kernel_ran(profile):
     # Slow has a fifth of its time at 2,000 MHz and the rest at 500, which makes 800.
     assert [metrics(profile, "vector", name)["core_time"] for name in ("Fast", "Slow")] == [
         500,
@@ -215,28 +225,30 @@ def test_times_follow_the_frequency_while_the_kernel_ran(load):
     ]
 
 
-def test_an_overflow_and_a_frequency_of_zero_are_reported(load):
-    scenario = Scenario()
+def overflow_at_zero_frequency(scenario):
     scenario.device.reading(50, 0)
     task = scenario.kernel("Op", 100, 10)
     scenario.device.count(task, 110, "AI_VECTOR_CORE", 2**64 - 1, [2**64 - 1], flags=1 << 10)
 
-    profile = load(scenario)
 
+@with_scenario(overflow_at_zero_frequency)
+def test_an_overflow_and_a_frequency_of_zero_are_reported(profile):
     assert profile.issues == [("warning", "counter_overflow", 1), ("warning", "zero_frequency", 1)]
     assert profile.column("SELECT value FROM samples") == [1000]
     assert profile.report("op_summary", "aiv_vec_ratio") == [("1.0",)]
 
 
-def test_more_cycles_than_a_kernel_had_time_for_are_reported(load):
-    scenario = Scenario()
+def too_many_cycles(scenario):
     scenario.kernel("Sound", 100, 10, counts=Counts(10_000))
     scenario.kernel("Garbled", 200, 10, counts=Counts(10_001))
 
-    assert load(scenario).issues == [("warning", "impossible_counters", 1)]
+
+@with_scenario(too_many_cycles)
+def test_more_cycles_than_a_kernel_had_time_for_are_reported(profile):
+    assert profile.issues == [("warning", "impossible_counters", 1)]
 
 
-def test_l2_records_are_counted_off_against_kernels_that_share_an_id(load):
+def l2_records_across_a_wrap():
     scenario = Scenario(Machine(settings=L2_EVENTS))
     for at, name, number in ((100, "a", 0), (200, "b", 1), (300, "c", 65535), (400, "d", 65536)):
         scenario.kernel(name, at, 10, Task(2, number))
@@ -245,9 +257,11 @@ def test_l2_records_are_counted_off_against_kernels_that_share_an_id(load):
         scenario.files.device(
             device_layouts.L2_CACHE, 0, at, stream_id=2, task_id=task_id, **counts
         )
+    return scenario
 
-    profile = load(scenario)
 
+@with_scenario(l2_records_across_a_wrap)
+def test_l2_records_are_counted_off_against_kernels_that_share_an_id(profile):
     assert profile.report("l2_cache", "Op Name", "Hit Rate", "Victim Rate") == [
         ("a", "N/A", "0.125"),
         ("c", "N/A", "0.25"),

@@ -6,8 +6,8 @@ from fixtures.records import long_record
 from opprof.etl.sources.msprof import host_layouts as layouts
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Hop, Scenario
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 REPLAYS = "SELECT name, model_id, is_replay, api_call_key FROM kernels ORDER BY start_ns"
 
 
@@ -30,8 +30,7 @@ def describe(scenario, at, name, **fields):
     scenario.host.record(layouts.CAPTURE_OP_INFO, at, "runtime", stream_id=9, **op, **fields)
 
 
-def test_a_static_graph_has_its_name_its_logical_stream_and_its_fusions(load):
-    scenario = Scenario()
+def static_graph(scenario):
     host, key = scenario.thread(7, aging=False), scenario.files.hash
     host.event("ModelLoad", 100, model=3)
     task = scenario.launch("Fused", 200, scenario.task(stream=101), thread=host)
@@ -46,8 +45,9 @@ def test_a_static_graph_has_its_name_its_logical_stream_and_its_fusions(load):
     host.event("ModelLoad", 300, model=3)
     scenario.execute(task, 1000, 10)
 
-    profile = load(scenario)
 
+@with_scenario(static_graph)
+def test_a_static_graph_has_its_name_its_logical_stream_and_its_fusions(profile):
     assert profile.rows("SELECT model_name, stream_id, logical_stream_id FROM kernels") == [
         ("resnet", 101, 5)
     ]
@@ -58,16 +58,17 @@ def test_a_static_graph_has_its_name_its_logical_stream_and_its_fusions(load):
     assert profile.report("fusion_op", *headers) == [("resnet", "3", "Fused", "Mul;Add", "1.5")]
 
 
-def test_a_captured_graph_is_a_replay_even_if_it_runs_once(load):
-    scenario = Scenario()
+def graph_that_runs_once(scenario):
     scenario.host.call("aclrtLaunchKernel", 105, 120)
     scenario.execute(captured(scenario, 100, model=7), 1000, 10)
 
-    assert load(scenario).rows(REPLAYS) == [("binary", 7, True, None)]
+
+@with_scenario(graph_that_runs_once)
+def test_a_captured_graph_is_a_replay_even_if_it_runs_once(profile):
+    assert profile.rows(REPLAYS) == [("binary", 7, True, None)]
 
 
-def test_a_stream_that_is_captured_again_belongs_to_the_new_graph(load):
-    scenario = Scenario()
+def stream_captured_twice(scenario):
     for at, model in ((100, 7), (5000, 8)):
         task = captured(scenario, at, model)
         describe(scenario, at + 20, f"Op{model}", items=[{"dim_0": model}, {"role": 1, "dim_0": 2}])
@@ -76,7 +77,10 @@ def test_a_stream_that_is_captured_again_belongs_to_the_new_graph(load):
         for side in (scenario.host, scenario.device):
             side.flip(stream=9, at=at + 3000, number=65535, task_id=65535)
 
-    rows = load(scenario).rows("""
+
+@with_scenario(stream_captured_twice)
+def test_a_stream_that_is_captured_again_belongs_to_the_new_graph(profile):
+    rows = profile.rows("""
         SELECT name, op_type, model_id, block_count, input_shapes, output_shapes, count(*)
         FROM kernels WHERE is_replay GROUP BY ALL ORDER BY 1
     """)
@@ -84,43 +88,46 @@ def test_a_stream_that_is_captured_again_belongs_to_the_new_graph(load):
     assert rows == [("Op7", "Add", 7, 8, "7", "2", 2), ("Op8", "Add", 8, 8, "8", "2", 2)]
 
 
-@pytest.mark.parametrize("damage", [b"", b"ZZ garbage"])
-def test_an_op_of_a_captured_graph_can_have_any_number_of_tensors(damage, load, tmp_path):
+def long_records(folder, damage):
     scenario = Scenario()
     for task_id in (0, 1):
         scenario.host.submit(Task(9, task_id), 100 + task_id, "KERNEL_AIVEC", "binary")
         scenario.execute(Task(9, task_id), 1000 + 100 * task_id, 10)
     data = long_record(scenario, 0, "Wide", 7) + damage + long_record(scenario, 1, "Bare", 0)
-    root = scenario.write(tmp_path / "PROF")
+    root = scenario.write(folder)
     for number, part in enumerate((data[:100], data[100:] + bytes(64))):
         (root / f"host/data/unaging.variable.capture_op_info.slice_{number}").write_bytes(part)
 
-    profile = load(root)
 
+@pytest.mark.parametrize("damage", [b"", b"ZZ garbage"])
+@with_scenario(long_records)
+def test_an_op_of_a_captured_graph_can_have_any_number_of_tensors(profile, damage):
     rows = profile.rows("SELECT name, input_shapes, model_id FROM kernels ORDER BY start_ns")
     assert rows == [("Wide", "1;2;3;4;5;6;7", 7), ("Bare", None, 7)]
     assert profile.problems == ["cut_record"] * bool(damage)
 
 
-def test_a_graph_from_before_the_recording_has_a_row_for_every_task(load):
-    scenario = Scenario()
+def graph_from_before(scenario):
     scenario.kernel("Eager", 500, 10)
     for start in (1000, 2000):
         scenario.execute(Task(9, 0), start, 10)
 
-    rows = load(scenario).rows("SELECT name, is_kernel FROM tasks ORDER BY start_ns")
+
+@with_scenario(graph_from_before)
+def test_a_graph_from_before_the_recording_has_a_row_for_every_task(profile):
+    rows = profile.rows("SELECT name, is_kernel FROM tasks ORDER BY start_ns")
 
     assert rows == [("Eager", True), ("AI_CORE", True), ("AI_CORE", True)]
 
 
-def test_a_collective_has_its_size_and_its_tasks_their_bandwidth(load):
-    scenario = Scenario()
+def two_all_reduces(scenario):
     hops = [Hop("Notify_Wait", 0, 100), Hop("Memcpy", 100, 400, plane=1, size_bytes=8000)]
     for start in (1000, 2000):
         scenario.collective("hcom_allReduce_", start, hops, rank=1, rank_count=4, element_count=500)
 
-    profile = load(scenario)
 
+@with_scenario(two_all_reduces)
+def test_a_collective_has_its_size_and_its_tasks_their_bandwidth(profile):
     assert profile.rows("""
         SELECT group_name, sequence_number, group_rank, rank_count, algorithm,
           size_bytes, duration_ns
@@ -133,16 +140,16 @@ def test_a_collective_has_its_size_and_its_tasks_their_bandwidth(load):
     """) == [("Notify_Wait", 0, 2, "HCCS", 0, None), ("Memcpy", 1, 2, "HCCS", 8000, 20)]
 
 
-def test_a_large_copy_is_shared_out_among_its_tasks(load):
-    scenario = Scenario()
+def copy_in_three_tasks(scenario):
     sizes = {"total_bytes": 2500, "task_bytes": 1000, "direction": 2}
     scenario.host.record(layouts.MEMCPY_INFO, 100, "runtime", **sizes)
     for start in (1000, 2000, 3000):
         scenario.host.submit(task := scenario.task(), 100, "MEMCPY_ASYNC")
         scenario.device.run(task, start, start + 100, "SDMA_SQE")
 
-    profile = load(scenario)
 
+@with_scenario(copy_in_three_tasks)
+def test_a_large_copy_is_shared_out_among_its_tasks(profile):
     rows = profile.rows("SELECT copy_bytes, copy_direction FROM tasks ORDER BY start_ns")
     assert rows == [(size, "device to host") for size in (1000, 1000, 500)]
     last = max((e for e in profile.trace() if e["name"] == "MEMCPY_ASYNC"), key=lambda e: e["ts"])

@@ -6,8 +6,8 @@ from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Tensor
 from opprof.etl.writer.scenario import Scenario
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 TREE = """
     SELECT child.name, child.depth, parent.name, child.self_ns
     FROM api_call_tree AS child
@@ -29,13 +29,13 @@ def node(scenario, name, start, end, described_at):
     scenario.host.op(name, described_at, name, "AI_VECTOR_CORE")
 
 
-def test_events_pair_in_order_and_a_leftover_is_reported(load):
-    scenario = Scenario()
+def seven_events(scenario):
     for at, request in ((10, 1), (20, 2), (30, 1), (45, 2), (50, 1), (55, 1), (60, 1)):
         scenario.host.event("ModelExecute", at, model=3, request=request)
 
-    profile = load(scenario)
 
+@with_scenario(seven_events)
+def test_events_pair_in_order_and_a_leftover_is_reported(profile):
     assert profile.rows("SELECT item, offset_ns, duration_ns FROM api_calls ORDER BY 2") == [
         ("3", 10, 20),
         ("3", 20, 25),
@@ -44,8 +44,7 @@ def test_events_pair_in_order_and_a_leftover_is_reported(load):
     assert profile.issues == [("warning", "unpaired_events", 1)]
 
 
-def test_the_call_tree_follows_each_thread(load):
-    scenario = Scenario()
+def nested_calls(scenario):
     for name, start, end in (
         ("b", 0, 40),
         ("c", 10, 20),
@@ -56,7 +55,10 @@ def test_the_call_tree_follows_each_thread(load):
         scenario.host.call(name, start, end)
     scenario.thread(2).call("other", 15, 18)
 
-    assert load(scenario).rows(TREE) == [
+
+@with_scenario(nested_calls)
+def test_the_call_tree_follows_each_thread(profile):
+    assert profile.rows(TREE) == [
         ("a", 0, None, 30),
         ("b", 1, "a", 30),
         ("c", 2, "b", 10),
@@ -66,12 +68,14 @@ def test_the_call_tree_follows_each_thread(load):
     ]
 
 
-def test_of_two_calls_that_cross_the_earlier_stands_alone(load):
-    scenario = Scenario()
+def crossing_calls(scenario):
     for name, start, end in (("a", 0, 100), ("b", 10, 50), ("c", 30, 70), ("d", 60, 65)):
         scenario.host.call(name, start, end)
 
-    assert load(scenario).rows(TREE) == [
+
+@with_scenario(crossing_calls)
+def test_of_two_calls_that_cross_the_earlier_stands_alone(profile):
+    assert profile.rows(TREE) == [
         ("a", 0, None, 60),
         ("b", 0, None, 40),
         ("c", 1, "a", 35),
@@ -79,8 +83,7 @@ def test_of_two_calls_that_cross_the_earlier_stands_alone(load):
     ]
 
 
-def test_a_task_takes_the_innermost_node_at_any_depth(load):
-    scenario = Scenario()
+def nested_nodes(scenario):
     node(scenario, "outer", 100, 200, described_at=200)
     node(scenario, "middle", 110, 160, described_at=111)
     node(scenario, "inner", 120, 130, described_at=125)
@@ -88,27 +91,31 @@ def test_a_task_takes_the_innermost_node_at_any_depth(load):
     for at in (100, 105, 125, 130, 131, 150, 170, 200, 201):
         run_at(scenario, at)
 
-    assert load(scenario).column("SELECT name FROM tasks ORDER BY start_ns") == [
+
+@with_scenario(nested_nodes)
+def test_a_task_takes_the_innermost_node_at_any_depth(profile):
+    assert profile.column("SELECT name FROM tasks ORDER BY start_ns") == [
         *("KERNEL_AIVEC", "outer", "inner", "inner", "sibling"),
         *("middle", "outer", "outer", "KERNEL_AIVEC"),
     ]
 
 
-def test_a_node_on_another_thread_is_not_the_launch(load):
-    scenario = Scenario()
+def nodes_on_two_threads(scenario):
     scenario.launch("Mine", 100)
     scenario.thread(2).call("launch", 102, 108, "node", "Theirs")
     scenario.execute(scenario.launch("Theirs", 300, thread=scenario.thread(2)), 400, 10)
     scenario.execute(scenario.launch("Mine", 302), 500, 10)
 
-    assert load(scenario).rows("""
+
+@with_scenario(nodes_on_two_threads)
+def test_a_node_on_another_thread_is_not_the_launch(profile):
+    assert profile.rows("""
         SELECT kernels.name, item, thread_id
         FROM kernels JOIN api_calls USING (api_call_key) ORDER BY 1
     """) == [("Mine", "Mine", 4000), ("Theirs", "Theirs", 2)]
 
 
-def test_without_a_node_the_outermost_acl_call_is_the_launch(load):
-    scenario = Scenario()
+def copies_without_a_node(scenario):
     scenario.host.call("outer", 100, 200)
     scenario.host.call("inner", 110, 150)
     scenario.host.call("RuntimeLaunch", 300, 400, "runtime")
@@ -116,22 +123,42 @@ def test_without_a_node_the_outermost_acl_call_is_the_launch(load):
     run_at(scenario, 170, "MEMCPY_ASYNC")
     run_at(scenario, 350, "MEMCPY_ASYNC")
 
-    assert load(scenario).column("""
+
+@with_scenario(copies_without_a_node)
+def test_without_a_node_the_outermost_acl_call_is_the_launch(profile):
+    assert profile.column("""
         SELECT api_calls.name
         FROM tasks LEFT JOIN api_calls USING (api_call_key) ORDER BY tasks.start_ns
     """) == ["outer", "outer", None]
 
 
-def test_an_acl_call_inside_a_node_launches_a_copy_but_not_a_kernel(load):
-    scenario = Scenario()
+def call_inside_a_node(scenario):
     node(scenario, "Op", 100, 200, described_at=101)
     scenario.host.call("inner", 110, 150)
     run_at(scenario, 120, "MEMCPY_ASYNC")
     run_at(scenario, 130, "KERNEL_AIVEC")
 
-    assert load(scenario).column("""
+
+@with_scenario(call_inside_a_node)
+def test_an_acl_call_inside_a_node_launches_a_copy_but_not_a_kernel(profile):
+    assert profile.column("""
         SELECT api_calls.name FROM tasks JOIN api_calls USING (api_call_key) ORDER BY tasks.start_ns
     """) == ["inner", "launch"]
+
+
+def five_kinds_of_launch(level):
+    scenario = Scenario(Machine(level=level))
+    scenario.host.call("launch", 100, 200, "node", "Node")
+    if level:
+        scenario.host.op("Superseded", 110, "Other", "AI_CORE")
+        scenario.host.op("Recorded", 120, "Type", "MIX_AIV", blocks=8)
+    run_at(scenario, 150, "KERNEL_AICORE")
+    run_at(scenario, 160, "EVENT_RECORD")
+    run_at(scenario, 300, "KERNEL_AICPU", "bare")
+    run_at(scenario, 400, "KERNEL_AICPU")
+    scenario.host.call("launch", 500, 600, "node", "Plain")
+    run_at(scenario, 550, "KERNEL_AICORE")
+    return scenario
 
 
 @pytest.mark.parametrize(
@@ -157,34 +184,23 @@ def test_an_acl_call_inside_a_node_launches_a_copy_but_not_a_kernel(load):
         ),
     ],
 )
-def test_what_makes_a_task_an_op_depends_on_the_level(load, level, expected):
-    scenario = Scenario(Machine(level=level))
-    scenario.host.call("launch", 100, 200, "node", "Node")
-    if level:
-        scenario.host.op("Superseded", 110, "Other", "AI_CORE")
-        scenario.host.op("Recorded", 120, "Type", "MIX_AIV", blocks=8)
-    run_at(scenario, 150, "KERNEL_AICORE")
-    run_at(scenario, 160, "EVENT_RECORD")
-    run_at(scenario, 300, "KERNEL_AICPU", "bare")
-    run_at(scenario, 400, "KERNEL_AICPU")
-    scenario.host.call("launch", 500, 600, "node", "Plain")
-    run_at(scenario, 550, "KERNEL_AICORE")
-
-    kernels = load(scenario).rows(
+@with_scenario(five_kinds_of_launch)
+def test_what_makes_a_task_an_op_depends_on_the_level(profile, expected):
+    kernels = profile.rows(
         "SELECT name, op_type, core_type, block_count FROM kernels ORDER BY start_ns"
     )
 
     assert kernels == expected
 
 
-def test_tensors_continue_over_records_and_keep_a_zero_inside_a_shape(load):
-    scenario = Scenario()
+def seven_tensors(scenario):
     shapes = [(8, 1024), (), (4, 0, 6), (-1, 3), (10, 20), (100,)]
     inputs = [Tensor(shape, "INT32") for shape in shapes]
     scenario.kernel("Many", 100, 10, inputs=inputs, outputs=[Tensor((2,), "DT_BF16", "FRACTAL_NZ")])
 
-    profile = load(scenario)
 
+@with_scenario(seven_tensors)
+def test_tensors_continue_over_records_and_keep_a_zero_inside_a_shape(profile):
     assert profile.rows(
         "SELECT role, position, shape, element_count FROM kernel_tensors ORDER BY 1, 2"
     ) == [
@@ -201,8 +217,7 @@ def test_tensors_continue_over_records_and_keep_a_zero_inside_a_shape(load):
     ]
 
 
-def test_the_details_of_a_node(load):
-    scenario = Scenario()
+def nodes_with_details(scenario):
     for at, flag in ((100, 0), (200, 1), (300, 0xFFFF9EF6)):
         scenario.host.call("launch", at, at + 10, "node", "Conv")
         scenario.host.op("Conv", at + 1, "Conv2D", "AI_CORE", op_flag=flag)
@@ -214,7 +229,10 @@ def test_the_details_of_a_node(load):
         host_layouts.TENSOR_INFO, 102, items=[{"format": 3 << 8 | 4, "data_type": 777}]
     )
 
-    assert load(scenario).rows("""
+
+@with_scenario(nodes_with_details)
+def test_the_details_of_a_node(profile):
+    assert profile.rows("""
         SELECT is_hf32_eligible, attributes, input_formats, input_data_types, execution_index
         FROM kernels ORDER BY start_ns
     """) == [
@@ -224,13 +242,15 @@ def test_the_details_of_a_node(load):
     ]
 
 
-def test_the_runtime_can_give_the_block_counts(load):
-    scenario = Scenario()
+def block_counts_from_the_runtime(scenario):
     sizes = {"block_count": 20, "launch_flags": 0b11010}
     run_at(scenario, 100, "KERNEL_AICORE", "stated", data_length=40, **sizes)
     run_at(scenario, 200, "KERNEL_AICORE", "garbage", data_length=24, **sizes)
 
-    assert load(scenario).rows(
+
+@with_scenario(block_counts_from_the_runtime)
+def test_the_runtime_can_give_the_block_counts(profile):
+    assert profile.rows(
         "SELECT name, block_count, mix_block_count FROM kernels ORDER BY start_ns"
     ) == [
         ("stated", 20, 40),

@@ -6,8 +6,8 @@ from fixtures.launches import BASIC_BLOCK_MAP, basic_block_counts
 from fixtures.operator_launch import Launch
 from fixtures.operator_writer import write_launches
 from fixtures.scenarios import one_kernel
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 IDLE = dict.fromkeys(range(1, 2048), 0)
 MAP, COUNTS = "kernel0Stub.o.bbbmap.0", "kernel0.extra.0"
 BASIC_BLOCKS = """
@@ -22,9 +22,8 @@ def vector_launch(**counts):
     return Launch(block_dim=40, cycles=9000, counts={**IDLE, **events})
 
 
-def test_a_roofline_point_is_operations_over_bytes_and_time(load):
-    profile = load(vector_launch(e75=1000, e62=500))
-
+@with_scenario(lambda: vector_launch(e75=1000, e62=500))
+def test_a_roofline_point_is_operations_over_bytes_and_time(profile):
     point = profile.rows("""
         SELECT moved_bytes, op_count, ops_per_byte, tops, peak_tops, peak_tib_per_s,
           roof, roof_ratio
@@ -47,33 +46,36 @@ def test_a_roofline_point_is_operations_over_bytes_and_time(load):
         ({"e75": 100, "e62": 100, "e9": 7000}, "latency bound:pipeline caused"),
     ],
 )
-def test_the_roofline_says_what_bounds_a_kernel(counts, bound, load):
-    assert load(vector_launch(**counts)).column("SELECT DISTINCT bound FROM roofline") == [bound]
+@with_scenario(lambda counts: vector_launch(**counts))
+def test_the_roofline_says_what_bounds_a_kernel(profile, bound):
+    assert profile.column("SELECT DISTINCT bound FROM roofline") == [bound]
 
 
-def test_the_roofline_has_the_volumes_that_the_vendor_loses(load):
-    counts = {**IDLE, 33: 100, 28: 30, 34: 20, 49: 40}
-    profile = load(Launch(kernel_type="cube", block_dim=1, counts=counts))
-
+@with_scenario(
+    Launch(kernel_type="cube", block_dim=1, counts={**IDLE, 33: 100, 28: 30, 34: 20, 49: 40})
+)
+def test_the_roofline_has_the_volumes_that_the_vendor_loses(profile):
     points = dict(profile.rows("SELECT path, (moved_bytes, peak_tib_per_s) FROM roofline"))
 
     assert points["Write to L0A"][0] == 30 * 256
     assert points["MTE1"] == pytest.approx((40 * 256, (3 * 368.2 + 173.81) / 4 * 20 / 1024))
 
 
-def test_a_block_that_lacks_a_pass_leaves_the_launchs_sums_unknown(load, tmp_path):
-    root = write_launches(tmp_path / "OPPROF", vector_launch(e75=1000, e62=500))
+def block_without_pass_3(folder):
+    root = write_launches(folder, vector_launch(e75=1000, e62=500))
     third = root / "dump/DeviceProf3.bin"
     third.write_bytes(third.read_bytes()[128:])
 
-    rows = load(root).rows("SELECT moved_bytes, bound FROM roofline WHERE path = 'GM to UB'")
+
+@with_scenario(block_without_pass_3)
+def test_a_block_that_lacks_a_pass_leaves_the_launchs_sums_unknown(profile):
+    rows = profile.rows("SELECT moved_bytes, bound FROM roofline WHERE path = 'GM to UB'")
 
     assert rows == [(None, None)]
 
 
-def test_occupancy_adds_up_the_blocks_that_shared_a_core(load):
-    profile = load(Launch(block_dim=5, cores=2, cycles=1200, counts={**IDLE, 1292: 1}))
-
+@with_scenario(Launch(block_dim=5, cores=2, cycles=1200, counts={**IDLE, 1292: 1}))
+def test_occupancy_adds_up_the_blocks_that_shared_a_core(profile):
     rows = profile.rows("""
         SELECT block_id, block_count, cycles, moved_bytes, cycles_to_mean_ratio, imbalance_ratio
         FROM occupancy ORDER BY block_id LIMIT 2
@@ -85,17 +87,15 @@ def test_occupancy_adds_up_the_blocks_that_shared_a_core(load):
     ]
 
 
-def test_balanced_cores_of_each_kind_have_no_imbalance(load):
-    profile = load(Launch(kernel_type="mix", cycles=[9000, 100, 100] * 2))
-
+@with_scenario(Launch(kernel_type="mix", cycles=[9000, 100, 100] * 2))
+def test_balanced_cores_of_each_kind_have_no_imbalance(profile):
     assert profile.rows("SELECT DISTINCT imbalance_ratio, cycles_z_score FROM occupancy") == [
         (0, None)
     ]
 
 
-def test_a_basic_blocks_count_is_the_sum_over_all_cores(load):
-    profile = load(Launch(files={MAP: BASIC_BLOCK_MAP, COUNTS: basic_block_counts().tobytes()}))
-
+@with_scenario(Launch(files={MAP: BASIC_BLOCK_MAP, COUNTS: basic_block_counts().tobytes()}))
+def test_a_basic_blocks_count_is_the_sum_over_all_cores(profile):
     assert profile.rows(BASIC_BLOCKS) == [
         ("add_mix_aic", 0, 4, 3),
         ("add_mix_aiv", 0x100, 2, 0),
@@ -104,59 +104,73 @@ def test_a_basic_blocks_count_is_the_sum_over_all_cores(load):
     assert profile.problems == []
 
 
-def test_basic_blocks_survive_the_vendors_rewriting(load):
+def rewritten_basic_blocks():
     lines = [line.partition(b" end:")[0] for line in BASIC_BLOCK_MAP.splitlines()]
     counts = "".join(f"{count}\r\n" for count in basic_block_counts().flat).encode("utf-8-sig")
+    return Launch(files={MAP: b"\r\n".join(lines), COUNTS: counts})
 
-    profile = load(Launch(files={MAP: b"\r\n".join(lines), COUNTS: counts}))
 
+@with_scenario(rewritten_basic_blocks)
+def test_basic_blocks_survive_the_vendors_rewriting(profile):
     assert [row[2:] for row in profile.rows(BASIC_BLOCKS)] == [(None, 3), (2, 0), (None, 15)]
 
 
-def test_fdata_stands_in_for_lost_counts(load):
+def fdata_without_counts():
     fdata = b"1 add_mix_aiv 8 10\n1 add_mix_aiv 8 5\n"
+    return Launch(files={MAP: BASIC_BLOCK_MAP, "fdata": fdata})
 
-    profile = load(Launch(files={MAP: BASIC_BLOCK_MAP, "fdata": fdata}))
 
+@with_scenario(fdata_without_counts)
+def test_fdata_stands_in_for_lost_counts(profile):
     assert [row[3] for row in profile.rows(BASIC_BLOCKS)] == [None, None, 15]
 
 
 @pytest.mark.parametrize(
     "counts", [bytes(300 * 256), basic_block_counts().tobytes()[:-256]], ids=["zeros", "cut"]
 )
-def test_counts_that_cannot_be_right_are_unknown(counts, load):
-    profile = load(Launch(files={MAP: BASIC_BLOCK_MAP, COUNTS: counts}))
-
+@with_scenario(lambda counts: Launch(files={MAP: BASIC_BLOCK_MAP, COUNTS: counts}))
+def test_counts_that_cannot_be_right_are_unknown(profile):
     assert [row[3] for row in profile.rows(BASIC_BLOCKS)] == [None] * 3
     assert profile.problems == ["basic_blocks_uncounted"]
 
 
-def test_a_launch_joins_the_kernels_of_a_system_capture(load):
-    system = load(one_kernel())
-    (binary,) = system.column("SELECT kernel_name FROM kernels")
+def launch_beside_its_kernel(first, folder):
+    (binary,) = first.column("SELECT kernel_name FROM kernels")
+    one_kernel().write(folder / "PROF")
+    write_launches(folder / "OPPROF", Launch(f"{binary}_mix_aic", kernel_type="mix"))
 
-    profile = load(one_kernel(), Launch(f"{binary}_mix_aic", kernel_type="mix"))
+
+@with_scenario(one_kernel, launch_beside_its_kernel)
+def test_a_launch_joins_the_kernels_of_a_system_capture(profiles):
+    _, both = profiles
 
     joined = (
         "SELECT kernels.name, launches.duration_ns FROM launches JOIN kernels USING (kernel_name)"
     )
-    assert profile.rows(joined) == [("Add", 10_000)]
+    assert both.rows(joined) == [("Add", 10_000)]
 
 
-def test_without_every_pipe_no_pipe_is_called_the_busiest(load, tmp_path):
-    root = write_launches(tmp_path / "OPPROF", vector_launch(e75=100, e62=100, e9=8000))
+def no_last_pass(folder):
+    root = write_launches(folder, vector_launch(e75=100, e62=100, e9=8000))
     (root / "dump/DeviceProf10.bin").unlink()
 
-    assert load(root).rows("SELECT DISTINCT busiest_pipe, bound FROM roofline") == [(None, None)]
+
+@with_scenario(no_last_pass)
+def test_without_every_pipe_no_pipe_is_called_the_busiest(profile):
+    assert profile.rows("SELECT DISTINCT busiest_pipe, bound FROM roofline") == [(None, None)]
 
 
-def test_a_short_last_pass_invents_no_imbalance(load, tmp_path):
-    root = write_launches(tmp_path / "OPPROF", vector_launch())
+def short_last_pass(folder):
+    root = write_launches(folder, vector_launch())
     last = root / "dump/DeviceProf10.bin"
     last.write_bytes(last.read_bytes()[: 20 * 128])
 
-    assert load(root).rows("FROM occupancy") == []
+
+@with_scenario(short_last_pass)
+def test_a_short_last_pass_invents_no_imbalance(profile):
+    assert profile.rows("FROM occupancy") == []
 
 
-def test_an_empty_map_is_reported(load):
-    assert load(Launch(files={MAP: b""})).problems == ["basic_blocks_unmapped"]
+@with_scenario(Launch(files={MAP: b""}))
+def test_an_empty_map_is_reported(profile):
+    assert profile.problems == ["basic_blocks_unmapped"]

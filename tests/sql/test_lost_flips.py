@@ -6,8 +6,8 @@ import pytest
 
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Scenario
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 SECOND = 10**9
 NAMES = "SELECT name FROM tasks ORDER BY start_ns"
 
@@ -40,27 +40,27 @@ def names(host_from=0, log_from=0, lost=()):
 @pytest.mark.parametrize(
     ("host_from", "flips_from", "log_from"), list(product((0, 1), (0, 1, 3), (0, 2)))
 )
-def test_each_task_has_its_own_name_or_none(host_from, flips_from, log_from, load):
-    profile = load(wrapping(host_from, flips_from, log_from))
-
+@with_scenario(lambda host_from, flips_from, log_from: wrapping(host_from, flips_from, log_from))
+def test_each_task_has_its_own_name_or_none(profile, host_from, flips_from, log_from):
     assert profile.column(NAMES) == names(host_from, log_from)
     assert profile.column("SELECT DISTINCT is_replay FROM tasks") == [False]
     assert bool(profile.problems) >= (host_from != flips_from and log_from == 0)
 
 
-def test_the_repair_holds_when_the_devices_clock_is_behind(load):
-    assert load(wrapping(flips_from=2, skew=3_000_000)).column(NAMES) == names()
+@with_scenario(lambda: wrapping(flips_from=2, skew=3_000_000))
+def test_the_repair_holds_when_the_devices_clock_is_behind(profile):
+    assert profile.column(NAMES) == names()
 
 
-def test_streams_that_were_destroyed_are_repaired_too(load):
-    profile = load(wrapping(host_from=1, numbers=[65535] * 3))
-
+@with_scenario(lambda: wrapping(host_from=1, numbers=[65535] * 3))
+def test_streams_that_were_destroyed_are_repaired_too(profile):
     assert profile.column(NAMES) == names(host_from=1)
     assert "batches_repaired" in profile.problems
 
 
-def test_a_gap_in_the_hosts_records_gives_no_task_an_earlier_name(load):
-    found = load(wrapping(lost=[2])).column(NAMES)
+@with_scenario(lambda: wrapping(lost=[2]))
+def test_a_gap_in_the_hosts_records_gives_no_task_an_earlier_name(profile):
+    found = profile.column(NAMES)
 
     assert [
         name for name, own in zip(found, names(), strict=True) if name not in (own, "AI_CORE")

@@ -5,8 +5,9 @@ import pytest
 from fixtures.records import mstx, step_points
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.scenario import Hop, Scenario
+from tests.scenarios import with_options, with_scenario
 
-pytestmark = pytest.mark.only_reads
+LONG_TEXT = '=请求 "7", ' + "x" * 400
 STEPS = "SELECT step_id, offset_ns, duration_ns FROM steps ORDER BY offset_ns"
 KERNEL_STEPS = """
     SELECT kernel.name, step_id FROM kernels AS kernel LEFT JOIN steps USING (step_key)
@@ -35,18 +36,21 @@ def with_points(*points):
     ],
     ids=["model ends", "iteration ends", "loop on device", "cut ends", "lost end", "pipelined"],
 )
-def test_step_points_mark_out_iterations(points, steps, load):
-    assert load(with_points(*points)).rows(STEPS) == steps
+@with_scenario(lambda points: with_points(*points))
+def test_step_points_mark_out_iterations(profile, steps):
+    assert profile.rows(STEPS) == steps
 
 
-def test_step_trace_has_the_phases_and_a_pair_of_columns_for_each_all_reduce(
-    load, assert_imports_whole
-):
+def two_iterations():
     first = [(0, 1000), (2, 2000), (10000, 3000), (10001, 3500), (10002, 4000), (10003, 6500)]
     scenario = with_points(*first, (3, 6000), (4, 7000), (0, 8000), (2, 9000), (4, 9500))
+    return scenario
 
-    profile = load(scenario)
 
+@with_scenario(two_iterations)
+def test_step_trace_has_the_phases_and_a_pair_of_columns_for_each_all_reduce(
+    profile, assert_imports_whole
+):
     header, *rows = [
         line.split(",") for line in profile.file("step_trace").read_text().splitlines()
     ]
@@ -61,8 +65,7 @@ def test_step_trace_has_the_phases_and_a_pair_of_columns_for_each_all_reduce(
     assert_imports_whole(profile.file("trace"))
 
 
-def test_a_task_is_in_the_step_of_its_own_model(load):
-    scenario = Scenario()
+def two_models(scenario):
     for model, (start, end) in {1: (1000, 3000), 2: (1500, 2000)}.items():
         scenario.host.event("ModelLoad", 100 * model, model=model)
         task = scenario.launch(f"Op{model}", 100 * model + 20, scenario.task(stream=model))
@@ -71,7 +74,10 @@ def test_a_task_is_in_the_step_of_its_own_model(load):
         step_points(scenario, (0, start), (1, end), model=model)
     scenario.kernel("Between", 4000, 10, scenario.task(stream=7))
 
-    rows = load(scenario).rows("""
+
+@with_scenario(two_models)
+def test_a_task_is_in_the_step_of_its_own_model(profile):
+    rows = profile.rows("""
         SELECT kernel.name, step.model_id, kernel_count
         FROM kernels AS kernel LEFT JOIN steps AS step USING (step_key) ORDER BY kernel.start_ns
     """)
@@ -79,13 +85,15 @@ def test_a_task_is_in_the_step_of_its_own_model(load):
     assert rows == [("Op1", 1, 1), ("Op2", 2, 1), ("Between", None, None)]
 
 
-def test_a_frameworks_steps_outrank_the_iterations_inside_them(load):
+def framework_step():
     scenario = with_points((0, 1100), (1, 1200))
     step_points(scenario, (60000, 1000), (60001, 2000), model=2**32 - 1, index=41)
     scenario.kernel("Add", 1150, 10)
+    return scenario
 
-    profile = load(scenario)
 
+@with_scenario(framework_step)
+def test_a_frameworks_steps_outrank_the_iterations_inside_them(profile):
     assert profile.rows(STEPS) == [(41, 1000, 1000)]
     assert profile.rows(KERNEL_STEPS) == [("Add", 41)]
 
@@ -109,9 +117,8 @@ def server():
     ("pattern", "source"),
     [("step *", "marker"), ("aclrtSchedule", "api_call"), ("Embed", "op"), ("Gath*", "op")],
 )
-def test_a_marker_an_api_or_an_op_makes_steps(pattern, source, load, assert_imports_whole):
-    profile = load(server(), step_marker=pattern)
-
+@with_scenario(lambda pattern: with_options(server(), step_marker=pattern))
+def test_a_marker_an_api_or_an_op_makes_steps(profile, source, assert_imports_whole):
     assert profile.rows(STEPS) == [(1, 2100, 400), (2, 3100, 400)]
     assert profile.rows("SELECT source, period_ns FROM steps WHERE step_id = 1") == [(source, 1000)]
     steps = [("WarmUp", None), ("Embed", 1), ("Decode", 1), ("Embed", 2), ("Decode", 2)]
@@ -119,20 +126,21 @@ def test_a_marker_an_api_or_an_op_makes_steps(pattern, source, load, assert_impo
     assert_imports_whole(profile.file("trace"))
 
 
-def test_a_pattern_that_matches_nothing_says_so_and_stays_text(load):
-    profile = load(server(), step_marker="'); DROP TABLE x; --[")
-
+@with_scenario(server, step_marker="'); DROP TABLE x; --[")
+def test_a_pattern_that_matches_nothing_says_so_and_stays_text(profile):
     assert (profile.rows(STEPS), profile.problems) == ([], ["no_step_marked"])
 
 
-def test_each_device_has_its_own_steps_and_a_collective_knows_its_step(load):
+def step_on_two_devices():
     scenario = Scenario(Machine(device_ids=(0, 1)))
     mstx(scenario, "step", 100)
     scenario.kernel("Add", 1000, 10, scenario.task(device=1))
     scenario.collective("hcom_allReduce_", 2000, [Hop("Memcpy", 0, 50)])
+    return scenario
 
-    profile = load(scenario, step_marker="step")
 
+@with_scenario(step_on_two_devices, step_marker="step")
+def test_each_device_has_its_own_steps_and_a_collective_knows_its_step(profile):
     assert profile.rows("SELECT device_id, offset_ns FROM steps ORDER BY 1") == [
         (0, 2000),
         (1, 1000),
@@ -140,8 +148,7 @@ def test_each_device_has_its_own_steps_and_a_collective_knows_its_step(load):
     assert profile.rows("SELECT step_id FROM collectives JOIN steps USING (step_key)") == [(1,)]
 
 
-def test_a_range_has_the_kernels_that_its_thread_launched_inside_it(load):
-    scenario = Scenario()
+def nested_markers(scenario):
     mstx(scenario, "outer", 100, 900)
     mstx(scenario, "inner", 300, 500)
     mstx(scenario, "instant", 950)
@@ -149,7 +156,10 @@ def test_a_range_has_the_kernels_that_its_thread_launched_inside_it(load):
         scenario.kernel("Add", 10_000 * launched, duration, launched=launched)
     scenario.kernel("Other", 9000, 7, launched=420, thread=scenario.thread(9))
 
-    rows = load(scenario).rows("""
+
+@with_scenario(nested_markers)
+def test_a_range_has_the_kernels_that_its_thread_launched_inside_it(profile):
+    rows = profile.rows("""
         SELECT name, kind, duration_ns, kernel_count, kernel_duration_ns
         FROM markers ORDER BY start_ns
     """)
@@ -161,20 +171,20 @@ def test_a_range_has_the_kernels_that_its_thread_launched_inside_it(load):
     ]
 
 
-def test_a_marker_has_its_whole_text_and_its_times_on_the_device(load, assert_imports_whole):
-    scenario, text = Scenario(), '=请求 "7", ' + "x" * 400
-    mstx(scenario, text, 100, 900)
+def long_and_older_markers(scenario):
+    mstx(scenario, LONG_TEXT, 100, 900)
     step_points(scenario, (11, 2000), (11, 5000), model=2**32 - 1, stream=4, index=100)
     mstx(scenario, "older", 50, info_type=0, event_type=0, category=3)
 
-    profile = load(scenario)
 
+@with_scenario(long_and_older_markers)
+def test_a_marker_has_its_whole_text_and_its_times_on_the_device(profile, assert_imports_whole):
     columns = "name, domain, stream_id, device_duration_ns"
     rows = profile.rows(f"SELECT {columns} FROM markers ORDER BY start_ns")
-    assert rows == [("older", None, None, None), (text, "default", 4, 3000)]
+    assert rows == [("older", None, None, None), (LONG_TEXT, "default", 4, 3000)]
     assert profile.report("msprof_tx", "message", "category", "Device End_time(us)") == [
         ("older", "3", "N/A"),
-        (f"'{text}", "N/A", "1800000000000005.000\t"),
+        (f"'{LONG_TEXT}", "N/A", "1800000000000005.000\t"),
     ]
     lanes = "SELECT process_name, thread_name FROM trace_events WHERE name LIKE '=%' ORDER BY 1"
     assert profile.rows(lanes) == [("Ascend Hardware", "Stream 4"), ("python3", "Thread 4000")]

@@ -9,8 +9,8 @@ from fixtures.scenarios import everything, one_kernel
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.scenario import Hop, Scenario
+from tests.scenarios import with_scenario
 
-pytestmark = pytest.mark.only_reads
 START_NS = Machine().start_ns
 ARROWS = """
     SELECT source.name, target.name FROM flow
@@ -41,9 +41,8 @@ def tangled_calls(seed):
     return scenario
 
 
-def test_the_view_and_the_file_hold_the_same_events(load):
-    profile = load(everything())
-
+@with_scenario(everything)
+def test_the_view_and_the_file_hold_the_same_events(profile):
     def in_ns(microseconds):
         return None if microseconds is None else round(microseconds * 1000)
 
@@ -72,11 +71,15 @@ def test_the_view_and_the_file_hold_the_same_events(load):
     assert {row[0] for row in in_view} == set("XsfCM")
 
 
-def test_pids_are_packed_and_args_are_the_vendors(load):
+def kernel_on_device_3():
     scenario = Scenario(Machine(pid=5, device_ids=(3,)))
     scenario.kernel("Add", 1000, 500, Task(2, 9, device=3))
+    return scenario
 
-    events = load(scenario).trace()
+
+@with_scenario(kernel_on_device_3)
+def test_pids_are_packed_and_args_are_the_vendors(profile):
+    events = profile.trace()
 
     assert {e["args"]["name"]: e["pid"] for e in events if e["name"] == "process_name"} == {
         "CANN": 5 << 10 | 7 << 5 | 31,
@@ -100,11 +103,14 @@ def test_pids_are_packed_and_args_are_the_vendors(load):
     }
 
 
-def test_times_count_from_a_recorded_origin_or_from_the_epoch(load):
+def call_from_before():
     scenario = one_kernel()
     scenario.host.call("running already", -2000, 100)
-    profile = load(scenario)
+    return scenario
 
+
+@with_scenario(call_from_before)
+def test_times_count_from_a_recorded_origin_or_from_the_epoch(profile):
     def times(events):
         named = {event["name"]: event for event in events}
         return named["time_origin"]["args"]["epoch_ns"], named["Add"]["ts"], named["Add"]["dur"]
@@ -113,8 +119,7 @@ def test_times_count_from_a_recorded_origin_or_from_the_epoch(load):
     assert times(profile.trace(absolute_time=True)) == ("0", "1800000000000001.000", 0.5)
 
 
-def test_overlap_lanes(load):
-    scenario = Scenario()
+def overlapping_work(scenario):
     scenario.copy(100, 50)
     scenario.kernel("a", 200, 100)
     scenario.kernel("touching", 300, 100)
@@ -123,7 +128,10 @@ def test_overlap_lanes(load):
     scenario.kernel("hidden", 450, 50)
     scenario.kernel("last", 700, 100)
 
-    assert spans(load(scenario), "Overlap Analysis") == [
+
+@with_scenario(overlapping_work)
+def test_overlap_lanes(profile):
+    assert spans(profile, "Overlap Analysis") == [
         ("Communication", 350, 600),
         ("Communication(Not Overlapped)", 400, 450),
         ("Communication(Not Overlapped)", 500, 600),
@@ -135,16 +143,19 @@ def test_overlap_lanes(load):
     ]
 
 
-@pytest.mark.parametrize(("chip_id", "expected"), [(5, [("Free", 100, 150)]), (7, [])])
-def test_a_device_without_ops_is_free_on_the_910b_and_absent_on_the_310b(load, chip_id, expected):
+def only_a_copy(chip_id):
     scenario = Scenario(Machine(chip_id=chip_id))
     scenario.copy(100, 50)
+    return scenario
 
-    assert spans(load(scenario), "Overlap Analysis") == expected
+
+@pytest.mark.parametrize(("chip_id", "expected"), [(5, [("Free", 100, 150)]), (7, [])])
+@with_scenario(only_a_copy)
+def test_a_device_without_ops_is_free_on_the_910b_and_absent_on_the_310b(profile, expected):
+    assert spans(profile, "Overlap Analysis") == expected
 
 
-def test_communication_has_a_lane_for_each_group_and_plane(load):
-    scenario = Scenario()
+def two_groups(scenario):
     payload = {"size_bytes": 500, "rdma_type": 1}
     burst = [Hop("RDMASend", 0, 10, **payload), Hop("RDMASend", 10, 10, **payload)]
     signals = [Hop("Notify_Wait", 20 + 45 * n, 45) for n in range(4)]
@@ -153,8 +164,9 @@ def test_communication_has_a_lane_for_each_group_and_plane(load):
         "hcom_allReduce_", 2000, [Hop("Memcpy", 0, 100, plane=1, size_bytes=300)], group="b"
     )
 
-    profile = load(scenario)
 
+@with_scenario(two_groups)
+def test_communication_has_a_lane_for_each_group_and_plane(profile):
     assert profile.rows("""
         SELECT DISTINCT tid, thread_name, (args ->> '$."bandwidth(GB/s)"')::DOUBLE FROM trace_events
         WHERE phase = 'X' AND process_name = 'Communication' AND name <> 'Notify_Wait' ORDER BY 1
@@ -166,12 +178,14 @@ def test_communication_has_a_lane_for_each_group_and_plane(load):
     ]
 
 
-def test_a_span_that_is_outlasted_moves_to_an_extra_lane(load):
-    scenario = Scenario()
+def crossing_calls(scenario):
     for start, end in ((0, 100), (10, 50), (30, 70), (60, 90), (92, 95)):
         scenario.host.call("call", start, end)
 
-    assert spans(load(scenario), "CANN") == [
+
+@with_scenario(crossing_calls)
+def test_a_span_that_is_outlasted_moves_to_an_extra_lane(profile):
+    assert spans(profile, "CANN") == [
         ("Thread 4000", 0, 100),
         ("Thread 4000", 60, 90),
         ("Thread 4000", 92, 95),
@@ -181,9 +195,10 @@ def test_a_span_that_is_outlasted_moves_to_an_extra_lane(load):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_no_two_spans_of_a_lane_cross(load, seed):
+@with_scenario(tangled_calls)
+def test_no_two_spans_of_a_lane_cross(profile):
     lanes = defaultdict(list)
-    for lane, start, end in spans(load(tangled_calls(seed)), "CANN"):
+    for lane, start, end in spans(profile, "CANN"):
         lanes[lane].append((start, end))
 
     assert sum(map(len, lanes.values())) == 600
@@ -192,12 +207,14 @@ def test_no_two_spans_of_a_lane_cross(load, seed):
         assert not [(a, b) for a, b in combinations(lane, 2) if a[0] < b[0] < a[1] < b[1]]
 
 
-def test_older_arrows_start_at_the_outermost_call(load):
-    scenario = Scenario()
+def launch_inside_a_call(scenario):
     scenario.host.call("aclnnAdd", 500, 1500)
     scenario.kernel("Add", 2000, 10, Task(2, 5), launched=1000)
 
-    events = load(scenario).trace(arrows="acl_to_npu")
+
+@with_scenario(launch_inside_a_call)
+def test_older_arrows_start_at_the_outermost_call(profile):
+    events = profile.trace(arrows="acl_to_npu")
 
     shared = {"name": "acl_to_npu", "cat": "async_acl_npu", "id": (2 << 32) + (5 << 16)}
     assert by_phase(events, "s") + by_phase(events, "f") == [
@@ -206,24 +223,28 @@ def test_older_arrows_start_at_the_outermost_call(load):
     ]
 
 
-def test_perfetto_keeps_everything(load, assert_imports_whole):
-    dense = Scenario()
+def dense(scenario):
     numbers = np.arange(5000)
-    dense.kernel("Tiny", 100 + 21 * numbers, 21, Task(2, numbers))
-
-    for scenario in (everything(), tangled_calls(0), dense):
-        assert_imports_whole(load(scenario).file("trace"))
+    scenario.kernel("Tiny", 100 + 21 * numbers, 21, Task(2, numbers))
 
 
-def test_perfetto_ties_each_arrow_to_its_spans_even_if_the_clocks_disagree(load, perfetto):
-    scenario = Scenario()
+@with_scenario(everything, lambda: tangled_calls(0), dense)
+def test_perfetto_keeps_everything(profiles, assert_imports_whole):
+    for profile in profiles:
+        assert_imports_whole(profile.file("trace"))
+
+
+def disagreeing_clocks(scenario):
     scenario.kernel("before", 100, 50)
     scenario.kernel("instant", 150, 0)
     scenario.kernel("early", 300, 50, launched=320)
     scenario.kernel("far too early", 400, 50, launched=500)
 
+
+@with_scenario(disagreeing_clocks)
+def test_perfetto_ties_each_arrow_to_its_spans_even_if_the_clocks_disagree(profile, perfetto):
     # Perfetto draws an arrow from whichever of its spans begins first.
-    assert perfetto(load(scenario).file("trace"), ARROWS) == [
+    assert perfetto(profile.file("trace"), ARROWS) == [
         ("Node@launch", "before"),
         ("Node@launch", "instant"),
         ("early", "Node@launch"),

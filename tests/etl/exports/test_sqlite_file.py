@@ -156,7 +156,7 @@ def split(row):
 def of_cases(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sqlite_cases")
     captures = [reference.parent.parent / "capture" for reference in REFERENCES]
-    loaded = etl.load(captures, db=folder / "p.duckdb", jobs=1).captures
+    loaded = etl.load(captures, db=folder / "p.duckdb").captures
     files = etl.export(folder, db=folder / "p.duckdb", only="sqlite").files
     paths = {file.capture_id: file.path for file in files if file.path.suffix == ".db"}
     return {Path(one.capture.path).parents[1]: paths[one.capture.capture_id] for one in loaded}

@@ -8,7 +8,7 @@ import pytest
 
 from fixtures.scenarios import one_kernel
 from opprof import etl
-from tests.conftest import Profile
+from tests.profiles import Profile
 
 NAMES = ["=cmd()", "007", 'a,"b"\n算子', "N/A"]
 

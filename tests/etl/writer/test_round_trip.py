@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from opprof import etl
 from opprof.etl.writer.chips import CHIPS
-from tests.conftest import Profile
+from tests.profiles import Profile
 
 # A whole number of ticks on every chip.
 UNIT_NS = 2500

@@ -9,7 +9,7 @@ from opprof.etl.sources.msprof.capture import SystemCapture
 from opprof.etl.writer import timeline
 from opprof.etl.writer.chips import CHIPS
 from opprof.etl.writer.slices import SliceFiles
-from tests.conftest import Profile
+from tests.profiles import Profile
 
 KERNELS_AND_COLLECTIVES = {"training": (39, 2), "graph": (37, 2), "inference": (21, 4)}
 STEPS = 3
