@@ -10,8 +10,9 @@ import typer
 from opprof import etl
 from opprof.cli.options import DEFAULT_DB, Database
 from opprof.cli.reference import markdown
-from opprof.cli.terminal import counted, say, show_table
-from opprof.etl.analysis.wording import chip_name
+from opprof.cli.terminal import say, show_table
+from opprof.etl.analysis.phrases import chip_name
+from opprof.etl.wording import counted
 
 if TYPE_CHECKING:
     from opprof.etl.database.inspection import CaptureInfo

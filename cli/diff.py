@@ -11,8 +11,9 @@ import typer
 from opprof import etl
 from opprof.cli.layout import Block, Heading, Name, Table, as_markdown, print_json, show
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
-from opprof.cli.terminal import complain, counted, progress_bar
-from opprof.etl.analysis.wording import chip_name, duration, number
+from opprof.cli.terminal import complain, progress_bar
+from opprof.etl.analysis.phrases import chip_name
+from opprof.etl.wording import counted, duration, number
 
 if TYPE_CHECKING:
     from opprof.etl.analysis.comparison import Comparison, Measure, OpChange, Side

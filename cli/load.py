@@ -11,7 +11,8 @@ from opprof import etl
 from opprof.cli import operator_options as operator
 from opprof.cli.describe import chip_of, issue_line, work_of
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, Views, db_argument
-from opprof.cli.terminal import complain, counted, progress_bar, say
+from opprof.cli.terminal import complain, progress_bar, say
+from opprof.etl.wording import counted
 
 if TYPE_CHECKING:
     from opprof.etl.loading.loader import LoadResult

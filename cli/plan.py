@@ -11,7 +11,8 @@ import typer
 
 from opprof import etl
 from opprof.cli import operator_options as operator
-from opprof.cli.terminal import counted, say, show_table
+from opprof.cli.terminal import say, show_table
+from opprof.etl.wording import counted
 
 
 def plan(

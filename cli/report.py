@@ -11,7 +11,7 @@ from opprof import etl
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.summary import Job, Run, warn_of_other_runs
 from opprof.cli.terminal import complain, say
-from opprof.etl.analysis.wording import scope_notes
+from opprof.etl.analysis.phrases import scope_notes
 
 
 def report(

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from opprof.cli.terminal import complain, fits_terminal, show_records, show_table
 from opprof.etl.engine.quoting import identifier
+from opprof.etl.spreadsheets import inert
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -23,7 +24,6 @@ Row = tuple[Any, ...]
 _TABLE_ROWS = 1000
 _NUMBER_TYPE = re.compile(r"U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|DOUBLE|FLOAT|DECIMAL.*\)")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
-_FORMULA = re.compile(r"[=+\-@\t\r]")
 
 
 def print_result(connection: DuckDBPyConnection, result: DuckDBPyRelation, format: Format) -> None:
@@ -81,13 +81,8 @@ def _print_json(rows: Iterator[Row]) -> None:
 
 def _print_csv(names: list[str], rows: Iterator[Row], is_number: list[bool]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_inert, names))
+    writer.writerow(map(inert, names))
     for row in rows:
         writer.writerow(
-            c if number else _inert(c) for c, number in zip(row, is_number, strict=True)
+            inert(c) if c and not number else c for c, number in zip(row, is_number, strict=True)
         )
-
-
-def _inert(cell: str | None) -> str | None:
-    """A spreadsheet would run some text as a formula."""
-    return f"'{cell}" if cell and _FORMULA.match(cell) else cell

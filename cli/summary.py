@@ -13,16 +13,8 @@ from opprof import etl
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.terminal import complain
-from opprof.etl.analysis.wording import (
-    PARTS,
-    chip_name,
-    counted,
-    duration,
-    listed,
-    percent,
-    place,
-    scope_notes,
-)
+from opprof.etl.analysis.phrases import PARTS, chip_name, place, scope_notes
+from opprof.etl.wording import counted, duration, listed, percent
 
 if TYPE_CHECKING:
     from opprof.etl.analysis.summarising import Breakdown, Finding, Summary

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from opprof import etl
-from opprof.cli.terminal import counted, progress_bar, say
+from opprof.cli.terminal import progress_bar, say
+from opprof.etl.wording import counted
 
 
 def _for_scenario(metavar: str, help: str) -> Any:

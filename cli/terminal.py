@@ -15,8 +15,6 @@ from typing import Literal
 
 import typer
 
-from opprof.etl.analysis.wording import counted as counted
-
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _COLOURS = {"error": "red", "data_loss": "red", "warning": "yellow"}
 _PIPE_WIDTH = 100_000

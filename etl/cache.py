@@ -23,7 +23,7 @@ from jinja2.bccache import Bucket
 
 import opprof.sql
 from opprof.etl.engine.templates import without_comments
-from opprof.etl.files import scratch_in
+from opprof.etl.files import put_in_place, scratch_in
 
 KEPT_VERSIONS = 3
 
@@ -72,7 +72,8 @@ def _entry(folder: Path, name: str, build: Callable[[Path], None]) -> Path:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with scratch_in(folder) as scratch:
         build(draft := scratch / name)
-        return draft.replace(folder / f"{name}-{_checksum(draft.read_bytes())}")
+        put_in_place(draft, entry := folder / f"{name}-{_checksum(draft.read_bytes())}")
+    return entry
 
 
 @cache

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from opprof.etl.analysis.comparison import KernelChange
-from opprof.etl.analysis.wording import listed
 from opprof.etl.engine.evaluator import Row
+from opprof.etl.wording import listed
 
 MOST_LOST_RATIO = 0.05
 _NOTABLE_OUTSIDE_RATIO = 0.2

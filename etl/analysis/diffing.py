@@ -25,7 +25,6 @@ from opprof.etl.analysis.pairing import compare_jobs
 from opprof.etl.analysis.queries import querying
 from opprof.etl.analysis.side_tables import SECOND_CATALOG, SideTables
 from opprof.etl.analysis.sides import Source, Sources
-from opprof.etl.analysis.wording import listed
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, attach_to_read
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import up_to_date
@@ -33,6 +32,7 @@ from opprof.etl.engine.evaluator import Row
 from opprof.etl.errors import UsageError
 from opprof.etl.files import scratch_in
 from opprof.etl.progress import Progress, no_progress, part_of
+from opprof.etl.wording import listed
 
 if TYPE_CHECKING:
     from opprof.etl.loading.loader import LoadResult

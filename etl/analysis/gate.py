@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 
 from opprof.etl.analysis.comparison import Measure
-from opprof.etl.analysis.wording import listed
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.errors import UsageError
+from opprof.etl.wording import listed
 
 MEASURES = [
     *("step_time", "step_period", "span", "op_time", "compute_time", "slowest_compute_time"),

@@ -9,8 +9,8 @@ from functools import cache
 from opprof.etl.analysis.comparison import Comparison
 from opprof.etl.analysis.side_tables import SideTables
 from opprof.etl.analysis.sides import Source
-from opprof.etl.analysis.summarising import Job
-from opprof.etl.analysis.wording import job_name, listed
+from opprof.etl.database.jobs import Job, job_name
+from opprof.etl.wording import listed
 
 Compare = Callable[[list[Source]], Comparison]
 

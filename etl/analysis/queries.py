@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.wording import listed
 from opprof.etl.database.connection import StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import reading_up_to_date
@@ -15,6 +14,7 @@ from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.quoting import literal
 from opprof.etl.errors import CaptureError, DatabaseError
 from opprof.etl.files import scratch_in
+from opprof.etl.wording import listed
 
 
 @contextmanager

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import jinja2
 
-from opprof.etl.analysis import wording
+from opprof.etl import wording
+from opprof.etl.analysis import phrases
 from opprof.etl.analysis.summarising import RunQueries, Summary, opened_run, summarise
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
@@ -102,11 +103,16 @@ def _render(queries: RunQueries, summary: Summary) -> str:
     return jinja.get_template("report.html").render(
         summary=summary,
         answers=queries.answers,
-        parts=wording.PARTS,
-        place=wording.place,
-        chip_name=wording.chip_name,
-        notes=wording.scope_notes(summary),
-        data={"parts": wording.PARTS} | {name: queries.answers[name].rows for name in _CHARTED},
+        parts=phrases.PARTS,
+        place=phrases.place,
+        chip_name=phrases.chip_name,
+        notes=phrases.scope_notes(summary),
+        data={
+            "parts": phrases.PARTS,
+            "time_units": wording.TIME_UNITS,
+            "size_units": wording.SIZE_UNITS,
+            **{name: queries.answers[name].rows for name in _CHARTED},
+        },
         style=(_PAGE / "report.css").read_text("utf-8"),
         script=script,
         library=library,

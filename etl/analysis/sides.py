@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from opprof.etl.analysis.queries import chosen_run, runs_of
-from opprof.etl.analysis.wording import listed
 from opprof.etl.database.connection import StrPath, reading
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.sources.archives import is_archive
 from opprof.etl.sources.discovery import find_captures, source_of_file
+from opprof.etl.wording import listed
 
 if TYPE_CHECKING:
     from opprof.etl.loading.loader import LoadResult

@@ -12,6 +12,8 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.analysis.queries import chosen_run, querying, runs_of
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
+from opprof.etl.database.inspection import jobs_of
+from opprof.etl.database.jobs import Job
 from opprof.etl.database.limits import Limits
 from opprof.etl.engine.evaluator import Evaluator, Row, fetch
 from opprof.etl.errors import UsageError
@@ -67,15 +69,6 @@ class Finding:
     device: str | None
     """The worst of the `device_count` that have it. The numbers are its own."""
     device_count: int
-
-
-@dataclass(frozen=True)
-class Job:
-    number: int
-    capture_count: int
-    captured_at: datetime | None
-    folder: str
-    """The end of the path of one of its captures."""
 
 
 @dataclass(frozen=True)
@@ -186,10 +179,6 @@ def summarise(queries: RunQueries, top: int) -> Summary:
         findings=findings["found"],
         not_checked=findings["not_checked"],
     )
-
-
-def jobs_of(connection: DuckDBPyConnection, run: str) -> list[Job]:
-    return [Job(**row) for row in Evaluator(connection).rows("commands.summary.jobs", run=run)]
 
 
 def _mean(devices: list[Row]) -> Breakdown:

@@ -18,7 +18,7 @@ from opprof.etl.database.schema import FORMAT_VERSION, stored_format
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.templates import SCHEMAS
 from opprof.etl.errors import DatabaseError
-from opprof.etl.files import LockedError, locked, require_writable, scratch_in
+from opprof.etl.files import LockedError, locked, put_in_place, require_writable, scratch_in
 from opprof.etl.locks import is_database, keep_locks, require_closed
 
 DEFAULT_DB = "profile.duckdb"
@@ -197,10 +197,10 @@ def _create(path: Path, blank: Path) -> bool:
     if path.name.partition(".")[0].lower() in SCHEMAS.values():
         raise DatabaseError(f"{path} is named like one of its own schemas. Choose another name.")
     with scratch_in(path.parent) as scratch:
-        partial = Path(shutil.copyfile(blank, scratch / "blank"))
+        draft = Path(shutil.copyfile(blank, scratch / "blank"))
         if not is_vacant(path):
             return False
-        partial.replace(path)
+        put_in_place(draft, path)
     return True
 
 

@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.blank import blank_database
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
+from opprof.etl.database.jobs import Job
 from opprof.etl.database.schema import stored_format
 from opprof.etl.database.versions import reading_up_to_date
 from opprof.etl.database.views import public_columns, user_views
@@ -127,6 +128,10 @@ def describe_captures(connection: DuckDBPyConnection, ids: Sequence[int]) -> lis
         )
         for capture_id in ids
     ]
+
+
+def jobs_of(connection: DuckDBPyConnection, run: str) -> list[Job]:
+    return [Job(**row) for row in Evaluator(connection).rows("commands.summary.jobs", run=run)]
 
 
 def views(name: str | None = None, *, db: StrPath | None = None) -> list[ViewInfo]:

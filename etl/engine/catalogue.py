@@ -24,6 +24,7 @@ from opprof.etl.engine.templates import (
     without_comments,
 )
 from opprof.etl.exports.options import ExportOptions
+from opprof.etl.spreadsheets import inert_sql
 
 ROOT = Path(opprof.sql.__file__).parent
 LAYERS = ("sources", "core", "derived", "rules", "v1", "export", "commands")
@@ -48,7 +49,7 @@ class Catalogue:
         self._jinja.globals.update(
             ref=ref, options=ExportOptions(), table=reference_table, headers=self.headers
         )
-        self._jinja.filters.update(identifier=identifier, literal=literal)
+        self._jinja.filters.update(identifier=identifier, literal=literal, inert=inert_sql)
         self._root = root
         self._paths = _templates_in(root)
         self._headers: dict[str, Template] = {}

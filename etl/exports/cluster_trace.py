@@ -24,6 +24,7 @@ from opprof.etl.exports.options import ExportOptions
 from opprof.etl.exports.reports import LINES
 from opprof.etl.exports.trace_cut import Ranges, TraceCut, is_within
 from opprof.etl.progress import Progress
+from opprof.etl.wording import listed
 
 _MOST_DOUBT_NS = 1_000_000
 _MOST_NAMED = 5
@@ -190,5 +191,4 @@ def _alignment_warnings(members: list[_Member], moves: dict[int, Shift]) -> Iter
 
 
 def _listed(members: list[_Member]) -> str:
-    more = len(members) - _MOST_NAMED
-    return ", ".join(m.title for m in members[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
+    return listed([member.title for member in members], _MOST_NAMED)

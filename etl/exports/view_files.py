@@ -8,13 +8,13 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.exports.options import Format
+from opprof.etl.spreadsheets import inert, inert_sql
 
 _OPTIONS = {
     "csv": "FORMAT csv, HEADER true",
     "json": "FORMAT json, ARRAY true",
     "parquet": "FORMAT parquet",
 }
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_view(connection: DuckDBPyConnection, view: str, format: Format, path: Path) -> int:
@@ -29,15 +29,12 @@ def write_view(connection: DuckDBPyConnection, view: str, format: Format, path: 
 
 
 def _header(name: str, format: Format) -> str:
-    return "'" * (format == "csv" and name.startswith(_FORMULA_STARTS)) + name
+    return inert(name) if format == "csv" else name
 
 
 def _cell(column: str, type: str, format: Format) -> str:
     if format == "csv" and type.startswith(("VARCHAR", "ENUM", "BLOB")):
-        # A spreadsheet would run it.
-        starts = ", ".join(map(literal, _FORMULA_STARTS))
-        text = f"{column}::VARCHAR"
-        return f"CASE WHEN left({text}, 1) IN ({starts}) THEN '''' || {text} ELSE {text} END"
+        return inert_sql(f"{column}::VARCHAR")
     if format == "json" and type in ("DOUBLE", "FLOAT"):
         # JSON has no infinity or NaN.
         return f"CASE WHEN isfinite({column}) THEN {column} END"

@@ -13,6 +13,7 @@ from opprof.etl.engine.templates import qualified
 from opprof.etl.errors import CaptureError
 from opprof.etl.sources.capture import Recording
 from opprof.etl.sources.registry import SOURCES
+from opprof.etl.wording import listed
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,8 @@ def no_less_whole(
     if lacking := [name for name, count in before.items() if after.get(name, 0) < count]:
         raise CaptureError(
             f"{capture.root} lacks records of the copy that is loaded, from {earlier.path} "
-            f"({', '.join(lacking[:4])}), so it does not replace that. To load it all the same, "
-            f"first run `opprof remove {earlier.capture_id}`."
+            f"({listed(lacking, 4, rest='')}), so it does not replace that. To load it all the "
+            f"same, first run `opprof remove {earlier.capture_id}`."
         )
 
 

@@ -7,8 +7,8 @@ from itertools import combinations
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.summarising import jobs_of
-from opprof.etl.analysis.wording import job_name
+from opprof.etl.database.inspection import jobs_of
+from opprof.etl.database.jobs import job_name
 from opprof.etl.engine.evaluator import Evaluator
 
 

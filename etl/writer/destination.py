@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from opprof.etl.errors import CaptureError
+from opprof.etl.files import put_in_place
 
 # `load` skips hidden folders, so it never meets a half-written capture.
 _UNFINISHED = ".unfinished"
@@ -37,7 +38,7 @@ def filling(folder: Path) -> Iterator[Path]:
         try:
             yield unfinished
             for child in list(unfinished.iterdir()):
-                child.rename(folder / child.name)
+                put_in_place(child, folder / child.name)
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
     except OSError as error:

@@ -11,7 +11,7 @@ from fixtures.operator_writer import write_launches
 from fixtures.resources import memory
 from fixtures.stepped import US, stepped
 from opprof import etl
-from opprof.etl.analysis.wording import duration
+from opprof.etl.wording import duration
 from opprof.etl.writer.scenario import Hop
 
 HOSTILE = "</script><img src=x>"

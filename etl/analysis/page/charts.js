@@ -31,8 +31,8 @@ function unitFor(value, units) {
   return { name, of: (each) => each / size };
 }
 
-const timeUnit = (ns) => unitFor(ns, [["s", 1e9], ["ms", 1e6], ["µs", 1e3], ["ns", 1]]);
-const sizeUnit = (n) => unitFor(n, [["GiB", 2 ** 30], ["MiB", 2 ** 20], ["KiB", 1024], ["B", 1]]);
+const timeUnit = (ns) => unitFor(ns, DATA.time_units);
+const sizeUnit = (n) => unitFor(n, DATA.size_units);
 
 function worded(ns) {
   const unit = timeUnit(ns);

@@ -11,6 +11,7 @@ from opprof.etl.sources.msprof.folders import is_capture
 from opprof.etl.sources.msprof.streams import is_clutter
 from opprof.etl.sources.source import Skipped
 from opprof.etl.sources.torch_npu.metadata import has_documents, info_files
+from opprof.etl.wording import listed
 
 FRAMEWORK = "FRAMEWORK"
 KEEP_RAW_DATA = (
@@ -58,10 +59,10 @@ def unread_framework_files(folder: Path, is_read: bool) -> Skipped | None:
     ]
     if not names:
         return None
-    listed = ", ".join(names[:3]) + ", ..." * (len(names) > 3)
+    shown = listed(names, 3, rest=", ...")
     return Skipped(
         folder,
-        f"has files that were not read ({listed}), so their operators and steps are missing. "
+        f"has files that were not read ({shown}), so their operators and steps are missing. "
         "opprof reads only those of torch_npu's profiler, and not MindSpore's.",
     )
 

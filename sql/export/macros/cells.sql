@@ -1,10 +1,10 @@
 {# Cells of a report. CSV has the vendor's spellings; JSON and Parquet have plain typed values. #}
 {% import 'macros/clock.sql' as clock %}
 
-{# A spreadsheet would run a cell that begins with one of these characters. #}
+{# A spreadsheet would run some text as a formula. #}
 {% macro text(value) -%}
 {% if options.format == 'csv' %}
-regexp_replace({{ value }}, '^[=+\-@\t\r]', '''\0')
+{{ value | inert }}
 {%- else %}
 {{ value }}
 {%- endif %}
