@@ -22,22 +22,15 @@ import platformdirs
 from jinja2.bccache import Bucket
 
 import opprof.sql
-from opprof.etl.engine.templates import without_comments
 from opprof.etl.files import put_in_place, scratch_in
 
 KEPT_VERSIONS = 3
 
 
 @cache
-def sql_digest() -> str:
-    """Of the templates, less their comments. It needs no rendering, so any command can check it."""
-    return _digest(f"{path}\0{without_comments(text)}" for path, text in _sql_files().items())
-
-
-@cache
 def code_digest() -> str:
     """Of all of opprof that decides what a new database holds, its comments too."""
-    return _digest([*_files(Path(__file__).parent, (".py",)).values(), *_sql_files().values()])
+    return digest_of([*_files(Path(__file__).parent, (".py",)).values(), *sql_files().values()])
 
 
 def cached_file(name: str, build: Callable[[Path], None]) -> Path:
@@ -105,7 +98,7 @@ def _checksum(content: bytes) -> str:
 
 
 @cache
-def _sql_files() -> dict[str, str]:
+def sql_files() -> dict[str, str]:
     return _files(Path(opprof.sql.__file__).parent, (".sql", ".csv"))
 
 
@@ -114,5 +107,5 @@ def _files(root: Path, suffixes: tuple[str, ...]) -> dict[str, str]:
     return {path.relative_to(root).as_posix(): path.read_text("utf-8") for path in paths}
 
 
-def _digest(texts: Iterable[str]) -> str:
+def digest_of(texts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]

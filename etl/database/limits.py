@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-import loky
-
 from opprof.etl.errors import UsageError
 
 _MB = 10**6
@@ -33,8 +31,7 @@ class Limits:
         """Either follows from the other, since each thread needs memory of its own."""
         if threads is not None and not 1 <= threads <= _MOST_THREADS:
             raise UsageError(f"--threads takes a number from 1 to {_MOST_THREADS}, not {threads}.")
-        # Unlike os.cpu_count, it knows a container's quota and a job scheduler's share.
-        usual = threads or min(loky.cpu_count(), _MOST_DEFAULT_THREADS)
+        usual = threads or min(_cpu_count(), _MOST_DEFAULT_THREADS)
         if memory_limit is None:
             return cls(max(usual, 2) * _DEFAULT_BYTES_PER_THREAD, usual)
         memory = _bytes_of(memory_limit)
@@ -70,6 +67,13 @@ class Limits:
             f"{self.memory_bytes // _MB} MB of memory is too little for this, even with the disk's "
             f"help. Give a larger --memory-limit{fewer}."
         )
+
+
+def _cpu_count() -> int:
+    """Unlike os.cpu_count, it knows a container's quota and a job scheduler's share."""
+    import loky
+
+    return int(loky.cpu_count())
 
 
 def _bytes_of(text: str) -> int:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.cache import sql_digest
 from opprof.etl.database.filling import create_tables, refill
 from opprof.etl.database.raw import insert_rows, table_names
 from opprof.etl.database.views import create_views, publish, store_user_views, user_views
 from opprof.etl.engine.catalogue import ROOT, Catalogue
+from opprof.etl.engine.digest import sql_digest
 from opprof.etl.engine.evaluator import EMPTY_SELECTS
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.templates import SCHEMAS, qualified
