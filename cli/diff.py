@@ -130,11 +130,12 @@ def _measures(header: str, measures: Sequence[Measure], limit: float | None) -> 
             duration(measure.new_ns),
             _change(measure.change_percent),
             "" if measure.noise_percent is None else f"±{measure.noise_percent:.1f}%",
-            *[_mark(measure, limit)] * is_judged,
+            *([_mark(measure, limit)] if is_judged else []),
         ]
         for measure in measures
     ]
-    return Table([header, "base", "new", "change", "noise", *["gate"] * is_judged], rows)
+    headers = [header, "base", "new", "change", "noise"]
+    return Table([*headers, "gate"] if is_judged else headers, rows)
 
 
 def _mark(measure: Measure, limit: float | None) -> str:
@@ -211,7 +212,7 @@ def _kernels(result: Comparison, top: int) -> Iterator[Block]:
         is_alone = len(times) == 1
         rows = [
             [
-                *[Name(metric.kernel)] * (not is_alone),
+                *([] if is_alone else [Name(metric.kernel)]),
                 Name(f"{metric.core or ''} {metric.metric}".strip()),
                 _value(metric.base, metric.unit),
                 _value(metric.new, metric.unit),
@@ -219,8 +220,8 @@ def _kernels(result: Comparison, top: int) -> Iterator[Block]:
             ]
             for metric in moved[:top]
         ]
-        headers = [*["kernel"] * (not is_alone), "metric", "base", "new", "change"]
-        yield Table(headers, rows, left=2 - is_alone)
+        headers = ["metric"] if is_alone else ["kernel", "metric"]
+        yield Table([*headers, "base", "new", "change"], rows, left=len(headers))
 
 
 def _op_name(op: OpChange) -> Name:

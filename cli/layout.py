@@ -46,7 +46,7 @@ Block = Heading | Table | str
 def show(blocks: Iterable[Block]) -> None:
     for index, block in enumerate(blocks):
         if isinstance(block, Heading):
-            say("\n" * bool(index) + block.text, bold=True)
+            say(f"\n{block.text}" if index else block.text, bold=True)
         elif isinstance(block, Table):
             show_table(block.headers, block.rows, right=block.right)
         else:

@@ -97,7 +97,7 @@ def _ops(result: Summary) -> Iterator[Block]:
         yield Heading("Top ops, by their share of all kernel time")
         rows: list[list[str | Name]] = [
             [
-                Name(op.op + " (AI CPU)" * (op.core_type == "AI_CPU")),
+                Name(f"{op.op} (AI CPU)" if op.core_type == "AI_CPU" else op.op),
                 percent(op.all_kernels_ratio),
                 duration(op.total_ns),
                 f"{op.execution_count:,}",
@@ -135,7 +135,8 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
     if not result.findings:
         yield "The rules that could be checked found nothing."
     if result.not_checked:
-        where = " on some or all devices" * (max(result.capture_count, result.device_count) > 1)
+        has_several = max(result.capture_count, result.device_count) > 1
+        where = " on some or all devices" if has_several else ""
         rules = dict.fromkeys(finding.rule for finding in result.not_checked)
         yield _wrapped("", f"Not checked{where}, for lack of data: {', '.join(rules)}.")
     if len(result.findings) > min(top, _EXPLAINED_FINDINGS):
@@ -149,7 +150,7 @@ def _headline(finding: Finding, result: Summary) -> str:
     ]
     subject = f": {finding.subject}" if finding.subject else ""
     given = "; ".join(detail for detail in details if detail)
-    return finding.title + subject + f" ({given})" * bool(given)
+    return finding.title + subject + (f" ({given})" if given else "")
 
 
 def _wrapped(label: str, text: str) -> str:

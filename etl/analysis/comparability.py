@@ -14,7 +14,7 @@ _NOTABLE_UNMATCHED_RATIO = 0.5
 
 
 @dataclass
-class Doubts:
+class Comparability:
     """`base` and `new` are the rows of `diff.sides`."""
 
     base: Row

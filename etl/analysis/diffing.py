@@ -9,8 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from opprof import etl
-from opprof.etl.analysis.comparability import Doubts
+from opprof.etl.analysis.comparability import Comparability
 from opprof.etl.analysis.comparison import (
     Comparison,
     DiffError,
@@ -24,7 +23,7 @@ from opprof.etl.analysis.gate import Gate
 from opprof.etl.analysis.pairing import compare_jobs
 from opprof.etl.analysis.queries import querying
 from opprof.etl.analysis.side_tables import SECOND_CATALOG, SideTables
-from opprof.etl.analysis.sides import Source, Sources
+from opprof.etl.analysis.sides import SideFinder, SideInput
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, attach_to_read
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import up_to_date
@@ -63,7 +62,9 @@ def diff(
     with scratch_in() as scratch, ExitStack() as copies:
 
         def load(index: int, path: Path) -> LoadResult:
-            return etl.load(
+            from opprof.etl.loading import loading  # Comparing databases does without it.
+
+            return loading.load(
                 path,
                 db=scratch / f"{index}.duckdb",
                 step_marker=step_marker,
@@ -72,77 +73,88 @@ def diff(
                 progress=part_of(progress, index, 2),
             )
 
-        finder = Sources(Path(db))
-        sources = [finder.find(side, partial(load, n)) for n, side in enumerate((base, new))]
-        if step_marker is not None and not any(source.is_loaded_now for source in sources):
+        finder = SideFinder(Path(db))
+        inputs = [finder.find(side, partial(load, n)) for n, side in enumerate((base, new))]
+        if step_marker is not None and not any(side_input.is_loaded_now for side_input in inputs):
             raise UsageError(
                 "--step-marker applies to folders and archives, and both sides are loaded already. "
                 "Give it to `opprof load --replace`."
             )
         current = {
             path: copies.enter_context(up_to_date(path, limits))
-            for path in dict.fromkeys(source.db for source in sources if not source.is_loaded_now)
+            for path in dict.fromkeys(
+                side_input.db for side_input in inputs if not side_input.is_loaded_now
+            )
         }
-        sources = [replace(source, db=current.get(source.db, source.db)) for source in sources]
-        with querying(sources[0].db, limits) as connection:
+        inputs = [
+            replace(side_input, db=current.get(side_input.db, side_input.db))
+            for side_input in inputs
+        ]
+        with querying(inputs[0].db, limits) as connection:
 
-            def compare(chosen: list[Source]) -> Comparison:
+            def compare(chosen: list[SideInput]) -> Comparison:
                 tables = SideTables(connection, chosen, warmup)
                 return _compare(tables, chosen, gate, expects_steps=bool(warmup or step_marker))
 
-            if not sources[0].db.samefile(sources[1].db):
-                attach_to_read(connection, sources[1].db, SECOND_CATALOG)
-            result = compare_jobs(SideTables(connection, sources, warmup), sources, compare)
+            if not inputs[0].db.samefile(inputs[1].db):
+                attach_to_read(connection, inputs[1].db, SECOND_CATALOG)
+            result = compare_jobs(SideTables(connection, inputs, warmup), inputs, compare)
     if result.obstacles:
         raise DiffError(result)
     return result
 
 
 def _compare(
-    tables: SideTables, sources: list[Source], gate: Gate, expects_steps: bool
+    tables: SideTables, inputs: list[SideInput], gate: Gate, expects_steps: bool
 ) -> Comparison:
     basis, sides = tables.basis, tables.rows("sides")
     per: Literal["step", "capture"] = "step" if basis["is_per_step"] else "capture"
-    doubts = Doubts(sides[0], sides[1], is_gated=gate.limit is not None)
-    for name, source in zip(("BASE", "NEW"), sources, strict=True):
-        doubts.warnings.extend(source.warnings)
-        if source.skipped:
-            doubts.doubt(f"{name} is without {listed(source.skipped, 3)}, which was not read.")
+    comparability = Comparability(sides[0], sides[1], is_gated=gate.limit is not None)
+    for name, side_input in zip(("BASE", "NEW"), inputs, strict=True):
+        comparability.warnings.extend(side_input.warnings)
+        if side_input.skipped:
+            comparability.doubt(
+                f"{name} is without {listed(side_input.skipped, 3)}, which was not read."
+            )
     measures, ops, kernels, metrics = [], [], [], []
-    if doubts.check_contents():
-        doubts.check_captures()
+    if comparability.check_contents():
+        comparability.check_captures()
         if sides[0]["worker_count"]:
             ops = [OpChange(**row) for row in tables.rows("ops")]
             (overlap,) = tables.rows("overlap")
-            doubts.check_workers()
+            comparability.check_workers()
             if per == "step":
-                doubts.check_steps(overlap)
+                comparability.check_steps(overlap)
             else:
-                doubts.check_whole_captures(overlap, expects_steps)
-            doubts.check_matching(overlap)
+                comparability.check_whole_captures(overlap, expects_steps)
+            comparability.check_matching(overlap)
         if sides[0]["launch_count"]:
             kernels = [KernelChange(**row) for row in tables.rows("kernel_changes")]
             metrics = [MetricChange(**row) for row in tables.rows("metrics")]
-            doubts.check_kernels(kernels, tables.rows("kernel_doubts"))
+            comparability.check_kernels(kernels, tables.rows("kernel_doubts"))
         rows = tables.rows("measures")
         measures = [gate.judge(row, per) for row in rows]
-        if not doubts.obstacles:
+        if not comparability.obstacles:
             lost_ratio = max(side["lost_ratio"] for side in sides)
-            doubts.obstacles.extend(gate.obstacles(measures, lost_ratio))
-        if doubts.obstacles:
+            comparability.obstacles.extend(gate.obstacles(measures, lost_ratio))
+        if comparability.obstacles:
             measures = [Gate(None, None).judge(row, per) for row in rows]
         left_out = tables.rows("left_out")[0]["rise_percent"] if per == "step" else None
         for doubt in gate.doubts(measures, rows, left_out):
-            doubts.doubt(doubt)
+            comparability.doubt(doubt)
     verdict: Verdict = "regressed" if any(m.is_regression for m in measures) else "passed"
     return Comparison(
-        verdict="incomparable" if doubts.obstacles else verdict if doubts.is_gated else "compared",
+        verdict="incomparable"
+        if comparability.obstacles
+        else verdict
+        if comparability.is_gated
+        else "compared",
         fail_above=gate.limit,
-        obstacles=doubts.obstacles,
-        warnings=doubts.warnings,
-        doubts=doubts.doubts,
-        base=_side(sources[0], sides[0], per),
-        new=_side(sources[1], sides[1], per),
+        obstacles=comparability.obstacles,
+        warnings=comparability.warnings,
+        doubts=comparability.doubts,
+        base=_side(inputs[0], sides[0], per),
+        new=_side(inputs[1], sides[1], per),
         per=per,
         matched_on=(
             "type and shapes" if basis["has_shapes"] else "type" if basis["has_types"] else "name"
@@ -154,9 +166,9 @@ def _compare(
     )
 
 
-def _side(source: Source, facts: Row, per: str) -> Side:
+def _side(side_input: SideInput, facts: Row, per: str) -> Side:
     return Side(
-        origin=source.origin,
+        origin=side_input.origin,
         chip=facts["chip"],
         capture_count=len(facts["capture_ids"]),
         worker_count=facts["worker_count"],

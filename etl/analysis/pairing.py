@@ -8,11 +8,11 @@ from functools import cache
 
 from opprof.etl.analysis.comparison import Comparison
 from opprof.etl.analysis.side_tables import SideTables
-from opprof.etl.analysis.sides import Source
+from opprof.etl.analysis.sides import SideInput
 from opprof.etl.database.jobs import Job, job_name
 from opprof.etl.wording import listed
 
-Compare = Callable[[list[Source]], Comparison]
+Compare = Callable[[list[SideInput]], Comparison]
 
 
 @dataclass(frozen=True)
@@ -29,16 +29,16 @@ class _Held(Job):
 _Pair = tuple[_Held, _Held]
 
 
-def compare_jobs(tables: SideTables, sources: list[Source], compare: Compare) -> Comparison:
+def compare_jobs(tables: SideTables, inputs: list[SideInput], compare: Compare) -> Comparison:
     """Compare the latest jobs. A gate passes them only if no other choice would fail."""
-    if all(len(source.capture_ids) == 1 for source in sources):
-        return compare(sources)
+    if all(len(side_input.capture_ids) == 1 for side_input in inputs):
+        return compare(inputs)
     rows = tables.rows("jobs")
     sides = [
         [_Held(*(row[f.name] for f in fields(_Held))) for row in rows if row["side"] == side]
         for side in ("base", "new")
     ]
-    latest = [_latest(source, jobs) for source, jobs in zip(sources, sides, strict=True)]
+    latest = [_latest(side_input, jobs) for side_input, jobs in zip(inputs, sides, strict=True)]
 
     @cache
     def compared(*capture_ids: tuple[int, ...]) -> Comparison:
@@ -57,8 +57,8 @@ def compare_jobs(tables: SideTables, sources: list[Source], compare: Compare) ->
         like = next(pair for pair in pairs if pair[1] is new[-1])
         result = replace(of(like), base=replace(of(like).base, origin=job_name(like[0])))
         doubts.append("NEW's latest job is slower than BASE's latest, and passes against another.")
-    for name, source, jobs in zip(("BASE", "NEW"), sources, sides, strict=True):
-        result.warnings.extend(_notes(name, source, jobs))
+    for name, side_input, jobs in zip(("BASE", "NEW"), inputs, sides, strict=True):
+        result.warnings.extend(_notes(name, side_input, jobs))
     if result.verdict != "passed":
         return result
     others = {f"{job_name(a)} as BASE and {job_name(b)} as NEW": of((a, b)) for a, b in pairs}
@@ -97,15 +97,15 @@ def _unless_another_fails(
     return replace(result, warnings=result.warnings + doubts, doubts=result.doubts + doubts)
 
 
-def _latest(source: Source, jobs: list[_Held]) -> Source:
+def _latest(side_input: SideInput, jobs: list[_Held]) -> SideInput:
     which = f"the latest of {len(jobs):,} jobs in " if len(jobs) > 1 else ""
-    return replace(source, capture_ids=jobs[-1].capture_ids, origin=which + source.origin)
+    return replace(side_input, capture_ids=jobs[-1].capture_ids, origin=which + side_input.origin)
 
 
-def _notes(name: str, source: Source, jobs: list[_Held]) -> Iterator[str]:
+def _notes(name: str, side_input: SideInput, jobs: list[_Held]) -> Iterator[str]:
     if jobs[-1].has_repeats:
         yield f"{name} has several captures of one process, which are averaged."
-    if source.is_loaded_now:
+    if side_input.is_loaded_now:
         # The load has told the rest.
         return
     if len(jobs) > 1:

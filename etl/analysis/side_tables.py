@@ -8,7 +8,7 @@ from functools import cached_property
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.analysis.gate import MEASURES
-from opprof.etl.analysis.sides import Source
+from opprof.etl.analysis.sides import SideInput
 from opprof.etl.engine.catalogue import Catalogue
 from opprof.etl.engine.evaluator import Evaluator, Row
 from opprof.etl.engine.scopes import WholeDatabase
@@ -19,8 +19,8 @@ SECOND_CATALOG = "other"
 
 @dataclass(frozen=True)
 class _BothSides(WholeDatabase):
-    base: Source
-    new: Source
+    base: SideInput
+    new: SideInput
 
     def relation(self, name: str, catalogue: Catalogue) -> str | None:
         if not (view := super().relation(name, catalogue)):
@@ -28,15 +28,18 @@ class _BothSides(WholeDatabase):
         second = "profile" if self.base.db.samefile(self.new.db) else SECOND_CATALOG
         halves = (
             f"SELECT '{side}' AS side, * FROM {catalog}.{view} "
-            f"WHERE capture_id IN ({', '.join(map(str, source.capture_ids))})"
-            for side, catalog, source in (("base", "profile", self.base), ("new", second, self.new))
+            f"WHERE capture_id IN ({', '.join(map(str, side_input.capture_ids))})"
+            for side, catalog, side_input in (
+                ("base", "profile", self.base),
+                ("new", second, self.new),
+            )
         )
         return f"({' UNION ALL '.join(halves)})"
 
 
 class SideTables:
-    def __init__(self, connection: DuckDBPyConnection, sources: list[Source], warmup: int | None):
-        scope = _BothSides(*sources)
+    def __init__(self, connection: DuckDBPyConnection, inputs: list[SideInput], warmup: int | None):
+        scope = _BothSides(*inputs)
         self._evaluator = Evaluator(connection, scope, warmup=warmup, measures=MEASURES)
 
     @cached_property

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Source:
+class SideInput:
     db: Path
     capture_ids: list[int]
     origin: str
@@ -30,12 +30,12 @@ class Source:
     skipped: list[str] = field(default_factory=list)
 
 
-class Sources:
+class SideFinder:
     def __init__(self, db: Path) -> None:
         self._db = db
         self._known: dict[Path, dict[str, list[int]]] = {}
 
-    def find(self, given: StrPath, load: Callable[[Path], LoadResult]) -> Source:
+    def find(self, given: StrPath, load: Callable[[Path], LoadResult]) -> SideInput:
         """A run comes before a path of the same name."""
         name = os.fspath(given)
         if not name:
@@ -47,21 +47,21 @@ class Sources:
             self._require_no_other_captures(name, set(runs[name]))
             return self._run_in(self._db, name)
         try:
-            source = self._at_path(name, load)
+            side_input = self._at_path(name, load)
         except OSError as error:
             raise CaptureError(f"Cannot read {name}: {error.strerror}.") from error
-        if source is None:
+        if side_input is None:
             known = f" Its runs are {listed(list(runs))}." if runs else ""
             raise CaptureError(f"{name} is not a file, a folder or a run of {self._db}.{known}")
-        return source
+        return side_input
 
-    def _at_path(self, name: str, load: Callable[[Path], LoadResult]) -> Source | None:
+    def _at_path(self, name: str, load: Callable[[Path], LoadResult]) -> SideInput | None:
         path = Path(name)
         if path.is_dir() or source_of_file(path) or is_archive(path):
             result = load(path)
             capture_ids = [loaded.capture.capture_id for loaded in result.captures]
             origin = f"the captures in {name}"
-            return Source(result.db, capture_ids, origin, True, result.warnings, result.skipped)
+            return SideInput(result.db, capture_ids, origin, True, result.warnings, result.skipped)
         if path.is_file():
             return self._run_in(path, None)
         for colon in (index for index, letter in enumerate(name) if letter == ":"):
@@ -75,7 +75,7 @@ class Sources:
                 self._known[db] = runs_of(connection)
         return self._known[db]
 
-    def _run_in(self, db: Path, run: str | None) -> Source:
+    def _run_in(self, db: Path, run: str | None) -> SideInput:
         runs = self._runs(db)
         if run is None and len(runs) > 1:
             raise UsageError(
@@ -83,7 +83,7 @@ class Sources:
                 f"{db}:{next(iter(runs))}. To make one run of several paths, load them with --run."
             )
         run = chosen_run(runs, run, db)
-        return Source(db, runs[run], f"run {run} of {db}")
+        return SideInput(db, runs[run], f"run {run} of {db}")
 
     def _require_no_other_captures(self, run: str, loaded: set[int]) -> None:
         """A run is named after its folder, which may since have been filled by a newer job."""

@@ -64,7 +64,7 @@ def read_templates(folder: Path, built_in: Collection[str]) -> list[UserTemplate
         return [templates[name] for name in TopologicalSorter(graph).static_order()]
     except CycleError as error:
         circle = error.args[1][::-1]
-        hint = f" The built-in view is ref('v1.{circle[0]}')." * (circle[0] in built_in)
+        hint = f" The built-in view is ref('v1.{circle[0]}')." if circle[0] in built_in else ""
         message = f"Views read each other in a circle: {' -> '.join(circle)}.{hint}"
         raise _error(paths[circle[0]], None, message) from error
 

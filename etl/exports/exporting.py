@@ -22,7 +22,7 @@ from opprof.etl.exports.cluster_trace import ClusterTraces
 from opprof.etl.exports.destination import require_no_capture, require_outside_captures
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
-from opprof.etl.exports.reports import CLUSTER_TRACE, SQLITE, Report, Trace
+from opprof.etl.exports.reports import CLUSTER_TRACE, SQLITE, Trace, VendorReport
 from opprof.etl.exports.selection import Selection
 from opprof.etl.exports.sqlite_file import write_sqlite
 from opprof.etl.exports.trace_cut import Numbers, TraceCut, parse_ranges
@@ -122,7 +122,7 @@ class _Exporter:
     """On the same disk as the output, so that a finished file can be moved into place."""
     result: ExportResult
 
-    def write_reports(self, reports: list[Report], progress: Progress) -> None:
+    def write_reports(self, reports: list[VendorReport], progress: Progress) -> None:
         if not reports:
             return
         places = self.connection.sql(Evaluator(self.connection).select("export.folders")).fetchall()
@@ -155,7 +155,7 @@ class _Exporter:
             self._keep(ExportedFile(None, name, path, row_count))
 
     def _write(
-        self, evaluator: Evaluator, report: Report, capture_id: int, folder: Path, stamp: str
+        self, evaluator: Evaluator, report: VendorReport, capture_id: int, folder: Path, stamp: str
     ) -> None:
         if report is SQLITE:
             self._write_sqlite(
@@ -175,7 +175,7 @@ class _Exporter:
         is_zipped = is_trace and self.gzip
         for launch, row_count in self._drafts(evaluator.select(report.template), report, is_zipped):
             path = folder / (
-                report.file_name(stamp, self.options.format, launch) + ".gz" * is_zipped
+                report.file_name(stamp, self.options.format, launch) + (".gz" if is_zipped else "")
             )
             self._keep(ExportedFile(capture_id, report.name, path, row_count))
             if is_trace:
@@ -206,7 +206,9 @@ class _Exporter:
     def _draft(self) -> Path:
         return self.scratch / "report"
 
-    def _drafts(self, query: str, report: Report, is_zipped: bool) -> Iterator[tuple[str, int]]:
+    def _drafts(
+        self, query: str, report: VendorReport, is_zipped: bool
+    ) -> Iterator[tuple[str, int]]:
         """Write each of the report's files to `_draft`, and yield its launch and its row count."""
         if report.is_per_launch(self.options.format):
             files = self.connection.execute(f"SELECT path, text, row_count FROM (\n{query}\n)")
@@ -214,7 +216,9 @@ class _Exporter:
                 self._draft.write_bytes(file[1].encode())
                 yield file[0], file[2]
             return
-        options = report.copy_options(self.options.format) + ", COMPRESSION gzip" * is_zipped
+        options = report.copy_options(self.options.format)
+        if is_zipped:
+            options += ", COMPRESSION gzip"
         copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({options})"
         if row_count := self.connection.execute(copy).fetchall()[0][0]:
             yield ".", row_count

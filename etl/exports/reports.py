@@ -18,7 +18,7 @@ _PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
 
 
 @dataclass(frozen=True)
-class Report:
+class VendorReport:
     """A table of a system capture, in the chosen format."""
 
     source: ClassVar[str] = "msprof"
@@ -41,7 +41,7 @@ class Report:
         return _TABLE_OPTIONS[format]
 
 
-class Trace(Report):
+class Trace(VendorReport):
     """A JSON array, from a template that gives each event's text."""
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
@@ -51,14 +51,14 @@ class Trace(Report):
         return f"{LINES}, PREFIX '[\n', NEW_LINE ',\n', SUFFIX '\n]\n'"
 
 
-class StepTrace(Report):
+class StepTrace(VendorReport):
     """Its CSV repeats two headers, which COPY would rename. So the template gives the lines."""
 
     def copy_options(self, format: Format) -> str:
         return LINES if format == "csv" else super().copy_options(format)
 
 
-class SqliteFile(Report):
+class SqliteFile(VendorReport):
     """Many tables, each from a template in `export/vendor/msprof/sqlite/`."""
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
@@ -66,7 +66,7 @@ class SqliteFile(Report):
 
 
 @dataclass(frozen=True)
-class PyTorchReport(Report):
+class PyTorchReport(VendorReport):
     """A table of a PyTorch capture. Its name is `pytorch/` and that of its file."""
 
     source = "torch_npu"
@@ -88,7 +88,7 @@ class PyTorchTrace(Trace):
         return f"{_PYTORCH_FOLDER}/trace_view.json"
 
 
-class LaunchReport(Report):
+class LaunchReport(VendorReport):
     """A table of an operator capture: a CSV for each launch, or one file of another format."""
 
     source = "msprof_op"
@@ -100,7 +100,7 @@ class LaunchReport(Report):
         return f"{self.name}.{format}" if launch == "." else f"{launch}/{self.name}_{stamp}.csv"
 
 
-class LaunchTrace(Report):
+class LaunchTrace(VendorReport):
     source = "msprof_op"
 
     def is_per_launch(self, format: Format) -> bool:
@@ -111,22 +111,22 @@ class LaunchTrace(Report):
 
 
 REPORTS = (
-    Report("op_summary"),
-    Report("op_statistic"),
-    Report("task_time"),
-    Report("api_statistic"),
-    Report("communication_statistic"),
-    Report("l2_cache"),
+    VendorReport("op_summary"),
+    VendorReport("op_statistic"),
+    VendorReport("task_time"),
+    VendorReport("api_statistic"),
+    VendorReport("communication_statistic"),
+    VendorReport("l2_cache"),
     StepTrace("step_trace"),
-    Report("fusion_op"),
-    Report("msprof_tx"),
-    Report("aicpu"),
-    Report("npu_mem"),
-    Report("npu_module_mem"),
-    Report("operator_memory"),
-    Report("memory_record"),
-    Report("hbm"),
-    Report("hccs"),
+    VendorReport("fusion_op"),
+    VendorReport("msprof_tx"),
+    VendorReport("aicpu"),
+    VendorReport("npu_mem"),
+    VendorReport("npu_module_mem"),
+    VendorReport("operator_memory"),
+    VendorReport("memory_record"),
+    VendorReport("hbm"),
+    VendorReport("hccs"),
     Trace("trace"),
     PyTorchReport("pytorch/kernel_details", "kernel_details", unknown="N/A"),
     PyTorchReport("pytorch/operator_details", "operator_details"),

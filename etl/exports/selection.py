@@ -11,12 +11,12 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.engine.quoting import identifier
 from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
-from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, Report, Trace
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, Trace, VendorReport
 
 
 @dataclass(frozen=True)
 class Selection:
-    reports: list[Report]
+    reports: list[VendorReport]
     views: dict[str, str] = field(default_factory=dict)
     """Each as SQL names it, by the name that it was asked for."""
     has_cluster_trace: bool = False

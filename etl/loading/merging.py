@@ -17,7 +17,7 @@ from opprof.etl.database.limits import Limits
 from opprof.etl.errors import DatabaseError
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import register
-from opprof.etl.sources.capture import SourceFile
+from opprof.etl.sources.capture import CaptureFile
 
 _MERGED = "opprof merged"
 _REGISTER = ("opprof_raw.captures", "opprof_raw.labels")
@@ -41,7 +41,7 @@ class StoredCapture:
             SELECT path, size_bytes, file_id, stream_offset, crc32
             FROM "{_MERGED}".opprof_raw.files WHERE capture_id = {self.fingerprints[0]}
         """).fetchall()
-        self.files = [SourceFile(self.root / file[0], *file) for file in files]
+        self.files = [CaptureFile(self.root / file[0], *file) for file in files]
 
     def copy(self, connection: DuckDBPyConnection, load_number: int) -> None:
         capture_id = self.fingerprints[0]

@@ -140,9 +140,8 @@ def _members(archive: Path) -> Iterator[_Member]:
                 is_folder = entry.filename.endswith(("/", "\\"))
                 is_plain = stat.S_IFMT(entry.external_attr >> 16) in (0, stat.S_IFREG)
                 read = partial(zipped.open, entry)
-                yield _Member(
-                    entry.filename, entry.file_size, is_folder, is_plain > is_folder, read
-                )
+                is_file = is_plain and not is_folder
+                yield _Member(entry.filename, entry.file_size, is_folder, is_file, read)
         return
     with tarfile.open(archive) as tar:
         for item in tar:

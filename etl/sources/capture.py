@@ -32,7 +32,7 @@ class Issue:
 
 
 @dataclass
-class SourceFile:
+class CaptureFile:
     """An input file of a capture."""
 
     path: Path
@@ -89,7 +89,7 @@ class Recording(Protocol):
     """What tells one capture from another."""
 
     root: Path
-    files: list[SourceFile]
+    files: list[CaptureFile]
     fingerprints: list[int]
     """One for each part that could be copied alone. The first is the `capture_id`."""
     key_count: int

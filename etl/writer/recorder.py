@@ -254,11 +254,13 @@ class Recorder:
 
 def _hops(size_bytes: int = 0, waited: Times = 0, duration: Times = 0) -> list[Hop]:
     """An all-reduce tells its peer that it is there, waits for all, reduces and then gathers."""
-    signal, gap = MICROSECOND, MICROSECOND // 5
+    signal, pause = MICROSECOND, MICROSECOND // 5
     half = (duration - waited) // 2
     return [
         Hop("Notify_Record", 0, signal),
-        Hop("Notify_Wait", signal + gap, waited - signal - gap),
-        Hop("Reduce_Inline", waited + gap, half - gap, size_bytes=size_bytes),
-        Hop("Memcpy", waited + half + gap, duration - waited - half - gap, size_bytes=size_bytes),
+        Hop("Notify_Wait", signal + pause, waited - signal - pause),
+        Hop("Reduce_Inline", waited + pause, half - pause, size_bytes=size_bytes),
+        Hop(
+            "Memcpy", waited + half + pause, duration - waited - half - pause, size_bytes=size_bytes
+        ),
     ]

@@ -121,7 +121,7 @@ class TorchRecorder:
         self, kernel: Kernel, start: Column, end: Column, indexes: Column, thread: int | None
     ) -> None:
         torch, op_type = self._torch, kernel.op_type.removesuffix("Grad")
-        name = _OPERATORS[op_type][0] + "_backward" * (op_type != kernel.op_type)
+        name = _OPERATORS[op_type][0] + ("" if op_type == kernel.op_type else "_backward")
         layer, position = kernel.place or (0, 0)
         sequence = (indexes * 100 + layer) * 100 + position if kernel.place else -1
         if kernel.is_backward:
@@ -130,7 +130,8 @@ class TorchRecorder:
                 function, start - 100, end + 100, thread=thread, scope=BACKWARD,
                 sequence_number=sequence, forward_thread=1,
             )  # fmt: skip
-        frames = [f"model.py({20 + position}): forward"] * bool(kernel.place) + [_STEP_FRAME]
+        frames = [f"model.py({20 + position}): forward"] if kernel.place else []
+        frames.append(_STEP_FRAME)
         torch.range(
             name,
             start,

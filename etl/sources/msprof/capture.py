@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from opprof.etl.files import why_unreadable
-from opprof.etl.sources.capture import Decoded, Issue, Rows, SourceFile, TextLines, fingerprint
+from opprof.etl.sources.capture import CaptureFile, Decoded, Issue, Rows, TextLines, fingerprint
 from opprof.etl.sources.msprof.dictionaries import read_lines
 from opprof.etl.sources.msprof.folders import read_folders
 from opprof.etl.sources.msprof.framing import Block, read_records
@@ -52,9 +52,9 @@ class SystemCapture:
         self._folders, self._folder_issues = read_folders(root)
         self.fingerprints = [fingerprint("system", *folder.identity) for folder in self._folders]
 
-        self.files: list[SourceFile] = []
+        self.files: list[CaptureFile] = []
         self._bytes_of_kind = Counter[str]()
-        self._streams: list[tuple[Folder, Stream, dict[int, SourceFile]]] = []
+        self._streams: list[tuple[Folder, Stream, dict[int, CaptureFile]]] = []
         for folder in self._folders:
             for name in folder.documents:
                 if not why_unreadable(folder.file(name)):
@@ -94,11 +94,11 @@ class SystemCapture:
                     yield from _decode_lines(run, TEXT_TABLES[stream.kind], folder)
         yield from self._check_for_growth()
 
-    def _add_file(self, path: Path, kind: str) -> SourceFile:
+    def _add_file(self, path: Path, kind: str) -> CaptureFile:
         relative_path = path.relative_to(self.root).as_posix()
         size, offset = path.stat().st_size, self._bytes_of_kind[kind]
         self._bytes_of_kind[kind] += size
-        self.files.append(SourceFile(path, relative_path, size, len(self.files), offset))
+        self.files.append(CaptureFile(path, relative_path, size, len(self.files), offset))
         return self.files[-1]
 
     def _check_streams(self) -> Iterator[Issue]:
@@ -127,7 +127,7 @@ class SystemCapture:
                 )
 
 
-def _not_decoded(stream: Stream, files: list[SourceFile]) -> Iterator[Issue]:
+def _not_decoded(stream: Stream, files: list[CaptureFile]) -> Iterator[Issue]:
     if size := sum(file.size for file in files):
         message = f"opprof does not decode {stream.kind}: {size} bytes in {len(files)} file(s)."
         yield Issue("warning", "stream_not_decoded", message, files[0].relative_path)

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from opprof.etl.errors import CaptureError
-from opprof.etl.sources.capture import Issue, SourceFile
+from opprof.etl.sources.capture import CaptureFile, Issue
 from opprof.etl.sources.msprof.realignment import Stretch, sound_stretches
 from opprof.etl.sources.msprof.streams import Run
 from opprof.etl.sources.records.layout import Layout, Tag
@@ -70,7 +70,7 @@ def _salvage(
     data: NDArray[np.uint8],
     layout: Layout,
     position: int,
-    files: list[SourceFile],
+    files: list[CaptureFile],
     losses: list[range],
 ) -> tuple[NDArray[np.int64], int]:
     """Where the sound records begin, and how many bytes were judged. It adds to `losses`."""
@@ -92,7 +92,7 @@ def _salvage(
     return np.concatenate(starts), used
 
 
-def _reported(losses: list[range], layout: Layout, files: list[SourceFile]) -> Iterator[Issue]:
+def _reported(losses: list[range], layout: Layout, files: list[CaptureFile]) -> Iterator[Issue]:
     """The first ones each by itself, and the rest together."""
     groups = [[loss] for loss in losses[:_MOST_LOSSES_LISTED]] + [losses[_MOST_LOSSES_LISTED:]]
     for group in filter(None, groups):
@@ -101,20 +101,20 @@ def _reported(losses: list[range], layout: Layout, files: list[SourceFile]) -> I
         yield issue_at(files, group[0].start, "bad_magic", message, count)
 
 
-def issue_at(files: list[SourceFile], offset: int, code: str, message: str, count: int) -> Issue:
+def issue_at(files: list[CaptureFile], offset: int, code: str, message: str, count: int) -> Issue:
     """Data loss at a stream offset."""
     file = next(file for file in reversed(files) if file.stream_offset <= offset)
     within = offset - file.stream_offset
     return Issue("data_loss", code, message, file.relative_path, within, count)
 
 
-def _locate(data: NDArray[np.uint8], offsets: NDArray[np.int64], files: list[SourceFile]) -> Block:
+def _locate(data: NDArray[np.uint8], offsets: NDArray[np.int64], files: list[CaptureFile]) -> Block:
     firsts = np.searchsorted(offsets, [file.stream_offset for file in files])
     file_ids = np.array([file.file_id for file in files], dtype=np.int32)
     return Block(data, np.repeat(file_ids, np.diff(firsts, append=len(offsets))), offsets)
 
 
-def _first_record_offset(files: list[SourceFile], layout: Layout) -> int:
+def _first_record_offset(files: list[CaptureFile], layout: Layout) -> int:
     """The offset at which the magic number recurs; failing that, the one that ends on a record."""
     size = layout.size
     from_end = sum(file.size for file in files) % size
@@ -131,7 +131,7 @@ def _first_record_offset(files: list[SourceFile], layout: Layout) -> int:
 
 
 def _read_chunks(
-    files: list[SourceFile], skip: int, chunk_size: int
+    files: list[CaptureFile], skip: int, chunk_size: int
 ) -> Iterator[NDArray[np.uint8]]:
     """The files' bytes end to end, in one buffer that each chunk overwrites."""
     buffer = np.empty(min(chunk_size, sum(file.size for file in files)), np.uint8)

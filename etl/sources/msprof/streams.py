@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from opprof.etl.files import why_unreadable
-from opprof.etl.sources.capture import Issue, SourceFile
+from opprof.etl.sources.capture import CaptureFile, Issue
 
 _SLICE_NAME = re.compile(
     r"((?P<lifetime>aging|unaging)\.)?(?P<kind>.+?)(\.\d+)?\.slice_(?P<number>\d+)"
@@ -39,7 +39,7 @@ class Stream:
 class Run:
     """Slices that follow each other with no byte missing between them."""
 
-    files: list[SourceFile]
+    files: list[CaptureFile]
     starts_whole: bool
     """The first byte is known to begin a record."""
     ends_whole: bool = True
@@ -89,9 +89,9 @@ def find_lost_tails(data: Path, root: Path) -> Iterator[Issue]:
 
 
 def split_at_breaks(
-    slices: dict[int, SourceFile], unreadable: Collection[int] = ()
+    slices: dict[int, CaptureFile], unreadable: Collection[int] = ()
 ) -> tuple[list[Run], list[Issue]]:
-    """Cut a stream where a slice is missing or short, so that no record is joined across a gap."""
+    """Cut a stream where a slice is missing or short, so that no record is joined across a loss."""
     first_number, first = next(iter(slices.items()))
     runs, issues = [Run([first], starts_whole=first_number == 0)], []
     if first_number - 1 in unreadable:
@@ -117,7 +117,7 @@ def split_at_breaks(
     return runs, issues
 
 
-def find_overlong(files: Iterable[SourceFile]) -> Iterator[Issue]:
+def find_overlong(files: Iterable[CaptureFile]) -> Iterator[Issue]:
     """Slices of records with more in them than was written, other than zeros."""
     for file in files:
         if 0 < (written := _stated_size(file.path)) < file.size:
@@ -128,7 +128,7 @@ def find_overlong(files: Iterable[SourceFile]) -> Iterator[Issue]:
                     yield Issue("data_loss", "slice_overlong", message, file.relative_path, written)
 
 
-def find_unclosed(streams: Sequence[Sequence[SourceFile]]) -> list[SourceFile]:
+def find_unclosed(streams: Sequence[Sequence[CaptureFile]]) -> list[CaptureFile]:
     """The last slices that lack a `.done`, unless a copy has left out every one."""
     closed = [[os.path.lexists(_marker_of(file.path)) for file in files] for files in streams]
     lasts = (files[-1] for files, each in zip(streams, closed, strict=True) if not each[-1])
@@ -139,7 +139,7 @@ def _marker_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.done")
 
 
-def _cut_short(file: SourceFile) -> Issue | None:
+def _cut_short(file: CaptureFile) -> Issue | None:
     if (written := _stated_size(file.path)) <= file.size:
         return None
     message = f"The file has {file.size} bytes, but {written} were written. Copy it again."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-Source = Literal["option", "dump", "vendor_files", "default"]
+Basis = Literal["option", "dump", "vendor_files", "default"]
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Assumption:
     setting: str
     """As `sql/data/settings.csv` names it."""
     value: str | None
-    source: Source
+    source: Basis
     reason: str
     is_doubtful: bool = False
     """Whether another value is plausible, and would give other numbers."""

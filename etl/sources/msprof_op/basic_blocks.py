@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from opprof.etl.sources.capture import Columns, Decoded, Issue, Rows, SourceFile, TextLines
+from opprof.etl.sources.capture import CaptureFile, Columns, Decoded, Issue, Rows, TextLines
 from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Table
 
 _COUNTS = re.compile(r"kernel\d+\.extra\.\d+")
@@ -30,7 +30,7 @@ def is_basic_block_file(name: str) -> bool:
     return bool(_COUNTS.fullmatch(name) or _TEXT.fullmatch(name))
 
 
-def decode_basic_blocks(file: SourceFile) -> Iterator[Decoded]:
+def decode_basic_blocks(file: CaptureFile) -> Iterator[Decoded]:
     data = file.path.read_bytes()
     if _TEXT.fullmatch(file.path.name):
         text = "\n".join(data.decode("utf-8-sig", "replace").splitlines())

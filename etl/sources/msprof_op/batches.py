@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from opprof.etl.sources.capture import Decoded, Issue, SourceFile
+from opprof.etl.sources.capture import CaptureFile, Decoded, Issue
 from opprof.etl.sources.records.columns import to_columns
 from opprof.etl.sources.records.layout import Layout
 
@@ -24,7 +24,7 @@ class Batch:
     _parts: list[tuple[int, int, int]] = field(default_factory=list)
     """The file id, stream offset and record count of each stretch of `_data`."""
 
-    def add(self, file: SourceFile) -> Iterator[Decoded]:
+    def add(self, file: CaptureFile) -> Iterator[Decoded]:
         size, at, checksum = self.layouts[0].size, 0, 0
         with file.path.open("rb") as opened:
             while chunk := opened.read((min(file.size, _BATCH_BYTES) // size + 1) * size):

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from opprof.etl.errors import CaptureError
-from opprof.etl.sources.capture import Decoded, Issue, Rows, SourceFile, fingerprint
+from opprof.etl.sources.capture import CaptureFile, Decoded, Issue, Rows, fingerprint
 from opprof.etl.sources.msprof_op.basic_blocks import (
     COUNTS,
     decode_basic_blocks,
@@ -47,7 +47,7 @@ class OperatorCapture:
         self.fingerprints = list(dict.fromkeys(map(_fingerprint, dumps)))
         self.key_count = max(len(dumps), _MOST_DEVICES)
 
-        self._by_path: dict[Path, SourceFile] = {}
+        self._by_path: dict[Path, CaptureFile] = {}
         self._bytes_of_kind = Counter[str]()
         for dump in dumps:
             for name, path in (*dump.files.items(), *dump.vendor_files.reports.items()):
@@ -87,9 +87,9 @@ class OperatorCapture:
             return
         offset = self._bytes_of_kind[kind]
         self._bytes_of_kind[kind] += size
-        self._by_path[path] = SourceFile(path, relative_path, size, len(self._by_path), offset)
+        self._by_path[path] = CaptureFile(path, relative_path, size, len(self._by_path), offset)
 
-    def _files_of(self, dump: Dump) -> Iterator[tuple[str, SourceFile]]:
+    def _files_of(self, dump: Dump) -> Iterator[tuple[str, CaptureFile]]:
         return ((name, self._by_path[at]) for name, at in dump.files.items() if at in self._by_path)
 
     def _decode_files(

@@ -72,7 +72,8 @@ class VendorFiles:
                 while at < end:
                     file.seek(at)
                     size, kind = _CHART_HEADER.unpack(file.read(_CHART_HEADER.size))
-                    at += _CHART_HEADER.size + size + _SOURCE_PATH_BYTES * (kind == _SOURCE_CHART)
+                    path_bytes = _SOURCE_PATH_BYTES if kind == _SOURCE_CHART else 0
+                    at += _CHART_HEADER.size + size + path_bytes
                     kinds.add(kind)
             if 0 < at == end:
                 return {group for kind, group in _CHART_GROUPS.items() if kind in kinds}

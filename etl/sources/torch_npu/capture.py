@@ -8,7 +8,7 @@ from pathlib import Path
 
 from opprof.etl.errors import CaptureError
 from opprof.etl.files import why_unreadable
-from opprof.etl.sources.capture import Capture, Decoded, Issue, Rows, SourceFile, fingerprint
+from opprof.etl.sources.capture import Capture, CaptureFile, Decoded, Issue, Rows, fingerprint
 from opprof.etl.sources.msprof.capture import SystemCapture
 from opprof.etl.sources.torch_npu import layouts
 from opprof.etl.sources.torch_npu.folders import (
@@ -40,7 +40,7 @@ class PyTorchCapture:
                 raise
             self._inner_fault = str(error).replace(f"{root}{os.sep}", "")
         inner = self._inner
-        self.files: list[SourceFile] = list(inner.files) if inner else []
+        self.files: list[CaptureFile] = list(inner.files) if inner else []
         if not paths and not any(file.path.parent.name == "data" for file in self.files):
             raise CaptureError(
                 f"{root} has no raw data: neither {FRAMEWORK}/ nor the records of a PROF_* "
@@ -73,9 +73,9 @@ class PyTorchCapture:
         for file in self._record_files:
             yield from decode_file(file, dictionaries)
 
-    def _add_file(self, path: Path) -> SourceFile:
+    def _add_file(self, path: Path) -> CaptureFile:
         relative_path = path.relative_to(self.root).as_posix()
-        self.files.append(SourceFile(path, relative_path, path.stat().st_size, len(self.files), 0))
+        self.files.append(CaptureFile(path, relative_path, path.stat().st_size, len(self.files), 0))
         return self.files[-1]
 
     def _own_fingerprint(self) -> Iterator[int]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from opprof.etl.sources.capture import Issue, SourceFile
+from opprof.etl.sources.capture import CaptureFile, Issue
 from opprof.etl.sources.torch_npu.layouts import HEADER, Framed
 
 BLOCK_BYTES = 2**24
@@ -28,7 +28,7 @@ class Block(NamedTuple):
     bytes_read: int
 
 
-def detect_layout(file: SourceFile, layouts: Sequence[Framed]) -> Framed | Issue:
+def detect_layout(file: CaptureFile, layouts: Sequence[Framed]) -> Framed | Issue:
     """A file has no version, so its first record has to tell."""
     needed = HEADER.size + max(layout.size + 2 * bool(layout.texts) for layout in layouts)
     with file.path.open("rb") as source:
@@ -48,7 +48,7 @@ def detect_layout(file: SourceFile, layouts: Sequence[Framed]) -> Framed | Issue
     return Issue("data_loss", "unknown_layout", message, file.relative_path, 0)
 
 
-def cut_record(file: SourceFile, offset: int) -> Issue:
+def cut_record(file: CaptureFile, offset: int) -> Issue:
     message = "The last record is cut short, and is left out."
     return Issue("data_loss", "cut_record", message, file.relative_path, offset, 1)
 
@@ -57,7 +57,7 @@ def cut_record(file: SourceFile, offset: int) -> Issue:
 class Framer:
     """After damage it goes on at the next record that is whole."""
 
-    file: SourceFile
+    file: CaptureFile
     layout: Framed
     _lost_since: int | None = None
     _first_loss: int | None = None

@@ -94,7 +94,7 @@ def _ranges(releases: str, texts: Mapping[int, str], *, has_scope: bool = True) 
         _THREAD,
         ("end_thread_id", "i8", "The thread that ended it."),
         ("forward_thread", "i8", "PyTorch's own number for the forward thread; 0 unless backward."),
-        *[scope] * has_scope,
+        *([scope] if has_scope else []),
         ("is_async", "u1", "Whether it ends after the call that began it has returned."),
     ]
     return _framed("torch_ranges", "torch.op_range", releases, 1, members, texts)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from opprof.etl.sources.capture import Columns, Issue, SourceFile
+from opprof.etl.sources.capture import CaptureFile, Columns, Issue
 from opprof.etl.sources.records.layout import Layout
 from opprof.etl.sources.torch_npu.framing import (
     BLOCK_BYTES,
@@ -30,7 +30,7 @@ _FAULTS = {
 }
 
 
-def decode_file(file: SourceFile, dictionaries: Dictionaries) -> Iterator[Columns | Issue]:
+def decode_file(file: CaptureFile, dictionaries: Dictionaries) -> Iterator[Columns | Issue]:
     name = file.path.name
     if layouts := [layout for layout in FRAMED if layout.stream == name]:
         layout = detect_layout(file, layouts)
@@ -45,7 +45,7 @@ def decode_file(file: SourceFile, dictionaries: Dictionaries) -> Iterator[Column
         yield Issue("warning", "stream_not_decoded", message, file.relative_path)
 
 
-def _decode_array(file: SourceFile, layout: Layout) -> Iterator[Columns | Issue]:
+def _decode_array(file: CaptureFile, layout: Layout) -> Iterator[Columns | Issue]:
     used, step = _size_without_padding(file), BLOCK_BYTES // layout.size * layout.size
     whole = min(-(-used // layout.size), file.size // layout.size) * layout.size
     for offset in range(0, whole, step):
@@ -58,14 +58,14 @@ def _decode_array(file: SourceFile, layout: Layout) -> Iterator[Columns | Issue]
         yield cut_record(file, whole)
 
 
-def _size_without_padding(file: SourceFile) -> int:
+def _size_without_padding(file: CaptureFile) -> int:
     with file.path.open("rb") as source:
         start = source.seek(max(file.size - BLOCK_BYTES, 0))
         return start + len(source.read(file.size - start).rstrip(b"\0"))
 
 
 def _decode_framed(
-    file: SourceFile, layout: Framed, dictionaries: Dictionaries
+    file: CaptureFile, layout: Framed, dictionaries: Dictionaries
 ) -> Iterator[Columns | Issue]:
     faulty: dict[str, list[Offsets]] = {code: [] for code in _FAULTS}
     for block in Framer(file, layout).blocks():
@@ -126,7 +126,7 @@ def _gather(data: bytes, offsets: Offsets, dtype: np.dtype[Any]) -> NDArray[Any]
 
 
 def _columns(
-    file: SourceFile, offsets: Offsets, layout: Framed | Layout, records: NDArray[Any]
+    file: CaptureFile, offsets: Offsets, layout: Framed | Layout, records: NDArray[Any]
 ) -> dict[str, NDArray[Any]]:
     """Copies, since DuckDB 1 misreads a view whose stride is no multiple of its items' size."""
     return {
