@@ -10,6 +10,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -94,7 +95,7 @@ class ModuleScenarios:
         known = dict(test.callspec.params) if hasattr(test, "callspec") else {}
         known["first"] = next(iter(self._of_test[test]), None)
         given = {name: known[name] for name in _needs(scenario) if name in known}
-        key = id(scenario), *map(id, given.values()), repr(options)
+        key = id(scenario), *map(_identity, given.values()), repr(options)
         if key not in self._built:
             folder = self._folder / f"scenario_{len(self._built)}"
             try:
@@ -121,6 +122,10 @@ class ModuleScenarios:
             self._loads[repr(options)] = load
         load.folders.append(folder)
         return ScenarioProfile(load, folder)
+
+
+def _identity(parameter):
+    return parameter if isinstance(parameter, str | Path) else id(parameter)
 
 
 def _unless_failed(built):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from opprof import etl
+from tests.scenarios import with_options, with_scenario
 
 CASES = Path(os.environ.get("OPPROF_CASES", "no cases"))
 SYNTHETIC = CASES / "operator-synthetic"
@@ -33,6 +34,10 @@ def options_of(case):
     }
 
 
+def as_the_case_says(case):
+    return with_options(case / "capture", **options_of(case))
+
+
 def copy_of(case, target):
     (root,) = (case / "capture").iterdir()
     shutil.copytree(root, target, copy_function=shutil.copyfile)
@@ -42,9 +47,9 @@ def copy_of(case, target):
 
 
 @cases("operator-synthetic/*/reference/roofline.json")
-def test_the_roofline_is_the_vendors_but_for_its_lost_volumes(case, load):
+@with_scenario(as_the_case_says)
+def test_the_roofline_is_the_vendors_but_for_its_lost_volumes(profile, case):
     vendor = json.loads((case / "reference/roofline.json").read_text())
-    profile = load(case / "capture", **options_of(case))
     rows = profile.rows("""
         SELECT chart || if(unit = 'both', '', '(' || upper(unit[1]) || unit[2:] || ')'), path,
           peak_tib_per_s, peak_tops, ops_per_byte, tops, coalesce(roof_ratio, -1)
@@ -66,9 +71,9 @@ def test_the_roofline_is_the_vendors_but_for_its_lost_volumes(case, load):
 
 
 @cases("operator-synthetic/*/reference/occupancy.json")
-def test_the_occupancy_is_the_vendors(case, load):
+@with_scenario(as_the_case_says)
+def test_the_occupancy_is_the_vendors(profile, case):
     vendor = json.loads((case / "reference/occupancy.json").read_text())
-    profile = load(case / "capture", **options_of(case))
     rows = profile.rows("""
         SELECT block_id, core, sub_block_id, cycles, moved_bytes, l2_hit_ratio * 100,
           coalesce(simt_instruction_count, -1), coalesce(simt_instructions_per_cycle, -1)
@@ -95,7 +100,8 @@ def test_the_occupancy_is_the_vendors(case, load):
 
 
 @cases("operator-synthetic/*/expected/trace.json.gz")
-def test_a_trace_has_the_vendors_lanes_colours_and_args(case, load, assert_imports_whole):
+@with_scenario(as_the_case_says)
+def test_a_trace_has_the_vendors_lanes_colours_and_args(profile, case, assert_imports_whole):
     def described(events):
         for event in events:
             args = {k: v for k, v in event.get("args", {}).items() if k != "bandwidth(GB/s)"}
@@ -103,13 +109,25 @@ def test_a_trace_has_the_vendors_lanes_colours_and_args(case, load, assert_impor
             yield (event["ph"], event["name"], *place, event.get("cname", ""), str(args))
 
     vendor = json.loads(gzip.decompress((case / "expected/trace.json.gz").read_bytes()))
-    profile = load(case / "capture", **options_of(case))
     ours = profile.trace()
     on_own_lanes = [e for e in ours["traceEvents"] if e["ph"] == "X" or " " not in e["tid"]]
 
     assert sorted(described(on_own_lanes)) == sorted(described(vendor["traceEvents"]))
     assert {**ours, "traceEvents": None} == {**vendor, "traceEvents": None}
     assert_imports_whole(profile.file("trace"))
+
+
+def minimal(name):
+    return SYNTHETIC / f"minimal-{name.lower()}"
+
+
+def three_chips_unnamed(folder, name, soc_version, more):
+    for other in ("910B", "310P", "A5"):
+        copy = copy_of(minimal(other), folder / f"device{other}")
+        (copy / "dump/op_basic_info.txt").unlink()
+    options = options_of(minimal(name))
+    options.pop("plan", None)
+    return with_options(folder, soc_version=soc_version, **options, **more)
 
 
 @pytest.mark.parametrize(
@@ -120,20 +138,19 @@ def test_a_trace_has_the_vendors_lanes_colours_and_args(case, load, assert_impor
         ("A5", "Ascend950PR_9589", {}),
     ],
 )
-def test_a_minimal_dump_needs_only_its_chip_named(name, soc_version, more, load, tmp_path):
-    for other in ("910B", "310P", "A5"):
-        copy = copy_of(SYNTHETIC / f"minimal-{other.lower()}", tmp_path / f"all/device{other}")
-        (copy / "dump/op_basic_info.txt").unlink()
-    case = SYNTHETIC / f"minimal-{name.lower()}"
-    options = options_of(case)
-    expected = load(case / "capture", **options).rows(METRICS)
-    options.pop("plan", None)
+@with_scenario(lambda name: as_the_case_says(minimal(name)), three_chips_unnamed)
+def test_a_minimal_dump_needs_only_its_chip_named(profiles):
+    whole, profile = profiles
 
-    profile = load(tmp_path / "all", soc_version=soc_version, **options, **more)
-
-    assert profile.rows(METRICS) == expected
+    assert profile.rows(METRICS) == whole.rows(METRICS)
     messages = profile.column("SELECT message FROM load_issues WHERE code = 'chip_unknown'")
     assert ["--soc-version" in message for message in messages] == [True, True]
+
+
+def with_the_vendors_csvs(folder, name):
+    copy = copy_of(CASES / name, folder)
+    for report in (CASES / name / "expected").glob("*.csv"):
+        shutil.copyfile(report, copy / report.name)
 
 
 @pytest.mark.parametrize(
@@ -151,29 +168,28 @@ def test_a_minimal_dump_needs_only_its_chip_named(name, soc_version, more, load,
         ("operator-synthetic/910b-basicinfo", "aic_metrics", "BasicInfo"),
     ],
 )
-def test_the_vendors_csvs_give_a_setting_away(name, setting, value, load, tmp_path):
-    copy = copy_of(CASES / name, tmp_path / "OPPROF")
-    for report in (CASES / name / "expected").glob("*.csv"):
-        shutil.copyfile(report, copy / report.name)
-
-    assert load(copy).assumed(setting) == (value, "vendor_files")
+@with_scenario(with_the_vendors_csvs)
+def test_the_vendors_csvs_give_a_setting_away(profile, setting, value):
+    assert profile.assumed(setting) == (value, "vendor_files")
 
 
-@pytest.mark.parametrize("kept", [6, 7])
-def test_a_real_copy_without_its_last_passes_is_no_older_plan(kept, load, tmp_path):
-    copy = copy_of(CASES / "operator-real/910b-mix", tmp_path / "OPPROF")
+def without_its_last_passes(folder, kept):
+    copy = copy_of(CASES / "operator-real/910b-mix", folder)
     for name in ["L2Cache.bin", *(f"DeviceProf{n}.bin" for n in range(kept + 1, 11))]:
         (copy / "dump" / name).unlink()
 
-    profile = load(copy)
 
+@pytest.mark.parametrize("kept", [6, 7])
+@with_scenario(without_its_last_passes)
+def test_a_real_copy_without_its_last_passes_is_no_older_plan(profile):
     assert profile.assumed("plan") == ("B10", "dump")
     assert set(profile.metric("scalar_ratio")) == {None}
 
 
 @cases("operator-real/*/capture")
-def test_a_real_dump_loses_nothing(case, load):
-    assert load(case / "capture", strict=True).column("SELECT count(*) FROM launches") == [1]
+@with_scenario(lambda case: case / "capture", strict=True)
+def test_a_real_dump_loses_nothing(profile):
+    assert profile.column("SELECT count(*) FROM launches") == [1]
 
 
 @pytest.mark.parametrize("family", ["910B", "A5"])

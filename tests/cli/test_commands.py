@@ -26,17 +26,17 @@ def db(tmp_path_factory):
     return folder / "my.duckdb"
 
 
-def test_load_query_export(tmp_path, opprof):
+def test_load_query_export(tmp_path, installed_opprof):
     one_kernel().write(tmp_path / "PROF_1")
 
-    loaded = opprof("load", "PROF_1", "--run", "base", "--label", "note=a=b")
-    queried = opprof(
+    loaded = installed_opprof("load", "PROF_1", "--run", "base", "--label", "note=a=b")
+    queried = installed_opprof(
         "sql",
         "SELECT run, value, sum(kernels.duration_ns) AS ns FROM kernels "
         "JOIN captures USING (capture_id) JOIN labels USING (capture_id) GROUP BY ALL",
     )
-    exported = opprof("export", "-o", "out", "--only", "op_summary,trace")
-    again = opprof("load", "PROF_1", "--run", "base", "--label", "note=a=b")
+    exported = installed_opprof("export", "-o", "out", "--only", "op_summary,trace")
+    again = installed_opprof("load", "PROF_1", "--run", "base", "--label", "note=a=b")
 
     assert loaded.stdout.startswith(
         "Loaded PROF_1: 1 device (910B or A3), 1 kernel, 1 task.\n\nNext, try:"
@@ -133,15 +133,15 @@ def test_a_table_shows_markup_and_escapes_as_text(opprof, db):
     assert "[bold]x[/bold]\\x1b[2J" in shown
 
 
-def test_sql_comes_from_a_file_or_stdin(tmp_path, opprof, db):
+def test_sql_comes_from_a_file_or_stdin(tmp_path, installed_opprof, db):
     query = "\ufeff-- 注释\r\nSELECT count(*) AS n\r\nFROM captures;\r\n"
     (tmp_path / "query.sql").write_bytes(query.encode())
     options = ("sql", "--db", db, "--format", "json")
 
     for done in (
-        opprof(*options, "-f", "query.sql"),
-        opprof(*options, "-", stdin=query),
-        opprof(*options, stdin=query),
+        installed_opprof(*options, "-f", "query.sql"),
+        installed_opprof(*options, "-", stdin=query),
+        installed_opprof(*options, stdin=query),
     ):
         assert json.loads(done.stdout) == [{"n": 1}]
 
@@ -200,8 +200,8 @@ def test_ctrl_c_during_the_imports_ends_quietly(tmp_path):
     assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
 
 
-def test_version(opprof):
-    assert opprof("--version").stdout == f"opprof {version('opprof')}\n"
+def test_version(installed_opprof):
+    assert installed_opprof("--version").stdout == f"opprof {version('opprof')}\n"
 
 
 def test_the_demo_can_be_run_twice(tmp_path, opprof):
@@ -252,5 +252,5 @@ def test_a_failure_is_a_message_and_an_exit_code(opprof, db, arguments, code, me
     assert "Traceback" not in done.stderr
 
 
-def test_debug_shows_the_traceback(opprof):
-    assert "Traceback" in opprof("load", "nowhere", "--debug").stderr
+def test_debug_shows_the_traceback(installed_opprof):
+    assert "Traceback" in installed_opprof("load", "nowhere", "--debug").stderr

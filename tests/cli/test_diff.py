@@ -254,11 +254,11 @@ def test_a_run_is_not_taken_for_the_newer_captures_in_its_folder(folder, tmp_pat
         etl.diff("base", "paused", db=folder / "profile.duckdb")
 
 
-def test_the_command_fails_an_archive_against_a_database(folder, tmp_path, opprof):
+def test_the_command_fails_an_archive_against_a_database(folder, tmp_path, installed_opprof):
     shutil.make_archive(tmp_path / "nightly", "zip", folder / "worse")
 
     gate = ("--step-marker", "step", "--fail-above", "49", "--format", "markdown")
-    done = opprof("diff", f"{folder}/profile.duckdb:base", "nightly.zip", *gate)
+    done = installed_opprof("diff", f"{folder}/profile.duckdb:base", "nightly.zip", *gate)
 
     assert (done.returncode, done.stderr) == (3, "")
     assert done.stdout.startswith(r"### Regressed: step_time, compute_time rose by more than 49%.")

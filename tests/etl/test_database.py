@@ -17,6 +17,7 @@ from opprof.etl.database import raw
 from opprof.etl.database.blank import blank_database
 from opprof.etl.database.connection import transaction, writing
 from opprof.etl.sources.capture import Columns
+from tests.profiles import Profile
 
 
 @pytest.fixture
@@ -59,8 +60,10 @@ def test_another_kind_of_file_is_refused_and_left_alone(tmp_path, capture, is_du
     assert db.read_bytes() == before
 
 
-def test_the_log_of_an_earlier_file_of_that_name_is_neither_replayed_nor_deleted(load, capture):
-    profile = load(capture)
+def test_the_log_of_an_earlier_file_of_that_name_is_neither_replayed_nor_deleted(
+    one_kernel_db, capture
+):
+    profile = Profile(one_kernel_db)
     crash = f"import duckdb, os; c = duckdb.connect({str(profile.db)!r})"
     subprocess.run(
         [sys.executable, "-c", f"{crash}; c.execute('CREATE TABLE old (x INT)'); os._exit(0)"]
@@ -76,8 +79,8 @@ def test_the_log_of_an_earlier_file_of_that_name_is_neither_replayed_nor_deleted
     assert "old" not in profile.column("SHOW TABLES")
 
 
-def test_a_database_that_appears_while_one_is_being_created_is_kept(tmp_path, load, capture):
-    theirs, db = load(capture).db, tmp_path / "raced.duckdb"
+def test_a_database_that_appears_while_one_is_being_created_is_kept(tmp_path, one_kernel_db):
+    theirs, db = one_kernel_db, tmp_path / "raced.duckdb"
 
     def slow_blank():
         shutil.copy(theirs, db)
@@ -87,16 +90,16 @@ def test_a_database_that_appears_while_one_is_being_created_is_kept(tmp_path, lo
         assert connection.sql("SELECT name FROM kernels").fetchall() == [("Add",)]
 
 
-def test_a_newer_format_is_refused(load, capture):
-    db = load(capture).db
+def test_a_newer_format_is_refused(one_kernel_db, capture):
+    db = one_kernel_db
     run_sql(db, "UPDATE opprof_raw.format SET format_version = 99")
 
     with pytest.raises(etl.DatabaseError, match=r"format 99.*newer opprof"):
         etl.load(capture, db=db)
 
 
-def test_the_process_that_holds_the_file_is_named(load, capture):
-    db = load(capture).db
+def test_the_process_that_holds_the_file_is_named(one_kernel_db, capture):
+    db = one_kernel_db
     hold = f"import duckdb; c = duckdb.connect({str(db)!r}, read_only=True)"
     hold += "; print(flush=True); input()"
 
@@ -109,12 +112,12 @@ def test_the_process_that_holds_the_file_is_named(load, capture):
         holder.communicate(b"\n")
 
 
-def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(load, capture):
+def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(one_kernel_db):
     # A shell's background job starts with the signal ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with (
         pytest.raises(KeyboardInterrupt),
-        writing(load(capture).db) as connection,
+        writing(one_kernel_db) as connection,
         transaction(connection),
     ):
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
@@ -124,8 +127,8 @@ def test_ctrl_c_during_a_query_is_a_keyboard_interrupt(load, capture):
             )
 
 
-def test_an_open_connection_allows_an_export_but_not_a_load(load, capture, tmp_path):
-    db = load(capture).db
+def test_an_open_connection_allows_an_export_but_not_a_load(one_kernel_db, capture, tmp_path):
+    db = one_kernel_db
 
     with etl.connect(db) as connection:
         assert etl.export(tmp_path / "out", db=db, only="op_summary").files
@@ -146,8 +149,10 @@ def attached(db, how):
     return duckdb.connect().execute(f"ATTACH '{db}' ({how})")
 
 
-def test_no_call_drops_the_lock_of_a_connection_that_the_caller_holds(load, capture, tmp_path):
-    db = load(capture).db
+def test_no_call_drops_the_lock_of_a_connection_that_the_caller_holds(
+    one_kernel_db, capture, tmp_path
+):
+    db = one_kernel_db
     holders = {
         "connect": lambda: etl.connect(db),
         "writer": lambda: duckdb.connect(db),
@@ -227,8 +232,8 @@ def test_an_upgrade_rebuilds_from_the_raw_tables_and_spares_the_users_own(tmp_pa
     assert not etl.upgrade(profile.db).was_upgraded
 
 
-def test_a_change_to_views_alone_keeps_the_stored_models(load, capture):
-    profile = load(capture)
+def test_a_change_to_views_alone_keeps_the_stored_models(one_kernel_db):
+    profile = Profile(one_kernel_db)
     run_sql(
         profile.db,
         "UPDATE opprof_model.sources_msprof_matching_tasks SET duration_ns = 7; "
@@ -239,8 +244,8 @@ def test_a_change_to_views_alone_keeps_the_stored_models(load, capture):
     assert profile.column("SELECT duration_ns FROM kernels") == [7]
 
 
-def test_the_file_has_the_storage_format_of_duckdb_1_2(load, capture):
-    header = load(capture).db.read_bytes()[:20]
+def test_the_file_has_the_storage_format_of_duckdb_1_2(one_kernel_db):
+    header = one_kernel_db.read_bytes()[:20]
 
     assert (header[8:12], int.from_bytes(header[12:20], "little")) == (b"DUCK", 65)
 

@@ -10,6 +10,7 @@ from fixtures.operator_writer import write_launches, write_unfinished_range
 from fixtures.scenarios import one_kernel
 from opprof import etl
 from opprof.etl.sources.msprof_op.metrics import REPORT_GROUPS
+from tests.scenarios import with_options, with_scenario
 
 NAME = "OPPROF_20260713154525_GHKCQKFDZTQTOSNZ"
 METRICS = """
@@ -22,9 +23,12 @@ def in_turn(*names, **options):
 
 
 def exported(profile, **options):
-    out = profile.db.parent / "out"
-    files = etl.export(out, db=profile.db, **options).files
-    return sorted(file.path.relative_to(out).as_posix() for file in files)
+    result = profile.export(**options)
+    return sorted(file.path.relative_to(result.output).as_posix() for file in result.files)
+
+
+def under_the_vendors_name(folder, launches):
+    write_launches(folder / NAME, *launches)
 
 
 @pytest.mark.parametrize(
@@ -38,30 +42,28 @@ def exported(profile, **options):
         ),
     ],
 )
-def test_reports_go_where_the_vendor_puts_them(launches, files, load, tmp_path):
-    write_launches(tmp_path / "in" / NAME, *launches)
-
-    profile = load(tmp_path / "in")
-
+@with_scenario(under_the_vendors_name)
+def test_reports_go_where_the_vendor_puts_them(profile, launches, files):
     assert profile.rows("SELECT name, kind, launch_count FROM captures") == [
         (NAME, "operator", len(launches))
     ]
     assert exported(profile, only="Memory") == [f"{NAME}/{file}" for file in files]
 
 
-def test_a_910b_dump_written_out_by_hand(load, tmp_path):
+def dump_by_hand(folder):
     record = struct.pack(
         "<4H12xH6x2HQ8x10Q", 0x29, 0x6BD3, 2, 9, 7 << 1 | 1, 0, 5, 900, *range(11, 19), 1010, 1060
     )
     log = b"".join(struct.pack("<4HQ48x", end, 0x6BD3, 2, 9, 1000 + 100 * end) for end in (0, 1))
-    dump = tmp_path / "OPPROF/dump"
+    dump = folder / "dump"
     dump.mkdir(parents=True)
     (dump / "op_basic_info.txt").write_text("Op Name=a=b\nRun Soc Version=Ascend910B1\nPid=1\n")
     (dump / "DeviceProf10.bin").write_bytes(record)
     (dump / "duration.bin").write_bytes(log)
 
-    profile = load(dump.parent)
 
+@with_scenario(dump_by_hand)
+def test_a_910b_dump_written_out_by_hand(profile):
     assert profile.rows("SELECT name, duration_ns, core_mhz FROM launches") == [("a=b", 2000, 1850)]
     assert profile.rows(
         "SELECT * EXCLUDE (capture_id, launch_key, kernel_name) FROM launch_blocks"
@@ -71,19 +73,23 @@ def test_a_910b_dump_written_out_by_hand(load, tmp_path):
     ) == [(8, 11), (9, 12)]
 
 
-def test_launches_are_counted_in_the_order_they_ran(load):
-    rows = load(in_turn(*["Add"] * 11, "Mul")).rows("""
+@with_scenario(lambda: in_turn(*["Add"] * 11, "Mul"))
+def test_launches_are_counted_in_the_order_they_ran(profile):
+    rows = profile.rows("""
         SELECT path, execution_index, offset_ns FROM launches ORDER BY offset_ns OFFSET 9
     """)
 
     assert rows == [("Add/9", 9, 9 * 10**9), ("Add/10", 10, 10**10), ("Mul/0", 0, 11 * 10**9)]
 
 
-def test_a_system_capture_among_launch_folders_is_found_too(load, tmp_path):
-    write_launches(tmp_path / "in", *in_turn("Add", "Mul"))
-    one_kernel().write(tmp_path / "in/Add/PROF")
+def system_capture_among_launches(folder):
+    write_launches(folder, *in_turn("Add", "Mul"))
+    one_kernel().write(folder / "Add/PROF")
 
-    rows = load(tmp_path / "in").rows("SELECT kind, launch_count FROM captures ORDER BY kind")
+
+@with_scenario(system_capture_among_launches)
+def test_a_system_capture_among_launch_folders_is_found_too(profile):
+    rows = profile.rows("SELECT kind, launch_count FROM captures ORDER BY kind")
 
     assert rows == [("operator", 2), ("system", 0)]
 
@@ -104,12 +110,20 @@ def test_a_dump_folder_or_bare_reports_get_a_message(load, tmp_path):
         load(root)
 
 
-def test_an_unfinished_range_gives_what_the_finished_one_would(load, tmp_path):
-    first, unwanted, last = in_turn("Add", "Cast", "Mul", kernel_type="mix", replay_mode="range")
-    last.duration_ns = 7000
-    root = write_unfinished_range(tmp_path / "elsewhere", first, unwanted, last, unwanted=[1])
+def range_launches():
+    launches = in_turn("Add", "Cast", "Mul", kernel_type="mix", replay_mode="range")
+    launches[-1].duration_ns = 7000
+    return launches
 
-    profile, finished = load(root.rename(tmp_path / NAME)), load([first, last])
+
+def moved_range_without_its_second(folder):
+    elsewhere = folder.with_suffix(".elsewhere")
+    write_unfinished_range(elsewhere, *range_launches(), unwanted=[1]).rename(folder)
+
+
+@with_scenario(moved_range_without_its_second, lambda: range_launches()[::2])
+def test_an_unfinished_range_gives_what_the_finished_one_would(profiles):
+    profile, finished = profiles
 
     assert profile.rows(METRICS) == finished.rows(METRICS)
     launches = "SELECT name, duration_ns, core_mhz, replay_mode FROM launches ORDER BY name"
@@ -118,23 +132,27 @@ def test_an_unfinished_range_gives_what_the_finished_one_would(load, tmp_path):
     assert profile.problems == []
 
 
-def test_a_range_pass_that_lacks_a_kernel_gives_no_launch_its_neighbours_counts(load, tmp_path):
-    root = write_unfinished_range(tmp_path / NAME, *in_turn("Add", "Mul"))
+def range_with_a_short_pass(folder):
+    root = write_unfinished_range(folder, *in_turn("Add", "Mul"))
     last_pass = root / "tmp_dump/device0/4000/0/DeviceProf10.bin"
     last_pass.write_bytes(last_pass.read_bytes()[256:])
 
-    profile = load(root)
 
+@with_scenario(range_with_a_short_pass)
+def test_a_range_pass_that_lacks_a_kernel_gives_no_launch_its_neighbours_counts(profile):
     assert set(profile.metric("vec_time")) == {None}
     assert None not in profile.metric("gm_to_ub_datas")
     assert "range_misfit" in profile.problems
 
 
-def test_a_range_cannot_list_a_launch_outside_its_capture(load, tmp_path):
-    root = write_unfinished_range(tmp_path / NAME, Launch())
+def range_that_lists_an_outsider(folder):
+    root = write_unfinished_range(folder, Launch())
     (root / "tmp_dump/device0/4000/0/output.txt").write_text("/a/device0/../0/dump\n")
 
-    assert "range_unlisted" in load(root).problems
+
+@with_scenario(range_that_lists_an_outsider)
+def test_a_range_cannot_list_a_launch_outside_its_capture(profile):
+    assert "range_unlisted" in profile.problems
 
 
 @pytest.mark.parametrize(
@@ -146,16 +164,14 @@ def test_a_range_cannot_list_a_launch_outside_its_capture(load, tmp_path):
         ({"launch_skip_before_match": 2, "kernel_name": "Add", "launch_count": 1}, ["AddN/0"]),
     ],
 )
-def test_filters_skip_then_match_then_count(filters, paths, load):
-    profile = load(in_turn("Mul", "Add", "AddN", "Add"), **filters)
-
+@with_scenario(lambda filters: with_options(in_turn("Mul", "Add", "AddN", "Add"), **filters))
+def test_filters_skip_then_match_then_count(profile, paths):
     assert profile.column("SELECT path FROM launches ORDER BY offset_ns") == paths
     assert len(exported(profile, only="OpBasicInfo")) == len(paths)
 
 
-def test_filters_that_leave_nothing_say_so(load):
-    profile = load(Launch(), kernel_name="Mul")
-
+@with_scenario(Launch(), kernel_name="Mul")
+def test_filters_that_leave_nothing_say_so(profile):
     assert profile.problems == ["no_launch_chosen"]
     assert exported(profile) == []
 
@@ -174,15 +190,15 @@ def test_core_id_hides_blocks_but_changes_no_total(load):
     ("groups", "reports"),
     [(None, REPORT_GROUPS), ("memory,L2CACHE", ["L2Cache", "Memory"]), ("BasicInfo", [])],
 )
-def test_the_groups_choose_the_reports(groups, reports, load):
-    names = [path.rpartition("/")[2] for path in exported(load(Launch(), aic_metrics=groups))]
+@with_scenario(lambda groups: with_options(Launch(), aic_metrics=groups))
+def test_the_groups_choose_the_reports(profile, reports):
+    names = [path.rpartition("/")[2] for path in exported(profile)]
 
     assert names == sorted(f"{report}.csv" for report in ["OpBasicInfo", *reports])
 
 
-def test_a_kernels_name_stays_text(load):
-    profile = load(Launch(info={"Op Name": '=cmd("a,b")'}))
-
+@with_scenario(Launch(info={"Op Name": '=cmd("a,b")'}))
+def test_a_kernels_name_stays_text(profile):
     assert profile.report("OpBasicInfo", "Op Name", "Op Type") == [('\'=cmd("a,b")', "vector")]
 
 

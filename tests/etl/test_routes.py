@@ -132,8 +132,8 @@ def test_merging_takes_a_run_labels_and_steps_as_a_load_does(job, tmp_path, db):
     assert stored_rows(db) == stored_rows(host)
 
 
-def test_another_versions_database_is_merged_from_its_records_and_left_as_it_was(load, db):
-    older = load(one_kernel()).db
+def test_another_versions_database_is_merged_from_its_records_and_left_as_it_was(one_kernel_db, db):
+    older = one_kernel_db
     expected = stored_rows(older)
     with duckdb.connect(older) as connection:
         connection.execute("""

@@ -12,6 +12,7 @@ import pytest
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
 from opprof.etl.database.blank import blank_database
+from tests.profiles import Profile
 
 OPPROF = Path(sys.executable).with_name("opprof")
 KILLED_LOAD = """
@@ -64,8 +65,8 @@ def test_a_killed_load_leaves_whole_captures_and_the_next_completes_it(tmp_path,
     assert sorted(path.name for path in tmp_path.iterdir()) == ["job", "profile.duckdb"]
 
 
-def test_a_load_that_runs_out_of_disk_keeps_what_was_there(tmp_path, load):
-    db = load(one_kernel()).db
+def test_a_load_that_runs_out_of_disk_keeps_what_was_there(tmp_path, one_kernel_db):
+    db = one_kernel_db
     (job,) = etl.synth(tmp_path / "job", scenario="inference", steps=100).captures
 
     failed = with_little_disk(tmp_path, 200_000, "load", job, "--db", db)
@@ -112,8 +113,8 @@ def test_a_path_without_a_capture_does_not_stop_the_rest(tmp_path, opprof):
     assert "nowhere does not exist" in done.stderr
 
 
-def test_removing_gives_the_space_back_and_spares_the_rest(tmp_path, load):
-    profile = load(one_kernel())
+def test_removing_gives_the_space_back_and_spares_the_rest(tmp_path, one_kernel_db):
+    profile = Profile(one_kernel_db)
     etl.synth(tmp_path / "large", scenario="training", launches=20_000)
     etl.load(tmp_path / "large", db=profile.db)
     with duckdb.connect(profile.db) as connection:

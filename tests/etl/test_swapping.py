@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from fixtures.operator_writer import write_launches
 from opprof import etl
 from opprof.etl.database import swapping
 from opprof.etl.files import put_in_place
+from tests.profiles import Profile
 
 DASHBOARD = """
 import duckdb, sys
@@ -35,9 +37,17 @@ def dashboard(db, read_only=True):
             process.kill()
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("swapping")
+    first = write_launches(folder / "OPPROF_0", Launch("First"))
+    return etl.load(first, db=folder / "profile.duckdb").db
+
+
 @pytest.fixture
-def profile(load):
-    return load(Launch("First"))
+def profile(original, tmp_path):
+    (tmp_path / "loaded").mkdir()
+    return Profile(shutil.copyfile(original, tmp_path / "loaded/profile.duckdb"))
 
 
 @pytest.fixture
@@ -81,13 +91,14 @@ def test_a_holder_that_can_write_is_not_swapped_out(profile, second):
 
 
 def test_nobody_else_writes_during_a_swap_and_an_interrupted_one_changes_nothing(
-    profile, second, opprof
+    profile, second, installed_opprof
 ):
     db, refusals = profile.db, []
     before = db.read_bytes()
 
     def meanwhile(_doing, _share):
-        refusals.extend(opprof("load", second, "--db", db, *how).stderr for how in ([], ["--swap"]))
+        for how in ([], ["--swap"]):
+            refusals.append(installed_opprof("load", second, "--db", db, *how).stderr)
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

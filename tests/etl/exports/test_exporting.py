@@ -72,9 +72,11 @@ def test_an_unknown_choice_lists_the_known_ones(tmp_path, option):
         etl.export(tmp_path, **option)
 
 
-def test_nothing_is_written_into_a_capture_unless_one_works_there(tmp_path, load, monkeypatch):
+def test_nothing_is_written_into_a_capture_unless_one_works_there(
+    tmp_path, one_kernel_db, monkeypatch
+):
     capture = one_kernel().write(tmp_path / "job/PROF_1")
-    db, before = load(capture).db, listing(capture)
+    db, before = one_kernel_db, listing(capture)
 
     for output in (capture.parent, capture, capture / "out/deeper", capture / "host/data"):
         with pytest.raises(etl.ExportError, match="never written to"):
@@ -85,8 +87,8 @@ def test_nothing_is_written_into_a_capture_unless_one_works_there(tmp_path, load
     assert etl.export("out", db=db, only="task_time").files
 
 
-def test_an_output_that_is_a_file_is_refused(tmp_path, load):
+def test_an_output_that_is_a_file_is_refused(tmp_path, one_kernel_db):
     (tmp_path / "out").write_text("mine")
 
     with pytest.raises(etl.ExportError, match="it is a file"):
-        etl.export(tmp_path / "out", db=load(one_kernel()).db)
+        etl.export(tmp_path / "out", db=one_kernel_db)

@@ -10,6 +10,7 @@ from opprof.etl.writer import timeline
 from opprof.etl.writer.chips import CHIPS
 from opprof.etl.writer.slices import SliceFiles
 from tests.profiles import Profile
+from tests.scenarios import with_scenario
 
 KERNELS_AND_COLLECTIVES = {"training": (39, 2), "graph": (37, 2), "inference": (21, 4)}
 STEPS = 3
@@ -110,10 +111,14 @@ def test_a_host_stall_is_one_gap_between_calls_in_its_step(jobs):
     """) == [("faulty", 0, 2)]
 
 
-@pytest.mark.parametrize("chip", [chip for chip in CHIPS if chip != "910B"])
-def test_another_chip_gives_the_same_ops(tmp_path, load, chip):
-    profile = load(etl.synth(tmp_path, scenario="graph", chip=chip, steps=2, ranks=2).captures[1])
+def second_rank_on(folder, chip):
+    job = etl.synth(folder.with_suffix(".job"), scenario="graph", chip=chip, steps=2, ranks=2)
+    return job.captures[1]
 
+
+@pytest.mark.parametrize("chip", [chip for chip in CHIPS if chip != "910B"])
+@with_scenario(second_rank_on)
+def test_another_chip_gives_the_same_ops(profile, chip):
     assert profile.problems == []
     assert profile.rows("""
         SELECT

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from opprof import etl
+from tests.scenarios import with_scenario
 
 CASES = os.environ.get("OPPROF_CASES")
+GRAPH = Path(CASES or "no cases", "tables/910b-graph")
 TABLES = {
     "host_api_data.txt": "1 5 10000 7 2000 3000\n0 5 10000 7 4000 5000\n",
     "host_event_data.txt": "0 2 15000 7 3500 9\n0 2 15000 7 5500 9\n",
@@ -27,9 +29,8 @@ def replay(folder, tables):
     return etl.synth(folder / "out", tables=folder).captures[0]
 
 
-def test_each_table_becomes_its_records(tmp_path, load):
-    profile = load(replay(tmp_path / "tables", TABLES))
-
+@with_scenario(lambda folder: replay(folder.with_suffix(".tables"), TABLES))
+def test_each_table_becomes_its_records(profile):
     assert profile.issues == []
     assert profile.rows("""
         SELECT name, op_type, device_id, model_id, offset_ns, duration_ns FROM kernels ORDER BY 5
@@ -73,14 +74,12 @@ def test_a_folder_without_tables_is_told_their_names(tmp_path):
 
 
 @pytest.mark.skipif(not CASES, reason="set OPPROF_CASES to the reference cases")
-def test_the_vendors_graph_gives_the_ops_of_its_result(tmp_path, load):
-    tables = Path(CASES, "tables/910b-graph")
-    lines = (line.split() for line in (tables / "result.txt").read_text("utf-8").splitlines())
+@with_scenario(lambda folder: etl.synth(folder.with_suffix(".out"), tables=GRAPH).captures[0])
+def test_the_vendors_graph_gives_the_ops_of_its_result(profile):
+    lines = (line.split() for line in (GRAPH / "result.txt").read_text("utf-8").splitlines())
     expected = [
         (name, kind, int(ns)) for _, _, name, kind, ns, *_ in lines if name != "keypoint_op"
     ]
-
-    profile = load(etl.synth(tmp_path / "out", tables=tables).captures[0])
 
     assert len(expected) == 76
     assert (
