@@ -12,6 +12,7 @@ import jinja2
 
 import opprof.sql
 from opprof.etl.cache import CompiledTemplates
+from opprof.etl.engine import formulas
 from opprof.etl.engine.core import CoreTable, core_relations, is_declared
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.reference import reference_table
@@ -49,6 +50,7 @@ class Catalogue:
         self._jinja.globals.update(
             ref=ref, options=ExportOptions(), table=reference_table, headers=self.headers
         )
+        self._jinja.globals.update(formulas=formulas)
         self._jinja.filters.update(identifier=identifier, literal=literal, inert=inert_sql)
         self._root = root
         self._paths = _templates_in(root)

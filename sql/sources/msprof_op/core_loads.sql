@@ -3,14 +3,21 @@
 -- Key: capture_id, launch_number, block_id, core, sub_block_id.
 -- Into: core.core_loads.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/terms.sql' as terms %}
 WITH
+  blocks AS (
+    {{ terms.block_terms([
+      'gm_read', 'gm_written', 'l2_hits', 'l2_requests', 'simt_instructions', 'simt_cycles',
+    ]) }}
+  ),
+
   -- Blocks change cores between passes, so it takes one pass with all of them to tell which shared.
   placed AS (
     SELECT
       {{ blocks.BLOCK }}, chosen_blocks, physical_core, cycles, l2_hits,
-      l2_requests, simt_instructions, simt_cycles, gm_read, gm_written,
+      l2_requests, simt_instructions, simt_cycles, gm_read + gm_written AS moved_bytes,
       CASE op_type WHEN 'mix' THEN (block_id, sub_block_id) END AS mix_block
-    FROM {{ ref('sources.msprof_op.analysis.block_terms') }}
+    FROM blocks
     WHERE family <> '310P'
     WINDOW same_launch AS (PARTITION BY {{ blocks.LAUNCH }})
     QUALIFY op_type = 'mix' OR min(last_pass) OVER same_launch = max(last_pass) OVER same_launch
@@ -22,10 +29,10 @@ SELECT
   core,
   min(sub_block_id) AS sub_block_id,
   physical_core AS physical_core_id,
-  {{ blocks.is_chosen('min(block_id)') }} AS is_chosen,
+  {{ blocks.is_chosen('chosen_blocks', 'min(block_id)') }} AS is_chosen,
   count(*) AS block_count,
   {{ blocks.total('cycles') }} AS cycles,
-  {{ blocks.total('gm_read + gm_written') }} AS moved_bytes,
+  {{ blocks.total('moved_bytes') }} AS moved_bytes,
   {{ blocks.total('l2_hits') }} / nullif({{ blocks.total('l2_requests') }}, 0) AS l2_hit_ratio,
   {{ blocks.total('simt_instructions') }} AS simt_instruction_count,
   {{ blocks.total('simt_cycles') }} AS simt_cycles

@@ -3,7 +3,6 @@
 -- Grain: one row per basic block of a launch.
 -- Key: launch_key, map_file, basic_block_id.
 -- Version: 1.
-{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.operator_launch('launch') }},
@@ -16,15 +15,15 @@ SELECT
   -- Where it begins in its function.
   basic_block.offset_bytes,
   -- Where it begins in the kernel's code.
-  basic_block.function_address + basic_block.offset_bytes AS address,
+  basic_block.address,
   -- Its length; NULL for a function's last one once the vendor's parser has rewritten the map.
   basic_block.size_bytes,
   -- Its instructions.
   basic_block.instruction_count,
   -- How often it ran, on all cores together; NULL if that was not counted.
-  basic_block.run_count AS execution_count,
+  basic_block.execution_count,
   -- The instructions that it executed in all.
-  TRY_CAST(basic_block.run_count::HUGEINT * basic_block.instruction_count AS BIGINT)
+  TRY_CAST(basic_block.execution_count::HUGEINT * basic_block.instruction_count AS BIGINT)
     AS executed_instruction_count
-FROM {{ ref('sources.msprof_op.analysis.mapped_basic_blocks') }} AS basic_block
-JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+FROM {{ ref('core.basic_blocks') }} AS basic_block
+JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)

@@ -3,7 +3,6 @@
 -- Grain: one row per launch and setting that bears on it.
 -- Key: launch_key, setting.
 -- Version: 1.
-{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.operator_launch('launch') }},
@@ -21,6 +20,6 @@ SELECT
   settings.option AS load_option,
   -- What would change with another value.
   settings.affects
-FROM {{ ref('sources.msprof_op.launches.assumptions') }} AS assumption
-JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+FROM {{ ref('core.launch_assumptions') }} AS assumption
+JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)
 JOIN {{ ref('data.settings') }} AS settings USING (setting)

@@ -3,24 +3,22 @@
 -- Grain: one row per launch and memory path that it used.
 -- Key: launch_key, unit, chart, path.
 -- Version: 1.
-{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/columns.sql' as columns %}
 {% set NEAR_ROOF, BUSY = 0.8, 0.8 %}
 WITH
   placed AS (
     SELECT
       *,
-      unit_ops / moved_bytes AS ops_per_byte,
-      unit_ops / nullif(duration_us, 0) / 1e6 AS tops,
+      op_count / moved_bytes AS ops_per_byte,
       CASE
-        WHEN ops_per_byte * bandwidth > unit_tops THEN 'compute'
-        WHEN ops_per_byte * bandwidth <= unit_tops THEN 'memory'
+        WHEN ops_per_byte * peak_tib_per_s > peak_tops THEN 'compute'
+        WHEN ops_per_byte * peak_tib_per_s <= peak_tops THEN 'memory'
       END AS roof,
-      CASE roof WHEN 'compute' THEN unit_tops WHEN 'memory' THEN ops_per_byte * bandwidth END
+      CASE roof WHEN 'compute' THEN peak_tops WHEN 'memory' THEN ops_per_byte * peak_tib_per_s END
         AS roof_tops,
-      CASE WHEN tops <= roof_tops AND tops < unit_tops THEN tops / nullif(roof_tops, 0) END
+      CASE WHEN tops <= roof_tops AND tops < peak_tops THEN tops / nullif(roof_tops, 0) END
         AS roof_ratio
-    FROM {{ ref('sources.msprof_op.analysis.roofline_paths') }}
+    FROM {{ ref('core.roofline_points') }}
   ),
 
   nearest AS (
@@ -30,11 +28,11 @@ WITH
       max(roof_ratio) OVER same_launch AS best_ratio,
       arg_max(roof, roof_ratio) OVER same_launch AS best_roof
     FROM placed
-    WINDOW same_launch AS (PARTITION BY {{ blocks.LAUNCH }})
+    WINDOW same_launch AS (PARTITION BY capture_id, launch_number)
   )
 
 SELECT
-  {{ columns.operator_launch('point') }},
+  {{ columns.operator_launch('launch') }},
   -- Whose operations are counted: `cube`, `vector` or `both`.
   point.unit,
   -- The vendor's chart: `GM/L2`, `Memory Unit`, `Memory Transfer` or `Pipeline`.
@@ -44,15 +42,15 @@ SELECT
   -- What all blocks moved along it.
   TRY_CAST(point.moved_bytes AS BIGINT) AS moved_bytes,
   -- The operations of all blocks.
-  TRY_CAST(point.unit_ops AS BIGINT) AS op_count,
+  TRY_CAST(point.op_count AS BIGINT) AS op_count,
   -- The arithmetic intensity, which is the chart's x.
   point.ops_per_byte,
   -- The rate achieved, in 10^12 operations a second, which is the chart's y.
   point.tops,
   -- The highest rate of these instructions on all cores, at the rated frequency.
-  point.unit_tops AS peak_tops,
+  point.peak_tops,
   -- The path's highest bandwidth on all cores.
-  point.bandwidth AS peak_tib_per_s,
+  point.peak_tib_per_s,
   -- Which limit is the lower at this intensity: `compute` or `memory`.
   point.roof,
   -- That limit. As in the vendor's charts, a TiB counts as 10^12 bytes.
@@ -62,15 +60,16 @@ SELECT
   -- The pipe that was busy for the largest share of any block's cycles.
   point.busiest_pipe,
   -- That share.
-  point.busiest_ratio AS busiest_pipe_ratio,
+  point.busiest_pipe_ratio,
   -- What bounds the launch, in the vendor's words: `compute bound` or `memory bound` if a path is
   -- above 0.8 of its roof. Else `latency bound:memory caused` or `latency bound:compute caused` if
   -- a pipe is busy 0.8 of the time, or `latency bound:pipeline caused`. NULL without the counters.
   CASE
     WHEN best_ratio > {{ NEAR_ROOF }} THEN best_roof || ' bound'
-    WHEN NOT is_whole OR busiest_ratio IS NULL THEN NULL
-    WHEN busiest_ratio < {{ BUSY }} THEN 'latency bound:pipeline caused'
+    WHEN NOT is_whole OR busiest_pipe_ratio IS NULL THEN NULL
+    WHEN busiest_pipe_ratio < {{ BUSY }} THEN 'latency bound:pipeline caused'
     WHEN starts_with(busiest_pipe, 'mte') THEN 'latency bound:memory caused'
     ELSE 'latency bound:compute caused'
   END AS bound
 FROM nearest AS point
+JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)

@@ -3,59 +3,71 @@
 -- Grain: one row per launch on a 910B or a 310P.
 -- Key: capture_id, launch_number.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
-{% set SUMS = {
-  'c': ("core <> 'vector'", [19, 28, 33, 34, 44, 49, 50, 74, 518, 524]),
-  'v': ("core <> 'cube'", [61, 62, 67, 68, 75, 76, 77, 78, 79, 174, 186]),
-  'a': ('true', [1280, 1282, 1284, 1286, 1288, 1290, 1292]),
-} %}
-{% set PIPES = {
-  'cube': "core <> 'vector'", 'vec': "core <> 'cube'", 'scalar': 'true',
-  'mte1': "core <> 'vector'", 'mte2': 'true', 'mte3': 'true', 'fixpipe': "core = 'cube'",
-} %}
-{% macro weighted(first_peak, first_bytes, second_peak, second_bytes) -%}
-coalesce(
-    ({{ first_peak }} * {{ first_bytes }} + {{ second_peak }} * {{ second_bytes }})
-      / nullif({{ first_bytes }} + {{ second_bytes }}, 0),
-    ({{ first_peak }} + {{ second_peak }}) / 2
-  )
-{%- endmacro %}
+{% import 'sources/msprof_op/macros/terms.sql' as terms %}
+{% set CUBE_EVENTS = ['e19', 'e28', 'e33', 'e34', 'e44', 'e49', 'e50', 'e74', 'e518', 'e524'] %}
+{% set VECTOR_EVENTS = [
+  'e61', 'e62', 'e67', 'e68', 'e75', 'e76', 'e77', 'e78', 'e79', 'e174', 'e186',
+] %}
+{% set SHARED_EVENTS = ['e1280', 'e1282', 'e1284', 'e1286', 'e1288', 'e1290', 'e1292'] %}
+{% set PIPE_TERMS = blocks.PIPES | map(attribute='term') | list %}
 WITH
+  blocks AS (
+    {{ terms.block_terms(CUBE_EVENTS + VECTOR_EVENTS + SHARED_EVENTS + PIPE_TERMS) }}
+  ),
+
+  counts AS (
+    SELECT
+      {% for event in CUBE_EVENTS %}
+      CASE WHEN core <> 'vector' THEN {{ event }} ELSE 0 END AS {{ event }},
+      {% endfor %}
+      {% for event in VECTOR_EVENTS %}
+      CASE WHEN core <> 'cube' THEN {{ event }} ELSE 0 END AS {{ event }},
+      {% endfor %}
+      {{ SHARED_EVENTS | join(', ') }},
+      {{ PIPE_TERMS | join(', ') }},
+      {{ blocks.LAUNCH }}, core, cycles
+    FROM blocks
+    WHERE family <> 'A5'
+  ),
+
   sums AS (
     SELECT
       {{ blocks.LAUNCH }},
-      {% for prefix, (counts, events) in SUMS.items() %}
+      {% for prefix, events in ('c', CUBE_EVENTS), ('v', VECTOR_EVENTS), ('a', SHARED_EVENTS) %}
       {% for event in events %}
-      {{ blocks.total('CASE WHEN %s THEN e%d ELSE 0 END' % (counts, event)) }}
-        AS {{ prefix }}{{ event }},
+      {{ blocks.total(event) }} AS {{ event.replace('e', prefix) }},
       {% endfor %}
       {% endfor %}
-      {% for pipe, has_it in PIPES.items() %}
-      max({{ pipe }}_busy / nullif(cycles, 0)) FILTER ({{ has_it }}) AS {{ pipe }}_ratio,
+      {% for pipe in blocks.PIPES %}
+      max({{ pipe.term }} / nullif(cycles, 0)) FILTER ({{ blocks.has_pipe('core', pipe) }})
+        AS {{ pipe.name }}_ratio,
       {% endfor %}
-      NOT bool_or(
-        {% for pipe, has_it in PIPES.items() %}
-        {{ 'OR ' if not loop.first }}{{ has_it }} AND {{ pipe }}_busy IS NULL
+      bool_and(CASE
+        {% for pipe in blocks.PIPES %}
+        WHEN {{ pipe.term }} IS NULL AND {{ blocks.has_pipe('core', pipe) }} THEN false
         {% endfor %}
-      ) AS has_every_pipe
-    FROM {{ ref('sources.msprof_op.analysis.block_terms') }}
-    WHERE family <> 'A5'
+        ELSE true
+      END) AS has_every_pipe
+    FROM counts
     GROUP BY ALL
   ),
 
+  -- A difference below 0 is 0. greatest() would turn an unknown into 0 too.
   volumes AS (
     SELECT
       *,
       256 * c28 AS to_l0a,
       128 * c34 AS to_l0b,
-      256 * {{ blocks.excess('c50', 'c518') }} AS l1_from_gm,
-      128 * {{ blocks.excess('4 * c19 + c518', 'c524') }} AS l1_to_gm,
-      128 * {{ blocks.excess('c524', 'c518') }} AS l0c_to_gm,
+      128 * c518 AS l0c_to_l1,
+      256 * CASE WHEN c50 < c518 THEN 0 ELSE c50 - c518 END AS l1_from_gm,
+      128 * CASE WHEN 4 * c19 + c518 < c524 THEN 0 ELSE 4 * c19 + c518 - c524 END AS l1_to_gm,
+      128 * CASE WHEN c524 < c518 THEN 0 ELSE c524 - c518 END AS l0c_to_gm,
       -- A written line reaches global memory only if it is evicted.
       128 * (a1286 + a1290) + 512 * CASE
         WHEN l2_evictions < a1282 THEN l2_evictions
         ELSE a1282
       END AS gm_traffic,
-      CASE WHEN family = '310P' THEN v75 ELSE {{ blocks.excess('v75', 'v76') }} END AS fp32_work
+      CASE WHEN family = '310P' THEN v75 WHEN v75 < v76 THEN 0 ELSE v75 - v76 END AS fp32_work
     FROM sums
     JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
   )
@@ -63,8 +75,14 @@ WITH
 SELECT
   *,
   -- The bandwidths of the two pipes that serve two paths each.
-  {{ weighted('peak_to_l0a', 'to_l0a', 'peak_to_l0b', 'to_l0b') }} AS mte1_peak,
-  {{ weighted('peak_l0c_to_gm', 'l0c_to_gm', 'peak_l0c_to_l1', '128 * c518') }} AS fixpipe_peak,
+  coalesce(
+    (peak_to_l0a * to_l0a + peak_to_l0b * to_l0b) / nullif(to_l0a + to_l0b, 0),
+    (peak_to_l0a + peak_to_l0b) / 2
+  ) AS mte1_peak,
+  coalesce(
+    (peak_l0c_to_gm * l0c_to_gm + peak_l0c_to_l1 * l0c_to_l1) / nullif(l0c_to_gm + l0c_to_l1, 0),
+    (peak_l0c_to_gm + peak_l0c_to_l1) / 2
+  ) AS fixpipe_peak,
   -- The operations of one cube instruction, which are twice as many in integers.
   8192 * (1 + (c74 > 0)::INTEGER) AS cube_width,
   cube_width * c33 AS cube_ops,
@@ -75,10 +93,14 @@ SELECT
   -- The operations of the mean vector instruction.
   vector_ops / nullif(fp32_work + v76 + v77 + v174 + v78 + v186 + v79, 0) AS vector_width,
   -- The pipe with the highest share of any block's cycles, and that share.
-  CASE WHEN has_every_pipe THEN greatest({{ PIPES | join('_ratio, ') }}_ratio) END AS busiest_ratio,
-  CASE busiest_ratio
-    {% for pipe in PIPES %}
-    WHEN {{ pipe }}_ratio THEN '{{ pipe }}'
+  CASE
+    WHEN has_every_pipe THEN greatest(
+      cube_ratio, vec_ratio, scalar_ratio, mte1_ratio, mte2_ratio, mte3_ratio, fixpipe_ratio
+    )
+  END AS busiest_pipe_ratio,
+  CASE busiest_pipe_ratio
+    {% for pipe in blocks.PIPES %}
+    WHEN {{ pipe.name }}_ratio THEN '{{ pipe.name }}'
     {% endfor %}
   END AS busiest_pipe
 FROM volumes

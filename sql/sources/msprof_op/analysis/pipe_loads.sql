@@ -4,23 +4,26 @@
 -- Key: capture_id, launch_number, core, pipe.
 -- Storage: stored.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
-{% set PIPES = {
-  'cube': "core <> 'vector'", 'vec': "core <> 'cube'", 'scalar': 'true',
-  'mte1': "core <> 'vector'", 'mte2': 'true', 'mte3': 'true', 'fixpipe': "core = 'cube'",
-} %}
+{% import 'sources/msprof_op/macros/terms.sql' as terms %}
 WITH
+  blocks AS (
+    {{ terms.block_terms(blocks.PIPES | map(attribute='term')) }}
+  ),
+
   pipes AS (
     SELECT
       {{ blocks.LAUNCH }},
       core,
       cycles,
-      unnest({{ PIPES | list }}) AS pipe,
+      unnest({{ blocks.PIPES | map(attribute='name') | list }}) AS pipe,
       unnest([
-        {% for pipe, has_it in PIPES.items() %}
-        CASE WHEN {{ has_it }} THEN {{ pipe }}_busy END,
+        {% for pipe in blocks.PIPES %}
+        CASE
+          WHEN {{ blocks.has_pipe('core', pipe) }} THEN {{ pipe.term }}
+        END{{ ',' if not loop.last }}
         {% endfor %}
       ]) AS busy_cycles
-    FROM {{ ref('sources.msprof_op.analysis.block_terms') }}
+    FROM blocks
   )
 
 SELECT

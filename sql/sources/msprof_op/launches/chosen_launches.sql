@@ -17,7 +17,7 @@ WITH
   chip_counters AS (
     SELECT
       {{ blocks.LAUNCH }},
-      arg_min({{ blocks.counter_list(8) }}, stream_offset) AS l2_counters
+      arg_min({{ blocks.counter_list('record', 8) | indent(4) }}, stream_offset) AS l2_counters
     FROM {{ ref('raw.launch_l2_counters') }} AS record
     JOIN {{ ref('raw.launch_files') }} AS file USING (capture_id, file_id)
     GROUP BY ALL

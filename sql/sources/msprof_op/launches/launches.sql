@@ -12,9 +12,6 @@ coalesce({{ candidates | map('last') | join(', ') }}) AS {{ name }},
         {% endfor %}
       END AS {{ name }}_source
 {%- endmacro %}
-{% macro within(value, least, most) -%}
-CASE WHEN {{ value }} BETWEEN {{ least }} AND {{ most }} THEN {{ value }} END
-{%- endmacro %}
 WITH
   shapes AS (
     SELECT
@@ -27,9 +24,13 @@ WITH
     GROUP BY ALL
   ),
 
+  soc_versions AS (
+    SELECT DISTINCT soc_version FROM {{ ref('sources.msprof_op.launches.chosen_launches') }}
+  ),
+
   socs AS (
     SELECT soc_version, soc.* EXCLUDE (position, pattern, family)
-    FROM (SELECT DISTINCT soc_version FROM {{ ref('sources.msprof_op.launches.chosen_launches') }}) AS named
+    FROM soc_versions
     JOIN {{ ref('data.socs') }} AS soc ON regexp_full_match(soc_version, soc.pattern, 'i')
     QUALIFY row_number() OVER (PARTITION BY soc_version ORDER BY soc.position) = 1
   ),
@@ -60,9 +61,19 @@ WITH
     LEFT JOIN vendor_durations USING ({{ blocks.LAUNCH }})
   ),
 
+  plausible AS (
+    SELECT
+      *,
+      CASE WHEN stated_mhz BETWEEN 1 AND 100000 THEN stated_mhz END AS dump_mhz,
+      CASE WHEN stated_rated_mhz BETWEEN 1 AND 100000 THEN stated_rated_mhz END AS dump_rated_mhz,
+      CASE WHEN implied_khz BETWEEN 1000 AND 10000000 THEN implied_khz END AS vendor_khz,
+      CASE WHEN family <> '310P' THEN recorded_block_count END AS counted_block_dim
+    FROM measured
+  ),
+
   settled AS (
     SELECT
-      measured.*,
+      plausible.* EXCLUDE (dump_mhz, dump_rated_mhz, vendor_khz, counted_block_dim),
       soc.chip,
       soc.peaks AS default_peaks,
       soc.cj_peaks,
@@ -72,20 +83,20 @@ WITH
       has_memory_chart OR coalesce(list_contains(options.aic_metrics, 'MemoryDetail'), false)
         AS has_memory_detail,
       {% set rated = [
-        ('option', 'options.core_mhz'), ('dump', within('stated_rated_mhz', 1, 100000)),
+        ('option', 'options.core_mhz'), ('dump', 'dump_rated_mhz'),
         ('chip', 'soc.rated_mhz'), ('default', 'usual.usual_mhz'),
       ] %}
       {{ setting('rated_mhz', rated) }},
-      {{ setting('core_mhz', [('dump', within('stated_mhz', 1, 100000))] + rated) }},
+      {{ setting('core_mhz', [('dump', 'dump_mhz')] + rated) }},
       {{ setting('cores', [('option', 'options.cores'), ('chip', 'soc.cube_cores')]) }},
       {{ setting('block_dim', [
         ('dump', 'stated_block_dim'),
         ('option', 'options.block_dim'),
-        ('dump', "CASE WHEN family <> '310P' THEN recorded_block_count END"),
+        ('dump', 'counted_block_dim'),
       ]) }},
       {{ setting('tick_khz', [
         ('option', 'options.tick_khz'),
-        ('vendor_files', within('implied_khz', 1000, 10000000)),
+        ('vendor_files', 'vendor_khz'),
         ('default', 'usual.usual_tick_khz'),
       ]) }},
       {{ setting('memory_vendor', [
@@ -94,11 +105,11 @@ WITH
         ('default', "'default'"),
       ]) }},
       {{ setting('kernel_scale', [
-        ('option', "list_contains(options.aic_metrics, 'KernelScale')"),
+        ('option', 'options.is_kernel_scale'),
         ('vendor_files', 'evidence.is_kernel_scale'),
         ('default', 'false'),
       ]) }}
-    FROM measured
+    FROM plausible
     JOIN {{ ref('sources.msprof_op.launches.load_options') }} AS options USING (capture_id)
     LEFT JOIN {{ ref('sources.msprof_op.launches.vendor_evidence') }} AS evidence USING (capture_id)
     LEFT JOIN {{ ref('data.families') }} AS usual USING (family)

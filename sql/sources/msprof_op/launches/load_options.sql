@@ -12,6 +12,7 @@ SELECT
   {% set extract = 'json_extract_string' if type == 'VARCHAR' else 'json_extract' %}
   {{ extract }}(options, '{{ name }}')::{{ type }} AS {{ name }},
   {% endfor %}
+  list_contains(aic_metrics, 'KernelScale') AS is_kernel_scale,
   -- Whether the trace draws a block as a span, rather than as its two ends.
   coalesce(json_extract(options, '$.custom_input.enable_block_time')::BOOLEAN, true)
     AS has_block_spans,

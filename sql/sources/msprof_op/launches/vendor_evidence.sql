@@ -1,6 +1,7 @@
 -- The settings that the vendor's CSVs beside the dumps give away. One command wrote them all.
 -- Grain: one row per capture that has such CSVs.
 -- Key: capture_id.
+-- Needs: raw.vendor_cells.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% set GIB_PER_S = 1024 * 10 ** 6 / 2 ** 30 %}
 WITH

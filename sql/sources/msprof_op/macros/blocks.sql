@@ -1,16 +1,36 @@
 {# The rows of an operator capture. #}
 
 {% set LAUNCH = 'capture_id, launch_number' %}
-{% set BLOCK = LAUNCH ~ ', block_id, core, sub_block_id' %}
+{% set BLOCK = 'capture_id, launch_number, block_id, core, sub_block_id' %}
 
 {# A block's counters are one list: SLOTS places for each pass. Pass 0 is a 310P's L2Cache.bin. #}
 {% set SLOTS, LAST_PASS = 10, 10 %}
 {% set PLACES = SLOTS * (LAST_PASS + 1) %}
 
-{% macro counter_list(count, row='') -%}
+{# The term for each pipe's busy cycles, and the kinds of core that have that pipe. #}
+{% set PIPES = [
+  {'name': 'cube', 'term': 'cube_busy', 'cores': ['cube', 'core']},
+  {'name': 'vec', 'term': 'vec_busy', 'cores': ['vector', 'core']},
+  {'name': 'scalar', 'term': 'scalar_busy', 'cores': ['cube', 'vector', 'core']},
+  {'name': 'mte1', 'term': 'mte1_busy', 'cores': ['cube', 'core']},
+  {'name': 'mte2', 'term': 'mte2_busy', 'cores': ['cube', 'vector', 'core']},
+  {'name': 'mte3', 'term': 'mte3_busy', 'cores': ['cube', 'vector', 'core']},
+  {'name': 'fixpipe', 'term': 'fixpipe_busy', 'cores': ['cube']},
+] %}
+
+{% macro has_pipe(core, pipe) -%}
+{{ core }} IN ({{ pipe.cores | map('literal') | join(', ') }})
+{%- endmacro %}
+
+{# The first `count` counters of a record, as a list of SLOTS. #}
+{% macro counter_list(record, count) -%}
 [
     {% for slot in range(SLOTS) %}
-    {{ 'TRY_CAST(%scounter_%d AS BIGINT)' % (row, slot) if slot < count else 'NULL' }},
+    {% if slot < count %}
+    TRY_CAST({{ record }}.counter_{{ slot }} AS BIGINT){{ ',' if not loop.last }}
+    {% else %}
+    NULL{{ ',' if not loop.last }}
+    {% endif %}
     {% endfor %}
   ]
 {%- endmacro %}
@@ -20,19 +40,22 @@
 nullif(TRY_CAST({{ column }} AS BIGINT), 0)
 {%- endmacro %}
 
-{% macro ns(ticks, launch='launch') -%}
-TRY_CAST(round(({{ ticks }}) * 1e6 / {{ launch }}.tick_khz) AS BIGINT)
+{% macro ns(first_tick, last_tick, tick_khz) -%}
+TRY_CAST(round(({{ last_tick }} - {{ first_tick }}) * 1e6 / {{ tick_khz }}) AS BIGINT)
 {%- endmacro %}
 
-{# The stream and the task in one number, as the vendor's operator parser decodes them. #}
-{% macro task(stream='stream_word', task='task_word') -%}
-CASE
-    WHEN {{ stream }} & 4096 > 0
-      THEN ({{ stream }} & 2047)::BIGINT << 32 | ({{ task }} & 8191) | ({{ stream }} & 57344)
-    WHEN {{ stream }} & 8192 > 0
-      THEN ({{ task }} & 4095)::BIGINT << 32 | ({{ task }} & 61440) | ({{ stream }} & 4095)
-    ELSE ({{ stream }} & 2047)::BIGINT << 32 | {{ task }}
-  END
+{# `stream_id` and `task_id`, as the vendor's operator parser decodes them. Two flags in the stream's
+   word say which bits the words have swapped. #}
+{% macro task_ids(stream_word, task_word) -%}
+CASE {{ stream_word }} & 12288
+    WHEN 8192 THEN {{ task_word }} & 4095
+    ELSE {{ stream_word }} & 2047
+  END::BIGINT AS stream_id,
+  CASE {{ stream_word }} & 12288
+    WHEN 0 THEN {{ task_word }}
+    WHEN 8192 THEN ({{ task_word }} & 61440) | ({{ stream_word }} & 4095)
+    ELSE ({{ task_word }} & 8191) | ({{ stream_word }} & 57344)
+  END::BIGINT AS task_id
 {%- endmacro %}
 
 {# A sum that is unknown if any of its terms is. #}
@@ -40,20 +63,9 @@ CASE
 CASE WHEN count({{ value }}) = count(*) THEN sum({{ value }}) END
 {%- endmacro %}
 
-{# The difference, or 0 if it is negative. greatest() would turn an unknown into 0. #}
-{% macro excess(amount, less) -%}
-CASE WHEN {{ amount }} < {{ less }} THEN 0 ELSE {{ amount }} - ({{ less }}) END
-{%- endmacro %}
-
-{# Whether `--core-id` leaves the block in. The query must have sources.msprof_op.launches.launches' columns. #}
-{% macro is_chosen(block_id='block_id') -%}
-coalesce(list_contains(chosen_blocks, {{ block_id }}), true)
-{%- endmacro %}
-
-{# Gives `row` the `known.name` and `known.colour` of an id in data/span_names.csv. #}
-{% macro join_span_name(kind, id) -%}
-LEFT JOIN {{ ref('data.span_names') }} AS known
-      ON known.kind = {{ kind }} AND known.hex_id = lower(hex({{ id }}))
+{# Whether `--core-id` leaves the block in. #}
+{% macro is_chosen(chosen_blocks, block_id) -%}
+coalesce(list_contains({{ chosen_blocks }}, {{ block_id }}), true)
 {%- endmacro %}
 
 {% macro address(pc) -%}

@@ -10,7 +10,7 @@ WITH
       capture_id, setting, value, reason, is_doubtful,
       CASE WHEN count(*) = 1 THEN nullif(min(launch.path), '.') END AS path,
       count(*) AS record_count
-    FROM {{ ref('sources.msprof_op.launches.assumptions') }} AS assumption
+    FROM {{ ref('core.launch_assumptions') }} AS assumption
     JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
     WHERE is_doubtful OR (source = 'default' AND value IS NOT NULL)
     GROUP BY ALL

@@ -4,10 +4,8 @@
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 WITH
   launches AS (
-    SELECT *, CASE
-      WHEN path = '.' THEN 'dump'
-      ELSE path || '/dump'
-    END AS dump FROM {{ ref('sources.msprof_op.launches.launches') }}
+    SELECT *, CASE WHEN path = '.' THEN 'dump' ELSE path || '/dump' END AS dump
+    FROM {{ ref('sources.msprof_op.launches.launches') }}
   ),
 
   pass_files AS (
@@ -32,10 +30,17 @@ WITH
     FROM {{ ref('sources.msprof_op.records.range_pieces') }}
   ),
 
+  found_blocks AS (
+    SELECT DISTINCT {{ blocks.BLOCK }}, pass
+    FROM {{ ref('sources.msprof_op.records.block_passes') }}
+  ),
+
   pass_sizes AS (
-    SELECT {{ blocks.LAUNCH }}, pass, count(*) AS found_count
-    FROM (SELECT DISTINCT {{ blocks.BLOCK }}, pass FROM {{ ref('sources.msprof_op.records.block_passes') }})
-    GROUP BY ALL
+    SELECT {{ blocks.LAUNCH }}, pass, count(*) AS found_count FROM found_blocks GROUP BY ALL
+  ),
+
+  kernel_starts AS (
+    FROM {{ ref('sources.msprof_op.records.launch_logs') }} WHERE is_kernel AND is_start
   ),
 
   block_counts AS (
@@ -46,7 +51,8 @@ WITH
       count(*) FILTER (slots.is_distrusted) AS slots_guessed
     FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
     JOIN launches USING ({{ blocks.LAUNCH }})
-    LEFT JOIN {{ ref('sources.msprof_op.records.plan_slots') }} AS slots USING (capture_id, plan, core)
+    LEFT JOIN {{ ref('sources.msprof_op.records.plan_slots') }} AS slots
+      USING (capture_id, plan, core)
     GROUP BY ALL
   )
 
@@ -90,9 +96,9 @@ SELECT capture_id, '{{ code }}', dump, {{ code }} FROM block_counts
 {% endfor %}
 UNION ALL
 SELECT capture_id, 'basic_blocks_uncounted', dump || '/' || map_file, count(*)
-FROM {{ ref('sources.msprof_op.analysis.mapped_basic_blocks') }} AS basic_block
+FROM {{ ref('core.basic_blocks') }} AS basic_block
 JOIN launches USING ({{ blocks.LAUNCH }})
-WHERE run_count IS NULL
+WHERE execution_count IS NULL
 GROUP BY ALL
 UNION ALL
 SELECT capture_id, 'no_launch_chosen', NULL, count(*)
@@ -102,8 +108,7 @@ GROUP BY ALL
 UNION ALL
 SELECT capture_id, 'launch_order_unknown', NULL, count(*)
 FROM {{ ref('raw.launches') }} AS found
-ANTI JOIN (FROM {{ ref('sources.msprof_op.records.launch_logs') }} WHERE is_kernel AND is_start) AS started
-  USING ({{ blocks.LAUNCH }})
+ANTI JOIN kernel_starts USING ({{ blocks.LAUNCH }})
 JOIN {{ ref('sources.msprof_op.launches.load_options') }} AS options USING (capture_id)
 WHERE coalesce(options.launch_count, options.launch_skip_before_match) IS NOT NULL
 GROUP BY ALL

@@ -5,7 +5,7 @@
 -- Storage: stored.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% set passes = range(1, blocks.LAST_PASS + 1) %}
-{% set no_counters = '[NULL' ~ ', NULL' * (blocks.SLOTS - 1) ~ ']' %}
+{% set NO_COUNTERS = (['NULL'] * blocks.SLOTS) | join(', ') %}
 WITH
   merged AS (
     SELECT
@@ -15,70 +15,37 @@ WITH
       {% endfor %}
       max(pass) AS last_pass,
       -- Of the last pass, the first record.
-      {% set lateness = '(pass::BIGINT << 48) - stream_offset' %}
-      {% for column in 'start_tick', 'end_tick', 'physical_core' %}
-      arg_max_null({{ column }}, {{ lateness }}) AS {{ column }},
-      {% endfor %}
-      arg_max(cycles, ((pass = cycles_pass)::BIGINT << 56) + {{ lateness }}) AS cycles
-    FROM {{ ref('sources.msprof_op.records.block_passes') }} AS record
-    JOIN (
-      SELECT {{ blocks.LAUNCH }}, coalesce(cycles_pass, 0) AS cycles_pass
-      FROM {{ ref('sources.msprof_op.launches.chosen_launches') }}
-    ) AS launch USING ({{ blocks.LAUNCH }})
-    GROUP BY ALL
-  ),
-
-  chip_counters AS (
-    SELECT {{ blocks.LAUNCH }}, 'core' AS core, l2_counters FROM {{ ref('sources.msprof_op.launches.chosen_launches') }}
-  ),
-
-  traces AS (
-    FROM {{ ref('sources.msprof_op.records.traced_bytes') }}
-  ),
-
-  with_cubes AS (
-    SELECT DISTINCT {{ blocks.LAUNCH }}, true AS has_cubes
+      arg_max(
+        {'start_tick': start_tick, 'end_tick': end_tick, 'physical_core': physical_core},
+        (pass, -stream_offset)
+      ) AS last_record,
+      arg_max(cycles, (is_cycles_pass, pass, -stream_offset)) AS cycles
     FROM {{ ref('sources.msprof_op.records.block_passes') }}
-    WHERE core = 'cube'
-  ),
-
-  placed AS (
-    SELECT
-      merged.*,
-      launch.pass_count,
-      launch.family = '910B' AND launch.has_memory_chart AS is_traced,
-      CASE
-        WHEN launch.family <> 'A5' THEN block_id
-        WHEN core = 'cube' THEN 3 * block_id + 2
-        WHEN has_cubes THEN 3 * block_id + sub_block_id
-        ELSE 3 * (block_id // 2) + block_id % 2
-      END AS traced_block
-    FROM merged
-    JOIN {{ ref('sources.msprof_op.launches.chosen_launches') }} AS launch USING ({{ blocks.LAUNCH }})
-    LEFT JOIN with_cubes USING ({{ blocks.LAUNCH }})
+    GROUP BY ALL
   )
 
 SELECT
   {{ blocks.BLOCK }},
   last_pass,
-  physical_core,
+  last_record.physical_core,
   cycles,
-  start_tick,
-  end_tick,
+  last_record.start_tick,
+  last_record.end_tick,
   -- Whether its times are of the pass that duration.bin is of.
-  last_pass = pass_count AS is_on_timeline,
+  last_pass = launch.pass_count AS is_on_timeline,
   -- In the order of `plan_slots`, and then a 0.
   flatten([
-    coalesce(chip_counters.l2_counters, {{ no_counters }}),
+    coalesce(CASE core WHEN 'core' THEN launch.l2_counters END, [{{ NO_COUNTERS }}]),
     {% for pass in passes %}
-    coalesce(pass_{{ pass }}, {{ no_counters }}),
+    coalesce(pass_{{ pass }}, [{{ NO_COUNTERS }}]),
     {% endfor %}
     [0]
   ]) AS counters,
   {% for path in 'gm_to_l1', 'gm_to_l0a', 'gm_to_l0b' %}
-  coalesce(traces.{{ path }}, CASE WHEN is_traced THEN 0 END) AS traced_{{ path }},
+  coalesce(traces.{{ path }}, CASE WHEN launch.family = '910B' AND has_memory_chart THEN 0 END)
+    AS traced_{{ path }},
   {% endfor %}
   traces.ub_to_gm AS traced_ub_to_gm
-FROM placed
-LEFT JOIN chip_counters USING ({{ blocks.LAUNCH }}, core)
-LEFT JOIN traces USING ({{ blocks.LAUNCH }}, traced_block)
+FROM merged
+JOIN {{ ref('sources.msprof_op.launches.chosen_launches') }} AS launch USING ({{ blocks.LAUNCH }})
+LEFT JOIN {{ ref('sources.msprof_op.records.traced_bytes') }} AS traces USING ({{ blocks.BLOCK }})

@@ -4,19 +4,22 @@
 -- Storage: temporary.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 WITH
-  records AS (
-    {% for table, last_kernel_type in ('910b', 0), ('a5', 2) %}
-    SELECT
-      capture_id, file_id, stream_offset, tick,
-      head & 63 AS event,
-      head >> 10 AS task_type,
-      task_type <= {{ last_kernel_type }} AS is_kernel,
-      {{ blocks.task() }} AS task
-    FROM {{ ref('raw.launch_log_' ~ table) }}
-    UNION ALL
-    {% endfor %}
-    SELECT capture_id, file_id, stream_offset, tick, head & 7, 0, true, NULL
+  logs AS (
+    SELECT *, head & 63 AS event, head >> 10 AS task_type, task_type = 0 AS is_kernel
+    FROM {{ ref('raw.launch_log_910b') }}
+    UNION ALL BY NAME
+    SELECT *, head & 63 AS event, head >> 10 AS task_type, task_type <= 2 AS is_kernel
+    FROM {{ ref('raw.launch_log_a5') }}
+    UNION ALL BY NAME
+    SELECT *, head & 7 AS event, 0 AS task_type, true AS is_kernel
     FROM {{ ref('raw.launch_log_310p') }}
+  ),
+
+  records AS (
+    SELECT
+      capture_id, file_id, stream_offset, tick, event, task_type, is_kernel,
+      {{ blocks.task_ids('stream_word', 'task_word') | indent(4) }}
+    FROM logs
   ),
 
   files AS (
@@ -25,25 +28,30 @@ WITH
 
   -- The launches of a range share the file, and each takes the task that it was in pass 1.
   range_tasks AS (
-    SELECT DISTINCT capture_id, launch_number, files.file_id, task
+    SELECT DISTINCT capture_id, launch_number, files.file_id, stream_id, task_id
     FROM {{ ref('sources.msprof_op.records.range_pieces') }} AS piece
-    JOIN (FROM {{ ref('raw.launch_files') }} WHERE pass = 1) AS first_pass
+    JOIN {{ ref('sources.msprof_op.records.range_files') }} AS shared
       USING (capture_id, file_id, piece, piece_count)
     JOIN files USING ({{ blocks.LAUNCH }})
+    WHERE shared.pass = 1
   ),
 
   owned AS (
     SELECT records.*, launch_number
     FROM records
-    JOIN (FROM files WHERE piece IS NULL) AS own USING (capture_id, file_id)
+    JOIN files USING (capture_id, file_id)
+    WHERE files.piece IS NULL
     UNION ALL
-    SELECT records.*, launch_number FROM records JOIN range_tasks USING (capture_id, file_id, task)
+    SELECT records.*, launch_number
+    FROM records
+    JOIN range_tasks USING (capture_id, file_id, stream_id, task_id)
   )
 
 SELECT
   {{ blocks.LAUNCH }},
   stream_offset,
-  task,
+  stream_id,
+  task_id,
   task_type,
   is_kernel,
   -- Whether it is a start rather than an end.

@@ -17,17 +17,19 @@ WITH
     SELECT capture_id, plan, core, pass, events FROM {{ ref('raw.subset_passes') }}
   ),
 
+  places AS (
+    SELECT *, place // {{ blocks.SLOTS }} AS pass
+    FROM used
+    CROSS JOIN unnest(['cube', 'vector', 'core']) AS cores (core)
+    CROSS JOIN range({{ blocks.PLACES }}) AS numbers (place)
+  ),
+
   -- A slot's text is an event, with `?` if that is a guess; `?` alone if unknown; 0 if unused.
   slots AS (
     SELECT
       capture_id, plan, core, place,
       coalesce(string_split(events, ' ')[place % {{ blocks.SLOTS }} + 1], '0') AS text
-    FROM (
-      SELECT *, place // {{ blocks.SLOTS }} AS pass
-      FROM used
-      CROSS JOIN (VALUES ('cube'), ('vector'), ('core')) AS cores (core)
-      CROSS JOIN range({{ blocks.PLACES }}) AS places (place)
-    ) AS every_place
+    FROM places
     LEFT JOIN passes USING (capture_id, plan, core, pass)
   ),
 

@@ -13,7 +13,8 @@ WITH
       launch.communication,
       block_id::BIGINT * (max(sub_block_id) OVER same_kind + 1) + sub_block_id AS core_index
     FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
-    JOIN {{ ref('sources.msprof_op.trace.traced_launches') }} AS launch USING ({{ blocks.LAUNCH }})
+    JOIN {{ ref('sources.msprof_op.trace.traced_launches') }} AS launch
+      USING ({{ blocks.LAUNCH }})
     WINDOW same_kind AS (PARTITION BY {{ blocks.LAUNCH }}, core)
   )
 
@@ -34,4 +35,5 @@ SELECT
   row_number() OVER (PARTITION BY {{ blocks.LAUNCH }} ORDER BY block_id, core, sub_block_id)
     AS lane_order
 FROM indexed
-WHERE is_on_timeline AND start_tick <= end_tick AND {{ blocks.is_chosen() }}
+WHERE is_on_timeline AND start_tick <= end_tick
+  AND {{ blocks.is_chosen('chosen_blocks', 'block_id') }}

@@ -71,7 +71,8 @@ WITH
       opening
     FROM pairs
     JOIN lanes USING ({{ writer }})
-    {{ blocks.join_span_name('mark_kind', 'opening_id') }}
+    LEFT JOIN {{ ref('data.span_names') }} AS known
+      ON known.kind = mark_kind AND known.hex_id = lower(hex(opening_id))
     WHERE opening.tick >= lanes.start_tick
       AND opening.tick < closing_tick
       AND closing_tick <= lanes.end_tick

@@ -14,7 +14,9 @@ WITH
   ),
 
   spans AS (
-    FROM {{ ref('sources.msprof_op.trace.timed_spans') }} AS span JOIN slots USING ({{ lane }})
+    SELECT *, colour % {{ COLOUR_COUNT }} AS colour_code
+    FROM {{ ref('sources.msprof_op.trace.timed_spans') }} AS span
+    JOIN slots USING ({{ lane }})
   ),
 
   {{ intervals.dealt_to_extra_lanes('spans', lane) }}
@@ -33,7 +35,7 @@ SELECT
   ) AS tid,
   name,
   -- The viewer's name for its colour.
-  {{ lookup.enum_name('colour', 'colour %% %d' % COLOUR_COUNT) }} AS colour_name,
+  {{ lookup.enum_name('colour', 'colour_code') }} AS colour_name,
   start_ns,
   duration_ns,
   args

@@ -1,6 +1,7 @@
 -- What an MC2 kernel's trace shows besides its blocks: its tasks, its turns and their transfers.
 -- Grain: one row per span.
 -- Key: none.
+-- Needs: sources.msprof_op.trace.mc2_launches.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/lookup.sql' as lookup %}
 {% set AICPU_LEVEL, LAST_TASK_TYPE, UNKNOWN_COLOUR, FIRST_LANE_ORDER = 6000, 20, 8, 10000 %}
@@ -9,28 +10,22 @@
 ] %}
 {% set INVALID = "'INVALID_TYPE'" %}
 WITH
-  launches AS (
-    SELECT {{ blocks.LAUNCH }}, tick_khz
-    FROM {{ ref('sources.msprof_op.trace.traced_launches') }}
-    WHERE communication = 'MC2'
-  ),
-
   files AS (
     SELECT {{ blocks.LAUNCH }}, file_id
     FROM {{ ref('raw.launch_files') }} AS file
-    SEMI JOIN launches USING ({{ blocks.LAUNCH }})
+    SEMI JOIN {{ ref('sources.msprof_op.trace.mc2_launches') }} AS launch
+      USING ({{ blocks.LAUNCH }})
   ),
 
   tasks AS (
     SELECT
-      {{ blocks.LAUNCH }}, tick_khz, task,
-      task >> 32 AS stream_id,
-      task & 4294967295 AS task_id,
+      {{ blocks.LAUNCH }}, tick_khz, stream_id, task_id,
       arg_max(task_type, stream_offset) AS task_type,
       arg_max(tick, stream_offset) FILTER (is_start) AS start_tick,
       arg_max(tick, stream_offset) FILTER (NOT is_start) AS end_tick
     FROM {{ ref('sources.msprof_op.records.launch_logs') }} AS log
-    JOIN launches USING ({{ blocks.LAUNCH }})
+    JOIN {{ ref('sources.msprof_op.trace.mc2_launches') }} AS launch
+      USING ({{ blocks.LAUNCH }})
     GROUP BY ALL
   ),
 
@@ -46,13 +41,17 @@ WITH
     WHERE level = {{ AICPU_LEVEL }}
   ),
 
+  transfer_records AS (
+    FROM {{ ref('raw.paired_hccl_tasks') }} WHERE group_hash <> 0
+    UNION ALL BY NAME
+    FROM {{ ref('raw.single_hccl_tasks') }}
+  ),
+
   transfers AS (
-    SELECT *, {{ blocks.task() }} AS task
-    FROM (
-      FROM {{ ref('raw.paired_hccl_tasks') }} WHERE group_hash <> 0
-      UNION ALL BY NAME
-      FROM {{ ref('raw.single_hccl_tasks') }}
-    ) AS record
+    SELECT
+      *,
+      {{ blocks.task_ids('stream_word', 'task_word') | indent(4) }}
+    FROM transfer_records
     JOIN files USING (capture_id, file_id)
     WHERE level = {{ AICPU_LEVEL }}
   )
@@ -105,5 +104,6 @@ SELECT
     'transport type', {{ lookup.enum_name('mc2_transport', 'transport_type', INVALID) }}
   )::VARCHAR
 FROM transfers
-JOIN tasks USING ({{ blocks.LAUNCH }}, task)
-{{ blocks.join_span_name("'hccl_task'", 'item_id') }}
+JOIN tasks USING ({{ blocks.LAUNCH }}, stream_id, task_id)
+LEFT JOIN {{ ref('data.span_names') }} AS known
+  ON known.kind = 'hccl_task' AND known.hex_id = lower(hex(item_id))

@@ -2,16 +2,18 @@
 -- Grain: one row per time stamp from its launch's origin on.
 -- Key: capture_id, is_lccl, stream_offset.
 -- Storage: temporary.
+-- Needs: raw.kernel_marks or raw.lccl_marks.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% set FIRST_OLD_CUBE = 50 %}
 WITH
+  marks AS (
+    SELECT *, false AS is_lccl FROM {{ ref('raw.kernel_marks') }}
+    UNION ALL BY NAME
+    SELECT *, true AS is_lccl FROM {{ ref('raw.lccl_marks') }}
+  ),
+
   records AS (
-    SELECT * REPLACE ({{ blocks.tick('tick') }} AS tick)
-    FROM (
-      SELECT *, false AS is_lccl FROM {{ ref('raw.kernel_marks') }}
-      UNION ALL BY NAME
-      SELECT *, true AS is_lccl FROM {{ ref('raw.lccl_marks') }}
-    )
+    SELECT * REPLACE ({{ blocks.tick('tick') }} AS tick) FROM marks
   ),
 
   origins AS (

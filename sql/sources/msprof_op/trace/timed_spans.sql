@@ -20,19 +20,22 @@ WITH
     WHERE communication IS DISTINCT FROM 'MC2'
   ),
 
+  spans AS (
+    FROM {{ ref('sources.msprof_op.trace.mc2_spans') }}
+    UNION ALL BY NAME
+    SELECT *, 'BLOCK' AS process FROM {{ ref('sources.msprof_op.trace.block_spans') }}
+    UNION ALL BY NAME
+    FROM tasks
+  ),
+
   timed AS (
     SELECT
-      span.* EXCLUDE (start_tick, end_tick),
-      {{ blocks.ns('span.start_tick - launch.origin_tick') }} AS start_ns,
-      {{ blocks.ns('span.end_tick - launch.origin_tick') }} AS end_ns
-    FROM (
-      FROM {{ ref('sources.msprof_op.trace.mc2_spans') }}
-      UNION ALL BY NAME
-      SELECT *, 'BLOCK' AS process FROM {{ ref('sources.msprof_op.trace.block_spans') }}
-      UNION ALL BY NAME
-      FROM tasks
-    ) AS span
-    JOIN {{ ref('sources.msprof_op.trace.traced_launches') }} AS launch USING ({{ blocks.LAUNCH }})
+      spans.* EXCLUDE (start_tick, end_tick),
+      {{ blocks.ns('origin_tick', 'start_tick', 'tick_khz') }} AS start_ns,
+      {{ blocks.ns('origin_tick', 'end_tick', 'tick_khz') }} AS end_ns
+    FROM spans
+    JOIN {{ ref('sources.msprof_op.trace.traced_launches') }} AS launch
+      USING ({{ blocks.LAUNCH }})
   )
 
 SELECT

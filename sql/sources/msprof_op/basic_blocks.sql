@@ -1,7 +1,8 @@
 -- The basic blocks in each launch's maps, with how often they ran.
 -- Grain: one row per basic block of a map.
--- Key: capture_id, launch_number, map_file, line_number.
--- Storage: stored.
+-- Key: capture_id, launch_number, map_file, basic_block_id.
+-- Into: core.basic_blocks.
+-- Needs: raw.basic_block_lines.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% set SLOT_COUNT, SLOT_ALIGNMENT, INSTRUCTION_BYTES = 300, 64, 4 %}
 {% macro number(hex) -%}
@@ -11,7 +12,7 @@ WITH
   files AS (
     SELECT {{ blocks.LAUNCH }}, file_id, file.name AS file_name
     FROM {{ ref('raw.launch_files') }} AS file
-    SEMI JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+    SEMI JOIN {{ ref('core.launches') }} AS launch USING ({{ blocks.LAUNCH }})
     WHERE file.pass IS NULL
   ),
 
@@ -27,8 +28,8 @@ WITH
       *,
       last(nullif(regexp_extract(line, '^function: *(.+)', 1), '') IGNORE NULLS) OVER so_far
         AS function_name,
-      last({{ number("regexp_extract(line, '^start addr: *(?:0x)+(\\w+)', 1)") }} IGNORE NULLS)
-        OVER so_far AS function_address,
+      regexp_extract(line, '^start addr: *(?:0x)+(\w+)', 1) AS start_hex,
+      last({{ number('start_hex') }} IGNORE NULLS) OVER so_far AS function_address,
       regexp_extract(
         line, '^BBB id: *(\d{1,9}) +Offset: *0x(\w+)(?: +end: *0x(\w+))?$', ['id', 'first', 'last']
       ) AS fields
@@ -39,7 +40,7 @@ WITH
 
   mapped AS (
     SELECT
-      {{ blocks.LAUNCH }}, file_name, line_number, function_name, function_address,
+      {{ blocks.LAUNCH }}, file_name, function_name, function_address,
       replace(file_name, 'Stub.o.bbbmap', '.extra') AS counts_name,
       fields.id::INTEGER AS basic_block_id,
       {{ number('fields.first') }} AS offset_bytes,
@@ -72,48 +73,46 @@ WITH
     SELECT
       {{ blocks.LAUNCH }}, counts_name,
       position % slot_words AS basic_block_id,
-      TRY_CAST(sum(word) AS BIGINT) AS run_count
+      TRY_CAST(sum(word) AS BIGINT) AS execution_count
     FROM {{ ref('raw.basic_block_words') }} AS word
     JOIN counted_files USING (capture_id, file_id)
     GROUP BY ALL
   ),
 
   -- The vendor's own sums, for a dump that has lost its file of counts.
+  sum_lines AS (
+    SELECT
+      {{ blocks.LAUNCH }},
+      regexp_extract(
+        line, '^\d+ +(\S+) +(?:0x)?(\w+) +(\d+)$', ['function_name', 'first', 'count']
+      ) AS fields
+    FROM lines
+    WHERE file_name = 'fdata'
+  ),
+
   summed AS (
     SELECT
       {{ blocks.LAUNCH }},
       fields.function_name,
       {{ number('fields.first') }} AS offset_bytes,
-      TRY_CAST(sum(TRY_CAST(fields.count AS BIGINT)) AS BIGINT) AS run_count
-    FROM (
-      SELECT
-        *,
-        regexp_extract(
-          line, '^\d+ +(\S+) +(?:0x)?(\w+) +(\d+)$', ['function_name', 'first', 'count']
-        ) AS fields
-      FROM lines
-      WHERE file_name = 'fdata'
-    )
+      TRY_CAST(sum(TRY_CAST(fields.count AS BIGINT)) AS BIGINT) AS execution_count
+    FROM sum_lines
     GROUP BY ALL
   )
 
 SELECT
   {{ blocks.LAUNCH }},
-  -- The map's file name.
   file_name AS map_file,
-  line_number,
   basic_block_id,
   function_name,
-  function_address,
   offset_bytes,
+  function_address + offset_bytes AS address,
   size_bytes,
-  -- Its instructions.
   size_bytes // {{ INSTRUCTION_BYTES }} AS instruction_count,
-  -- How often it ran, on all cores together.
   CASE
-    WHEN counted_files.file_id IS NULL THEN summed.run_count
-    ELSE coalesce(counts.run_count, 0)
-  END AS run_count
+    WHEN counted_files.file_id IS NULL THEN summed.execution_count
+    ELSE coalesce(counts.execution_count, 0)
+  END AS execution_count
 FROM mapped
 LEFT JOIN counted_files USING ({{ blocks.LAUNCH }}, counts_name)
 LEFT JOIN counts USING ({{ blocks.LAUNCH }}, counts_name, basic_block_id)

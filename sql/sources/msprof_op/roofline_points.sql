@@ -1,6 +1,8 @@
 -- The points of data/roofline_points.csv, with their bytes, operations and limits.
 -- Grain: one row per launch and point that moved any bytes, or an unknown number of them.
 -- Key: capture_id, launch_number, unit, chart, path.
+-- Into: core.roofline_points.
+-- Storage: view.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 WITH
   peaks AS (
@@ -21,24 +23,18 @@ WITH
 
   points AS (
     SELECT
-      {{ blocks.LAUNCH }}, kernel_name, op_type, duration_us, busiest_pipe, busiest_ratio,
-      cube_ops, vector_ops, cube_tops, vector_tops,
+      {{ blocks.LAUNCH }}, op_type, duration_us, rated_mhz, busiest_pipe, busiest_pipe_ratio,
+      cores, vector_cores, cube_ops, vector_ops, cube_tops, vector_tops,
       unnest(CASE family
         {% for family, points in table('roofline_points') | groupby('family') %}
         WHEN '{{ family }}' THEN [
           {% for point in points %}
-          {% set count = 'vector_cores' if point.unit == 'vector' else 'cores' %}
           {
             'unit': '{{ point.unit }}', 'chart': '{{ point.chart }}', 'path': '{{ point.path }}',
             'moved_bytes': {{ point.bytes }},
-            {% if point.bytes_per_cycle %}
-            'bandwidth': {{ point.bytes_per_cycle }} * rated_mhz * {{ count }} * 1e6 / 2 ** 40
-            {% elif point.unit == 'both' %}
-            'bandwidth': {{ point.peak }}
-            {% else %}
-            'bandwidth': {{ point.peak }} * {{ count }} / 1024
-            {% endif %}
-          },
+            'bytes_per_cycle': {{ point.bytes_per_cycle or 'NULL' }},
+            'peak': {{ point.peak or 'NULL' }}
+          }{{ ',' if not loop.last }}
           {% endfor %}
         ]
         {% endfor %}
@@ -47,13 +43,24 @@ WITH
   )
 
 SELECT
-  * EXCLUDE (cube_ops, vector_ops, cube_tops, vector_tops),
-  {% for amount in 'ops', 'tops' %}
+  {{ blocks.LAUNCH }}, unit, chart, path, moved_bytes, busiest_pipe, busiest_pipe_ratio,
   CASE unit
-    WHEN 'cube' THEN cube_{{ amount }}
-    WHEN 'vector' THEN vector_{{ amount }}
-    ELSE cube_{{ amount }} + vector_{{ amount }}
-  END AS unit_{{ amount }},
-  {% endfor %}
+    WHEN 'cube' THEN cube_ops
+    WHEN 'vector' THEN vector_ops
+    ELSE cube_ops + vector_ops
+  END AS op_count,
+  op_count / nullif(duration_us, 0) / 1e6 AS tops,
+  CASE unit
+    WHEN 'cube' THEN cube_tops
+    WHEN 'vector' THEN vector_tops
+    ELSE cube_tops + vector_tops
+  END AS peak_tops,
+  CASE unit WHEN 'vector' THEN vector_cores ELSE cores END AS core_count,
+  -- A peak is in TiB/s for the whole chip, or in GiB/s for one core.
+  CASE
+    WHEN bytes_per_cycle IS NOT NULL THEN bytes_per_cycle * rated_mhz * core_count * 1e6 / 2 ** 40
+    WHEN unit = 'both' THEN peak
+    ELSE peak * core_count / 1024
+  END AS peak_tib_per_s
 FROM points
 WHERE coalesce(moved_bytes > 0, true) AND (unit IN ('both', op_type) OR op_type = 'mix')

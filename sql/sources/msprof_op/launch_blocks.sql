@@ -1,0 +1,19 @@
+-- Each chosen block, in the last pass that has it.
+-- Grain: one row per block and core of a launch.
+-- Key: capture_id, launch_number, block_id, core, sub_block_id.
+-- Into: core.launch_blocks.
+-- Storage: view.
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
+SELECT
+  {{ blocks.BLOCK }},
+  physical_core AS physical_core_id,
+  cycles,
+  CASE
+    WHEN is_on_timeline THEN {{ blocks.ns('task_start_tick', 'start_tick', 'tick_khz') }}
+  END AS offset_ns,
+  CASE
+    WHEN end_tick >= start_tick THEN {{ blocks.ns('start_tick', 'end_tick', 'tick_khz') }}
+  END AS duration_ns
+FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
+JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+WHERE {{ blocks.is_chosen('chosen_blocks', 'block_id') }}
