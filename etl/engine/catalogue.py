@@ -24,7 +24,6 @@ from opprof.etl.engine.templates import (
     ref,
     without_comments,
 )
-from opprof.etl.exports.options import ExportOptions
 from opprof.etl.spreadsheets import inert_sql
 
 ROOT = Path(opprof.sql.__file__).parent
@@ -48,9 +47,8 @@ class Catalogue:
             bytecode_cache=CompiledTemplates(),
         )
         self._jinja.globals.update(
-            ref=ref, options=ExportOptions(), table=reference_table, headers=self.headers
+            ref=ref, table=reference_table, headers=self.headers, formulas=formulas
         )
-        self._jinja.globals.update(formulas=formulas)
         self._jinja.filters.update(identifier=identifier, literal=literal, inert=inert_sql)
         self._root = root
         self._paths = _templates_in(root)

@@ -86,7 +86,7 @@ class Evaluator:
         return _temporary(name)
 
     def _template(self, name: str, **options: object) -> Template:
-        if layer_of(name) in SCHEMAS and not (self.options and name.startswith("derived.trace")):
+        if layer_of(name) in SCHEMAS:
             return self._catalogue[name]
         return self._catalogue.render(name, {**self.options, **options, "rows": self.rows})
 

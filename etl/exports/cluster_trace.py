@@ -17,6 +17,7 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.quoting import literal
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.engine.scopes import Captures
 from opprof.etl.exports.alignment import Lead, Shift, shifts
 from opprof.etl.exports.empty_trace import why_nothing_is_left
@@ -27,6 +28,7 @@ from opprof.etl.progress import Progress
 from opprof.etl.wording import listed
 
 _MOST_DOUBT_NS = 1_000_000
+_DEVICES_IN_1000_PIDS = 1000 // (len(reference_table("trace_processes")) + 1)
 _MOST_NAMED = 5
 
 
@@ -116,9 +118,7 @@ class ClusterTraces:
                 if why := cut and why_nothing_is_left(evaluator, cut):
                     left_out[why].append(member)
                 else:
-                    event_count += self._copy(
-                        evaluator, member, len(run), shift_ns, origin_ns, part
-                    )
+                    event_count += self._copy(evaluator, member, run, shift_ns, origin_ns, part)
                     with part.open("rb") as events:
                         shutil.copyfileobj(events, file)
                 evaluator.drop_temporaries()
@@ -149,14 +149,16 @@ class ClusterTraces:
         self,
         evaluator: Evaluator,
         member: _Member,
-        capture_count: int,
+        run: list[_Member],
         shift_ns: int,
         origin_ns: int,
         part: Path,
     ) -> int:
+        most_devices = max(len(each.devices) for each in run)
         parameters = {
             "position": member.position,
-            "capture_count": capture_count,
+            "capture_count": len(run),
+            "pid_step": 1000 * (most_devices // _DEVICES_IN_1000_PIDS + 1),
             "owners": json.dumps(member.owners),
             "remark": f", clock {shift_ns / 1000:+.3f} us" if shift_ns else "",
             "shift_ns": shift_ns,

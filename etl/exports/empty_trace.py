@@ -7,13 +7,13 @@ from opprof.etl.exports.trace_cut import TraceCut, is_within
 
 
 def why_nothing_is_left(evaluator: Evaluator, cut: TraceCut) -> str | None:
-    if cut.steps and not evaluator.rows("derived.trace.kept_times"):
+    if cut.steps and not evaluator.rows("export.trace.kept_times"):
         return "it has none of these steps" + " in this window" * bool(cut.window)
-    if cut.window and not evaluator.rows("derived.trace.kept_times"):
+    if cut.window and not evaluator.rows("export.trace.kept_times"):
         return "it had ended before this window"
-    devices = [row["device_id"] for row in evaluator.rows("sources.msprof.metadata.devices")]
+    devices = [row["device_id"] for row in evaluator.rows("core.devices")]
     if cut.devices and not any(is_within(device, cut.devices) for device in devices):
         return "it has none of these devices"
-    if not evaluator.rows("derived.trace.kept_lanes"):
+    if not evaluator.rows("export.trace.kept_lanes"):
         return "it has none of these lanes"
     return None

@@ -1,11 +1,11 @@
--- Each device's rank in its job: as recorded, or else from its communication.
--- Grain: one row per device folder.
+-- Each device with its rank, which is as recorded or else from its communication, and its counts.
+-- Grain: one row per device of a capture.
 -- Key: capture_id, device_id.
 -- Storage: stored.
 WITH
   memberships AS (
-    SELECT DISTINCT capture_id, device_id, rank_count, local_rank, group_name
-    FROM {{ ref('sources.msprof.communication.collectives') }}
+    SELECT DISTINCT capture_id, device_id, rank_count, group_rank, group_name
+    FROM {{ ref('core.collectives') }}
     WHERE rank_count IS NOT NULL
   ),
 
@@ -14,17 +14,25 @@ WITH
     SELECT
       capture_id,
       device_id,
-      TRY_CAST(first(local_rank ORDER BY rank_count DESC, local_rank) AS INTEGER) AS rank,
+      TRY_CAST(first(group_rank ORDER BY rank_count DESC, group_rank) AS INTEGER) AS rank,
       first(concat(rank_count, ' ', group_name) ORDER BY rank_count DESC, group_name) AS world
     FROM memberships
+    GROUP BY ALL
+  ),
+
+  counts AS (
+    SELECT capture_id, device_id, count(*) AS task_count, count(*) FILTER (is_kernel) AS kernel_count
+    FROM {{ ref('core.tasks') }} AS task
+    JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
     GROUP BY ALL
   )
 
 SELECT
-  capture_id,
-  device_id,
-  coalesce(device.rank, communication.rank) AS rank,
+  device.* REPLACE (coalesce(device.rank, communication.rank) AS rank),
   -- The size and the name of its largest group.
-  world
-FROM {{ ref('sources.msprof.metadata.devices') }} AS device
+  world,
+  coalesce(task_count, 0) AS task_count,
+  coalesce(kernel_count, 0) AS kernel_count
+FROM {{ ref('core.devices') }} AS device
 LEFT JOIN communication_ranks AS communication USING (capture_id, device_id)
+LEFT JOIN counts USING (capture_id, device_id)

@@ -7,7 +7,7 @@
 WITH
   named AS (
     SELECT *, {{ paths.safe_name('name') }} AS safe_name
-    FROM {{ ref('raw.captures') }}
+    FROM {{ ref('core.captures') }}
   )
 
 SELECT
@@ -26,5 +26,5 @@ SELECT
     rpad(regexp_extract(name, '^OPPROF_(\d{14})', 1), 17, '0')
   ) AS stamp
 FROM named
-LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)
 ORDER BY folder

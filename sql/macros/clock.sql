@@ -1,25 +1,3 @@
-{# A clock is a row with tick_hz, and one instant as both anchor_tick and anchor_ns. #}
-
-{# Whole seconds and the rest are converted apart, since ticks times 10^9 overflow a BIGINT. #}
-{% macro to_ns(tick, clock) -%}
-{% set elapsed, hz = '(' ~ tick ~ ' - ' ~ clock ~ '.anchor_tick)', clock ~ '.tick_hz' %}
-({{ clock }}.anchor_ns
-    + {{ elapsed }} // {{ hz }} * 1000000000
-    + {{ elapsed }} % {{ hz }} * 1000000000 // {{ hz }})
-{%- endmacro %}
-
-{# Set, and within three years of the anchor. Any other tick is garbage, and could overflow. #}
-{% macro is_plausible(tick, clock) -%}
-({{ tick }} BETWEEN {{ clock }}.first_tick AND {{ clock }}.last_tick)
-{%- endmacro %}
-
-{# Not from before the device's collection began, as a warm-up's records are. NULL for garbage. #}
-{% macro is_during_collection(tick, device) -%}
-CASE
-  WHEN {{ is_plausible(tick, device) }} THEN {{ to_ns(tick, device) }} >= {{ device }}.start_ns
-END
-{%- endmacro %}
-
 {# Microseconds with three exact decimals. #}
 {% macro micros(ns) -%}
 ({{ ns }})::DECIMAL(18, 0) * 0.001
@@ -28,17 +6,4 @@ END
 {# The same for a time since the epoch, as arguments for concat(). printf is twice as slow. #}
 {% macro epoch_micros(ns) -%}
 ({{ ns }}) // 1000, '.', right(({{ ns }})::VARCHAR, 3)
-{%- endmacro %}
-
-{% macro columns(tick_hz, anchor_tick, anchor_ns) -%}
--- Ticks of the counter in a second.
-  {{ tick_hz }} AS tick_hz,
-  -- The counter at the anchor instant.
-  {{ anchor_tick }} AS anchor_tick,
-  -- The wall clock at the anchor instant.
-  {{ anchor_ns }} AS anchor_ns,
-  -- The earliest tick that is believed.
-  greatest({{ anchor_tick }} - {{ tick_hz }} * 100000000, 1) AS first_tick,
-  -- The latest tick that is believed.
-  {{ anchor_tick }} + {{ tick_hz }} * 100000000 AS last_tick
 {%- endmacro %}

@@ -7,6 +7,9 @@
   'torch_op', 'python_call', 'torch_block',
 ] %}
 
+{# What stands for the op of a kernel that has no name. #}
+{% set UNNAMED = "'(unnamed)'" %}
+
 {% macro key(kind, row, index) -%}
 {{ row }}.capture_id + {{ (KEY_KINDS.index(kind) + 1) * 2 ** 48 }} + {{ row }}.{{ index }}
 {%- endmacro %}
@@ -39,6 +42,33 @@
   {{ row }}.core,
   -- Tells a mix kernel's two vector cores apart; else 0.
   {{ row }}.sub_block_id
+{%- endmacro %}
+
+{# Whose row it is, from a row of derived.owners. #}
+{% macro owner(row) -%}
+-- The job; joins `runs`.
+  {{ row }}.run,
+  -- The capture; joins `captures`.
+  {{ row }}.capture_id,
+  -- The device; joins `devices`.
+  {{ key('device', row, 'device_id') }} AS device_key,
+  -- The device's number on its host.
+  {{ row }}.device_id,
+  -- The device's rank in the job.
+  {{ row }}.rank
+{%- endmacro %}
+
+{# From a row of derived.framework.task_operators. #}
+{% macro operator(row) -%}
+-- The innermost PyTorch range that launched it; joins `torch_ops`. NULL for a replay.
+  {{ key('torch_op', row, 'range_index') }} AS torch_op_key,
+  -- That range's `operator`, such as `aten::addmm`.
+  {{ row }}.operator AS torch_op
+{%- endmacro %}
+
+{# What the answers call an op. #}
+{% macro op(op_type, op_name) -%}
+coalesce({{ op_type }}, {{ op_name }}, {{ UNNAMED }})
 {%- endmacro %}
 
 {% macro timestamp(ns) -%}

@@ -33,9 +33,10 @@ SELECT DISTINCT {{ lane }}, {{ id }}, start_ns, duration_ns
 {%- endmacro %}
 
 {# The spans that need an extra lane, with its `lane_number`, which is 2 or more. `spans` is as for
-   `outlasted`, with a `span_id`. It continues a WITH, and ends in `dealt`. #}
+   `outlasted`, with a `span_id`. #}
 {% macro dealt_to_extra_lanes(spans, lane) -%}
-outlasted AS (
+WITH
+  outlasted AS (
     SELECT *, start_ns + duration_ns AS end_ns
     FROM ({{ outlasted(spans, lane, 'span_id') }})
   ),
@@ -68,51 +69,20 @@ outlasted AS (
     ASOF JOIN last_of_each_start AS latest
       ON {{ rows.same('span', 'latest', lane.split(', ')) }}
       AND span.end_ns > latest.start_ns
-  ),
-
-  -- No span overlaps one that is a whole crowd further on, so they can take the lanes in turn.
-  dealt AS (
-    SELECT
-      {{ lane }},
-      span_id,
-      (position - min(position) OVER same_cluster) % max(crowd) OVER same_cluster + 2 AS lane_number
-    FROM clusters
-    WINDOW same_cluster AS (PARTITION BY {{ lane }}, cluster)
   )
+
+-- No span overlaps one that is a whole crowd further on, so they can take the lanes in turn.
+SELECT
+  {{ lane }},
+  span_id,
+  (position - min(position) OVER same_cluster) % max(crowd) OVER same_cluster + 2 AS lane_number
+FROM clusters
+WINDOW same_cluster AS (PARTITION BY {{ lane }}, cluster)
 {%- endmacro %}
 
 {# An aggregate over a lane's spans: the length of a slot in which about 128 of them begin. #}
-{% macro slot_ns() -%}
-(max(start_ns + duration_ns) - min(start_ns)) // (count(*) // 128 + 1) + 1
-{%- endmacro %}
-
-{# Joins each point to the one among its thread's disjoint intervals that encloses it. Producers
-   stamp records at the very end of a call, so that end is closed. #}
-{% macro from_enclosed(points, intervals) -%}
-FROM {{ points }} AS point
-    ASOF JOIN {{ intervals }} AS enclosing
-      ON point.capture_id = enclosing.capture_id
-      AND point.thread_id = enclosing.thread_id
-      AND point.tick > enclosing.begin_tick
-    WHERE point.tick <= enclosing.end_tick
-{%- endmacro %}
-
-{# The call around each task. #}
-{% macro enclosing_calls(tasks, intervals) -%}
-SELECT
-      point.capture_id, point.track_index,
-      enclosing.call_index, enclosing.type, enclosing.item_id, enclosing.begin_tick
-    {{ from_enclosed(tasks, intervals) }}
-{%- endmacro %}
-
-{# The last record in each call, or in each of its `parts`. #}
-{% macro last_enclosed(records, intervals, parts=[]) -%}
-SELECT point.*, enclosing.call_index
-    {{ from_enclosed(records, intervals) }}
-    QUALIFY row_number() OVER (
-      PARTITION BY {{ (['point.capture_id', 'enclosing.call_index'] + parts) | join(', ') }}
-      ORDER BY point.tick DESC, point.stream_offset DESC
-    ) = 1
+{% macro slot_ns(start_ns, duration_ns) -%}
+(max({{ start_ns }} + {{ duration_ns }}) - min({{ start_ns }})) // (count(*) // 128 + 1) + 1
 {%- endmacro %}
 
 {# The depth and the parent of each well-nested call on its thread. A call is reported when it ends,

@@ -1,11 +1,7 @@
 {# Chrome trace events. #}
-{% import 'macros/clock.sql' as clock %}
 
-{% set SORT_INDEXES = {
-  'Markers': 6, 'CANN': 7, 'Ascend Hardware': 14, 'AI Core Freq': 15, 'Communication': 16,
-  'NPU MEM': 17, 'HCCS': 20, 'HBM': 24, 'Overlap Analysis': 31,
-} %}
-{% set HOST = 31 %}
+{# What the vendor's trace shows for a model or a sub-task that there is none of. #}
+{% set NO_ID = 4294967295 %}
 
 {% set OVERLAP_LANES = [
   ('Computing', 'is_computing'),
@@ -14,142 +10,58 @@
   ('Free', 'NOT is_communicating AND NOT is_computing'),
 ] %}
 
-{# A span's id is its row's own index, with the family of spans in the low bits. #}
+{# A span's id is its row's own index, with the family in three bits below. A ninth fails here. #}
 {% set FAMILIES = [
-  'call', 'task', 'collective', 'collective_task', 'overlap', 'marker', 'step', 'torch',
-] %}
-
-{# Which rows of sources.msprof.matching.task_kinds are the ends of arrows. #}
-{% set HAS_ARROW = "(is_op OR is_announced AND (is_event OR runtime_type = 'MEMCPY_ASYNC'))" %}
+  'call', 'task', 'collective', 'collective_task', 'overlap', 'marker', 'step', 'framework',
+][:8] %}
+{% set FRAMEWORK_FAMILIES = ['range', 'queue', 'call', 'collection', 'arrow'][:8] %}
 
 {% macro span_id(family, index) -%}
 {{ index }} * 8 + {{ FAMILIES.index(family) }}
 {%- endmacro %}
 
-{% macro pid(process, device_id=HOST) -%}
-(coalesce(host.pid, 0)::BIGINT << 10 | {{ SORT_INDEXES[process] * 32 }} | {{ device_id }})
+{% macro framework_span_id(family, index) -%}
+({{ index }} * 8 + {{ FRAMEWORK_FAMILIES.index(family) }}) * 8 + {{ FAMILIES.index('framework') }}
+{%- endmacro %}
+
+{# The rows of derived.trace.processes that have this name. #}
+{% macro process(name) -%}
+(FROM {{ ref('derived.trace.processes') }} WHERE process = '{{ name }}')
 {%- endmacro %}
 
 {# A model's iterations have a lane above those of streams. Other steps share the one before. #}
 {% set FIRST_MODEL_LANE = 70000 %}
 
-{% macro step_lane(model_id) -%}
-{{ FIRST_MODEL_LANE }} + CASE WHEN {{ model_id }} < {{ 2 ** 20 }} THEN {{ model_id }} ELSE -1 END
-{%- endmacro %}
-
-{# The query must join sources.msprof.metadata.hosts as `host`. Markers go under the name of the program. #}
-{% macro process_name(pid) -%}
-CASE {{ pid }} >> 5 & 31
-    WHEN {{ SORT_INDEXES['Markers'] }} THEN coalesce(host.process_name, 'Markers')
-    {% for name, index in SORT_INDEXES.items() if name != 'Markers' %}
-    WHEN {{ index }} THEN '{{ name }}'
-    {% endfor %}
-  END
-{%- endmacro %}
-
 {% macro string(text) -%}
 to_json({{ text }})::VARCHAR
 {%- endmacro %}
 
-{# The members of a JSON object, as arguments for concat(). Each value must be JSON already. #}
-{% macro members(pairs) -%}
-{% for key, value in pairs.items() %}
-'{{ ',' if not loop.first }}"{{ key }}":', {{ value }}{{ ',\n        ' if not loop.last }}
-{%- endfor %}
-{%- endmacro %}
-
-{# The columns of every family of spans. The query must join sources.msprof.metadata.hosts as `host`. #}
-{% macro span(family, index, process, device_id, tid, name, name_json, start_ns, duration_ns) -%}
-host.capture_id,
-  -- Identifies the span in its capture.
-  {{ span_id(family, index) }} AS span_id,
-  -- The process's number in the trace.
-  {{ pid(process, device_id) }} AS pid,
-  -- The lane's number in its process.
-  {{ tid }}::BIGINT AS tid,
-  -- The event's name.
-  {{ name }} AS name,
-  -- The name as JSON, which is rendered once for all the spans that share it.
-  {{ name_json }} AS name_json,
-  -- When it began.
-  {{ start_ns }} AS start_ns,
-  -- How long it lasted.
-  {{ duration_ns }} AS duration_ns
-{%- endmacro %}
-
-{# Where an arrow from `source_ns` ends in the span `target`, and whether it is turned round. #}
-{% macro aimed(is_exact) -%}
-{% if is_exact %}
-target.start_ns AS target_ns,
-      false AS is_turned
-{%- else %}
-source_ns >= greatest(target.start_ns, target.end_ns - 1) AS is_turned,
-      CASE
-        WHEN is_turned THEN target.start_ns
-        ELSE greatest(target.start_ns, source_ns + 1)
-      END AS target_ns
-{%- endif %}
-{%- endmacro %}
-
-{# The metadata events of processes, of lanes, and of the origin of the trace's times. #}
-{% macro process_facts(pid, name, labels, sort_index) -%}
+{# Puts the ends of `arrows` on the lanes where their spans are drawn. The two clocks can disagree by
+   more than a launch takes, and Perfetto drops an arrow that points back in time. So such an arrow
+   ends later in its target, or is turned round if the whole target is too early. #}
+{% macro placed(arrows) -%}
 SELECT
-      capture_id, {{ pid }}, 0::BIGINT AS tid,
-      unnest(['process_name', 'process_labels', 'process_sort_index']) AS name,
-      unnest([
-        json_object('name', {{ name }}),
-        json_object('labels', {{ labels }}),
-        json_object('sort_index', {{ sort_index }})
-      ]) AS args
+  arrow.* EXCLUDE (source_span_id, target_span_id) REPLACE (
+    coalesce(source.extra_tid, source_tid) AS source_tid,
+    coalesce(target.extra_tid, target_tid) AS target_tid
+  ),
+  source_ns >= greatest(target_start_ns, target_end_ns - 1) AS is_turned,
+  CASE WHEN is_turned THEN target_start_ns ELSE greatest(target_start_ns, source_ns + 1) END
+    AS target_ns
+FROM {{ arrows }} AS arrow
+{% for end in ('source', 'target') %}
+LEFT JOIN {{ ref('derived.trace.displaced_spans') }} AS {{ end }}
+  ON arrow.capture_id = {{ end }}.capture_id AND arrow.{{ end }}_span_id = {{ end }}.span_id
+{% endfor %}
 {%- endmacro %}
 
-{% macro lane_facts(lanes) -%}
+{# The two events of each of `arrows`, which are placed. #}
+{% macro arrow_ends(arrows) -%}
 SELECT
-      capture_id, pid, tid,
-      unnest(['thread_name', 'thread_sort_index']),
-      unnest([json_object('name', thread_name), json_object('sort_index', home_tid)])
-    FROM {{ lanes }}
-{%- endmacro %}
-
-{% macro origin_facts(processes) -%}
-SELECT
-      capture_id, min(pid), 0, 'time_origin',
-      json_object('epoch_ns', {{ "'0'" if options.absolute_time else 'origin_ns::VARCHAR' }})
-    FROM {{ processes }}
-    JOIN {{ ref('derived.trace.origins') }} AS origin USING (capture_id)
-    GROUP BY capture_id, origin_ns
-{%- endmacro %}
-
-{# The query must join derived.trace.origins as `origin`. #}
-{% macro ts(ns) -%}
-{% if options.absolute_time %}
-'"', {{ clock.epoch_micros(ns) }}, '"'
-{%- else %}
-{{ clock.micros(ns ~ ' - origin.origin_ns') }}
-{%- endif %}
-{%- endmacro %}
-
-{# Whether a number is in any of the ranges. With none, every number is. #}
-{% macro is_within(number, ranges) -%}
-({% for first, last in ranges %}
-{{ ' OR ' if not loop.first }}{{ number }} BETWEEN {{ first }} AND {{ last }}
-{%- else %}true{% endfor %})
-{%- endmacro %}
-
-{# Conditions, each led by AND, for what the export's cut leaves. An uncut trace needs none. #}
-{% macro if_kept(row, pid, tid, start_ns=none, end_ns=none) -%}
-{% if options.cut.devices or options.cut.lanes %}
-  AND EXISTS (
-    FROM {{ ref('derived.trace.kept_lanes') }} AS kept
-    WHERE kept.capture_id = {{ row }}.capture_id AND kept.pid = {{ row }}.{{ pid }}
-      {{ 'AND kept.tid = %s.%s' % (row, tid) if tid }}
-  )
-{% endif %}
-{% if start_ns and (options.cut.window or options.cut.steps) %}
-  AND EXISTS (
-    FROM {{ ref('derived.trace.kept_times') }} AS kept
-    WHERE kept.capture_id = {{ row }}.capture_id
-      AND {{ start_ns }} <= kept.to_ns AND {{ end_ns }} >= kept.from_ns
-  )
-{% endif %}
+      capture_id, is_framework, name, category, flow_id,
+      unnest(CASE WHEN is_turned THEN ['f', 's'] ELSE ['s', 'f'] END) AS phase,
+      unnest([source_pid, target_pid]) AS pid,
+      unnest([source_tid, target_tid]) AS tid,
+      unnest([source_ns, target_ns]) AS start_ns
+    FROM {{ arrows }}
 {%- endmacro %}

@@ -211,7 +211,7 @@ def test_an_upgrade_rebuilds_from_the_raw_tables_and_spares_the_users_own(tmp_pa
     run_sql(
         profile.db,
         """
-        DELETE FROM opprof_model.sources_msprof_matching_tasks;
+        DELETE FROM opprof_core.tasks;
         UPDATE opprof_raw.views SET digest = 'older' WHERE view_name = 'tasks';
         UPDATE opprof_raw.format SET catalogue_digest = 'older';
         CREATE TABLE notes AS SELECT 'mine' AS note;
@@ -236,7 +236,7 @@ def test_a_change_to_views_alone_keeps_the_stored_models(one_kernel_db):
     profile = Profile(one_kernel_db)
     run_sql(
         profile.db,
-        "UPDATE opprof_model.sources_msprof_matching_tasks SET duration_ns = 7; "
+        "UPDATE opprof_core.tasks SET duration_ns = 7; "
         "UPDATE opprof_raw.format SET catalogue_digest = 'older'",
     )
 

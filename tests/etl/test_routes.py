@@ -137,7 +137,7 @@ def test_another_versions_database_is_merged_from_its_records_and_left_as_it_was
     expected = stored_rows(older)
     with duckdb.connect(older) as connection:
         connection.execute("""
-            DELETE FROM opprof_model.sources_msprof_matching_tasks;
+            DELETE FROM opprof_core.tasks;
             UPDATE opprof_raw.views SET digest = 'older' WHERE view_name = 'tasks';
             UPDATE opprof_raw.format SET catalogue_digest = 'older'
         """)

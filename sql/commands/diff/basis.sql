@@ -3,7 +3,8 @@
 WITH
   detail AS (
     SELECT side, count(op_type) > 0 AS has_types, count(input_shapes) > 0 AS has_shapes
-    FROM {{ ref('v1.device.kernels') }}
+    FROM {{ ref('core.task_kinds') }}
+    WHERE is_kernel
     GROUP BY side
   ),
 

@@ -1,27 +1,21 @@
 -- Every op that ran, under the name by which it is matched, with the round that it belongs to.
 -- Grain: one row per side and execution.
-{% import 'macros/answers.sql' as answers %}
-{% set COLUMNS = 'side, device_key, step_key, start_ns, duration_ns' %}
+{% import 'macros/columns.sql' as columns %}
 WITH
-  communicating AS (
-    SELECT side AS its_side, op_name, kernel_name AS its_kernel_name, max(role) AS role
-    FROM {{ ref('sources.msprof.matching.task_kinds') }}
-    WHERE is_kernel AND role <> 'compute'
-    GROUP BY ALL
-  ),
-
   ops AS NOT MATERIALIZED (
     SELECT
-      {{ COLUMNS }}, coalesce(name, {{ answers.UNNAMED }}) AS name,
-      op_type, input_shapes AS shapes, coalesce(role, 'compute') AS kind
-    FROM {{ ref('v1.device.kernels') }}
-    LEFT JOIN communicating
-      ON side = its_side
-      AND name IS NOT DISTINCT FROM op_name AND kernel_name IS NOT DISTINCT FROM its_kernel_name
+      side,
+      {{ columns.key('device', 'task', 'device_id') }} AS device_key,
+      {{ columns.key('step', 'task', 'step_index') }} AS step_key,
+      start_ns, duration_ns, coalesce(op_name, {{ columns.UNNAMED }}) AS name, op_type,
+      input_shapes AS shapes, role AS kind
+    FROM {{ ref('derived.tasks') }} AS task
+    JOIN {{ ref('core.task_kinds') }} AS kinds USING (side, capture_id, task_kind_id)
+    WHERE is_kernel AND role <> 'helper'
     UNION ALL
     SELECT
-      {{ COLUMNS }}, regexp_replace(name, '_\d+_\d+_\d+$', ''), op_type,
-      element_count || ' ' || data_type, 'communication'
+      side, device_key, step_key, start_ns, duration_ns, regexp_replace(name, '_\d+_\d+_\d+$', ''),
+      op_type, element_count || ' ' || data_type, 'communication'
     FROM {{ ref('v1.communication.collectives') }}
   ),
 
@@ -50,4 +44,3 @@ SELECT
   start_ns,
   duration_ns
 FROM placed
-WHERE kind <> 'helper'

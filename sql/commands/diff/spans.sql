@@ -6,8 +6,8 @@ WITH
     SELECT side, round_key, start_ns, duration_ns FROM {{ ref('commands.diff.executions') }}
     UNION ALL
     SELECT side, device_key, start_ns, duration_ns
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
-    SEMI JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE role = 'copy') AS copy
+    FROM {{ ref('core.tasks') }} AS task
+    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE role = 'copy') AS copy
       USING (side, capture_id, task_kind_id)
     JOIN {{ ref('commands.diff.units') }} AS unit USING (side, capture_id, device_id)
   ),

@@ -23,16 +23,17 @@ capture_id IN (
   'compute_ns', 'overlapped_communication_ns', 'exposed_communication_ns', 'copy_ns', 'idle_ns'
 ] %}
 
-{# A device as a chart names it. The query needs `join_workers`. #}
-{% macro worker() -%}
-coalesce(worker, 'device ' || device_id)
+{# A device as a chart names it. `workers` is a row of derived.jobs.workers, if it has one. #}
+{% macro worker(workers, device_id) -%}
+coalesce({{ workers }}.worker, 'device ' || {{ device_id }})
 {%- endmacro %}
 
-{% macro join_workers() -%}
-LEFT JOIN (
+{# Without the columns that views have too. #}
+{% macro workers() -%}
+(
   SELECT capture_id, device_id, worker_id, worker, replica_number, repeat_number
   FROM {{ ref('derived.jobs.workers') }}
-) AS workers USING (capture_id, device_id)
+)
 {%- endmacro %}
 
 {# For each of the kernels that took the most time, its launch of median duration. #}

@@ -26,12 +26,12 @@ WITH
   )
 
 SELECT
-  {{ this.worker() }} AS device,
+  {{ this.worker('workers', 'device_id') }} AS device,
   series,
   list(offset_ns ORDER BY offset_ns) AS offset_ns,
   list(value ORDER BY offset_ns) AS bytes
 FROM kept
-{{ this.join_workers() }}
+LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_id)
 GROUP BY worker, device_id, series
 HAVING max(value) > 0
 ORDER BY max(value) DESC, series

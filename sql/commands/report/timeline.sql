@@ -43,7 +43,7 @@ WITH
   )
 
 SELECT
-  {{ this.worker() }} || coalesce(', capture ' || nullif(repeat_number, 1), '') AS device,
+  {{ this.worker('workers', 'device_id') }} || coalesce(', capture ' || nullif(repeat_number, 1), '') AS device,
   slice_ns,
   {% for name in ('computing', 'communicating') %}
   list(
@@ -53,7 +53,7 @@ SELECT
   {% endfor %}
 FROM slices
 JOIN {{ ref('v1.capture.devices') }} USING (capture_id, device_id)
-{{ this.join_workers() }}
+LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_id)
 LEFT JOIN (FROM shares WHERE computes) AS computing USING (capture_id, device_id, slice)
 LEFT JOIN (FROM shares WHERE NOT computes) AS communicating USING (capture_id, device_id, slice)
 GROUP BY device_key, worker, replica_number, repeat_number, rank, device_id, slice_ns

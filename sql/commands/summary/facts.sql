@@ -18,7 +18,9 @@ SELECT
   max(repeat_number) AS repeat_count,
   sum(kernel_count)::BIGINT AS kernel_count,
   (
-    SELECT count(*) FROM {{ ref('v1.device.kernels') }} WHERE name IS NULL AND {{ this.has() }}
+    SELECT coalesce(sum(execution_count), 0)::BIGINT
+    FROM {{ ref('derived.totals.kernels') }}
+    WHERE op_name IS NULL AND task_kind_id IS NOT NULL AND {{ this.has() }}
   ) AS unnamed_kernel_count,
   sum(launch_count)::BIGINT AS launch_count,
   (

@@ -2,10 +2,10 @@
 {% import 'commands/macros/job.sql' as this with context %}
 SELECT
   rule, status, severity, title, subject, evidence, at_stake_ns, at_stake_ratio, advice,
-  {{ this.worker() }} AS device,
+  {{ this.worker('workers', 'device_id') }} AS device,
   count(DISTINCT coalesce(worker_id, device_id)) OVER alike AS device_count
 FROM {{ ref('v1.answers.findings') }}
-{{ this.join_workers() }}
+LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_id)
 WHERE {{ this.owns() }}
 WINDOW alike AS (PARTITION BY rule, status, subject)
 QUALIFY position = min(position) OVER alike

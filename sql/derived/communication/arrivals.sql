@@ -2,46 +2,47 @@
 -- late only as far as it both took longer to get there and spent less time inside, so ops that were
 -- paired wrongly blame nobody.
 -- Grain: one row per execution of an op on a device that another device's can be compared with.
--- Key: capture_id, device_id, team_id, meeting_number.
+-- Key: capture_id, device_id, team_id, match_number.
 -- Scope: run.
-{% import 'macros/answers.sql' as answers %}
-{% set MEETING = 'team_id, meeting_number, signature' %}
+{% import 'macros/statistics.sql' as statistics %}
+{% from 'macros/thresholds.sql' import threshold %}
+{% set MATCH = 'team_id, match_number, signature' %}
 WITH
-  meetings AS MATERIALIZED (
-    FROM {{ ref('derived.communication.matched_collectives') }}
+  matched AS MATERIALIZED (
+    FROM {{ ref('derived.communication.matched_collectives') }} WHERE approach_ns IS NOT NULL
   ),
 
   workloads AS (
-    SELECT {{ answers.DEVICE }}, sum(execution_count) AS kernel_count
+    SELECT capture_id, device_id, sum(execution_count) AS kernel_count
     FROM {{ ref('derived.totals.kernels') }}
-    WHERE NOT is_helper
+    WHERE computes
     GROUP BY ALL
   ),
 
   -- A rank with nothing to do is always early, and is no measure for the others.
   members AS (
     SELECT
-      {{ answers.DEVICE }},
+      capture_id, device_id,
       team_id,
       coalesce(kernel_count, 0) / op_count < max(kernel_count / op_count) OVER (
         PARTITION BY team_id
-      ) * {{ answers.threshold('slow_rank', 'idle_ratio') }} IS TRUE AS is_idle
+      ) * {{ threshold('slow_rank', 'idle_ratio') }} IS TRUE AS is_idle
     FROM (
-      SELECT {{ answers.DEVICE }}, team_id, count(*) AS op_count FROM meetings GROUP BY ALL
+      SELECT capture_id, device_id, team_id, count(*) AS op_count FROM matched GROUP BY ALL
     ) AS member
-    LEFT JOIN workloads USING ({{ answers.DEVICE }})
+    LEFT JOIN workloads USING (capture_id, device_id)
   ),
 
   attendances AS NOT MATERIALIZED (
-    FROM meetings JOIN members USING ({{ answers.DEVICE }}, team_id)
+    FROM matched JOIN members USING (capture_id, device_id, team_id)
   ),
 
   norms AS (
     SELECT
-      {{ MEETING }},
+      {{ MATCH }},
       min(duration_ns) AS shortest_ns,
       max(approach_ns) AS longest_approach_ns,
-      {{ answers.upper_median('duration_ns') }} FILTER (NOT is_idle) AS usual_ns,
+      {{ statistics.upper_median('duration_ns') }} FILTER (NOT is_idle) AS usual_ns,
       quantile_disc(approach_ns, 0.5) FILTER (NOT is_idle) AS usual_approach_ns
     FROM attendances
     GROUP BY ALL
@@ -49,9 +50,9 @@ WITH
   )
 
 SELECT
-  {{ answers.DEVICE }},
+  capture_id, device_id,
   team_id,
-  meeting_number,
+  match_number,
   is_idle,
   start_ns - approach_ns AS set_out_ns,
   start_ns + duration_ns AS end_ns,
@@ -60,4 +61,4 @@ SELECT
   greatest(least(duration_ns - shortest_ns, longest_approach_ns - approach_ns), 0) AS wait_ns,
   greatest(least(usual_ns - duration_ns, approach_ns - usual_approach_ns), 0) AS late_ns
 FROM attendances
-JOIN norms USING ({{ MEETING }})
+JOIN norms USING ({{ MATCH }})

@@ -4,11 +4,12 @@
 -- Grain: one row per process and rank.
 -- Key: process_id, rank.
 -- Scope: run.
-{% import 'macros/answers.sql' as answers %}
+{% import 'macros/statistics.sql' as statistics %}
+{% from 'macros/thresholds.sql' import threshold %}
 WITH
   memberships AS MATERIALIZED (
     SELECT
-      {{ answers.DEVICE }},
+      capture_id, device_id,
       team_id,
       bool_and(is_idle) AS is_idle,
       min(set_out_ns) AS first_ns,
@@ -24,7 +25,7 @@ WITH
 
   totals AS MATERIALIZED (
     SELECT
-      {{ answers.DEVICE }},
+      capture_id, device_id,
       bool_and(is_idle) AS is_idle,
       max(last_ns) - min(first_ns) AS compared_ns,
       {% for amount in 'compared_count', 'last_count', 'transfer_ns', 'wait_ns', 'late_ns' %}
@@ -32,19 +33,19 @@ WITH
       {% endfor %}
       sum(wait_ns) / nullif(compared_ns, 0) AS wait_ratio
     FROM memberships
-    GROUP BY {{ answers.DEVICE }}
+    GROUP BY capture_id, device_id
   ),
 
   norms AS (
-    SELECT team_id, {{ answers.upper_median('totals.wait_ratio') }} AS wait_ratio
+    SELECT team_id, {{ statistics.upper_median('totals.wait_ratio') }} AS wait_ratio
     FROM memberships AS member
-    JOIN totals USING ({{ answers.DEVICE }})
+    JOIN totals USING (capture_id, device_id)
     WHERE NOT member.is_idle
     GROUP BY team_id
   ),
 
   peers AS (
-    SELECT {{ answers.DEVICE }}, max(norms.wait_ratio) AS peers_wait_ratio
+    SELECT capture_id, device_id, max(norms.wait_ratio) AS peers_wait_ratio
     FROM memberships
     JOIN norms USING (team_id)
     GROUP BY ALL
@@ -59,7 +60,7 @@ WITH
         ELSE least(late_ns, greatest(round(peers_wait_ratio * compared_ns - wait_ns), 0))
       END AS delay_ns
     FROM totals
-    LEFT JOIN peers USING ({{ answers.DEVICE }})
+    LEFT JOIN peers USING (capture_id, device_id)
   )
 
 SELECT
@@ -77,10 +78,10 @@ SELECT
   sum(delay_ns) / nullif(sum(compared_ns), 0) AS delay_ratio,
   -- NULL if too few collectives could be compared.
   CASE
-    WHEN sum(compared_count) >= {{ answers.threshold('slow_rank', 'least_count') }}
-      THEN delay_ratio >= {{ answers.threshold('slow_rank', 'delay_ratio') }}
+    WHEN sum(compared_count) >= {{ threshold('slow_rank', 'least_count') }}
+      THEN delay_ratio >= {{ threshold('slow_rank', 'delay_ratio') }}
   END AS is_slow
 FROM {{ ref('derived.jobs.workers') }} AS workers
-LEFT JOIN delays USING ({{ answers.DEVICE }})
+LEFT JOIN delays USING (capture_id, device_id)
 WHERE rank IS NOT NULL
 GROUP BY run, job_number, process_id, rank

@@ -1,9 +1,9 @@
--- What was open on its own thread when a range began, a task was asked for or a block allocated.
--- Grain: one row per range, module call, task or block.
+-- What was open on its own thread when a range began, a task was asked for or memory allocated.
+-- Grain: one row per range, module call, task or allocation.
 -- Key: capture_id, kind, id.
 -- Storage: temporary.
 {% import 'macros/covering.sql' as covering %}
-{% import 'macros/torch.sql' as torch %}
+{% import 'macros/sweep.sql' as sweep %}
 {% set INHERITED = ['stack_id', 'hierarchy_id', 'forward_index', 'backward_index'] %}
 WITH
   operator_names AS (
@@ -11,18 +11,18 @@ WITH
       capture_id, text_id AS name_id, text_id AS operator_id,
       CASE WHEN NOT regexp_matches(text, '^aten::((new_)?empty|resize_)') THEN text_id END
         AS user_id
-    FROM {{ ref('raw.torch_texts') }}
+    FROM {{ ref('core.texts') }}
     WHERE contains(text, '::')
   ),
 
   ranges AS (
     SELECT
-      capture_id, {{ torch.SWEPT.range }} AS kind, range_index AS id,
+      capture_id, {{ sweep.RANGE }} AS kind, range_index AS id,
       range_index, name_id, operator_id, user_id, forward_index,
-      CASE WHEN forward_thread <> 0 THEN range_index END AS backward_index,
+      CASE WHEN forward_thread IS NOT NULL THEN range_index END AS backward_index,
       nullif(call_stack_id, 0) AS stack_id,
       nullif(module_hierarchy_id, 0) AS hierarchy_id
-    FROM {{ ref('sources.torch_npu.ranges.ranges') }} AS torch_range
+    FROM {{ ref('core.ranges') }} AS torch_range
     LEFT JOIN operator_names USING (capture_id, name_id)
     LEFT JOIN {{ ref('derived.framework.forward_links') }} AS link USING (capture_id, range_index)
   ),
@@ -31,7 +31,7 @@ WITH
     SELECT
       capture_id, kind, id, opening.position,
       ranges.* EXCLUDE (capture_id, kind, id),
-      CASE WHEN kind = {{ torch.SWEPT.module }} THEN id END AS module_index,
+      CASE WHEN kind = {{ sweep.MODULE }} THEN id END AS module_index,
       closing.position AS last_position,
       closing.kernel_count - opening.kernel_count AS kernel_count,
       closing.device_ns - opening.device_ns AS device_ns
@@ -41,11 +41,13 @@ WITH
       USING (capture_id, kind, id)
   ),
 
-  {{ covering.innermost(
-    'places', 'places',
-    ['range_index', 'module_index', 'name_id', 'operator_id', 'user_id'] + INHERITED,
-    counted=['range_index']
-  ) }}
+  covered AS (
+    {{ covering.innermost(
+      'places', 'places',
+      ['range_index', 'module_index', 'name_id', 'operator_id', 'user_id'] + INHERITED,
+      counted=['range_index']
+    ) }}
+  )
 
 SELECT
   capture_id,

@@ -2,22 +2,23 @@
 -- Grain: one row per backward range that has one.
 -- Key: capture_id, range_index.
 -- Storage: temporary.
+-- Needs: core.ranges.
 WITH
   numbered AS (
     SELECT capture_id, range_index, thread_id, start_ns, sequence_number, forward_thread
-    FROM {{ ref('sources.torch_npu.ranges.ranges') }}
+    FROM {{ ref('core.ranges') }}
     WHERE sequence_number >= 0
   ),
 
   forwards AS (
     SELECT capture_id, thread_id, sequence_number, start_ns, min(range_index) AS range_index
     FROM numbered
-    WHERE forward_thread = 0
+    WHERE forward_thread IS NULL
     GROUP BY ALL
   ),
 
   backwards AS (
-    FROM numbered WHERE forward_thread <> 0
+    FROM numbered WHERE forward_thread IS NOT NULL
   ),
 
   thread_numbers AS (

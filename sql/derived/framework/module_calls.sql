@@ -2,12 +2,13 @@
 -- Grain: one row per call of a module.
 -- Key: capture_id, call_index.
 -- Storage: stored.
+-- Needs: core.python_calls.
 {% set MOST_DEPTH = 32 %}
 WITH RECURSIVE
   calls AS MATERIALIZED (
     SELECT python_call.*, names.name AS class_name, names.address
-    FROM {{ ref('sources.torch_npu.python.calls') }} AS python_call
-    JOIN {{ ref('sources.torch_npu.python.tracer_names') }} AS names USING (capture_id, key)
+    FROM {{ ref('core.python_calls') }} AS python_call
+    JOIN {{ ref('core.python_functions') }} AS names USING (capture_id, function_id)
     WHERE names.address IS NOT NULL AND NOT python_call.is_builtin
   ),
 

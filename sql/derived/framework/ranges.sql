@@ -3,14 +3,15 @@
 -- Grain: one row per range.
 -- Key: capture_id, range_index.
 -- Storage: stored.
-{% import 'macros/torch.sql' as torch %}
+-- Needs: core.ranges.
+{% import 'macros/sweep.sql' as sweep %}
 WITH
   placed AS NOT MATERIALIZED (
     SELECT torch_range.*, around.* EXCLUDE (capture_id, kind, id, user_id)
-    FROM {{ ref('sources.torch_npu.ranges.ranges') }} AS torch_range
+    FROM {{ ref('core.ranges') }} AS torch_range
     JOIN {{ ref('derived.framework.enclosing_ranges') }} AS around
       ON torch_range.capture_id = around.capture_id AND torch_range.range_index = around.id
-    WHERE around.kind = {{ torch.SWEPT.range }}
+    WHERE around.kind = {{ sweep.RANGE }}
   ),
 
   -- A child that outlasts its parent counts until the parent's end.
@@ -20,7 +21,7 @@ WITH
       child.parent_index AS range_index,
       sum(least(child.end_ns, parent.end_ns) - child.start_ns)::BIGINT AS duration_ns
     FROM placed AS child
-    JOIN {{ ref('sources.torch_npu.ranges.ranges') }} AS parent
+    JOIN {{ ref('core.ranges') }} AS parent
       ON child.capture_id = parent.capture_id AND child.parent_index = parent.range_index
     WHERE NOT child.is_async
     GROUP BY ALL
@@ -28,7 +29,8 @@ WITH
 
   own_work AS (
     SELECT capture_id, range_index, sum(device_ns)::BIGINT AS device_ns
-    FROM {{ ref('derived.framework.task_ranges') }}
+    FROM {{ ref('derived.framework.task_times') }} AS task
+    JOIN {{ ref('derived.framework.task_ranges') }} AS link USING (capture_id, task_index)
     GROUP BY ALL
   ),
 
@@ -37,12 +39,12 @@ WITH
     FROM {{ ref('derived.framework.enclosing_ranges') }} AS around
     SEMI JOIN {{ ref('derived.framework.forward_links') }} AS link
       ON around.capture_id = link.capture_id AND around.id = link.forward_index
-    WHERE kind = {{ torch.SWEPT.range }}
+    WHERE kind = {{ sweep.RANGE }}
   ),
 
   steps AS (
     SELECT op.capture_id, op.range_index, step.step_id
-    FROM {{ ref('sources.torch_npu.ranges.ranges') }} AS op
+    FROM {{ ref('core.ranges') }} AS op
     ASOF JOIN (FROM {{ ref('derived.steps.range_marks') }} WHERE source = 'profiler_step') AS step
       ON op.capture_id = step.capture_id AND op.start_ns >= step.start_ns
     WHERE op.start_ns < step.end_ns

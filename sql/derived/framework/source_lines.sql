@@ -2,12 +2,13 @@
 -- Grain: one row per distinct stack.
 -- Key: capture_id, text_id.
 -- Storage: stored.
+-- Needs: core.ranges.
 WITH
   stacks AS (
     SELECT capture_id, text_id, string_split(text, ';') AS frames
-    FROM {{ ref('raw.torch_texts') }} AS texts
+    FROM {{ ref('core.texts') }} AS texts
     SEMI JOIN (
-      SELECT DISTINCT capture_id, call_stack_id AS text_id FROM {{ ref('raw.torch_ranges') }}
+      SELECT DISTINCT capture_id, call_stack_id AS text_id FROM {{ ref('core.ranges') }}
     ) AS used USING (capture_id, text_id)
   )
 

@@ -3,17 +3,16 @@
 -- Grain: one row per instant, and two per span.
 -- Key: none.
 -- Storage: temporary.
-{% import 'macros/torch.sql' as torch %}
-{% set KINDS = torch.SWEPT %}
+{% import 'macros/sweep.sql' as sweep %}
 WITH
   spans AS NOT MATERIALIZED (
     SELECT
-      capture_id, thread_id, {{ KINDS.range }} AS kind, range_index AS id, start_ns,
+      capture_id, thread_id, {{ sweep.RANGE }} AS kind, range_index AS id, start_ns,
       -- An asynchronous range stays open while its thread goes on, so it surrounds nothing.
       CASE WHEN is_async THEN start_ns ELSE end_ns END AS end_ns
-    FROM {{ ref('sources.torch_npu.ranges.ranges') }}
+    FROM {{ ref('core.ranges') }}
     UNION ALL
-    SELECT capture_id, thread_id, {{ KINDS.module }}, call_index, start_ns, end_ns
+    SELECT capture_id, thread_id, {{ sweep.MODULE }}, call_index, start_ns, end_ns
     FROM {{ ref('derived.framework.module_calls') }}
   ),
 
@@ -28,11 +27,14 @@ WITH
     WHERE end_ns > start_ns
     UNION ALL
     SELECT
-      capture_id, thread_id, {{ KINDS.task }}, task_index, asked_ns, -1, false, is_kernel, device_ns
+      capture_id, thread_id, {{ sweep.TASK }}, task_index, requested_ns, -1, false, is_kernel, device_ns
     FROM {{ ref('derived.framework.task_times') }}
     UNION ALL
-    SELECT capture_id, thread_id, {{ KINDS.block }}, event_index, asked_ns, -1, false, false, 0
-    FROM {{ ref('sources.torch_npu.memory.block_requests') }}
+    SELECT
+      capture_id, request_thread_id, {{ sweep.ALLOCATION }}, allocation_index, requested_ns, -1,
+      false, false, 0
+    FROM {{ ref('core.allocations') }}
+    WHERE requested_ns IS NOT NULL
   )
 
 SELECT

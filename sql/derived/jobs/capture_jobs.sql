@@ -18,9 +18,9 @@ WITH
         kernel_name,
         -- The ranks of a kernel that communicates are measured side by side.
         CASE WHEN communication IS NOT NULL THEN device_id END AS device_id
-      FROM {{ ref('sources.msprof_op.launches.launches') }}
+      FROM {{ ref('core.launches') }}
     ) AS kernel
-    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
+    JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
   ),
 
   placed AS (
@@ -28,7 +28,7 @@ WITH
       capture_id, run, replica_count, replica_number, start_ns,
       coalesce(process_id, capture_id) AS process_id,
       coalesce(max(job_number) OVER (PARTITION BY run) - job_number, later_count, 0) AS later_count
-    FROM {{ ref('raw.captures') }} AS capture
+    FROM {{ ref('core.captures') }} AS capture
     LEFT JOIN (
       SELECT capture_id, process_id, start_ns FROM {{ ref('derived.jobs.capture_processes') }}
     ) AS process USING (capture_id)

@@ -1,15 +1,15 @@
 -- A worker is one process's use of one device, however often it was captured.
--- Grain: one row per device of a system or PyTorch capture.
+-- Grain: one row per device that has a timeline.
 -- Key: capture_id, device_id.
 -- Scope: run.
 WITH
   devices AS (
     SELECT
-      capture_id, device_id, run, job_number, replica_count, replica_number, repeat_number, rank,
-      hostname, pid, process_id,
+      capture_id, device_id, run, job_number, replica_count, replica_number, repeat_number,
+      device.rank, hostname, pid, process_id,
       process_id + device_id AS worker_id,
       coalesce(
-        'rank ' || rank || CASE
+        'rank ' || device.rank || CASE
           WHEN replica_count > 1 THEN coalesce(' of replica ' || replica_number, ' of some replica')
           ELSE ''
         END,
@@ -17,7 +17,7 @@ WITH
       ) AS short_name
     FROM {{ ref('derived.devices') }} AS device
     JOIN {{ ref('derived.jobs.capture_jobs') }} AS job USING (capture_id)
-    JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+    JOIN {{ ref('core.processes') }} AS host USING (capture_id)
   )
 
 SELECT

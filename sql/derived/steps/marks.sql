@@ -4,53 +4,50 @@
 -- Grain: one row per step and device.
 -- Key: capture_id, step_index.
 -- Storage: temporary.
-{% import 'sources/msprof/macros/facts.sql' as facts %}
+-- Needs: derived.steps.patterns or derived.steps.range_marks.
 {% import 'macros/intervals.sql' as intervals %}
-{% import 'macros/rows.sql' as rows %}
-{% import 'macros/steps.sql' as steps %}
+{% import 'macros/markers.sql' as markers %}
 WITH
   patterns AS (
-    SELECT capture_id, options ->> 'step_marker' AS pattern
-    FROM {{ ref('raw.captures') }}
-    WHERE pattern IS NOT NULL
+    FROM {{ ref('derived.steps.patterns') }}
   ),
 
   named_calls AS (
-    SELECT capture_id, level, type, item_id, name
-    FROM {{ ref('sources.msprof.host.call_names') }} AS names
+    SELECT capture_id, call_kind_id, name
+    FROM {{ ref('core.call_kinds') }} AS kind
     JOIN patterns USING (capture_id)
-    WHERE {{ steps.is_marker('name', 'pattern') }}
+    WHERE {{ markers.matches('name', 'pattern') }}
   ),
 
   named_ops AS (
-    SELECT description.*
-    FROM {{ ref('sources.msprof.matching.task_kinds') }} AS description
+    SELECT capture_id, task_kind_id, op_name
+    FROM {{ ref('core.task_kinds') }} AS kind
     JOIN patterns USING (capture_id)
     WHERE is_kernel AND is_op AND (
-      {{ steps.is_marker('op_name', 'pattern') }} OR {{ steps.is_marker('op_type', 'pattern') }}
+      {{ markers.matches('op_name', 'pattern') }} OR {{ markers.matches('op_type', 'pattern') }}
     )
   ),
 
   candidates AS (
     SELECT
-      capture_id, 1 AS preference, 'marker' AS source, NULL::INTEGER AS device_id, message AS name,
-      start_ns, start_ns + duration_ns AS end_ns, NULL::BIGINT AS step_id
-    FROM {{ ref('sources.msprof.host.markers') }} AS marker
+      capture_id, 1 AS preference, 'marker' AS source, NULL::INTEGER AS device_id, name, start_ns,
+      start_ns + duration_ns AS end_ns, NULL::BIGINT AS step_id
+    FROM {{ ref('core.markers') }} AS marker
     JOIN patterns USING (capture_id)
-    WHERE {{ steps.is_marker('message', 'pattern') }}
+    WHERE {{ markers.matches('name', 'pattern') }}
     UNION ALL
     SELECT capture_id, 2, source, NULL, name, start_ns, end_ns, step_id
     FROM {{ ref('derived.steps.range_marks') }} AS mark
     LEFT JOIN patterns USING (capture_id)
     WHERE (source = 'profiler_step') = (pattern IS NULL)
     UNION ALL
-    SELECT capture_id, 3, 'api_call', NULL, name, start_ns, end_ns, NULL
-    FROM {{ ref('sources.msprof.host.calls') }} AS api_call
-    JOIN named_calls USING (capture_id, level, type, item_id)
+    SELECT capture_id, 3, 'api_call', NULL, name, start_ns, start_ns + duration_ns, NULL
+    FROM {{ ref('core.calls') }} AS api_call
+    JOIN named_calls USING (capture_id, call_kind_id)
     UNION ALL
-    SELECT task.capture_id, 4, 'op', device_id, op_name, start_ns, end_ns, NULL
-    FROM {{ ref('sources.msprof.matching.matches') }} AS task
-    JOIN named_ops AS op ON {{ rows.same_facts('task', 'op', facts.EXECUTION) }}
+    SELECT capture_id, 4, 'op', device_id, op_name, start_ns, start_ns + duration_ns, NULL
+    FROM {{ ref('core.tasks') }} AS task
+    JOIN named_ops USING (capture_id, task_kind_id)
   ),
 
   preferred AS (
@@ -90,5 +87,5 @@ SELECT
   -- When it ended on the host. Only the profiler's steps have an end; others last until the next.
   CASE WHEN mark.source = 'profiler_step' THEN mark.end_ns END AS host_end_ns
 FROM outermost AS mark
-JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id)
+JOIN {{ ref('core.devices') }} AS device USING (capture_id)
 WHERE coalesce(mark.device_id = device.device_id, true)

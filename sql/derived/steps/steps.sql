@@ -2,6 +2,7 @@
 -- Grain: one row per step and device.
 -- Key: capture_id, step_index.
 -- Storage: stored.
+-- Needs: derived.steps.marks or core.iterations.
 WITH
   totals AS (
     SELECT
@@ -10,9 +11,10 @@ WITH
       min(start_ns) AS first_ns,
       max(start_ns + duration_ns) AS last_ns,
       count(*) AS task_count,
-      count(execution_index) AS kernel_count
-    FROM {{ ref('sources.msprof.matching.tasks') }}
-    WHERE step_index IS NOT NULL
+      count(*) FILTER (is_kernel) AS kernel_count
+    FROM {{ ref('core.tasks') }} AS task
+    JOIN {{ ref('derived.steps.task_steps') }} AS step USING (capture_id, task_index)
+    JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
     GROUP BY ALL
   ),
 
@@ -20,10 +22,9 @@ WITH
     SELECT
       capture_id, device_id, iteration_index AS step_index, iteration_id AS step_id,
       'step_point' AS source, CASE WHEN NOT is_marked THEN model_id END AS model_id,
+      CASE WHEN NOT is_marked THEN model_name END AS model_name,
       start_ns, end_ns, forward_start_ns, backward_end_ns
-    FROM {{ ref('sources.msprof.steps.iterations') }} AS iteration
-    ANTI JOIN {{ ref('derived.steps.marks') }} AS mark USING (capture_id)
-    QUALIFY is_marked = max(is_marked) OVER (PARTITION BY capture_id, device_id)
+    FROM {{ ref('derived.steps.iterations') }}
   ),
 
   marked AS (

@@ -3,42 +3,39 @@
 -- all do in other steps.
 -- Grain: one row per execution that is in a step.
 -- Key: capture_id, task_index.
--- Storage: temporary.
+-- Storage: stored.
+-- Needs: derived.steps.marks or core.iterations.
 {% import 'macros/rows.sql' as rows %}
 {% set DEVICE = ['capture_id', 'device_id'] %}
 WITH
-  -- A framework's own steps hold its models' iterations.
-  iterations AS (
-    FROM {{ ref('sources.msprof.steps.iterations') }} AS iteration
-    ANTI JOIN {{ ref('derived.steps.marks') }} AS mark USING (capture_id)
-    QUALIFY is_marked = max(is_marked) OVER (PARTITION BY capture_id, device_id)
-  ),
-
   host_marks AS (
     FROM {{ ref('derived.steps.marks') }} WHERE source <> 'op'
+  ),
+
+  requested AS (
+    SELECT
+      capture_id, device_id, task_index, start_ns,
+      coalesce(requested_ns, start_ns - queued_ns) AS requested_ns
+    FROM {{ ref('core.tasks') }} AS task
+    SEMI JOIN host_marks USING (capture_id)
+    LEFT JOIN {{ ref('core.task_requests') }} AS request USING (capture_id, task_index)
+    WHERE NOT is_replay AND queued_ns IS NOT NULL
   ),
 
   launched AS (
     SELECT
       task.capture_id, task.device_id, task.task_index, task.start_ns,
-      CASE WHEN coalesce(task.asked_ns < mark.host_end_ns, true) THEN mark.step_index END
+      CASE WHEN coalesce(task.requested_ns < mark.host_end_ns, true) THEN mark.step_index END
         AS step_index
-    FROM (
-      SELECT
-        capture_id, device_id, task_index, start_ns, coalesce(asked_ns, submitted_ns) AS asked_ns
-      FROM {{ ref('sources.msprof.matching.matches') }} AS task
-      SEMI JOIN host_marks USING (capture_id)
-      LEFT JOIN {{ ref('sources.torch_npu.queue.task_requests') }} AS launch USING (capture_id, task_index)
-      WHERE NOT is_replay AND submitted_ns IS NOT NULL
-    ) AS task
+    FROM requested AS task
     ASOF LEFT JOIN host_marks AS mark
       ON {{ rows.same('task', 'mark', DEVICE) }}
-      AND task.asked_ns >= mark.marked_ns
+      AND task.requested_ns >= mark.marked_ns
   ),
 
   spans AS (
     SELECT capture_id, device_id, iteration_index AS step_index, model_id, start_ns, end_ns
-    FROM iterations
+    FROM {{ ref('derived.steps.iterations') }}
     UNION ALL
     SELECT capture_id, device_id, step_index, NULL, marked_ns, NULL
     FROM {{ ref('derived.steps.marks') }}
@@ -52,10 +49,10 @@ WITH
 
   others AS (
     SELECT capture_id, task.device_id, task.task_index, task.start_ns, op.model_id
-    FROM {{ ref('sources.msprof.matching.matches') }} AS task
+    FROM {{ ref('core.tasks') }} AS task
     SEMI JOIN spans USING (capture_id, device_id)
     ANTI JOIN launched USING (capture_id, task_index)
-    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op USING (capture_id, kind_id)
+    JOIN {{ ref('core.task_kinds') }} AS op USING (capture_id, task_kind_id)
   ),
 
   -- Models can run side by side, and a model's task is only ever in a step of its own model.

@@ -2,8 +2,14 @@
 -- Grain: one row per stretch in which no work and no step begins or ends.
 -- Key: capture_id, device_id, start_ns.
 -- Storage: stored.
-{% import 'macros/sweep.sql' as sweep %}
-{% set REPLAY, SLICE = 1, 2 ** 24 %}
+-- Needs: core.tasks.
+{# A running sum is the costly part of a sweep, so one sum counts every kind of work, each in 31 bits
+   of its own. A capture has fewer tasks than that. #}
+{% set KINDS, BITS = ['op', 'communication', 'copy', 'unnamed'], 31 %}
+{% set REPLAY, SLICE = 1, 2 ** BITS %}
+{% macro has(total, kind) -%}
+({{ total }} >> {{ BITS * KINDS.index(kind) }}) & {{ 2 ** BITS - 1 }} > 0
+{%- endmacro %}
 WITH
   windows AS (
     SELECT capture_id, device_id, min(start_ns) AS first_ns, max(end_ns) AS last_ns
@@ -11,18 +17,12 @@ WITH
     GROUP BY ALL
   ),
 
-  -- The trace's lanes reach further than the work: to every task but the wrappers of kernels and
-  -- the profiler's own.
+  -- The trace's lanes reach further than the work.
   traced_spans AS (
     SELECT capture_id, device_id, min(start_ns) AS first_ns, max(start_ns + duration_ns) AS last_ns
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
-    SEMI JOIN (
-      FROM {{ ref('sources.msprof.matching.task_kinds') }}
-      WHERE NOT is_announced OR runtime_type NOT IN (
-        'KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV', 'FFTS_PLUS',
-        'PROFILING_ENABLE', 'PROFILING_DISABLE'
-      )
-    ) AS kind USING (capture_id, task_kind_id)
+    FROM {{ ref('core.tasks') }} AS task
+    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE extends_overlap) AS kind
+      USING (capture_id, task_kind_id)
     GROUP BY ALL
   ),
 
@@ -35,7 +35,7 @@ WITH
   -- A second sum counts the open replays, and above them the slice: 1 in the window and, since
   -- steps do not overlap, 2 more than its index in a step.
   intervals AS (
-    SELECT * EXCLUDE (is_replay, queued_ns), CASE WHEN NOT is_replay THEN queued_ns END AS queued_ns
+    SELECT * EXCLUDE (replay_number, model_id)
     FROM {{ ref('derived.timeline.work') }}
     UNION ALL BY NAME
     SELECT *, {{ REPLAY }} AS setting FROM {{ ref('derived.timeline.replays') }}
@@ -65,13 +65,19 @@ WITH
     SELECT
       capture_id, device_id, at_ns, task_index, task_kind_id, step_index, queued_ns,
       lag(at_ns) OVER sweep AS since_ns,
-      {% for amount in 'weight', 'setting' %}
-      {% set change = 'coalesce(%s, 0) * delta' % amount %}
-      (sum({{ change }}) OVER sweep)::BIGINT - {{ change }} AS open_{{ amount }},
-      {% endfor %}
+      CASE kind
+        {% for kind in KINDS %}
+        {% set weight = 2 ** (BITS * loop.index0) %}
+        WHEN '{{ kind }}' THEN CASE delta WHEN 1 THEN {{ weight }} ELSE -{{ weight }} END
+        {% endfor %}
+        ELSE 0
+      END::HUGEINT AS weight_change,
+      coalesce(setting, 0) * delta AS setting_change,
+      sum(weight_change) OVER sweep - weight_change AS open_weight,
+      (sum(setting_change) OVER sweep)::BIGINT - setting_change AS open_setting,
       {% for column in 'at_ns', 'task_index', 'task_kind_id' %}
       lag(
-        CASE WHEN delta < 0 AND weight > 0 THEN coalesce({{ column }}, -1) END IGNORE NULLS
+        CASE WHEN delta < 0 AND kind IS NOT NULL THEN coalesce({{ column }}, -1) END IGNORE NULLS
       ) OVER sweep AS ended_{{ column }},
       {% endfor %}
       open_weight = 0 AND delta > 0 AND task_index IS NOT NULL AND ended_at_ns IS NOT NULL
@@ -93,13 +99,13 @@ SELECT
   -- How long it lasted; NULL in the row that closes the device's span.
   at_ns - since_ns AS duration_ns,
   -- Whether an op was computing.
-  {{ sweep.has('open_weight', 'op') }} AS is_computing,
+  {{ has('open_weight', 'op') }} AS is_computing,
   -- Whether a communication op was running.
-  {{ sweep.has('open_weight', 'collective') }} AS is_communicating,
+  {{ has('open_weight', 'communication') }} AS is_communicating,
   -- Whether a copy was running.
-  {{ sweep.has('open_weight', 'copy') }} AS is_copying,
+  {{ has('open_weight', 'copy') }} AS is_copying,
   -- Whether a kernel was running that is no known op.
-  {{ sweep.has('open_weight', 'unnamed') }} AS is_running_unnamed,
+  {{ has('open_weight', 'unnamed') }} AS is_running_unnamed,
   -- Whether a graph had begun and not yet ended.
   open_setting % {{ SLICE }} > 0 AS is_in_replay,
   -- Whether it lies between the device's first work and its last.

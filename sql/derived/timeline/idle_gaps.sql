@@ -1,21 +1,22 @@
 -- The gaps between a device's work, and why the next work did not begin sooner.
 -- Grain: one row per gap.
 -- Key: capture_id, device_id, start_ns.
-{% import 'macros/answers.sql' as answers %}
-{% set short_ns = answers.threshold('idle_gaps', 'short_ns') %}
+{% import 'macros/idle.sql' as idle %}
+{% from 'macros/thresholds.sql' import threshold %}
+{% set short_ns = threshold('idle_gaps', 'short_ns') %}
 WITH
   gaps AS (
     SELECT
       activity.*,
-      coalesce({{ answers.lag_ns('lags', 'start_ns + duration_ns') }}, 0) AS lag_ns,
+      coalesce({{ idle.lag_ns('lags', 'start_ns + duration_ns') }}, 0) AS lag_ns,
       next_queued_ns - lag_ns AS ready_ns
     FROM {{ ref('derived.timeline.activity') }} AS activity
-    LEFT JOIN {{ ref('derived.timeline.clock_lags') }} AS lags USING ({{ answers.DEVICE }})
+    LEFT JOIN {{ ref('derived.timeline.clock_lags') }} AS lags USING (capture_id, device_id)
     WHERE gap_ns IS NOT NULL
   )
 
 SELECT
-  {{ answers.DEVICE }},
+  capture_id, device_id,
   gaps.start_ns + gaps.duration_ns - gap_ns AS start_ns,
   gaps.start_ns + gaps.duration_ns AS end_ns,
   gap_ns AS duration_ns,

@@ -6,21 +6,18 @@ WITH
   spans AS (
     SELECT
       capture_id,
-      work.device_id,
-      min(work.start_ns) AS start_ns,
-      max(work.end_ns) AS end_ns,
-      {% for column in 'task_index', 'task_kind_id', 'step_index' %}
-      arg_min_null(work.{{ column }}, (work.start_ns::HUGEINT << 48) + task_index) AS {{ column }},
-      {% endfor %}
-    FROM (FROM {{ ref('derived.timeline.work') }} WHERE is_replay) AS work
-    JOIN {{ ref('sources.msprof.graphs.replayed_tasks') }} AS task USING (capture_id, task_index)
-    GROUP BY capture_id, work.device_id, greatest(task.graph_id, -1), task.run_number
+      device_id,
+      max(end_ns) AS end_ns,
+      unnest(min(struct_pack(start_ns, task_index, task_kind_id, step_index)))
+    FROM {{ ref('derived.timeline.work') }}
+    WHERE replay_number IS NOT NULL
+    GROUP BY capture_id, device_id, model_id, replay_number
   ),
 
   graph_launches AS (
     SELECT capture_id, device_id, start_ns, max(start_ns - queued_ns) AS submitted_ns
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
-    JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE runtime_type = 'MODEL_EXECUTE') AS kind
+    FROM {{ ref('core.tasks') }} AS task
+    JOIN (FROM {{ ref('core.task_kinds') }} WHERE starts_replay) AS kind
       USING (capture_id, task_kind_id)
     WHERE NOT is_replay
     GROUP BY ALL

@@ -2,6 +2,7 @@
 -- the later one from when the host began it, and until then to the earlier one.
 -- Grain: one row per step and device.
 -- Key: capture_id, step_index.
+-- Needs: derived.steps.steps.
 WITH
   begun AS (
     SELECT

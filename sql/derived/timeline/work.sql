@@ -1,35 +1,34 @@
--- What keeps a device busy: kernels, communication ops and copies. Events and waits do not.
--- Grain: one row per execution. A communication op has its first task's index, and no description.
+-- What keeps a device busy: kernels, collectives and copies. Events and waits do not.
+-- Grain: one row per execution. A collective has its first task's index, and no kind.
 -- Key: none.
 -- Storage: temporary.
-{% import 'macros/sweep.sql' as sweep %}
-WITH
-  communicating_streams AS (
-    SELECT DISTINCT capture_id, stream_id FROM {{ ref('sources.msprof.aicpu.kernel_streams') }}
-  )
-
+{% set KIND = "ENUM ('op', 'communication', 'copy', 'unnamed')" %}
 SELECT
-  capture_id, device_id, task_index, task_kind_id, step_index, is_replay, start_ns,
+  capture_id, device_id, task_index, task_kind_id, step_index, start_ns,
   start_ns + duration_ns AS end_ns,
-  -- From the runtime putting it on its stream to its start.
-  queued_ns,
-  -- What kind of work it is, as the sweep counts it. `unnamed` is a kernel that is no known op.
+  -- From the runtime putting it on its stream to its start. A replay was not queued by itself.
+  CASE WHEN NOT is_replay THEN queued_ns END AS queued_ns,
+  CASE WHEN is_replay THEN replay_number END AS replay_number,
+  -- `unnamed` is a kernel that is no known op.
   CASE
-    WHEN role = 'communication' THEN {{ sweep.weight('collective') }}
-    WHEN role = 'copy' THEN {{ sweep.weight('copy') }}
-    WHEN is_op THEN {{ sweep.weight('op') }}
-    ELSE {{ sweep.weight('unnamed') }}
-  END AS weight
-FROM {{ ref('sources.msprof.matching.tasks') }} AS task
-JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE role <> 'helper') AS kind
+    WHEN role <> 'compute' THEN role
+    WHEN is_op THEN 'op'
+    ELSE 'unnamed'
+  END::{{ KIND }} AS kind,
+  model_id
+FROM {{ ref('derived.tasks') }} AS task
+JOIN (FROM {{ ref('core.task_kinds') }} WHERE role IN ('compute', 'communication', 'copy')) AS kinds
   USING (capture_id, task_kind_id)
-LEFT JOIN communicating_streams AS stream USING (capture_id, stream_id)
-WHERE core_type IS DISTINCT FROM 'AI_CPU' OR stream.stream_id IS NULL
 UNION ALL
 SELECT
-  op.capture_id, op.device_id, op.collective_index, NULL, task.step_index, op.is_replay,
-  op.start_ns, op.start_ns + op.duration_ns, op.start_ns - (task.start_ns - task.queued_ns),
-  {{ sweep.weight('collective') }}
-FROM {{ ref('sources.msprof.matching.tasks') }} AS task
-JOIN {{ ref('sources.msprof.communication.collectives') }} AS op
+  op.capture_id, op.device_id, op.collective_index, NULL, task.step_index, op.start_ns,
+  op.start_ns + op.duration_ns,
+  CASE WHEN NOT op.is_replay THEN op.start_ns - (task.start_ns - task.queued_ns) END,
+  CASE WHEN op.is_replay THEN task.replay_number END,
+  'communication'::{{ KIND }},
+  kinds.model_id
+FROM {{ ref('derived.tasks') }} AS task
+JOIN {{ ref('core.collectives') }} AS op
   ON task.capture_id = op.capture_id AND task.task_index = op.collective_index
+JOIN {{ ref('core.task_kinds') }} AS kinds
+  ON task.capture_id = kinds.capture_id AND task.task_kind_id = kinds.task_kind_id

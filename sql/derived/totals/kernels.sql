@@ -1,31 +1,50 @@
--- The kernels of each device, added up by what they have in common.
--- Grain: one row per device, stream and description of a kernel.
--- Key: capture_id, device_id, stream_id, task_kind_id.
-{% import 'macros/answers.sql' as answers %}
+-- The kernels of each device, added up by what they have in common, and its measured launches.
+-- Grain: one row per device, stream and kind of kernel; or per launch.
+-- Key: capture_id, device_id, stream_id, task_kind_id, launch_number.
+-- Storage: stored.
+{% import 'macros/columns.sql' as columns %}
+{% import 'macros/devices.sql' as devices %}
 WITH
   totals AS (
     SELECT
-      {{ answers.DEVICE }}, stream_id, task_kind_id,
+      capture_id, device_id, stream_id, task_kind_id,
       count(*) AS execution_count,
       sum(duration_ns)::BIGINT AS total_ns,
       max(duration_ns) AS max_ns
-    FROM {{ ref('sources.msprof.matching.tasks') }}
-    WHERE execution_index IS NOT NULL
+    FROM {{ ref('core.tasks') }}
     GROUP BY ALL
   )
 
 SELECT
   totals.*,
   op_name,
-  coalesce(op_type, op_name, {{ answers.UNNAMED }}) AS op,
+  {{ columns.op('op_type', 'op_name') }} AS op,
   core_type,
-  block_count,
-  -- Whether it only carries out a communication op.
-  role <> 'compute' OR core_type IS NOT DISTINCT FROM 'AI_CPU' AND stream.stream_id IS NOT NULL
-    AS is_helper,
-  -- Whether it computes on the cube or vector cores.
-  regexp_matches(core_type, 'CORE$|^MIX') AND NOT is_helper AS is_on_cores
+  block_count::BIGINT AS block_count,
+  -- The device's cores of the kind that it ran on.
+  CASE
+    WHEN core_type IN ('AI_CORE', 'MIX_AIC') THEN cube_core_count
+    WHEN core_type IN ('AI_VECTOR_CORE', 'MIX_AIV') THEN vector_core_count
+  END AS core_count,
+  role = 'compute' AS computes,
+  is_on_cores AND computes AS computes_on_cores
 FROM totals
-JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS op USING (capture_id, task_kind_id)
-LEFT JOIN (SELECT DISTINCT capture_id, stream_id FROM {{ ref('sources.msprof.aicpu.kernel_streams') }}) AS stream
-  USING (capture_id, stream_id)
+JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
+JOIN {{ ref('core.devices') }} AS device USING (capture_id, device_id)
+WHERE is_kernel
+
+UNION ALL BY NAME
+
+SELECT
+  capture_id,
+  coalesce(device_id, {{ devices.NONE }}) AS device_id,
+  launch_number,
+  1 AS execution_count,
+  duration_ns AS total_ns,
+  duration_ns AS max_ns,
+  kernel_name AS op,
+  block_dim AS block_count,
+  core_count,
+  true AS computes,
+  true AS computes_on_cores
+FROM {{ ref('core.launches') }}

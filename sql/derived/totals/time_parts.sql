@@ -1,6 +1,8 @@
 -- The sweep, added up into five parts that do not overlap.
 -- Grain: one row per device and step, and one for the device's time outside steps.
 -- Key: capture_id, device_id, step_index.
+-- Storage: stored.
+-- Needs: core.tasks.
 {% macro time_when(condition) -%}
 sum(CASE WHEN {{ condition }} THEN duration_ns ELSE 0 END)::BIGINT
 {%- endmacro %}

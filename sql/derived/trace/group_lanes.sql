@@ -1,11 +1,12 @@
 -- The first lane of each communication group. Those of its planes follow it. A group's fused ops
 -- have lanes of their own, after all others.
 -- Grain: one row per group on a device, and one more if it has fused ops.
--- Key: capture_id, device_id, group_hash, is_fused.
+-- Key: capture_id, device_id, group_id, is_fused.
+-- Needs: core.collectives.
 SELECT
   capture_id,
   device_id,
-  group_hash,
+  coalesce(group_id, 0) AS group_id,
   is_fused,
   -- What the lane is named after.
   CASE WHEN is_fused THEN op.group_name || ' Aicpu' ELSE op.group_name END AS group_name,
@@ -13,10 +14,10 @@ SELECT
   coalesce(
     sum(coalesce(max(last_plane_id) FILTER (last_plane_id < 1024), 0) + 2) OVER (
       PARTITION BY capture_id, device_id
-      ORDER BY is_fused, op.group_name, group_hash
+      ORDER BY is_fused, op.group_name, op.group_id NULLS FIRST
       ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
     ),
     0
   )::BIGINT AS group_tid
-FROM {{ ref('sources.msprof.communication.collectives') }} AS op
-GROUP BY capture_id, device_id, group_hash, is_fused, op.group_name
+FROM {{ ref('core.collectives') }} AS op
+GROUP BY capture_id, device_id, op.group_id, is_fused, op.group_name

@@ -2,5 +2,16 @@
 -- Grain: one row per lane.
 -- Key: capture_id, pid, tid.
 -- Storage: stored.
-{% import 'macros/lanes.sql' as lanes %}
-{{ lanes.homes(ref('derived.trace.nestable_spans')) }}
+-- Needs: core.processes.
+{% import 'macros/intervals.sql' as intervals %}
+SELECT
+  capture_id,
+  pid,
+  tid,
+  bool_or(is_framework) AS is_framework,
+  min(start_ns) AS first_ns,
+  max(start_ns + duration_ns) AS last_ns,
+  -- A stretch of time in which few of its spans begin.
+  {{ intervals.slot_ns('start_ns', 'duration_ns') }} AS slot_ns
+FROM {{ ref('derived.trace.nestable_spans') }}
+GROUP BY ALL

@@ -1,43 +1,36 @@
 -- The names and the order of processes and lanes, and the origin of the trace's times.
 -- Grain: one row per metadata event.
 -- Key: capture_id, pid, tid, name.
-{% import 'macros/trace.sql' as trace with context %}
 WITH
-  processes AS (
-    FROM {{ ref('derived.trace.processes') }}
+  used AS (
+    SELECT capture_id, pid FROM {{ ref('derived.trace.lanes') }}
+    UNION
+    SELECT capture_id, pid FROM {{ ref('derived.trace.counter_points') }}
   ),
 
-  labelled AS (
-    SELECT
-      *,
-      nullif(pid & 31, {{ trace.HOST }}) AS device_id,
-      CASE WHEN device_id IS NULL THEN 'CPU' ELSE 'NPU' END AS label
-    FROM processes
-  ),
-
-  process_facts AS (
-    {{ trace.process_facts(
-      'labelled.pid', trace.process_name('labelled.pid'), "concat(label, ' ' || device_id)",
-      'labelled.pid >> 5 & 31'
-    ) }}
-    FROM labelled
-    JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-  ),
-
-  lane_facts AS (
-    {{ trace.lane_facts(ref('derived.trace.lanes')) }}
-  ),
-
-  origins AS (
-    {{ trace.origin_facts('processes') }}
+  processes AS MATERIALIZED (
+    FROM {{ ref('derived.trace.processes') }} AS process SEMI JOIN used USING (capture_id, pid)
   )
 
 SELECT
-  capture_id,
-  pid,
-  tid,
-  -- What the event sets.
-  name,
-  -- The value, as a JSON object.
-  args::VARCHAR AS args
-FROM (FROM process_facts UNION ALL FROM lane_facts UNION ALL FROM origins)
+  capture_id, is_framework, pid, 0::BIGINT AS tid,
+  unnest(['process_name', 'process_labels', 'process_sort_index']) AS name,
+  unnest([
+    json_object('name', process_name),
+    json_object('labels', coalesce('NPU ' || device_id, 'CPU')),
+    json_object('sort_index', sort_index)
+  ])::VARCHAR AS args
+FROM processes
+UNION ALL
+SELECT
+  capture_id, is_framework, pid, tid,
+  unnest(['thread_name', 'thread_sort_index']),
+  unnest([json_object('name', thread_name), json_object('sort_index', home_tid)])::VARCHAR
+FROM {{ ref('derived.trace.lanes') }}
+UNION ALL
+SELECT
+  capture_id, min(is_framework), arg_min(pid, (is_framework, pid)), 0, 'time_origin',
+  json_object('epoch_ns', origin_ns::VARCHAR)::VARCHAR
+FROM processes
+JOIN {{ ref('derived.trace.origins') }} AS origin USING (capture_id)
+GROUP BY capture_id, origin_ns

@@ -3,5 +3,5 @@
 -- Key: capture_id, device_id.
 SELECT DISTINCT capture_id, device_id
 FROM {{ ref('derived.timeline.activity') }} AS activity
-JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
+JOIN {{ ref('core.devices') }} AS device USING (capture_id, device_id)
 WHERE is_computing OR is_communicating OR has_overlap_without_ops

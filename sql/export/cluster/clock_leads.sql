@@ -1,31 +1,29 @@
--- How far one capture's clock is ahead of another's. Some collectives cannot end on any rank before
--- all have joined, so they end together, unless each rank's share has its own size (a `v`). Each
--- is compared with its end in the first capture.
+-- How far one capture's clock is ahead of another's, by the collectives that end together on all
+-- ranks. Each is compared with its end in the first capture.
 -- Grain: one row per pair of captures that are compared.
 -- Key: none.
 -- Scope: run.
-{% set execution = 'run, round, group_hash, name' %}
 WITH
   ends AS (
     SELECT
-      run, round, group_hash, op.name, capture_id, position, local_rank, element_count,
+      team_id, match_number, capture_id, position, group_rank, signature,
       op.start_ns + op.duration_ns AS end_ns
-    FROM {{ ref('sources.msprof.communication.collectives') }} AS op
+    FROM {{ ref('derived.communication.matched_collectives') }} AS op
     JOIN {{ ref('export.cluster.members') }} AS member USING (capture_id)
-    WHERE regexp_matches(op.name, '(?i)(all_?(reduce|gather|to_?all)|reduce_?scatter)[^v]')
-      AND group_hash <> 0 AND round IS NOT NULL AND NOT is_fused
+    WHERE ends_together AND round IS NOT NULL
   ),
 
   first_ends AS (
     SELECT
-      {{ execution }},
+      team_id,
+      match_number,
       arg_min(capture_id, position) AS first_capture_id,
-      arg_min(element_count, position) AS first_element_count,
+      arg_min(signature, position) AS first_signature,
       arg_min(end_ns, (position, end_ns)) AS first_end_ns
     FROM ends
     GROUP BY ALL
     -- Groups that share a name cannot be told apart.
-    HAVING count(DISTINCT local_rank) = count(local_rank)
+    HAVING count(DISTINCT group_rank) = count(group_rank)
   )
 
 SELECT
@@ -37,9 +35,9 @@ SELECT
   quantile_disc(end_ns - first_end_ns, 0.75) - quantile_disc(end_ns - first_end_ns, 0.25)
     AS spread_ns
 FROM ends
-JOIN first_ends USING ({{ execution }})
+JOIN first_ends USING (team_id, match_number)
 WHERE capture_id <> first_capture_id
 GROUP BY capture_id, first_capture_id
--- Where sizes differ, the two began counting at different collectives.
-HAVING count(*) FILTER (element_count <> first_element_count) = 0
+-- Where kinds or sizes differ, the ops were matched wrongly.
+HAVING count(*) FILTER (signature <> first_signature) = 0
 ORDER BY count(*) DESC, capture_id, first_capture_id

@@ -1,16 +1,13 @@
 -- One capture's part of a cluster trace. The parameters give its place among the others.
 -- Grain: one row per event.
 -- Key: none.
+{% import 'export/trace/macros/cut.sql' as cut with context %}
 {% import 'macros/clock.sql' as clock %}
-{% import 'macros/trace.sql' as trace with context %}
-{% set columns = 'phase, name, category, pid, tid, start_ns, duration_ns, flow_id, args' %}
+{% import 'macros/trace.sql' as trace %}
 WITH
   events AS NOT MATERIALIZED (
-    SELECT {{ columns }} FROM {{ ref('derived.trace.events') }}
-    {% if rows('sources.torch_npu.metadata.profiles') %}
-    UNION ALL
-    SELECT {{ columns }} FROM {{ ref('derived.trace.torch_events') }}
-    {% endif %}
+    SELECT phase, name, category, pid, tid, start_ns, duration_ns, flow_id, args
+    FROM {{ ref('export.trace.events') }}
   ),
 
   described AS (
@@ -27,7 +24,7 @@ WITH
   processes AS (
     SELECT
       pid,
-      $position * 1000 + row_number() OVER (ORDER BY sort_index, pid) AS own_pid,
+      $position * $pid_step + row_number() OVER (ORDER BY sort_index, pid) AS own_pid,
       concat_ws(' ', coalesce($owners::JSON ->> label, $owners::JSON ->> 'CPU'), process_name)
         AS process_name,
       concat(label, $remark::VARCHAR) AS label
@@ -56,7 +53,7 @@ WITH
 SELECT
   concat(
     '{"name":', {{ trace.string('name') }}, ',"pid":', pid, ',"tid":', tid, ',"ph":"', phase, '"',
-    CASE WHEN phase <> 'M' THEN concat(',"ts":', {{ trace.ts('start_ns') }}) END,
+    CASE WHEN phase <> 'M' THEN concat(',"ts":', {{ cut.ts('start_ns', '$origin_ns::BIGINT') }}) END,
     ',"dur":' || {{ clock.micros('duration_ns') }},
     ',"cat":' || {{ trace.string('category') }},
     ',"id":' || flow_id,
@@ -64,4 +61,4 @@ SELECT
     ',"args":' || args,
     '}'
   ) AS json
-FROM placed, (SELECT $origin_ns::BIGINT AS origin_ns) AS origin
+FROM placed

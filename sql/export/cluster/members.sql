@@ -10,7 +10,7 @@ WITH
       capture_id,
       min(rank) AS first_rank,
       list((device_id, rank) ORDER BY device_id) AS devices
-    FROM {{ ref('v1.capture.devices') }}
+    FROM {{ ref('derived.devices') }}
     GROUP BY ALL
   ),
 
@@ -23,8 +23,8 @@ WITH
       CASE WHEN first_rank IS NOT NULL THEN count(*) OVER same_rank END AS round_count,
       min(load_number) OVER (PARTITION BY run) AS run_number,
       {{ paths.safe_name('run') }} AS safe_run
-    FROM {{ ref('raw.captures') }} AS capture
-    LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+    FROM {{ ref('core.captures') }} AS capture
+    LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)
     JOIN {{ ref('derived.trace.origins') }} AS origin USING (capture_id)
     JOIN {{ ref('derived.jobs.capture_jobs') }} AS job USING (capture_id, run)
     LEFT JOIN ranked USING (capture_id)

@@ -38,25 +38,25 @@ round(({{ value }})::DOUBLE, 3)
 {%- endif %}
 {%- endmacro %}
 
-{# The columns that op_statistic and communication_statistic share. #}
-{% macro duration_statistics() -%}
+{# The columns that op_statistic and communication_statistic share, from `duration_totals`. #}
+{% macro duration_statistics(row) -%}
 -- How often it ran.
-  run_count AS "Count",
-  {% for label, ns in (
-    ('Total', 'total_ns'), ('Min', 'min_ns'), ('Avg', 'total_ns / run_count'), ('Max', 'max_ns')
-  ) %}
+  {{ row }}.run_count AS "Count",
+  {% for label in ('Total', 'Min', 'Avg', 'Max') %}
   -- {{ label }} of the durations.
-  {{ statistic(ns ~ ' / 1000') }} AS "{{ label }} Time(us)",
+  {{ statistic(row ~ '.' ~ label | lower ~ '_us') }} AS "{{ label }} Time(us)",
   {% endfor %}
   -- Its share of the device's total.
-  {{ statistic('coalesce(100 * total_ns / nullif(device_ns, 0), 0)') }} AS "Ratio(%)"
+  {{ statistic(row ~ '.percent') }} AS "Ratio(%)"
 {%- endmacro %}
 
-{# The aggregates that duration_statistics reads. #}
-{% macro duration_totals() -%}
+{% macro duration_totals(duration_ns, device) -%}
 count(*) AS run_count,
-      sum(duration_ns) AS total_ns,
-      min(duration_ns) AS min_ns,
-      max(duration_ns) AS max_ns,
-      sum(sum(duration_ns)) OVER (PARTITION BY capture_id, device_id) AS device_ns
+      sum({{ duration_ns }}) AS total_ns,
+      total_ns / 1000 AS total_us,
+      min({{ duration_ns }}) / 1000 AS min_us,
+      total_ns / run_count / 1000 AS avg_us,
+      max({{ duration_ns }}) / 1000 AS max_us,
+      coalesce(100 * total_ns / nullif(sum(total_ns) OVER (PARTITION BY {{ device }}), 0), 0)
+        AS percent
 {%- endmacro %}

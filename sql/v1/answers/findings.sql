@@ -1,57 +1,50 @@
--- What is worth mending, with the evidence. A rule that looked and found nothing has no row; one
+-- What to optimise first, with the evidence. A rule that looked and found nothing has no row; one
 -- that lacks its input has a `not_checked` row. Times at stake overlap, so do not add them up.
 -- Grain: one row per rule, device and subject.
 -- Key: run, position.
 -- Scope: run.
 -- Version: 1.
-{% import 'macros/answers.sql' as answers %}
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/columns.sql' as columns %}
-{% from 'macros/answers.sql' import DEVICE, counted, percent, time %}
-{% set NO_DEVICE = -1 %}
-{# A rule's rows for the devices that lack one of its inputs, which names the first. #}
-{% macro lacking(inputs) -%}
-SELECT
-  {{ DEVICE }},
-  CASE
-    {% for input in inputs %}
-    WHEN has_{{ input }} IS NOT TRUE THEN '{{ input }}'
-    {% endfor %}
-  END AS lack
-FROM devices
-WHERE lack IS NOT NULL
-{%- endmacro %}
-{% set results %}
-{% for rule in table('advice') | map(attribute='rule') | unique %}
-{% macro threshold(name) %}{{ answers.threshold(rule, name) }}{% endmacro %}
-{{ 'UNION ALL BY NAME' if not loop.first }}
-SELECT '{{ rule }}' AS rule, * FROM (
-  {% include 'rules/macros/' ~ rule ~ '.sql' %}
-
-)
-{% endfor %}
-{% endset %}
-{# The rules are no CTE beside their inputs, since each CTE in a list doubles DuckDB 1.4's work. #}
+{% import 'macros/devices.sql' as devices %}
+{% from 'macros/thresholds.sql' import threshold %}
 WITH
-  weighed AS (
-    WITH {% include 'macros/rule_inputs.sql' %}
+  requirements (rule, required) AS (
+    VALUES
+      {% for rule in headers('rules') if rule.requires %}
+      ('{{ rule.name.removeprefix('rules.') }}', {{ rule.requires }}){{ ',' if not loop.last }}
+      {% endfor %}
+  ),
 
+  -- Of the capabilities that a device lacks for a rule, the first is named.
+  results AS (
     SELECT
-      results.*,
+      rule, capture_id, device_id,
+      [name FOR name IN required IF name NOT IN capabilities][1] AS lack
+    FROM {{ ref('derived.totals.devices') }} AS device
+    CROSS JOIN requirements
+    WHERE NOT list_has_all(capabilities, required)
+    {% for rule in headers('rules') %}
+    UNION ALL BY NAME
+    SELECT '{{ rule.name.removeprefix('rules.') }}' AS rule, * FROM {{ ref(rule.name) }}
+    {% endfor %}
+  ),
+
+  weighed AS (
+    SELECT
+      results.* REPLACE (nullif(device_id, {{ devices.NONE }})::INTEGER AS device_id),
       CASE WHEN at_stake_ns IS NOT NULL THEN least(
         coalesce(at_stake_ratio, at_stake_ns / nullif(coalesce(window_ns, kernel_ns), 0), 0), 1
       ) END AS share,
       CASE
         WHEN lack IS NOT NULL THEN NULL
         WHEN severity IS NOT NULL THEN severity
-        WHEN share >= {{ answers.threshold('severity', 'high_ratio') }} THEN 'high'
-        WHEN share >= {{ answers.threshold('severity', 'medium_ratio') }} THEN 'medium'
+        WHEN share >= {{ threshold('severity', 'high_ratio') }} THEN 'high'
+        WHEN share >= {{ threshold('severity', 'medium_ratio') }} THEN 'medium'
         ELSE 'low'
       END AS grade,
-      devices.device_key,
-      devices.rank
-    FROM ({{ results }}) AS results
-    LEFT JOIN devices USING ({{ DEVICE }})
+      device.rank
+    FROM results
+    LEFT JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
   )
 
 SELECT
@@ -59,9 +52,9 @@ SELECT
   capture.run,
   {{ columns.capture_id('finding') }},
   -- The device; joins `devices`. NULL if the finding is about the whole capture.
-  finding.device_key,
+  {{ columns.key('device', 'finding', 'device_id') }} AS device_key,
   -- The device's number on its host.
-  nullif(finding.device_id, {{ NO_DEVICE }})::INTEGER AS device_id,
+  finding.device_id,
   -- The device's rank in the job.
   finding.rank,
   -- The rule, for scripts to match on.
@@ -91,10 +84,10 @@ SELECT
     ORDER BY
       list_position(['high', 'medium', 'low', 'info'], finding.grade) NULLS LAST,
       finding.rule <> 'data_loss', finding.at_stake_ns::BIGINT DESC, finding.rule, finding.rank,
-      finding.capture_id, finding.device_id, finding.subject
+      finding.capture_id, finding.device_id NULLS FIRST, finding.subject
   ) AS position
 FROM weighed AS finding
-JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
+JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
 LEFT JOIN {{ ref('data.lacks') }} AS lacks USING (lack)
 LEFT JOIN {{ ref('data.advice') }} AS advice
   ON finding.rule = advice.rule AND finding.variant IS NOT DISTINCT FROM advice.variant

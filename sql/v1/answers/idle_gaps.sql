@@ -3,33 +3,34 @@
 -- Grain: one row per gap.
 -- Key: device_key, start_ns.
 -- Version: 1.
-{% import 'macros/answers.sql' as answers %}
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/host_activity.sql' as host %}
+{% import 'macros/idle.sql' as idle %}
 WITH
   cutoffs AS (
-    SELECT {{ answers.DEVICE }}, list_min(max(gap_ns, 10000)) AS cutoff_ns
+    SELECT capture_id, device_id, list_min(max(gap_ns, 10000)) AS cutoff_ns
     FROM {{ ref('derived.timeline.activity') }}
     WHERE gap_ns IS NOT NULL
-    GROUP BY {{ answers.DEVICE }}
+    GROUP BY capture_id, device_id
   ),
 
   longest AS MATERIALIZED (
     SELECT
-      {{ answers.DEVICE }},
+      capture_id, device_id,
       activity.start_ns + activity.duration_ns - gap_ns AS start_ns,
       activity.start_ns + activity.duration_ns AS end_ns,
       gap_ns AS duration_ns,
       next_index
     FROM {{ ref('derived.timeline.activity') }} AS activity
-    JOIN cutoffs USING ({{ answers.DEVICE }})
+    JOIN cutoffs USING (capture_id, device_id)
     WHERE gap_ns >= cutoff_ns
   ),
 
-  {{ host.during('longest') }}
+  host_activity AS (
+    {{ idle.host_activity('longest') }}
+  )
 
 SELECT
-  {{ answers.owner() }},
+  {{ columns.owner('owner') }},
   {{ columns.times('gap.start_ns', 'gap.duration_ns', 'owner.origin_ns') }},
   -- `late_launch` if the next work, or the graph that it begins, was submitted too late. If it was
   -- queued already, `dispatch` for a short gap and `device_wait` for a long one. `graph_replay`
@@ -52,13 +53,13 @@ SELECT
   -- The innermost of the program's own ranges that filled more than half of the gap, if one did.
   activity.host_range
 FROM {{ ref('derived.timeline.idle_gaps') }} AS gap
-{{ answers.join_owner() }}
-LEFT JOIN host_activity AS activity USING ({{ answers.DEVICE }}, start_ns)
+JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)
+LEFT JOIN host_activity AS activity USING (capture_id, device_id, start_ns)
 {% for side in 'previous', 'next' %}
-LEFT JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS {{ side }}
+LEFT JOIN {{ ref('core.task_kinds') }} AS {{ side }}
   ON gap.capture_id = {{ side }}.capture_id
   AND gap.{{ side }}_task_kind_id = {{ side }}.task_kind_id
-LEFT JOIN {{ ref('sources.msprof.communication.collectives') }} AS {{ side }}_op
+LEFT JOIN {{ ref('core.collectives') }} AS {{ side }}_op
   ON gap.capture_id = {{ side }}_op.capture_id
   AND CASE WHEN gap.{{ side }}_task_kind_id IS NULL THEN gap.{{ side }}_index END
     = {{ side }}_op.collective_index

@@ -4,44 +4,32 @@
 -- Grain: one row per execution of a kernel whose launch was recorded.
 -- Key: task_key.
 -- Version: 1.
-{% import 'macros/answers.sql' as answers %}
-{% import 'macros/clock.sql' as clock %}
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/idle.sql' as idle %}
 WITH
   launched AS (
     SELECT
       capture_id, device_id, task_index, task_kind_id, stream_id, step_index, call_index,
       thread_id, start_ns, duration_ns,
       start_ns - queued_ns AS submitted_ns,
-      {{ answers.skew_ns('lags', 'start_ns') }} AS skew_ns
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+      {{ idle.skew_ns('lags', 'start_ns') }} AS skew_ns
+    FROM {{ ref('derived.tasks') }} AS task
     LEFT JOIN {{ ref('derived.timeline.clock_lags') }} AS lags USING (capture_id, device_id)
-    WHERE execution_index IS NOT NULL AND queued_ns IS NOT NULL AND NOT is_replay
+    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind USING (capture_id, task_kind_id)
+    WHERE queued_ns IS NOT NULL AND NOT is_replay
   ),
 
-  calls AS (
-    {% for source in 'raw.api_event', 'sources.msprof.host.paired_events' %}
-    {{ 'UNION ALL\n    ' if not loop.first -}}
-    SELECT capture_id, stream_offset // 40 AS call_index, begin_tick, end_tick
-    FROM {{ ref(source) }}
-    WHERE level IN ({{ codes.ACL_LEVEL }}, {{ codes.MODEL_LEVEL }}, {{ codes.NODE_LEVEL }})
-    {% endfor %}
-  ),
-
-  -- Few calls launch a kernel, so their times are converted after the join.
   launches AS (
     SELECT
       launched.*,
-      {{ clock.to_ns('begin_tick', 'host') }} AS called_ns,
-      {{ clock.to_ns('end_tick', 'host') }} AS returned_ns
-    FROM calls
+      api_call.start_ns AS called_ns,
+      api_call.start_ns + api_call.duration_ns AS returned_ns
+    FROM {{ ref('core.calls') }} AS api_call
     RIGHT JOIN launched USING (capture_id, call_index)
-    JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
   )
 
 SELECT
-  {{ answers.owner() }},
+  {{ columns.owner('owner') }},
   -- The kernel's execution; joins `kernels`.
   {{ columns.key('task', 'task', 'task_index') }} AS task_key,
   -- The call that launched it; joins `api_calls`.
@@ -69,5 +57,5 @@ SELECT
   task.skew_ns AS clock_skew_ns,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'owner.origin_ns') }}
 FROM launches AS task
-JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS op USING (capture_id, task_kind_id)
-{{ answers.join_owner() }}
+JOIN {{ ref('core.task_kinds') }} AS op USING (capture_id, task_kind_id)
+JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)

@@ -3,43 +3,43 @@
 -- Grain: one row per device and op, told apart by its names, core and inputs.
 -- Key: device_key, name, op_type, kernel_name, core_type, input_shapes, input_data_types.
 -- Version: 1.
-{% import 'macros/answers.sql' as answers %}
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/statistics.sql' as statistics %}
 {% set OP = 'op_type, kernel_name, core_type, input_shapes, input_data_types' %}
 WITH
   ops AS (
     SELECT
       capture_id, task_kind_id, op_name AS name, {{ OP }},
       min(task_kind_id) OVER (PARTITION BY capture_id, op_name, {{ OP }}) AS op_id
-    FROM {{ ref('sources.msprof.matching.task_kinds') }}
+    FROM {{ ref('core.task_kinds') }}
     WHERE is_kernel
   ),
 
   kernel_totals AS (
     SELECT
-      {{ answers.DEVICE }},
+      capture_id, device_id,
       op_id AS task_kind_id,
-      {{ answers.measured() }}
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+      {{ statistics.of('duration_ns') }}
+    FROM {{ ref('core.tasks') }} AS task
     JOIN ops USING (capture_id, task_kind_id)
-    GROUP BY {{ answers.DEVICE }}, op_id
+    GROUP BY capture_id, device_id, op_id
   ),
 
   totals AS (
     FROM kernel_totals JOIN ops USING (capture_id, task_kind_id)
     UNION ALL BY NAME
     SELECT
-      {{ answers.DEVICE }}, kernel_name AS name, kernel_name, kernel_type AS core_type,
+      capture_id, device_id, kernel_name AS name, kernel_name, kernel_type AS core_type,
       min(chip) AS chip,
-      {{ answers.measured() }}
-    FROM {{ ref('v1.operator.launches') }}
+      {{ statistics.of('duration_ns') }}
+    FROM {{ ref('core.launches') }}
     WHERE duration_ns IS NOT NULL
-    GROUP BY {{ answers.DEVICE }}, kernel_name, kernel_type
+    GROUP BY capture_id, device_id, kernel_name, kernel_type
   ),
 
   label_texts AS (
     SELECT capture_id, string_agg(key || '=' || value, ', ' ORDER BY key) AS labels
-    FROM {{ ref('raw.labels') }}
+    FROM {{ ref('core.labels') }}
     GROUP BY capture_id
   )
 
@@ -72,9 +72,9 @@ SELECT
   totals.input_shapes,
   -- The inputs' element types, as in `kernels`.
   totals.input_data_types,
-  {{ answers.statistics('totals') }}
+  {{ statistics.columns('totals') }}
 FROM totals
-JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
-LEFT JOIN {{ ref('v1.capture.devices') }} AS device USING ({{ answers.DEVICE }})
-LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
+LEFT JOIN {{ ref('derived.devices') }} AS device USING (capture_id, device_id)
+LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)
 LEFT JOIN label_texts USING (capture_id)

@@ -3,10 +3,9 @@
 -- Grain: one row per device and step, and one for the device's time outside steps.
 -- Key: device_key, step_key.
 -- Version: 1.
-{% import 'macros/answers.sql' as answers %}
 {% import 'macros/columns.sql' as columns %}
 SELECT
-  {{ answers.owner() }},
+  {{ columns.owner('owner') }},
   -- The step; joins `steps`. NULL for the time outside steps, which is all of it if there are none.
   {{ columns.key('step', 'parts', 'step_index') }} AS step_key,
   -- The step's number.
@@ -28,5 +27,5 @@ SELECT
   -- None of them ran. `idle_gaps` says why.
   parts.idle_ns
 FROM {{ ref('derived.totals.time_parts') }} AS parts
-{{ answers.join_owner() }}
-LEFT JOIN {{ ref('derived.steps.steps') }} AS step USING ({{ answers.DEVICE }}, step_index)
+JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)
+LEFT JOIN {{ ref('derived.steps.steps') }} AS step USING (capture_id, device_id, step_index)

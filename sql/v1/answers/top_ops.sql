@@ -2,36 +2,37 @@
 -- Grain: one row per device, op and kind of core.
 -- Key: device_key, op, core_type.
 -- Version: 1.
-{% import 'macros/answers.sql' as answers %}
+{% import 'macros/columns.sql' as columns %}
+{% import 'macros/statistics.sql' as statistics %}
 WITH
   -- Grouping by a number spares the many tasks their texts.
   ops AS (
     SELECT
-      capture_id, task_kind_id, coalesce(op_type, op_name, {{ answers.UNNAMED }}) AS op,
+      capture_id, task_kind_id, {{ columns.op('op_type', 'op_name') }} AS op,
       core_type,
       min(task_kind_id) OVER (PARTITION BY capture_id, op, core_type) AS op_id
-    FROM {{ ref('sources.msprof.matching.task_kinds') }}
+    FROM {{ ref('core.task_kinds') }}
     WHERE is_kernel
   ),
 
   totals AS (
     SELECT
-      {{ answers.DEVICE }},
+      capture_id, device_id,
       op_id AS task_kind_id,
-      {{ answers.measured() }}
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+      {{ statistics.of('duration_ns') }}
+    FROM {{ ref('core.tasks') }} AS task
     JOIN ops USING (capture_id, task_kind_id)
-    GROUP BY {{ answers.DEVICE }}, op_id
+    GROUP BY capture_id, device_id, op_id
   )
 
 SELECT
-  {{ answers.owner() }},
+  {{ columns.owner('owner') }},
   -- The op's type, or its name where no type was recorded, as at profiling level 0. Kernels
   -- without a name are `(unnamed)`.
   ops.op,
   -- What ran it, as in `kernels`.
   ops.core_type,
-  {{ answers.statistics('totals') }},
+  {{ statistics.columns('totals') }},
   -- The sum of the durations of all the device's kernels. Kernels overlap, so it is no wall time.
   (sum(totals.total_ns) OVER same_device)::BIGINT AS all_kernels_ns,
   -- The op's share of that sum.
@@ -40,5 +41,5 @@ SELECT
   row_number() OVER (same_device ORDER BY totals.total_ns DESC, ops.op, ops.core_type) AS position
 FROM totals
 JOIN ops USING (capture_id, task_kind_id)
-{{ answers.join_owner() }}
-WINDOW same_device AS (PARTITION BY owner.device_key)
+JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)
+WINDOW same_device AS (PARTITION BY owner.capture_id, owner.device_id)

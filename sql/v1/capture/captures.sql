@@ -12,7 +12,7 @@ WITH
       CASE WHEN min(rank) = max(rank) THEN min(rank) END AS rank,
       sum(task_count) AS task_count,
       sum(kernel_count) AS kernel_count
-    FROM {{ ref('v1.capture.devices') }}
+    FROM {{ ref('derived.devices') }}
     GROUP BY ALL
   ),
 
@@ -21,12 +21,12 @@ WITH
       capture_id,
       count(*) AS launch_count,
       string_agg(DISTINCT chip, ', ' ORDER BY chip) AS chip
-    FROM {{ ref('sources.msprof_op.launches.launches') }}
+    FROM {{ ref('core.launches') }}
     GROUP BY ALL
   ),
 
   sizes AS (
-    SELECT capture_id, sum(size_bytes) AS size_bytes FROM {{ ref('raw.files') }} GROUP BY ALL
+    SELECT capture_id, sum(size_bytes) AS size_bytes FROM {{ ref('core.files') }} GROUP BY ALL
   )
 
 SELECT
@@ -40,9 +40,9 @@ SELECT
   -- The job that it belongs to: `--run`, or else the name of the path that was loaded.
   capture.run,
   -- The rank of its process, or of its devices if they have just one.
-  coalesce(profile.rank, totals.rank) AS rank,
+  coalesce(host.rank, totals.rank) AS rank,
   -- The ranks in its job, where PyTorch's profiler recorded that.
-  profile.world_size,
+  host.world_size,
   -- The chip's product name, such as `910B` (A2) or `910_93` (A3). A system or PyTorch capture does
   -- not tell those two apart, and says `910B` unless its collectives used an A3's links.
   coalesce(launches.chip, totals.chip, host.chip) AS chip,
@@ -67,11 +67,11 @@ SELECT
   -- How much was collected. At level 0 there are no op types or shapes.
   host.profiling_level,
   -- The driver's interface version, as the profiler recorded it.
-  host.driver_version::VARCHAR AS driver_version,
+  host.driver_version,
   -- The version of CANN, which only some releases record.
-  coalesce(host.cann_version, profile.cann_version) AS cann_version,
+  host.cann_version,
   -- The version of torch_npu, which it records from release 7.0.0 on.
-  profile.torch_npu_version,
+  host.torch_npu_version,
   -- The version of opprof that loaded it.
   capture.opprof_version,
   -- Its rows in `devices`.
@@ -84,9 +84,8 @@ SELECT
   coalesce(launches.launch_count, 0) AS launch_count,
   -- The size of its input files.
   sizes.size_bytes::BIGINT AS size_bytes
-FROM {{ ref('raw.captures') }} AS capture
-LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('sources.torch_npu.metadata.profiles') }} AS profile USING (capture_id)
+FROM {{ ref('core.captures') }} AS capture
+LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)
 LEFT JOIN device_totals AS totals USING (capture_id)
 LEFT JOIN launch_totals AS launches USING (capture_id)
 LEFT JOIN sizes USING (capture_id)

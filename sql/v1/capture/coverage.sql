@@ -19,5 +19,5 @@ SELECT
   -- The share that have it, from 0 to 1.
   coverage.found_count / nullif(coverage.total_count, 0) AS found_ratio
 FROM (
-  FROM {{ ref('sources.msprof.completeness.coverage') }} UNION ALL BY NAME FROM {{ ref('derived.framework.coverage') }}
+  FROM {{ ref('core.coverage') }} UNION ALL BY NAME FROM {{ ref('derived.framework.coverage') }}
 ) AS coverage

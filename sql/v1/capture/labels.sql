@@ -9,4 +9,4 @@ SELECT
   label.key,
   -- The text after it.
   label.value
-FROM {{ ref('raw.labels') }} AS label
+FROM {{ ref('core.labels') }} AS label

@@ -7,11 +7,11 @@ WITH
   ranks AS (
     SELECT capture.run, count(DISTINCT ranked.rank) AS rank_count
     FROM (
-      SELECT capture_id, rank FROM {{ ref('v1.capture.devices') }}
+      SELECT capture_id, rank FROM {{ ref('derived.devices') }}
       UNION ALL
-      SELECT capture_id, rank FROM {{ ref('sources.torch_npu.metadata.profiles') }}
+      SELECT capture_id, rank FROM {{ ref('core.processes') }}
     ) AS ranked
-    JOIN {{ ref('raw.captures') }} AS capture USING (capture_id)
+    JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
     GROUP BY ALL
   )
 

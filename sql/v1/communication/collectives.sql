@@ -3,7 +3,6 @@
 -- Key: collective_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/torch.sql' as torch %}
 SELECT
   {{ columns.capture_id('op') }},
   -- Identifies the execution; joins `collective_tasks`.
@@ -18,11 +17,11 @@ SELECT
   -- How many ops the group had launched on this device since collection began.
   op.sequence_number,
   -- Which replay of a graph's op it is, from 1.
-  op.run_number::INTEGER AS replay_number,
+  op.replay_number,
   -- This device's rank within the group.
-  op.local_rank::BIGINT AS group_rank,
+  op.group_rank,
   -- The ranks in the group.
-  op.rank_count::BIGINT AS rank_count,
+  op.rank_count,
   -- The algorithm that HCCL chose.
   op.algorithm,
   -- The element type.
@@ -30,7 +29,7 @@ SELECT
   -- The elements, as HCCL counts them: for a gather or a scatter, those of one rank.
   op.element_count,
   -- Their size. `collective_tasks` has what crossed the links.
-  TRY_CAST(op.element_count::HUGEINT * sizes.size_bytes AS BIGINT) AS size_bytes,
+  op.size_bytes,
   -- Whether it is the communication of a fused (MC2) op, whose kernel is a row of `kernels`.
   op.is_fused,
   -- Whether it was relayed through another device.
@@ -41,11 +40,11 @@ SELECT
   op.model_id,
   {{ columns.times('op.start_ns', 'op.duration_ns', 'host.start_ns') }},
   {{ columns.launch('op') }},
-  {{ columns.step('first_task') }},
-  {{ torch.operator_columns() }}
-FROM {{ ref('sources.msprof.communication.collectives') }} AS op
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('data.element_sizes') }} AS sizes USING (data_type)
-LEFT JOIN {{ ref('sources.msprof.matching.tasks') }} AS first_task
-  ON op.capture_id = first_task.capture_id AND op.collective_index = first_task.task_index
-{{ torch.operator_joins('op', 'collective_index') }}
+  {{ columns.step('step') }},
+  {{ columns.operator('launcher') }}
+FROM {{ ref('core.collectives') }} AS op
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('derived.steps.task_steps') }} AS step
+  ON op.capture_id = step.capture_id AND op.collective_index = step.task_index
+LEFT JOIN {{ ref('derived.framework.task_operators') }} AS launcher
+  ON op.capture_id = launcher.capture_id AND op.collective_index = launcher.task_index

@@ -4,27 +4,6 @@
 -- Key: task_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-WITH
-  tasks AS (
-    SELECT
-      capture_id,
-      device_id,
-      task_index,
-      op_name,
-      count(*) AS part_count,
-      min(start_ns) AS start_ns,
-      max(end_ns) - min(start_ns) AS duration_ns,
-      {% for part in ('compute', 'copy', 'dispatch') %}
-      CASE
-        WHEN count({{ part }}_ns) = count(*) THEN TRY_CAST(sum({{ part }}_ns) AS BIGINT)
-      END AS {{ part }}_ns,
-      {% endfor %}
-      max(after_run_ns) - min(submit_ns) AS total_ns
-    FROM {{ ref('sources.msprof.aicpu.aicpu_runs') }}
-    WHERE task_index IS NOT NULL
-    GROUP BY ALL
-  )
-
 SELECT
   {{ columns.capture_id('task') }},
   -- The execution; joins `tasks` and `kernels`.
@@ -42,6 +21,6 @@ SELECT
   -- Time spent dispatching, in whole microseconds.
   task.dispatch_ns,
   -- From the task being handed to the AI CPU until that was done with it.
-  CASE WHEN task.total_ns >= 0 THEN task.total_ns END AS total_ns
-FROM tasks AS task
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+  task.total_ns
+FROM {{ ref('core.aicpu_timings') }} AS task
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)

@@ -4,61 +4,61 @@
 -- Key: allocation_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/torch.sql' as torch %}
 WITH
-  blocks AS (
+  allocations AS (
     SELECT
-      * REPLACE (lower(hex(address)) AS address, thread_id::BIGINT AS thread_id),
-      {{ columns.key('allocation', 'block', 'event_index') }} AS allocation_key,
-      'graph_engine' AS allocator
-    FROM {{ ref('sources.msprof.memory.allocations') }} AS block
-    UNION ALL BY NAME
-    SELECT
-      block.* REPLACE (lower(hex(address)) AS address),
-      {{ columns.key('torch_block', 'block', 'event_index') }} AS allocation_key,
-      name.text AS op_name,
-      coalesce(free_ns, reusable_ns) - at_ns AS duration_ns
-    FROM {{ ref('sources.torch_npu.memory.blocks') }} AS block
-    {{ torch.join_text('name', 'block', 'operator_id') | indent(4) }}
+      allocation.* REPLACE (coalesce(allocation.op_name, names.text) AS op_name),
+      CASE allocator
+        WHEN 'graph_engine' THEN {{ columns.key('allocation', 'allocation', 'allocation_index') }}
+        ELSE {{ columns.key('torch_block', 'allocation', 'allocation_index') }}
+      END AS allocation_key,
+      owner.range_index
+    FROM {{ ref('core.allocations') }} AS allocation
+    LEFT JOIN {{ ref('derived.framework.allocation_ranges') }} AS owner
+      ON allocation.capture_id = owner.capture_id
+      AND CASE WHEN allocation.requested_ns IS NOT NULL THEN allocation.allocation_index END
+        = owner.allocation_index
+    LEFT JOIN {{ ref('core.texts') }} AS names
+      ON allocation.capture_id = names.capture_id AND owner.operator_id = names.text_id
   ),
 
   peaks AS (
     SELECT
       capture_id, device_id, allocator,
-      first(at_ns ORDER BY allocated_bytes DESC NULLS LAST, at_ns) AS peak_ns
-    FROM blocks
+      first(start_ns ORDER BY allocated_bytes DESC NULLS LAST, start_ns) AS peak_ns
+    FROM allocations
     GROUP BY ALL
   )
 
 SELECT
-  {{ columns.capture_id('block') }},
+  {{ columns.capture_id('allocation') }},
   -- Identifies the allocation.
-  block.allocation_key,
-  {{ columns.device('block') }},
+  allocation.allocation_key,
+  {{ columns.device('allocation') }},
   -- The op that it was allocated for.
-  block.op_name AS name,
+  allocation.op_name AS name,
   -- `graph_engine`, or PyTorch's `caching` or `workspace`. Each has totals of its own.
-  block.allocator,
+  allocation.allocator,
   -- The innermost PyTorch range that asked for it; joins `torch_ops`.
-  {{ columns.key('torch_op', 'block', 'range_index') }} AS torch_op_key,
+  {{ columns.key('torch_op', 'allocation', 'range_index') }} AS torch_op_key,
   -- The size of the block.
-  block.size_bytes,
+  allocation.size_bytes,
   -- Where the block begins, in hexadecimal.
-  '0x' || block.address AS address,
+  '0x' || allocation.address AS address,
   -- The host thread that allocated it.
-  block.thread_id,
-  {{ columns.times('block.at_ns', 'block.duration_ns', 'host.start_ns') }},
+  allocation.thread_id,
+  {{ columns.times('allocation.start_ns', 'allocation.duration_ns', 'host.start_ns') }},
   -- All that the allocator had handed out, with this block.
-  block.allocated_bytes AS total_allocated_bytes,
+  allocation.allocated_bytes AS total_allocated_bytes,
   -- All that the allocator held then, handed out or not.
-  block.reserved_bytes AS total_reserved_bytes,
+  allocation.reserved_bytes AS total_reserved_bytes,
   -- All that the allocator had handed out after the release.
-  block.release_allocated_bytes AS release_total_allocated_bytes,
+  allocation.release_allocated_bytes AS release_total_allocated_bytes,
   -- All that the allocator held after the release.
-  block.release_reserved_bytes AS release_total_reserved_bytes,
+  allocation.release_reserved_bytes AS release_total_reserved_bytes,
   -- Whether it was held when its allocator had first handed out the most on its device.
-  block.at_ns <= peak_ns AND coalesce(block.at_ns + block.duration_ns > peak_ns, true)
+  allocation.start_ns <= peak_ns AND coalesce(allocation.start_ns + allocation.duration_ns > peak_ns, true)
     AS is_held_at_peak
-FROM blocks AS block
+FROM allocations AS allocation
 JOIN peaks USING (capture_id, device_id, allocator)
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)

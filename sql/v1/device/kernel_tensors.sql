@@ -7,7 +7,6 @@ WITH
   tensors AS (
     SELECT
       tensor.*,
-      op.task_kind_id,
       op.op_name,
       CASE WHEN shape = '' THEN [] ELSE string_split(shape, ',')::BIGINT[] END AS dims,
       len(dims)::INTEGER AS dimension_count,
@@ -15,9 +14,9 @@ WITH
         WHEN shape = '' THEN 1
         WHEN list_min(dims) >= 0 THEN TRY_CAST(list_product(dims) AS BIGINT)
       END AS element_count
-    FROM {{ ref('sources.msprof.host.tensors') }} AS tensor
-    JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS op USING (capture_id, kind_id)
-    WHERE op.is_kernel AND coalesce(op.input_shapes, op.output_shapes) IS NOT NULL
+    FROM {{ ref('core.tensors') }} AS tensor
+    JOIN {{ ref('core.task_kinds') }} AS op USING (capture_id, task_kind_id)
+    WHERE op.is_kernel
   )
 
 SELECT
@@ -40,5 +39,5 @@ SELECT
   tensor.data_type,
   -- The memory layout, such as `ND` or `FRACTAL_NZ`.
   tensor.format
-FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+FROM {{ ref('core.tasks') }} AS task
 JOIN tensors AS tensor USING (capture_id, task_kind_id)

@@ -3,7 +3,6 @@
 -- Key: task_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/torch.sql' as torch %}
 SELECT
   {{ columns.capture_id('task') }},
   -- Identifies the execution; joins `tasks`, `kernel_tensors` and `kernel_metrics`.
@@ -26,7 +25,7 @@ SELECT
   logical.logical_stream_id,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'host.start_ns') }},
   -- How often an op of this name had run on the device before. Filter on it to leave out warm-up.
-  task.execution_index,
+  execution.execution_index,
   -- Blocks launched.
   op.block_count,
   -- Blocks launched on the other kind of core, which only a mix kernel has.
@@ -45,10 +44,11 @@ SELECT
   op.attributes,
   {{ columns.launch('task') }},
   {{ columns.step('task') }},
-  {{ torch.operator_columns() }}
-FROM {{ ref('sources.msprof.matching.tasks') }} AS task
-JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS op USING (capture_id, task_kind_id)
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('sources.msprof.graphs.logical_streams') }} AS logical USING (capture_id, stream_id)
-{{ torch.operator_joins('task', 'task_index') }}
+  {{ columns.operator('launcher') }}
+FROM {{ ref('derived.tasks') }} AS task
+JOIN {{ ref('core.task_kinds') }} AS op USING (capture_id, task_kind_id)
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('core.streams') }} AS logical USING (capture_id, stream_id)
+LEFT JOIN {{ ref('derived.framework.task_operators') }} AS launcher USING (capture_id, task_index)
+LEFT JOIN {{ ref('derived.execution_numbers') }} AS execution USING (capture_id, task_index)
 WHERE op.is_kernel

@@ -4,50 +4,38 @@
 -- Key: device_key, series, component, start_ns.
 -- Version: 2.
 {% import 'macros/columns.sql' as columns %}
+{% set public = table('series') | selectattr('is_public', 'eq', 'true') %}
+{% set names = ('`' ~ public | join('`, `', attribute='series') ~ '`.') | wordwrap(76) %}
 WITH
-  levels AS (
+  -- Of several values at one instant, the last counts.
+  readings AS (
     SELECT
-      capture_id, device_id, series, NULL::VARCHAR AS component, value,
-      CASE series WHEN 'core_frequency' THEN 'MHz' ELSE 'mV' END AS unit,
-      start_ns
-    FROM {{ ref('sources.msprof.samples.power_readings') }}
-    UNION ALL
-    SELECT capture_id, device_id, series, component, size_bytes::DOUBLE, 'bytes', at_ns
-    FROM {{ ref('sources.msprof.samples.memory_levels') }}
+      capture_id, device_id, series, component, unit, at_ns, interval_ns,
+      arg_max_null(value, coalesce(position, 0)) AS value
+    FROM {{ ref('core.samples') }} AS sample
+    JOIN {{ ref('data.series') }} AS known USING (series)
+    WHERE is_public
+    GROUP BY ALL
   ),
 
-  held AS (
+  timed AS (
     SELECT
-      level.*,
+      reading.*,
+      at_ns - coalesce(interval_ns, 0) AS start_ns,
       coalesce(
-        lead(level.start_ns) OVER (
-          PARTITION BY capture_id, device_id, series, component ORDER BY level.start_ns
-        ),
-        CASE WHEN device.end_ns >= level.start_ns THEN device.end_ns END
-      ) - level.start_ns AS duration_ns
-    FROM levels AS level
-    LEFT JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
-  ),
-
-  rates AS (
-    SELECT
-      capture_id, device_id, CASE WHEN is_read THEN 'hbm_read' ELSE 'hbm_write' END,
-      'HBM ' || stack_id, gb_per_s, 'GB/s', at_ns - interval_ns, interval_ns
-    FROM {{ ref('sources.msprof.samples.hbm_rates') }}
-    UNION ALL
-    SELECT
-      capture_id, device_id, unnest(['hccs_send', 'hccs_receive']),
-      NULL, unnest([sent_gb_per_s, received_gb_per_s]), 'GB/s', at_ns - interval_ns, interval_ns
-    FROM {{ ref('sources.msprof.samples.hccs_rates') }}
+        interval_ns,
+        lead(at_ns) OVER same_series - at_ns,
+        CASE WHEN device.end_ns >= at_ns THEN device.end_ns - at_ns END
+      ) AS duration_ns
+    FROM readings AS reading
+    LEFT JOIN {{ ref('core.devices') }} AS device USING (capture_id, device_id)
+    WINDOW same_series AS (PARTITION BY capture_id, device_id, series, component ORDER BY at_ns)
   )
 
 SELECT
   {{ columns.capture_id('reading') }},
   {{ columns.device('reading') }},
-  -- What was measured: `core_frequency`, `core_voltage`, `bus_voltage`; `device_hbm_memory`,
-  -- `device_ddr_memory`, `process_hbm_memory`, `process_ddr_memory`, `component_memory`,
-  -- `op_allocated_memory`, `op_reserved_memory`, `torch_allocated_memory`,
-  -- `torch_reserved_memory`; `hbm_read`, `hbm_write`, `hccs_send`, `hccs_receive`.
+  -- What was measured: {{ names | replace('\n', '\n  -- ') }}
   reading.series,
   -- The reading. A device that logs no frequency has one row, with its rated frequency.
   reading.value,
@@ -57,5 +45,5 @@ SELECT
   -- The software component in `component_memory`, the allocator in PyTorch's series, or the stack
   -- in `hbm_read` and `hbm_write`.
   reading.component
-FROM (FROM held UNION ALL FROM rates) AS reading
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+FROM timed AS reading
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)

@@ -19,7 +19,7 @@ SELECT
   -- The model that it is an iteration of.
   step.model_id,
   -- That model's name.
-  names.model_name,
+  step.model_name,
   {{ columns.times('step.start_ns', 'step.end_ns - step.start_ns', 'host.start_ns') }},
   -- From its start to that of the device's next step of the same model, with any pause between.
   lead(step.start_ns) OVER (
@@ -38,5 +38,4 @@ SELECT
   -- Its rows in `kernels`.
   step.kernel_count
 FROM {{ ref('derived.steps.steps') }} AS step
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('sources.msprof.graphs.model_names') }} AS names USING (capture_id, model_id)
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)

@@ -7,15 +7,17 @@
 {% import 'macros/intervals.sql' as intervals %}
 WITH
   calls AS (
-    SELECT capture_id, thread_id, api_call_key AS call_index, start_ns, end_ns, duration_ns
-    FROM {{ ref('v1.host.api_calls') }}
+    SELECT *, start_ns + duration_ns AS end_ns FROM {{ ref('core.calls') }}
+  ),
+
+  threads AS (
+    SELECT capture_id, thread_id, {{ intervals.slot_ns('start_ns', 'duration_ns') }} AS slot_ns
+    FROM calls
+    GROUP BY ALL
   ),
 
   slotted AS (
-    FROM calls
-    JOIN (
-      SELECT capture_id, thread_id, {{ intervals.slot_ns() }} AS slot_ns FROM calls GROUP BY ALL
-    ) AS threads USING (capture_id, thread_id)
+    FROM calls JOIN threads USING (capture_id, thread_id)
   ),
 
   outlasted AS (
@@ -23,7 +25,7 @@ WITH
   ),
 
   well_nested AS (
-    FROM calls ANTI JOIN outlasted USING (call_index)
+    FROM calls ANTI JOIN outlasted USING (capture_id, call_index)
   ),
 
   tree AS (
@@ -32,7 +34,8 @@ WITH
 
   children AS (
     SELECT
-      tree.parent_index AS api_call_key,
+      capture_id,
+      tree.parent_index AS call_index,
       count(*) AS child_count,
       sum(duration_ns) AS duration_ns
     FROM tree
@@ -43,26 +46,26 @@ WITH
 SELECT
   {{ columns.capture_id('api_call') }},
   -- Identifies the call; joins `api_calls`.
-  api_call.api_call_key,
+  {{ columns.key('api_call', 'api_call', 'call_index') }} AS api_call_key,
   -- The innermost call around it; NULL at the top.
-  tree.parent_index AS parent_api_call_key,
+  {{ columns.key('api_call', 'tree', 'parent_index') }} AS parent_api_call_key,
   -- How many calls are around it.
   coalesce(tree.depth, 0) AS depth,
   -- The API's name.
-  api_call.name,
+  names.name,
   -- The software layer.
-  api_call.level,
+  names.level,
   -- What the call was about.
-  api_call.item,
+  names.item,
   -- The thread that made the call.
-  api_call.thread_id,
-  {{ columns.times(
-    'api_call.start_ns', 'api_call.duration_ns', '(api_call.start_ns - api_call.offset_ns)'
-  ) }},
+  api_call.thread_id::BIGINT AS thread_id,
+  {{ columns.times('api_call.start_ns', 'api_call.duration_ns', 'host.start_ns') }},
   -- Its duration less that of the calls directly within it.
   (api_call.duration_ns - coalesce(children.duration_ns, 0))::BIGINT AS self_ns,
   -- The calls directly within it.
   coalesce(children.child_count, 0) AS child_count
-FROM {{ ref('v1.host.api_calls') }} AS api_call
-LEFT JOIN children USING (api_call_key)
-LEFT JOIN tree ON api_call.api_call_key = tree.call_index
+FROM {{ ref('core.calls') }} AS api_call
+JOIN {{ ref('core.call_kinds') }} AS names USING (capture_id, call_kind_id)
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)
+LEFT JOIN children USING (capture_id, call_index)
+LEFT JOIN tree USING (capture_id, call_index)

@@ -10,13 +10,12 @@ SELECT
   -- The API's name. The launch of an op is called `launch`.
   names.name,
   -- The software layer: `acl`, `model`, `node`, `communication` or `runtime`.
-  names.level_name AS level,
+  names.level,
   -- What the call was about: the op's name for a launch, the model's id for a model call.
   names.item,
   -- The thread that made the call.
   api_call.thread_id::BIGINT AS thread_id,
-  {{ columns.times(
-    'api_call.start_ns', '(api_call.end_ns - api_call.start_ns)', 'api_call.capture_start_ns'
-  ) }}
-FROM {{ ref('sources.msprof.host.calls') }} AS api_call
-JOIN {{ ref('sources.msprof.host.call_names') }} AS names USING (capture_id, level, type, item_id)
+  {{ columns.times('api_call.start_ns', 'api_call.duration_ns', 'host.start_ns') }}
+FROM {{ ref('core.calls') }} AS api_call
+JOIN {{ ref('core.call_kinds') }} AS names USING (capture_id, call_kind_id)
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)

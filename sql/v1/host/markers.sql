@@ -4,25 +4,27 @@
 -- Key: marker_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/torch.sql' as torch %}
 WITH
   markers AS (
     SELECT
-      capture_id, {{ columns.key('marker', 'marker', 'marker_index') }} AS marker_key, message,
-      domain, kind, thread_id::BIGINT AS thread_id, start_ns, duration_ns, device_id, stream_id,
+      capture_id, {{ columns.key('marker', 'marker', 'marker_index') }} AS marker_key, name,
+      domain, kind, thread_id, start_ns, duration_ns, device_id, stream_id,
       device_start_ns, device_duration_ns
-    FROM {{ ref('sources.msprof.host.markers') }} AS marker
+    FROM {{ ref('core.markers') }} AS marker
     UNION ALL BY NAME
     SELECT
       op.capture_id, {{ columns.key('torch_op', 'op', 'range_index') }} AS marker_key,
-      name.text AS message, 'record_function' AS kind, thread_id, start_ns,
+      names.text AS name, 'record_function' AS kind, thread_id, start_ns,
       end_ns - start_ns AS duration_ns
-    FROM (FROM {{ ref('derived.framework.ranges') }} WHERE scope = {{ torch.ANNOTATION }}) AS op
-    {{ torch.join_text('name', 'op', 'name_id') | indent(4) }}
+    FROM (FROM {{ ref('derived.framework.ranges') }} WHERE kind = 'annotation') AS op
+    LEFT JOIN {{ ref('core.texts') }} AS names
+      ON op.capture_id = names.capture_id AND op.name_id = names.text_id
   ),
 
   kernels AS NOT MATERIALIZED (
-    FROM {{ ref('sources.msprof.matching.tasks') }} WHERE execution_index IS NOT NULL AND NOT is_replay
+    FROM {{ ref('core.tasks') }} AS task
+    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind USING (capture_id, task_kind_id)
+    WHERE NOT is_replay
   ),
 
   -- A kernel of PyTorch's task queue counts for the thread that queued it as well.
@@ -30,9 +32,9 @@ WITH
     SELECT capture_id, thread_id::BIGINT AS thread_id, start_ns - queued_ns AS at_ns, duration_ns
     FROM kernels
     UNION ALL
-    SELECT capture_id, launch.thread_id, launch.asked_ns, duration_ns
+    SELECT capture_id, launch.thread_id, launch.requested_ns, duration_ns
     FROM kernels
-    JOIN {{ ref('sources.torch_npu.queue.task_requests') }} AS launch USING (capture_id, task_index)
+    JOIN {{ ref('core.task_requests') }} AS launch USING (capture_id, task_index)
     WHERE launch.thread_id <> kernels.thread_id
   ),
 
@@ -55,7 +57,7 @@ SELECT
   -- Identifies the marker. That of a `record_function` is its `torch_op_key`.
   marker.marker_key,
   -- Its text.
-  marker.message AS name,
+  marker.name,
   -- The mstx domain that it is in.
   marker.domain,
   -- `marker` or `marker_ex` for an instant; `push/pop`, `start/end` or `record_function` for a
@@ -76,7 +78,7 @@ SELECT
   -- How long that stream took from its start to its end.
   marker.device_duration_ns
 FROM markers AS marker
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)
 ASOF LEFT JOIN launched AS before
   ON marker.capture_id = before.capture_id
   AND marker.thread_id = before.thread_id

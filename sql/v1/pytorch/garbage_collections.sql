@@ -7,5 +7,5 @@
 SELECT
   {{ columns.capture_id('pause') }},
   {{ columns.times('pause.start_ns', 'pause.end_ns - pause.start_ns', 'host.start_ns') }}
-FROM {{ ref('sources.torch_npu.python.garbage_collections') }} AS pause
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+FROM {{ ref('core.garbage_collections') }} AS pause
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)

@@ -15,4 +15,4 @@ SELECT
   member.rank_count,
   -- Their ranks in the job, with commas between.
   array_to_string(member.ranks, ',') AS ranks
-FROM {{ ref('sources.torch_npu.metadata.parallel_groups') }} AS member
+FROM {{ ref('core.parallel_groups') }} AS member

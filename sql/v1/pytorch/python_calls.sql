@@ -6,7 +6,7 @@
 WITH
   children AS (
     SELECT capture_id, parent_index AS call_index, sum(end_ns - start_ns) AS duration_ns
-    FROM {{ ref('sources.torch_npu.python.calls') }}
+    FROM {{ ref('core.python_calls') }}
     GROUP BY ALL
   ),
 
@@ -15,12 +15,12 @@ WITH
     SELECT
       capture_id,
       thread_id,
-      asked_ns,
+      requested_ns,
       sum(count(*) FILTER (is_kernel)) OVER so_far AS kernel_count,
       sum(sum(device_ns)) OVER so_far AS device_ns
     FROM {{ ref('derived.framework.task_times') }}
-    GROUP BY capture_id, thread_id, asked_ns
-    WINDOW so_far AS (PARTITION BY capture_id, thread_id ORDER BY asked_ns ROWS UNBOUNDED PRECEDING)
+    GROUP BY capture_id, thread_id, requested_ns
+    WINDOW so_far AS (PARTITION BY capture_id, thread_id ORDER BY requested_ns ROWS UNBOUNDED PRECEDING)
   )
 
 SELECT
@@ -33,7 +33,7 @@ SELECT
   frame.depth,
   -- `file(line): function`, a built-in's description, or a module's class and number. Modules of a
   -- class are numbered as they are first called.
-  coalesce(module.name, names.name, frame.key::VARCHAR) AS name,
+  coalesce(module.name, names.name, frame.function_id::VARCHAR) AS name,
   -- `function`, `builtin` or `module`.
   CASE
     WHEN module.name IS NOT NULL THEN 'module'
@@ -49,14 +49,14 @@ SELECT
   (coalesce(at_end.device_ns, 0) - coalesce(at_start.device_ns, 0))::BIGINT AS device_ns,
   -- The kernels among them.
   (coalesce(at_end.kernel_count, 0) - coalesce(at_start.kernel_count, 0))::BIGINT AS kernel_count
-FROM {{ ref('sources.torch_npu.python.calls') }} AS frame
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('sources.torch_npu.python.tracer_names') }} AS names USING (capture_id, key)
+FROM {{ ref('core.python_calls') }} AS frame
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('core.python_functions') }} AS names USING (capture_id, function_id)
 LEFT JOIN {{ ref('derived.framework.module_calls') }} AS module USING (capture_id, call_index)
 LEFT JOIN children USING (capture_id, call_index)
 {% for edge in ('start', 'end') %}
 ASOF LEFT JOIN launched AS at_{{ edge }}
   ON frame.capture_id = at_{{ edge }}.capture_id
   AND frame.thread_id = at_{{ edge }}.thread_id
-  AND frame.{{ edge }}_ns > at_{{ edge }}.asked_ns
+  AND frame.{{ edge }}_ns > at_{{ edge }}.requested_ns
 {% endfor %}

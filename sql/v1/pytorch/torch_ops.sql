@@ -4,7 +4,6 @@
 -- Key: torch_op_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/torch.sql' as torch %}
 SELECT
   {{ columns.capture_id('op') }},
   -- Identifies the range; `kernels`, `collectives`, `tasks` and `allocations` join it.
@@ -16,11 +15,7 @@ SELECT
   -- The range's name.
   names.text AS name,
   -- `operator`, `backward`, `script` or `annotation`; NULL from releases before 6.0.RC3.
-  CASE op.scope
-    {% for scope, kind in torch.SCOPES.items() %}
-    WHEN {{ scope }} THEN '{{ kind }}'
-    {% endfor %}
-  END AS kind,
+  op.kind,
   -- The innermost name with a namespace, its own or one around it, or else its own. So an
   -- `aclnnAddmm` has `aten::addmm`.
   operators.text AS operator,
@@ -58,13 +53,15 @@ SELECT
   -- Whether it went on after the call that began it had returned. Then it is no range's parent.
   op.is_async
 FROM {{ ref('derived.framework.ranges') }} AS op
-JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+JOIN {{ ref('core.processes') }} AS host USING (capture_id)
 LEFT JOIN {{ ref('derived.framework.module_calls') }} AS module
   ON op.capture_id = module.capture_id AND op.module_index = module.call_index
-{{ torch.join_text('lines', 'op', 'stack_id', 'derived.framework.source_lines') }}
+LEFT JOIN {{ ref('derived.framework.source_lines') }} AS lines
+  ON op.capture_id = lines.capture_id AND op.stack_id = lines.text_id
 {% for alias, id in (
   ('names', 'name'), ('operators', 'operator'), ('hierarchies', 'hierarchy'),
   ('stacks', 'call_stack'), ('shapes', 'input_shapes'), ('types', 'input_types'),
 ) %}
-{{ torch.join_text(alias, 'op', id ~ '_id') }}
+LEFT JOIN {{ ref('core.texts') }} AS {{ alias }}
+  ON op.capture_id = {{ alias }}.capture_id AND op.{{ id }}_id = {{ alias }}.text_id
 {% endfor %}

@@ -4,18 +4,20 @@
 -- Key: none.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-{% import 'macros/trace.sql' as trace with context %}
+{% import 'macros/trace.sql' as trace %}
 WITH
+  arrow_ends AS (
+    {{ trace.arrow_ends(ref('derived.trace.placed_arrows')) }}
+  ),
+
   events AS (
-    FROM {{ ref('derived.trace.events') }} UNION ALL FROM {{ ref('derived.trace.torch_events') }}
-  ),
-
-  lanes AS (
-    FROM {{ ref('derived.trace.lanes') }} UNION ALL BY NAME FROM {{ ref('derived.trace.torch_lanes') }}
-  ),
-
-  torch_processes AS (
-    SELECT DISTINCT capture_id, pid, process_name FROM {{ ref('derived.trace.torch_lanes') }}
+    SELECT *, 'M' AS phase FROM {{ ref('derived.trace.metadata_events') }}
+    UNION ALL BY NAME
+    SELECT *, 'X' AS phase FROM {{ ref('derived.trace.placed_spans') }}
+    UNION ALL BY NAME
+    SELECT *, 'C' AS phase, 0 AS tid FROM {{ ref('derived.trace.counter_points') }}
+    UNION ALL BY NAME
+    FROM arrow_ends
   )
 
 SELECT
@@ -32,8 +34,7 @@ SELECT
   -- The lane's number in its process.
   event.tid,
   -- The process's name, such as `CANN` or `Ascend Hardware`.
-  coalesce(torch_process.process_name, {{ trace.process_name('event.pid') | indent(2) }})
-    AS process_name,
+  process.process_name,
   -- The lane's name, such as `Stream 2`.
   CASE
     WHEN event.phase <> 'M' OR starts_with(event.name, 'thread') THEN lane.thread_name
@@ -53,9 +54,9 @@ SELECT
   -- In an operator capture, the launch whose trace has the event; joins `launches`.
   NULL::BIGINT AS launch_key
 FROM events AS event
-LEFT JOIN lanes AS lane USING (capture_id, pid, tid)
-LEFT JOIN torch_processes AS torch_process USING (capture_id, pid)
-LEFT JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+LEFT JOIN {{ ref('derived.trace.lanes') }} AS lane USING (capture_id, pid, tid)
+LEFT JOIN {{ ref('derived.trace.processes') }} AS process USING (capture_id, pid)
+LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)
 
 UNION ALL BY NAME
 

@@ -150,7 +150,7 @@ def test_a_second_round_of_profiling_is_not_aligned_with_the_first(db, tmp_path)
 
 def test_collectives_of_one_name_and_two_sizes_are_not_the_same(db, tmp_path):
     resized = """
-        UPDATE opprof_model.sources_msprof_communication_collectives SET element_count = 9
+        UPDATE opprof_core.collectives SET element_count = 9
         WHERE local_rank = 1 AND sequence_number = 2
     """
 

@@ -1,13 +1,14 @@
 -- What the AI CPU timed. A record belongs to the task with its ids in which it ended.
 -- Grain: one row per record of a run that began after collection did.
 -- Key: capture_id, stream_offset.
-{% import 'sources/msprof/macros/aicpu.sql' as aicpu %}
-{% import 'macros/clock.sql' as clock %}
-{% import 'sources/msprof/macros/codes.sql' as codes %}
+-- Needs: raw.aicpu_timing.
 {% import 'macros/rows.sql' as rows %}
+{% import 'sources/msprof/macros/aicpu.sql' as aicpu %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% macro ns(tick) -%}
 CASE
-        WHEN {{ clock.is_plausible(tick, 'device') }} THEN {{ clock.to_ns(tick, 'device') }}
+        WHEN {{ ticks.is_plausible(tick, 'device') }} THEN {{ ticks.to_ns(tick, 'device') }}
       END
 {%- endmacro %}
 {% macro elapsed(begin_us, end_us) -%}
@@ -47,11 +48,11 @@ WITH
         WHEN {{ IS_WIDE }} THEN task_id & 65535
         ELSE stream_id::BIGINT << 16 | task_id
       END AS ids
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+    FROM {{ ref('core.tasks') }} AS task
     JOIN (
       FROM {{ ref('sources.msprof.matching.task_kinds') }}
       WHERE context_id = {{ codes.NONE }} AND coalesce(core_type, 'AI_CPU') LIKE '%AI_CPU'
-    ) AS description USING (capture_id, task_kind_id)
+    ) AS kind USING (capture_id, task_kind_id)
     JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
   ),
 

@@ -12,11 +12,11 @@ WITH
 
   op_records AS (
     SELECT
-      kernel.capture_id,
-      kernel.kernel_index,
-      min(record.stream_offset) AS op_record_offset,
-      arg_min(record.group_hash, record.stream_offset) AS recorded_group_hash
-    {{ aicpu.from_running('(' ~ aicpu.located(ref('raw.aicpu_op_info')) ~ ')', 'kernels') }}
+      capture_id,
+      kernel_index,
+      min(stream_offset) AS op_record_offset,
+      arg_min(group_hash, stream_offset) AS recorded_group_hash
+    FROM ({{ aicpu.with_running_kernel(ref('raw.aicpu_op_info'), 'kernels') }})
     GROUP BY ALL
   ),
 
@@ -28,8 +28,8 @@ WITH
   ),
 
   reporters AS (
-    SELECT record.capture_id, record.stream_offset AS record_index, kernel.kernel_index
-    {{ aicpu.from_running('(' ~ aicpu.located('boundaries_by_kernel') ~ ')', 'kernels') }}
+    SELECT capture_id, stream_offset AS record_index, kernel_index
+    FROM ({{ aicpu.with_running_kernel('boundaries_by_kernel', 'kernels') }})
   ),
 
   boundaries AS (
@@ -50,7 +50,7 @@ WITH
   )
 
 SELECT DISTINCT
-  capture_id, device_id, kernel_index, call_index, run_number, kind_id, is_replay, submitted_ns,
+  capture_id, device_id, kernel_index, call_index, run_number, submission_kind_id, is_replay, submitted_ns,
   -- The kernel's record in aicpu_op_info.
   op_record_offset,
   -- The group that the kernel reported, or else one that its stream serves.

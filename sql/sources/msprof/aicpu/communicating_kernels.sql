@@ -5,19 +5,17 @@
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 WITH
   ops AS (
-    SELECT capture_id, kind_id, ends_with(op_name, 'AicpuKernel') AS has_telling_name
+    SELECT capture_id, submission_kind_id, ends_with(op_name, 'AicpuKernel') AS has_telling_name
     FROM {{ ref('sources.msprof.host.submitted_ops') }} AS op
     SEMI JOIN {{ ref('raw.mc2_comm_info') }} AS info USING (capture_id)
     WHERE runtime_core_type = 'AI_CPU' AND op_name <> 'hcomAicpuInit'
   )
 
 SELECT
-  capture_id, device_id, task_index, stream_id, call_index, kind_id, is_replay, start_ns, end_ns,
+  capture_id, device_id, task_index, stream_id, call_index, submission_kind_id, is_replay, start_ns, end_ns,
   submitted_ns, coalesce(run_number, 1) AS run_number
 FROM {{ ref('sources.msprof.matching.matches') }} AS task
-JOIN ops USING (capture_id, kind_id)
+JOIN ops USING (capture_id, submission_kind_id)
 LEFT JOIN (SELECT capture_id, task_index, run_number FROM {{ ref('sources.msprof.graphs.replayed_tasks') }})
   USING (capture_id, task_index)
-LEFT JOIN (SELECT DISTINCT capture_id, stream_id FROM {{ ref('sources.msprof.aicpu.kernel_streams') }}) AS stream
-  USING (capture_id, stream_id)
-WHERE context_id = {{ codes.NONE }} AND (has_telling_name OR stream.stream_id IS NOT NULL)
+WHERE context_id = {{ codes.NONE }} AND (has_telling_name OR is_on_group_stream)

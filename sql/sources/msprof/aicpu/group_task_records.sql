@@ -11,7 +11,7 @@ WITH
       capture_id,
       device_id,
       stream_offset + {{ loop.index0 }} AS record_index,
-      {% for column in ['tick', 'stream_word', 'task_word'] + facts.HOP %}
+      {% for column in ['tick', 'stream_word', 'task_word'] + facts.HCCL_TASK %}
       {{ half }}_{{ column }} AS {{ column }},
       {% endfor %}
     FROM {{ ref('raw.aicpu_task_info') }}

@@ -1,6 +1,7 @@
 -- The streams whose AI CPU kernels communicate for a group. The records do not name the device.
 -- Grain: one row per stream and group.
 -- Key: capture_id, stream_id, group_hash.
+-- Needs: raw.mc2_comm_info.
 SELECT
   capture_id,
   -- The stream that runs the kernels.

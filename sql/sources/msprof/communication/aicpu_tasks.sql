@@ -2,10 +2,11 @@
 -- windows that it ends in.
 -- Grain: one row per execution of such a task.
 -- Key: capture_id, task_index.
-{% import 'sources/msprof/macros/aicpu.sql' as aicpu %}
-{% import 'sources/msprof/macros/facts.sql' as facts %}
+-- Needs: raw.mc2_comm_info.
 {% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/rows.sql' as rows %}
+{% import 'sources/msprof/macros/aicpu.sql' as aicpu %}
+{% import 'sources/msprof/macros/facts.sql' as facts %}
 {% set C_CORE_SQE = 20 %}
 {% set group = 'capture_id, device_id, group_hash' %}
 WITH
@@ -18,7 +19,7 @@ WITH
   ),
 
   described AS (
-    SELECT capture_id, task_index, {{ facts.HOP | join(', ') }}
+    SELECT capture_id, task_index, {{ facts.HCCL_TASK | join(', ') }}
     FROM ({{ aicpu.with_nearest_execution('records', 'tasks') }})
   ),
 

@@ -1,8 +1,8 @@
 -- The communication tasks that the host submitted, with what HCCL recorded about each.
 -- Grain: one row per execution of such a task. Of a task with sub-tasks, only those count.
 -- Key: capture_id, task_index.
+{% import 'sources/msprof/macros/calls.sql' as calls %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
-{% import 'macros/intervals.sql' as intervals %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
 WITH
   scopes AS NOT MATERIALIZED (
@@ -14,13 +14,12 @@ WITH
   ),
 
   calls_with_subtasks AS (
-    SELECT DISTINCT point.capture_id, enclosing.call_index, true AS has_subtasks
-    {{ intervals.from_enclosed('context_ranges', 'scopes') }}
+    SELECT DISTINCT capture_id, call_index, true AS has_subtasks
+    FROM ({{ calls.enclosed('context_ranges', 'scopes') }})
   ),
 
   placed_records AS (
-    SELECT point.*, enclosing.call_index
-    {{ intervals.from_enclosed(ref('raw.hccl_info'), 'scopes') }}
+    {{ calls.enclosed(ref('raw.hccl_info'), 'scopes') }}
   ),
 
   records AS (
@@ -40,16 +39,16 @@ SELECT
   task.device_id,
   task.call_index,
   coalesce(replayed.run_number, 1) AS run_number,
-  task.kind_id,
+  task.submission_kind_id,
   op.is_master,
   task.is_replay,
   task.start_ns,
   task.end_ns,
   task.submitted_ns,
-  info.{{ facts.HOP | join(',\n  info.') }}
+  info.{{ facts.HCCL_TASK | join(',\n  info.') }}
 FROM {{ ref('sources.msprof.matching.matches') }} AS task
 JOIN (FROM {{ ref('sources.msprof.host.submitted_ops') }} WHERE is_communication AND node_name IS NOT NULL) AS op
-  USING (capture_id, kind_id)
+  USING (capture_id, submission_kind_id)
 LEFT JOIN (SELECT capture_id, task_index, run_number FROM {{ ref('sources.msprof.graphs.replayed_tasks') }})
   AS replayed USING (capture_id, task_index)
 LEFT JOIN records USING (capture_id, communication_index, context_id)

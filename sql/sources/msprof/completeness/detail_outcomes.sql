@@ -12,7 +12,7 @@ WITH
       capture_id,
       task_kind_id,
       min(task_kind_id) OVER (PARTITION BY capture_id, op_name, kernel_name) AS op_id,
-      role = 'compute' AND regexp_matches(core_type, 'CORE$|^MIX') AS can_have_counters,
+      role = 'compute' AND is_on_cores AS can_have_counters,
       role = 'compute' AND op_state = 'dynamic' AS can_have_shapes,
       coalesce(input_shapes, output_shapes) IS NOT NULL AS has_shapes
     FROM {{ ref('sources.msprof.matching.task_kinds') }}
@@ -50,7 +50,7 @@ WITH
         count(*) AS kernel_count,
         min(start_ns) AS first_ns,
         max(start_ns) AS last_ns
-      FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+      FROM {{ ref('core.tasks') }} AS task
       JOIN ops USING (capture_id, task_kind_id)
       LEFT JOIN inner_spans USING ({{ DEVICE }})
       LEFT JOIN (FROM {{ ref('sources.msprof.counters.core_counters') }} WHERE is_main) AS counted

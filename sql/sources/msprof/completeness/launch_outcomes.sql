@@ -4,9 +4,9 @@
 -- Grain: one row per device that the host launched a task on.
 -- Key: capture_id, device_id.
 -- Storage: temporary.
-{% import 'macros/clock.sql' as clock %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/edges.sql' as edges %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set DEVICE = 'capture_id, device_id' %}
 {# Real logs of the 910B have every task of these types. #}
 {% set LOGGED = (
@@ -16,7 +16,7 @@ WITH
   launches AS NOT MATERIALIZED (
     SELECT
       {{ DEVICE }}, stream_id, task_id, track_index, task_type,
-      {{ clock.to_ns('submission.tick', 'host') }} AS submitted_ns,
+      {{ ticks.to_ns('submission.tick', 'host') }} AS submitted_ns,
       is_captured OR is_unaging OR model_load.type IS NOT NULL AS is_of_graph,
       NOT is_of_graph AND submitted_ns < coalesce(device.start_ns, host.start_ns) AS is_early
     FROM {{ ref('sources.msprof.host.submissions') }} AS submission
@@ -40,8 +40,11 @@ WITH
   -- What was launched before such a call returned has run.
   synchronised AS (
     SELECT capture_id, max(start_ns) AS synchronised_ns
-    FROM {{ ref('sources.msprof.host.sync_and_compile_calls') }}
-    WHERE starts_with(name, 'aclrtSynchronizeDevice')
+    FROM {{ ref('core.calls') }} AS api_call
+    SEMI JOIN (
+      FROM {{ ref('core.call_kinds') }}
+      WHERE role = 'synchronize' AND starts_with(name, 'aclrtSynchronizeDevice')
+    ) AS kind USING (capture_id, call_kind_id)
     GROUP BY ALL
   ),
 
@@ -95,8 +98,8 @@ SELECT
   sum(launch_count - coalesce(taskless_count, 0))::BIGINT AS found_count,
   -- Those that should have one, and have none.
   coalesce(sum(due_count) FILTER (
-    core.core_type <> 'AI_CPU'
-      OR device.scheduler = 'stars' AND names.name IN {{ LOGGED }}
+    names.core_type <> 'AI_CPU'
+      OR device.scheduler = 'stars' AND names.runtime_type IN {{ LOGGED }}
       OR taskless_count < launch_count
   ), 0)::BIGINT AS lost_count,
   -- Those from before collection began.
@@ -104,7 +107,5 @@ SELECT
 FROM types
 LEFT JOIN outcomes USING ({{ DEVICE }}, task_type)
 LEFT JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING ({{ DEVICE }})
-LEFT JOIN (FROM {{ ref('sources.msprof.metadata.type_names') }} WHERE level = {{ codes.RUNTIME_LEVEL }}) AS names
-  ON types.capture_id = names.capture_id AND types.task_type = names.type::UBIGINT
-LEFT JOIN {{ ref('data.kernel_task_types') }} AS core ON names.name = core.runtime_type
+LEFT JOIN {{ ref('sources.msprof.metadata.runtime_types') }} AS names USING (capture_id, task_type)
 GROUP BY ALL

@@ -3,16 +3,16 @@
 -- made itself, as the AI CPU does for a collective, on a stream that the host does not use.
 -- Grain: one row per device that ran a task that should have a launch, and has none.
 -- Key: capture_id, device_id.
+{% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/edges.sql' as edges %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
-{% import 'macros/rows.sql' as rows %}
 WITH
   launchless AS (
-    SELECT task.*, description.is_kernel, description.device_type
+    SELECT task.*, kind.is_kernel, kind.device_type
     FROM (FROM {{ ref('sources.msprof.matching.matches') }} WHERE track_index IS NULL) AS task
-    JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS description
-      ON {{ rows.same_facts('task', 'description', facts.EXECUTION) }}
+    JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS kind
+      ON {{ rows.same_facts('task', 'kind', facts.EXECUTION) }}
   ),
 
   judged AS (

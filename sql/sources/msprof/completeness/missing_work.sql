@@ -24,7 +24,7 @@ WITH
       ) %}
       max(total_count - found_count) FILTER (measure = '{{ measure }}') AS lost_{{ name }}_count,
       {% endfor %}
-    FROM {{ ref('sources.msprof.completeness.coverage') }}
+    FROM {{ ref('core.coverage') }}
     GROUP BY ALL
   ),
 

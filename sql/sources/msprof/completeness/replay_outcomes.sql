@@ -2,7 +2,7 @@
 -- its last. A graph with branches is exempt, as are the replays that the edges of collection cut.
 -- Grain: one row per device that replayed a graph.
 -- Key: capture_id, device_id.
-{% import 'sources/msprof/macros/codes.sql' as codes %}
+-- Needs: sources.msprof.graphs.replayed_tasks.
 {% import 'macros/rows.sql' as rows %}
 {% set DEVICE = 'capture_id, device_id' %}
 {% set STREAM = DEVICE ~ ', graph_id, stream_id, batch_id' %}
@@ -28,11 +28,10 @@ WITH
 
   launches AS MATERIALIZED (
     SELECT
-      submission.capture_id, device_id, stream_id, batch_id, task_id, names.name AS runtime_type,
+      capture_id, device_id, stream_id, batch_id, task_id, runtime_type, core_type,
       coalesce(model_id, -1 - stream_id) AS graph_id
     FROM {{ ref('sources.msprof.host.submissions') }} AS submission
-    JOIN (FROM {{ ref('sources.msprof.metadata.type_names') }} WHERE level = {{ codes.RUNTIME_LEVEL }}) AS names
-      ON submission.capture_id = names.capture_id AND submission.task_type = names.type::UBIGINT
+    JOIN {{ ref('sources.msprof.metadata.runtime_types') }} AS names USING (capture_id, task_type)
     WHERE is_captured OR is_unaging
   ),
 
@@ -43,10 +42,9 @@ WITH
   never_run AS (
     SELECT {{ STREAM }}, count(DISTINCT task_id) AS never_run_count
     FROM launches
-    SEMI JOIN {{ ref('data.kernel_task_types') }} AS core USING (runtime_type)
     JOIN streams USING ({{ STREAM }})
     ANTI JOIN {{ ref('sources.msprof.graphs.replayed_tasks') }} AS task USING ({{ STREAM }}, task_id)
-    WHERE task_id BETWEEN first_task_id AND last_task_id
+    WHERE core_type IS NOT NULL AND task_id BETWEEN first_task_id AND last_task_id
     GROUP BY ALL
   ),
 
@@ -75,8 +73,8 @@ WITH
     SELECT
       {{ DEVICE }}, start_ns, is_busy_at_stop,
       lead(start_ns) OVER (PARTITION BY {{ DEVICE }}, stream_id ORDER BY start_ns) AS next_ns
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
-    SEMI JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE runtime_type = 'MODEL_EXECUTE') AS kind
+    FROM {{ ref('core.tasks') }} AS task
+    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE starts_replay) AS kind
       USING (capture_id, task_kind_id)
     JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream USING ({{ DEVICE }}, stream_id)
     WHERE NOT is_replay

@@ -2,8 +2,8 @@
 -- Grain: one row per such record.
 -- Key: none.
 -- Storage: temporary.
-{% import 'macros/clock.sql' as clock %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set TASK = ids.STREAM | join(', ') ~ ', task_id, context_id' %}
 WITH
   devices AS MATERIALIZED (
@@ -21,7 +21,7 @@ WITH
 SELECT
   {{ TASK }},
   is_end,
-  {{ clock.to_ns('edge.tick', 'device') }} AS at_ns,
+  {{ ticks.to_ns('edge.tick', 'device') }} AS at_ns,
   -- Whether it is from a warm-up, whose log is dropped in pieces that end anywhere.
   at_ns < device.start_ns AS is_before_collection
 FROM {{ ref('sources.msprof.device.task_edges') }} AS edge

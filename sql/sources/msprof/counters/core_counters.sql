@@ -3,11 +3,12 @@
 -- Grain: one row per kernel and side.
 -- Key: capture_id, task_index, side.
 -- Storage: stored.
+-- Needs: raw.ffts_profile or raw.wide_ffts_profile or raw.aicore.
+{% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/counters.sql' as counters %}
-{% import 'sources/msprof/macros/losses.sql' as gaps %}
-{% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
+{% import 'sources/msprof/macros/losses.sql' as losses %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
 {% set task = ids.STREAM + ['task_id', 'context_id'] %}
 {# How late the log can date a change of frequency. Real ones were some hundred µs late. #}
@@ -17,10 +18,10 @@ WITH
     SELECT
       task.{{ task | join(', task.') }}, task.task_index, task.start_tick, task.end_tick,
       task.start_ns, task.end_ns,
-      description.block_count, description.mix_block_count
+      kind.block_count, kind.mix_block_count
     FROM {{ ref('sources.msprof.matching.matches') }} AS task
-    JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE is_op) AS description
-      ON {{ rows.same_facts('task', 'description', facts.EXECUTION) }}
+    JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE is_op) AS kind
+      ON {{ rows.same_facts('task', 'kind', facts.EXECUTION) }}
   ),
 
   -- Time, not the batch, tells apart the tasks that share ids.
@@ -62,7 +63,7 @@ WITH
     -- With records lost, a sum counts only if it has every block.
     HAVING count(*) = block_count
       OR count(measured_ns) > 0
-      OR NOT {{ gaps.has_any('placed', ['ffts_profile']) }}
+      OR NOT {{ losses.has_any('placed', ['ffts_profile']) }}
   ),
 
   -- From the last reading before lost ones to the first after them.
@@ -70,12 +71,12 @@ WITH
     SELECT
       capture_id,
       device_id,
-      coalesce(max(tick) FILTER (reading.stream_offset < gap.stream_offset), 0) AS after_tick,
-      min(tick) FILTER (reading.stream_offset >= gap.stream_offset) AS until_tick
-    FROM {{ gaps.of(['lpmFreqConv', 'lpmInfoConv']) }} AS gap
+      coalesce(max(tick) FILTER (reading.stream_offset < loss.stream_offset), 0) AS after_tick,
+      min(tick) FILTER (reading.stream_offset >= loss.stream_offset) AS until_tick
+    FROM {{ losses.of(['lpmFreqConv', 'lpmInfoConv']) }} AS loss
     LEFT JOIN (FROM {{ ref('sources.msprof.samples.logged_readings') }} WHERE series = 'core_frequency') AS reading
       USING (capture_id, device_id, kind)
-    GROUP BY capture_id, device_id, kind, gap.stream_offset
+    GROUP BY capture_id, device_id, kind, loss.stream_offset
   ),
 
   frequency_spans AS MATERIALIZED (

@@ -47,8 +47,8 @@ WITH
       count(*) OVER (PARTITION BY {{ task }}) AS turn_count
     FROM {{ ref('sources.msprof.matching.matches') }} AS run
     SEMI JOIN untimed USING ({{ task }})
-    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op USING (capture_id, kind_id)
-    WHERE CASE WHEN kind_id IS NULL THEN type_code = 0 ELSE runtime_core_type <> 'AI_CPU' END
+    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op USING (capture_id, submission_kind_id)
+    WHERE CASE WHEN submission_kind_id IS NULL THEN type_code = 0 ELSE runtime_core_type <> 'AI_CPU' END
   )
 
 SELECT

@@ -3,6 +3,7 @@
 -- Grain: one row per record.
 -- Key: capture_id, stream_offset.
 -- Storage: stored.
+-- Needs: raw.l2_cache.
 {% import 'sources/msprof/macros/counters.sql' as counters %}
 {% set task = 'capture_id, device_id, stream_id, task_id' %}
 WITH
@@ -41,9 +42,9 @@ WITH
       op_name,
       row_number() OVER (PARTITION BY {{ task }} ORDER BY start_ns) AS turn,
       count(*) OVER (PARTITION BY {{ task }}) AS turn_count
-    FROM {{ ref('sources.msprof.matching.tasks') }} AS task
+    FROM {{ ref('core.tasks') }} AS task
     SEMI JOIN records USING ({{ task }})
-    JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE is_op) AS description
+    JOIN (FROM {{ ref('sources.msprof.matching.task_kinds') }} WHERE is_op) AS kind
       USING (capture_id, task_kind_id)
   ),
 

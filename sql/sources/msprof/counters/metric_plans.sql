@@ -3,6 +3,7 @@
 -- Grain: one row per metric of one kind of core.
 -- Key: capture_id, device_id, side, position.
 -- Storage: stored.
+-- Needs: sources.msprof.counters.core_counters.
 {% import 'sources/msprof/macros/counters.sql' as counters %}
 {% set side = 'capture_id, device_id, side' %}
 WITH
@@ -20,6 +21,7 @@ WITH
       layout.time_header
     FROM {{ ref('sources.msprof.metadata.devices') }} AS device
     JOIN {{ ref('data.core_sides') }} AS layout USING (family)
+    WHERE capture_id IN (SELECT capture_id FROM {{ ref('sources.msprof.counters.core_counters') }})
   ),
 
   slots AS (
@@ -95,9 +97,14 @@ SELECT
   metrics.position,
   -- The metric's name.
   metrics.metric,
+  -- The pipe whose share of the cycles it is, if any.
+  CASE
+    WHEN regexp_full_match(metrics.metric, '(mac|vec|scalar|mte\d|fixpipe)(_exe)?_ratio')
+      THEN replace(split_part(metrics.metric, '_', 1), 'mac', 'cube')
+  END AS pipe,
   -- Its column in op_summary.
   metrics.header,
-  -- Its formula, from macros/counters.sql.
+  -- Its formula, a row of data/metric_formulas.csv.
   metrics.formula,
   -- The unit of the formula's result.
   formula.unit,

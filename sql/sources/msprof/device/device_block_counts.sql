@@ -1,6 +1,7 @@
 -- Block counts that a device decided for itself, which replace the host's.
 -- Grain: one row per task.
 -- Key: capture_id, device_id, stream_id, task_id, batch_id.
+-- Needs: raw.ts_block_count.
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
 WITH
   records AS (
@@ -13,16 +14,19 @@ WITH
       record.mix_ratio
     FROM {{ ref('raw.ts_block_count') }} AS record
     JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
+  ),
+
+  batched AS (
+    {{ ids.batched('records', ref('sources.msprof.device.device_batches')) }}
   )
 
 SELECT
-  record.capture_id,
-  record.device_id,
-  record.stream_id,
-  record.task_id,
-  coalesce(batch.batch_id, 0) AS batch_id,
-  arg_max(record.block_count, record.tick) AS block_count,
-  arg_max(record.mix_ratio, record.tick) AS mix_ratio
-FROM records AS record
-{{ ids.join_batch(ref('sources.msprof.device.device_batches'), 'record', 'tick') }}
+  capture_id,
+  device_id,
+  stream_id,
+  task_id,
+  batch_id,
+  arg_max(block_count, tick) AS block_count,
+  arg_max(mix_ratio, tick) AS mix_ratio
+FROM batched
 GROUP BY ALL

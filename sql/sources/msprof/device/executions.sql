@@ -2,26 +2,26 @@
 -- Grain: one row per execution of a task or sub-task.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
-{% import 'sources/msprof/macros/losses.sql' as gaps %}
+{% import 'sources/msprof/macros/losses.sql' as losses %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
 {% set LOGS = ['stars_soc', 'hwts'] %}
 WITH
-  -- A start before a gap and an end after it can be of two runs of a graph's task.
-  gap_ticks AS (
-    SELECT gap.capture_id, gap.device_id, edge.tick
-    FROM (FROM {{ gaps.of(LOGS) }} WHERE is_wide) AS gap
+  -- A start before a loss and an end after it can be of two runs of a graph's task.
+  loss_ticks AS (
+    SELECT loss.capture_id, loss.device_id, edge.tick
+    FROM (FROM {{ losses.of(LOGS) }} WHERE is_wide) AS loss
     ASOF JOIN (
       SELECT capture_id, device_id, tick, log_index * record_bytes AS stream_offset
-      FROM {{ gaps.only_with(ref('sources.msprof.device.task_edges'), LOGS) }}
+      FROM {{ losses.only_with(ref('sources.msprof.device.task_edges'), LOGS) }}
       WHERE NOT is_stand_in
     ) AS edge
-      ON gap.capture_id = edge.capture_id
-      AND gap.device_id = edge.device_id
-      AND gap.stream_offset > edge.stream_offset
+      ON loss.capture_id = edge.capture_id
+      AND loss.device_id = edge.device_id
+      AND loss.stream_offset > edge.stream_offset
   ),
 
-  device_gaps AS (
-    SELECT capture_id, device_id, list(tick) AS gap_ticks FROM gap_ticks GROUP BY ALL
+  device_losses AS (
+    SELECT capture_id, device_id, list(tick) AS loss_ticks FROM loss_ticks GROUP BY ALL
   ),
 
   paired AS (
@@ -33,6 +33,10 @@ WITH
       ) AS end_tick
     FROM {{ ref('sources.msprof.device.task_edges') }}
     QUALIFY NOT is_end AND end_tick IS NOT NULL
+  ),
+
+  batched AS (
+    {{ ids.batched('paired', ref('sources.msprof.device.device_batches')) }}
   )
 
 SELECT
@@ -42,7 +46,7 @@ SELECT
   task.device_id,
   task.stream_id,
   task.task_id,
-  coalesce(batch.batch_id, 0) AS batch_id,
+  task.batch_id,
   task.context_id,
   task.type_code,
   task.is_stand_in,
@@ -50,9 +54,8 @@ SELECT
   task.tick AS start_tick,
   -- Device counter at the end.
   task.end_tick
-FROM paired AS task
-LEFT JOIN device_gaps USING (capture_id, device_id)
-{{ ids.join_batch(ref('sources.msprof.device.device_batches'), 'task', 'tick') }}
+FROM batched AS task
+LEFT JOIN device_losses USING (capture_id, device_id)
 WHERE coalesce(
-  len([gap FOR gap IN gap_ticks IF gap >= task.tick AND gap < task.end_tick]) = 0, true
+  len([loss FOR loss IN loss_ticks IF loss >= task.tick AND loss < task.end_tick]) = 0, true
 )

@@ -1,6 +1,7 @@
 -- What the runtime kept of the ops that it recorded into a graph, in the form of `node_facts`.
 -- Grain: one row per task of such an op. Ids that several ops have are left out.
 -- Key: capture_id, device_id, stream_id, task_id, batch_id.
+-- Needs: raw.capture_op_info or raw.long_capture_op_info.
 {% import 'sources/msprof/macros/facts.sql' as facts %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
 WITH
@@ -22,16 +23,16 @@ WITH
       SELECT capture_id, file_id, path LIKE '%/unaging.%' AS is_static FROM {{ ref('raw.files') }}
     ) AS file USING (capture_id, file_id)
     GROUP BY ALL
+  ),
+
+  batched AS (
+    {{ ids.batched('ops', ref('sources.msprof.host.host_batches')) }}
   )
 
 SELECT
-  op.* EXCLUDE (tick, op_flag) REPLACE (nullif(attribute_hash, 0) AS attribute_hash),
-  coalesce(batch.batch_id, 0) AS batch_id,
+  * EXCLUDE (tick, op_flag) REPLACE (nullif(attribute_hash, 0) AS attribute_hash),
   CASE op_flag WHEN 0 THEN false WHEN 1 THEN true END AS is_hf32
-FROM ops AS op
-{{ ids.join_batch(ref('sources.msprof.host.host_batches'), 'op', 'tick') }}
-WINDOW same_task AS (
-  PARTITION BY op.capture_id, op.device_id, op.stream_id, op.task_id, batch.batch_id
-)
-QUALIFY row_number() OVER (same_task ORDER BY op.tick DESC) = 1
+FROM batched
+WINDOW same_task AS (PARTITION BY capture_id, device_id, stream_id, task_id, batch_id)
+QUALIFY row_number() OVER (same_task ORDER BY tick DESC) = 1
   AND min(op_name_hash) OVER same_task = max(op_name_hash) OVER same_task

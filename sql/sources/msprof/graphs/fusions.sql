@@ -2,23 +2,24 @@
 -- Grain: one row per fusion_op_info record.
 -- Key: capture_id, stream_offset.
 -- Storage: stored.
+-- Needs: raw.fusion_op_info.
+{% import 'sources/msprof/macros/calls.sql' as calls %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
-{% import 'macros/intervals.sql' as intervals %}
-{% import 'macros/lookup.sql' as lookup %}
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 WITH
   model_calls AS (
     FROM {{ ref('sources.msprof.host.launch_scopes') }} WHERE level = {{ codes.MODEL_LEVEL }}
   ),
 
   models AS (
-    SELECT point.capture_id, point.stream_offset, TRY_CAST(enclosing.item_id AS BIGINT) AS model_id
-    {{ intervals.from_enclosed(ref('raw.fusion_op_info'), 'model_calls') }}
+    SELECT capture_id, stream_offset, TRY_CAST(call_item_id AS BIGINT) AS model_id
+    FROM ({{ calls.enclosed(ref('raw.fusion_op_info'), 'model_calls') }})
   ),
 
   originals AS (
     SELECT capture_id, stream_offset, string_agg(name, ';' ORDER BY slot) AS original_ops
     FROM (
-      SELECT *, {{ lookup.text('item', 'op_name_hash') }} AS name
+      SELECT *, {{ dictionary.text('item', 'op_name_hash') }} AS name
       FROM {{ ref('raw.fusion_op_info_item') }} AS item
     )
     GROUP BY ALL
@@ -29,7 +30,7 @@ SELECT
   stream_offset,
   models.model_id,
   -- The name of the op that resulted.
-  {{ lookup.text('record', 'op_name_hash') }} AS name,
+  {{ dictionary.text('record', 'op_name_hash') }} AS name,
   -- The ops that it replaced, with semicolons between.
   originals.original_ops,
   record.* LIKE '%bytes'

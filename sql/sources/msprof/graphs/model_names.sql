@@ -1,7 +1,8 @@
 -- The names of loaded models. An id that named several is left without one.
 -- Grain: one row per model.
 -- Key: capture_id, model_id.
-{% import 'macros/lookup.sql' as lookup %}
+-- Needs: raw.graph_id_map.
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 WITH
   hashes AS (
     SELECT capture_id, model_id::BIGINT AS model_id, min(model_name_hash) AS name_hash
@@ -15,5 +16,5 @@ SELECT
   capture_id,
   model_id,
   -- The name that the framework gave it.
-  {{ lookup.text('hashes', 'name_hash') }} AS model_name
+  {{ dictionary.text('hashes', 'name_hash') }} AS model_name
 FROM hashes

@@ -3,9 +3,9 @@
 -- Grain: one row per execution of a graph's kernel, copy, communication task, or task around some.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
+{% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
-{% import 'macros/rows.sql' as rows %}
 {% set GRAPH = 'capture_id, device_id, graph_id' %}
 {% set STREAM = GRAPH ~ ', stream_id, batch_id' %}
 WITH
@@ -18,9 +18,9 @@ WITH
       task.context_id = {{ codes.NONE }} AS is_whole
     FROM (FROM {{ ref('sources.msprof.matching.matches') }} WHERE (is_replay OR is_rerun) AND NOT is_ambiguous)
       AS task
-    JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS description
-      ON {{ rows.same_facts('task', 'description', facts.EXECUTION) }}
-    WHERE role IS NOT NULL OR is_communication OR task.has_subtasks
+    JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS kind
+      ON {{ rows.same_facts('task', 'kind', facts.EXECUTION) }}
+    WHERE role <> 'wait'
   ),
 
   marked AS (

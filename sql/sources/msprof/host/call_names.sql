@@ -2,8 +2,9 @@
 -- Grain: one row per type of call and item.
 -- Key: capture_id, level, type, item_id.
 -- Storage: stored.
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/lookup.sql' as lookup %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 WITH
   signatures AS (
     SELECT DISTINCT capture_id, level, type, item_id FROM {{ ref('raw.api_event') }}
@@ -12,13 +13,15 @@ WITH
   spelled AS (
     SELECT
       signature.*,
-      {{ lookup.type_name('signature', 'signature.level', 'type') }} AS type_name,
-      {{ lookup.text('signature', 'item_id') }} AS item_text
+      {{ dictionary.type_name('signature', 'signature.level', 'type') }} AS type_name,
+      {{ dictionary.text('signature', 'item_id') }} AS item_text
     FROM signatures AS signature
   )
 
 SELECT
   capture_id,
+  (row_number() OVER (PARTITION BY capture_id ORDER BY level, type, item_id))::INTEGER
+    AS call_kind_id,
   level,
   type,
   item_id,

@@ -1,7 +1,7 @@
 -- Every host call that has a beginning and an end.
 -- Grain: one row per API record or pair of events.
 -- Key: capture_id, call_index.
-{% import 'macros/clock.sql' as clock %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set columns -%}
 capture_id, stream_offset, level, type, thread_id, item_id, begin_tick, end_tick
 {%- endset %}
@@ -23,13 +23,13 @@ SELECT
   reported.begin_tick,
   reported.end_tick,
   -- When the call began.
-  {{ clock.to_ns('reported.begin_tick', 'host') }} AS start_ns,
+  {{ ticks.to_ns('reported.begin_tick', 'host') }} AS start_ns,
   -- When the call returned.
-  {{ clock.to_ns('reported.end_tick', 'host') }} AS end_ns,
+  {{ ticks.to_ns('reported.end_tick', 'host') }} AS end_ns,
   -- When collection began.
   host.start_ns AS capture_start_ns
 FROM reported
 JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 WHERE reported.begin_tick <= reported.end_tick
-  AND {{ clock.is_plausible('reported.begin_tick', 'host') }}
-  AND {{ clock.is_plausible('reported.end_tick', 'host') }}
+  AND {{ ticks.is_plausible('reported.begin_tick', 'host') }}
+  AND {{ ticks.is_plausible('reported.end_tick', 'host') }}

@@ -1,6 +1,7 @@
 -- The bytes of each copy task. A large copy is split into tasks that share one time stamp.
 -- Grain: one row per copy task whose size was recorded.
 -- Key: capture_id, track_index.
+-- Needs: raw.memcpy_info.
 WITH
   copies AS (
     SELECT capture_id, thread_id, tick, total_bytes, task_bytes, direction

@@ -3,13 +3,6 @@
 -- Key: capture_id, device_id, stream_id, batch_id.
 -- Storage: temporary.
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
-WITH
-  flips AS NOT MATERIALIZED (
-    FROM {{ ref('sources.msprof.host.tracks') }} WHERE is_flip
-  ),
-
-  tasks AS NOT MATERIALIZED (
-    FROM {{ ref('sources.msprof.host.tracks') }} WHERE NOT is_flip
-  ),
-
-  {{ ids.batch_starts('flips', 'tasks') }}
+{% set flips %}(FROM {{ ref('sources.msprof.host.tracks') }} WHERE is_flip){% endset %}
+{% set tasks %}(FROM {{ ref('sources.msprof.host.tracks') }} WHERE NOT is_flip){% endset %}
+{{ ids.batch_starts(flips, tasks) }}

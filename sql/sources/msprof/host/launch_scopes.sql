@@ -2,8 +2,8 @@
 -- Grain: one row per call.
 -- Key: capture_id, call_index.
 -- Storage: temporary.
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/intervals.sql' as intervals %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 SELECT
   capture_id,
   call_index,

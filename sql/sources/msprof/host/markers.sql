@@ -2,8 +2,10 @@
 -- Grain: one row per marker or range.
 -- Key: capture_id, marker_index.
 -- Storage: stored.
-{% import 'macros/clock.sql' as clock %}
+-- Needs: raw.msproftx.
 {% import 'macros/lookup.sql' as lookup %}
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set MSTX, MARKER_POINT, RANGE_POINT = 1, 11, 12 %}
 WITH
   -- A long text of mstx comes in segments.
@@ -39,7 +41,7 @@ WITH
       min(at_ns) AS device_start_ns,
       -- A graph passes the same points in every replay, and only the first pass is the marker's.
       coalesce(min(at_ns, 2)[2], min(at_ns)) AS second_ns
-    FROM {{ ref('sources.msprof.steps.step_points') }}
+    FROM {{ ref('sources.msprof.device.step_points') }}
     WHERE point_id IN ({{ MARKER_POINT }}, {{ RANGE_POINT }})
     GROUP BY ALL
   )
@@ -50,14 +52,14 @@ SELECT
   -- The vendor's word for how it was made.
   {{ lookup.enum_name('marker_kind', 'marker.event_type') }} AS kind,
   -- The name of its domain.
-  CASE WHEN is_mstx THEN {{ lookup.text('marker', 'domain_hash') }} END AS domain,
+  CASE WHEN is_mstx THEN {{ dictionary.text('marker', 'domain_hash') }} END AS domain,
   -- When it began on the host.
-  {{ clock.to_ns('marker.begin_tick', 'host') }} AS start_ns,
+  {{ ticks.to_ns('marker.begin_tick', 'host') }} AS start_ns,
   -- How long it lasted there.
   CASE
     WHEN marker.end_tick BETWEEN marker.begin_tick AND host.last_tick
-      THEN {{ clock.to_ns('marker.end_tick', 'host') }}
-        - {{ clock.to_ns('marker.begin_tick', 'host') }}
+      THEN {{ ticks.to_ns('marker.end_tick', 'host') }}
+        - {{ ticks.to_ns('marker.begin_tick', 'host') }}
     ELSE 0
   END AS duration_ns,
   -- How long it lasted on the device.
@@ -66,4 +68,4 @@ SELECT
 FROM joined AS marker
 JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 LEFT JOIN on_devices AS point USING (capture_id, mark_id, is_mstx)
-WHERE {{ clock.is_plausible('marker.begin_tick', 'host') }}
+WHERE {{ ticks.is_plausible('marker.begin_tick', 'host') }}

@@ -2,10 +2,10 @@
 -- Grain: one row per node that has any such record.
 -- Key: capture_id, call_index.
 -- Storage: temporary.
+{% import 'sources/msprof/macros/calls.sql' as calls %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
-{% import 'sources/msprof/macros/losses.sql' as gaps %}
-{% import 'macros/intervals.sql' as intervals %}
+{% import 'sources/msprof/macros/losses.sql' as losses %}
 {% set nodes = ref('sources.msprof.host.node_stretches') %}
 WITH
   basic_records AS (
@@ -18,14 +18,14 @@ WITH
     ) AS file USING (capture_id, file_id)
   ),
 
-  -- A gap can have cut a list that fills its record, and the list that follows it.
+  -- A loss can have cut a list that fills its record, and the list that follows it.
   torn_lists AS (
     {% for side, is_torn in ('>', 'record.count = 5'), ('<=', 'true') %}
     {{ 'UNION\n    ' if not loop.first -}}
     SELECT record.capture_id, record.thread_id, record.tick, record.op_name_hash
-    FROM {{ gaps.of(['tensor_info']) }} AS gap
-    ASOF JOIN {{ gaps.only_with(ref('raw.tensor_info'), ['tensor_info']) }} AS record
-      ON gap.capture_id = record.capture_id AND gap.stream_offset {{ side }} record.stream_offset
+    FROM {{ losses.of(['tensor_info']) }} AS loss
+    ASOF JOIN {{ losses.only_with(ref('raw.tensor_info'), ['tensor_info']) }} AS record
+      ON loss.capture_id = record.capture_id AND loss.stream_offset {{ side }} record.stream_offset
     WHERE {{ is_torn }}
     {% endfor %}
   ),
@@ -54,19 +54,19 @@ WITH
   ),
 
   basics AS (
-    {{ intervals.last_enclosed('basic_records', nodes) }}
+    {{ calls.last_enclosed('basic_records', nodes) }}
   ),
 
   tensors AS (
-    {{ intervals.last_enclosed('tensor_records', nodes) }}
+    {{ calls.last_enclosed('tensor_records', nodes) }}
   ),
 
   attributes AS (
-    {{ intervals.last_enclosed(ref('raw.node_attr_info'), nodes) }}
+    {{ calls.last_enclosed(ref('raw.node_attr_info'), nodes) }}
   ),
 
   contexts AS (
-    {{ intervals.last_enclosed('context_records', nodes) }}
+    {{ calls.last_enclosed('context_records', nodes) }}
   )
 
 SELECT

@@ -2,8 +2,8 @@
 -- Grain: one row each time a node becomes the innermost on its thread.
 -- Key: capture_id, thread_id, begin_tick.
 -- Storage: temporary.
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/intervals.sql' as intervals %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% set columns = 'capture_id, thread_id, call_index, type, item_id, end_tick' %}
 WITH
   nodes AS NOT MATERIALIZED (

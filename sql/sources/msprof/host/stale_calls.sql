@@ -1,7 +1,6 @@
 -- Calls that ended before collection began, other than those that built a model.
 -- Grain: one row per call.
 -- Key: capture_id, call_index.
--- Storage: stored.
 WITH
   early AS (
     SELECT api_call.*, names.name

@@ -3,10 +3,10 @@
 -- Grain: one row per submitted task.
 -- Key: capture_id, track_index.
 -- Storage: temporary.
-{% import 'sources/msprof/macros/codes.sql' as codes %}
-{% import 'sources/msprof/macros/losses.sql' as gaps %}
-{% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/rows.sql' as rows %}
+{% import 'sources/msprof/macros/calls.sql' as calls %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/losses.sql' as losses %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
 {% macro scopes(level) -%}
 (FROM {{ ref('sources.msprof.host.launch_scopes') }} WHERE level = {{ level }})
@@ -19,27 +19,26 @@ WITH
   ),
 
   batches AS (
-    SELECT task.capture_id, task.track_index, batch.batch_id
-    FROM tasks AS task
-    {{ ids.join_batch(ref('sources.msprof.host.host_batches'), 'task', 'tick') }}
-    WHERE batch.batch_id > 0
+    SELECT capture_id, track_index, batch_id
+    FROM ({{ ids.batched('tasks', ref('sources.msprof.host.host_batches')) }})
+    WHERE batch_id > 0
   ),
 
   nodes AS (
-    {{ intervals.enclosing_calls('tasks', ref('sources.msprof.host.node_stretches')) }}
+    {{ calls.around('tasks', ref('sources.msprof.host.node_stretches')) }}
   ),
 
   communications AS (
-    {{ intervals.enclosing_calls('tasks', scopes(codes.COMMUNICATION_LEVEL)) }}
+    {{ calls.around('tasks', scopes(codes.COMMUNICATION_LEVEL)) }}
   ),
 
   models AS (
-    {{ intervals.enclosing_calls('tasks', scopes(codes.MODEL_LEVEL)) }}
+    {{ calls.around('tasks', scopes(codes.MODEL_LEVEL)) }}
   ),
 
   blinded AS (
     SELECT task.capture_id, task.track_index, true AS is_blinded
-    FROM {{ gaps.only_with('tasks', ['api_event']) }} AS task
+    FROM {{ losses.only_with('tasks', ['api_event']) }} AS task
     ASOF JOIN {{ ref('sources.msprof.host.lost_call_windows') }} AS spot
       ON {{ rows.same('task', 'spot', ['capture_id', 'thread_id']) }}
       AND task.tick > spot.after_tick
@@ -56,7 +55,7 @@ WITH
   ),
 
   acls AS (
-    {{ intervals.enclosing_calls('other_tasks', scopes(codes.ACL_LEVEL)) }}
+    {{ calls.around('other_tasks', scopes(codes.ACL_LEVEL)) }}
   )
 
 SELECT

@@ -1,28 +1,29 @@
 -- What each kind of submission is: an op or not, and under which name and type.
 -- Grain: one row per kind of submission.
--- Key: capture_id, kind_id.
+-- Key: capture_id, submission_kind_id.
 -- Storage: temporary.
-{% import 'sources/msprof/macros/codes.sql' as codes %}
-{% import 'sources/msprof/macros/losses.sql' as gaps %}
 {% import 'macros/lookup.sql' as lookup %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
+{% import 'sources/msprof/macros/losses.sql' as losses %}
 WITH
   spelled AS (
     SELECT
       kind.*,
       host.profiling_level IS DISTINCT FROM 0 AS has_details,
       NOT host.has_wide_ids AS has_subtasks,
-      {{ gaps.has_any('kind', ['node_basic_info']) }} AS may_lack_details,
-      {{ gaps.has_any('kind', ['context_id_info']) }} AS may_lack_contexts,
-      {{ lookup.type_name('kind', codes.RUNTIME_LEVEL, 'task_type') }} AS runtime_type,
-      {{ lookup.type_name('kind', codes.ACL_LEVEL, 'acl_type') }} AS acl_name,
-      {{ lookup.type_name('kind', codes.MODEL_LEVEL, 'model_type') }} AS model_call,
-      {{ lookup.type_name('kind', codes.NODE_LEVEL, 'node_type') }} AS node_call,
-      {{ lookup.type_name('kind', codes.COMMUNICATION_LEVEL, 'communication_type') }}
+      {{ losses.has_any('kind', ['node_basic_info']) }} AS may_lack_details,
+      {{ losses.has_any('kind', ['context_id_info']) }} AS may_lack_contexts,
+      {{ dictionary.type_name('kind', codes.RUNTIME_LEVEL, 'task_type') }} AS runtime_type,
+      {{ dictionary.type_name('kind', codes.ACL_LEVEL, 'acl_type') }} AS acl_name,
+      {{ dictionary.type_name('kind', codes.MODEL_LEVEL, 'model_type') }} AS model_call,
+      {{ dictionary.type_name('kind', codes.NODE_LEVEL, 'node_type') }} AS node_call,
+      {{ dictionary.type_name('kind', codes.COMMUNICATION_LEVEL, 'communication_type') }}
         AS communication_call,
-      {{ lookup.text('kind', 'node_item_id') }} AS node_name,
-      {{ lookup.text('kind', 'kernel_name_hash') }} AS kernel_name,
-      {{ lookup.text('kind', 'op_type_hash') }} AS recorded_op_type,
-      {{ lookup.text('kind', 'attribute_hash') }} AS attributes,
+      {{ dictionary.text('kind', 'node_item_id') }} AS node_name,
+      {{ dictionary.text('kind', 'kernel_name_hash') }} AS kernel_name,
+      {{ dictionary.text('kind', 'op_type_hash') }} AS recorded_op_type,
+      {{ dictionary.text('kind', 'attribute_hash') }} AS attributes,
       {{ lookup.enum_name('op_task_type', 'kind.op_task_type') }} AS recorded_task_type
     FROM {{ ref('sources.msprof.host.submission_kinds') }} AS kind
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
@@ -61,7 +62,7 @@ WITH
   tensor_texts AS (
     SELECT
       capture_id,
-      kind_id,
+      submission_kind_id,
       {% for role in ('input', 'output') %}
       {% for field in ('shape', 'data_type', 'format') %}
       -- The {{ field | replace('_', ' ') }} of each {{ role }}, with semicolons between.
@@ -75,7 +76,7 @@ WITH
 
 SELECT
   kind.capture_id,
-  kind.kind_id,
+  kind.submission_kind_id,
   -- The runtime's name for the type of task.
   kind.runtime_type,
   -- The name of the kernel's binary.
@@ -146,10 +147,10 @@ SELECT
   CASE WHEN kind.is_described THEN kind.is_hf32 END AS is_hf32,
   -- The op's attributes, as the framework spelled them.
   kind.attributes,
-  tensor.* EXCLUDE (capture_id, kind_id)
+  tensor.* EXCLUDE (capture_id, submission_kind_id)
 FROM classified AS kind
 LEFT JOIN {{ ref('sources.msprof.metadata.strings') }} AS name
   ON kind.capture_id = name.capture_id AND kind.name_hash = name.hash
 LEFT JOIN tensor_texts AS tensor
   ON kind.capture_id = tensor.capture_id
-  AND CASE WHEN kind.is_described THEN kind.kind_id END = tensor.kind_id
+  AND CASE WHEN kind.is_described THEN kind.submission_kind_id END = tensor.submission_kind_id

@@ -1,15 +1,16 @@
 -- The inputs and outputs of each kind of submission.
 -- Grain: one row per tensor.
--- Key: capture_id, kind_id, role, position.
--- Storage: stored.
+-- Key: capture_id, submission_kind_id, role, position.
+-- Storage: temporary.
+-- Needs: raw.tensor_info or raw.capture_op_info or raw.long_capture_op_info.
+{% import 'macros/lookup.sql' as lookup %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
-{% import 'macros/lookup.sql' as lookup %}
 WITH
   lists AS (
     SELECT
       capture_id,
-      kind_id,
+      submission_kind_id,
       generate_subscripts(tensor_lists, 1) AS list_number,
       unnest(tensor_lists) AS tensor_list
     FROM {{ ref('sources.msprof.host.submission_kinds') }}
@@ -26,7 +27,7 @@ WITH
   padded AS (
     SELECT
       capture_id,
-      kind_id,
+      submission_kind_id,
       list_number,
       item.slot,
       item.role,
@@ -41,12 +42,12 @@ WITH
 
 SELECT
   capture_id,
-  kind_id,
+  submission_kind_id,
   -- `input` or `output`.
   CASE role WHEN 0 THEN 'input' ELSE 'output' END AS role,
   -- The tensor's place among the op's inputs or outputs, from 0.
   (
-    row_number() OVER (PARTITION BY capture_id, kind_id, role ORDER BY list_number, slot) - 1
+    row_number() OVER (PARTITION BY capture_id, submission_kind_id, role ORDER BY list_number, slot) - 1
   )::INTEGER AS position,
   -- Dimensions with commas between. Zeros at the end are padding, and an unknown length is -1.
   replace(regexp_replace(dims, '(^0|,0)(,0)*$', ''), '{{ codes.NONE }}', '-1') AS shape,

@@ -2,18 +2,18 @@
 -- Grain: one row per task_track record.
 -- Key: capture_id, track_index.
 -- Storage: temporary.
-{% import 'macros/clock.sql' as clock %}
-{% import 'sources/msprof/macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set WITH_LAUNCH_SIZES = 40 %}
 WITH
   task_types AS (
     SELECT
       *,
-      starts_with(name, 'KERNEL') OR name IN ('STARS_COMMON', 'FFTS_PLUS') AS is_launch,
+      starts_with(runtime_type, 'KERNEL') OR runtime_type IN ('STARS_COMMON', 'FFTS_PLUS')
+        AS is_launch,
       -- The others' launch sizes are those of the thread's last such kernel, or have another form.
-      name IN ('KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV') AS has_sizes
-    FROM {{ ref('sources.msprof.metadata.type_names') }}
-    WHERE level = {{ codes.RUNTIME_LEVEL }}
+      runtime_type IN ('KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV')
+        AS has_sizes
+    FROM {{ ref('sources.msprof.metadata.runtime_types') }}
   )
 
 SELECT
@@ -34,11 +34,11 @@ SELECT
   track.task_type,
   track.kernel_name_hash,
   -- Whether the record marks a wrap or a destroyed stream, and is no task.
-  names.name IS NOT DISTINCT FROM 'FLIP_TASK' AS is_flip,
+  names.runtime_type IS NOT DISTINCT FROM 'FLIP_TASK' AS is_flip,
   -- Whether it outlives the recording, as a graph's task does.
   file.path LIKE '%/unaging.%' AS is_unaging,
   -- Whether the task is a copy.
-  names.name IS NOT DISTINCT FROM 'MEMCPY_ASYNC' AS is_copy,
+  names.runtime_type IS NOT DISTINCT FROM 'MEMCPY_ASYNC' AS is_copy,
   -- Whether the task is of a type that runs an op.
   coalesce(names.is_launch, false) AS is_launch,
   -- Blocks launched, where the runtime says so itself.
@@ -50,9 +50,8 @@ SELECT
 FROM {{ ref('raw.task_track') }} AS track
 JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
 JOIN {{ ref('raw.files') }} AS file USING (capture_id, file_id)
-LEFT JOIN task_types AS names
-  ON track.capture_id = names.capture_id AND track.task_type = names.type::UBIGINT
+LEFT JOIN task_types AS names USING (capture_id, task_type)
 WHERE track.device_word >> 12 = 0
-  AND names.name IS DISTINCT FROM 'MAINTENANCE'
+  AND names.runtime_type IS DISTINCT FROM 'MAINTENANCE'
   AND NOT (host.has_wide_ids AND is_flip)
-  AND {{ clock.is_plausible('track.tick', 'host') }}
+  AND {{ ticks.is_plausible('track.tick', 'host') }}

@@ -2,6 +2,7 @@
 -- Grain: one row per task id that the host put on just one stream.
 -- Key: capture_id, device_id, task_id.
 -- Storage: temporary.
+-- Needs: raw.task_track.
 SELECT
   capture_id,
   device_id,

@@ -1,22 +1,23 @@
 {# Tying the AI CPU's records to tasks. #}
-{% import 'macros/clock.sql' as clock %}
 {% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 
 {# The records with their `stream_id`, their `task_id` and the time `at_ns` of their `tick`. #}
 {% macro located(records) -%}
 SELECT
       record.*,
       {{ ids.decoded('record', 'device') }},
-      {{ clock.to_ns('record.tick', 'device') }} AS at_ns
+      {{ ticks.to_ns('record.tick', 'device') }} AS at_ns
     FROM {{ records }} AS record
     JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
-    WHERE {{ clock.is_plausible('record.tick', 'device') }}
+    WHERE {{ ticks.is_plausible('record.tick', 'device') }}
 {%- endmacro %}
 
-{# Joins each record to the kernel that its stream was running. #}
-{% macro from_running(records, kernels) -%}
-FROM {{ records }} AS record
+{# Each record with the `kernel_index` of the kernel that its stream was running. #}
+{% macro with_running_kernel(records, kernels) -%}
+SELECT record.*, kernel.kernel_index
+    FROM ({{ located(records) }}) AS record
     ASOF JOIN {{ kernels }} AS kernel
       ON {{ rows.same('record', 'kernel', ids.STREAM) }}
       AND record.at_ns >= kernel.start_ns

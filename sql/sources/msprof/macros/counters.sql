@@ -20,38 +20,47 @@ CASE {{ slot }}
 {%- for n in range(count) %} WHEN {{ n }} THEN {{ counters }}.counter_{{ n }}{% endfor %} END
 {%- endmacro %}
 
-{# Unless it was measured: the mean block's time, times the waves in which the blocks get a core. #}
-{% macro core_time_ns(row, cores, mhz) -%}
-coalesce(
-          {{ row }}.measured_ns,
-          {{ row }}.cycles * 1000::DOUBLE / {{ row }}.{{ mhz }} / {{ row }}.block_count
-            * ceil({{ row }}.block_count / nullif({{ cores }}, 0))
-        )
+{# A row of `metric_plans` applied to a row of counters. #}
+{% macro weighted(plan, counters) -%}
+(
+        {% for n in SLOTS %}
+        {{ '+ ' if n }}{{ plan }}.weight_{{ n }} * {{ counters }}.counter_{{ n }}
+        {% endfor %}
+      )
 {%- endmacro %}
 
-{% set FORMULAS = [
-  'core_time', 'cycles', 'time', 'ratio', 'rate', 'utilization', 'count', 'bytes', 'bandwidth',
-] %}
+{# Unless it was measured: the mean block's time, times the waves in which the blocks get a core. #}
+{% macro core_time_ns(counters, cores, mhz) -%}
+coalesce(
+        {{ counters }}.measured_ns,
+        {{ counters }}.cycles * 1000::DOUBLE / {{ mhz }} / {{ counters }}.block_count
+          * ceil({{ counters }}.block_count / nullif({{ cores }}, 0))
+      )
+{%- endmacro %}
 
-{# `counted` is the metric's weighted sum of counters. Bandwidth weights are in bits. #}
-{% macro formula(name, side, counted, divisor, cycles, core_time_ns, mhz, cores, duration_ns) -%}
-{% set counted = '(' ~ counted ~ ')' %}
-{% set per_cycle = counted ~ ' / nullif(' ~ cycles ~ ', 0)' %}
-{% set available_cycles = mhz ~ ' * ' ~ cores ~ ' * ' ~ duration_ns ~ ' / 1000' %}
-{% set busy_share = cycles ~ ' / nullif(' ~ available_cycles ~ ', 0)' %}
-{# Where one kind of core runs everything, cube work shows only in the matrix unit's cycles. #}
-{% set is_not_cube_work = side ~ " = 'core' AND " ~ per_cycle ~ ' < 0.0005' %}
-{{ {
-  'core_time': core_time_ns,
-  'cycles': cycles,
-  'time': per_cycle ~ ' * ' ~ core_time_ns,
-  'ratio': per_cycle,
-  'rate': counted ~ ' / nullif(' ~ divisor ~ ', 0)',
-  'utilization': 'CASE WHEN ' ~ is_not_cube_work ~ ' THEN 0 ELSE ' ~ busy_share ~ ' END',
-  'count': counted,
-  'bytes': counted,
-  'bandwidth': per_cycle ~ ' * ' ~ mhz ~ ' * 1e6 / 2 ** 33',
-}[name] }}
+{# A formula of data/metric_formulas.csv. Bandwidth weights are in bits. Where one kind of core runs
+   everything, cube work shows only in the matrix unit's cycles. #}
+{% macro value(formula, side, weighted, divisor, cycles, core_time_ns, mhz, cores, duration_ns) -%}
+{% if formula == 'core_time' %}
+{{ core_time_ns }}
+{%- elif formula == 'cycles' %}
+{{ cycles }}
+{%- elif formula == 'time' %}
+{{ weighted }} / nullif({{ cycles }}, 0) * {{ core_time_ns }}
+{%- elif formula == 'ratio' %}
+{{ weighted }} / nullif({{ cycles }}, 0)
+{%- elif formula == 'rate' %}
+{{ weighted }} / nullif({{ divisor }}, 0)
+{%- elif formula in ('count', 'bytes') %}
+{{ weighted }}
+{%- elif formula == 'bandwidth' %}
+{{ weighted }} / nullif({{ cycles }}, 0) * {{ mhz }} * 1e6 / 2 ** 33
+{%- elif formula == 'utilization' %}
+CASE
+          WHEN {{ side }} = 'core' AND {{ weighted }} / nullif({{ cycles }}, 0) < 0.0005 THEN 0
+          ELSE {{ cycles }} / nullif({{ mhz }} * {{ cores }} * {{ duration_ns }} / 1000, 0)
+        END
+{%- endif %}
 {%- endmacro %}
 
 {# Real counters can be garbage. No chip's cores together have 1,000 cycles in a nanosecond. #}

@@ -10,11 +10,12 @@
 
 {# What executions of the same op have in common. #}
 {% set EXECUTION = [
-  'kind_id', 'context_id', 'has_subtasks', 'type_code', 'device_block_count', 'device_mix_ratio',
+  'submission_kind_id', 'context_id', 'has_subtasks', 'type_code', 'device_block_count', 'device_mix_ratio',
+  'is_on_group_stream',
 ] %}
 
 {# What communication tasks that do the same have in common. #}
-{% set HOP = [
+{% set HCCL_TASK = [
   'name_hash', 'group_hash', 'local_rank', 'remote_rank', 'rank_count', 'plane_id', 'notify_id',
   'estimated_us', 'size_bytes', 'data_type', 'link_type', 'transport_type', 'rdma_type',
 ] %}

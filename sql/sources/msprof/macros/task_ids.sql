@@ -1,36 +1,44 @@
 {# Stream, task and batch ids. #}
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/rows.sql' as rows %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 
 {% set STREAM = ['capture_id', 'device_id', 'stream_id'] %}
 {% set TASK = STREAM + ['task_id', 'batch_id'] %}
 
+{% macro is_unswapped(record, sqe_type) -%}
+{{ sqe_type }} IN (3, 4) OR {{ record }}.stream_word & 32768 = 0
+{%- endmacro %}
+
 {# The device swaps or mixes the two id words for some tasks, and flags that in the stream word. #}
 {% macro decoded(record, device, sqe_type='0') -%}
-{% set stream, task = record ~ '.stream_word', record ~ '.task_word' %}
-{% set is_plain = sqe_type ~ ' IN (3, 4) OR ' ~ stream ~ ' & 32768 = 0' %}
 -- The stream that ran the task.
   CASE
-    WHEN {{ device }}.has_expanded_ids AND ({{ is_plain }}) THEN {{ stream }} & 32767
-    WHEN {{ device }}.has_expanded_ids THEN {{ task }} & 32767
-    WHEN {{ stream }} & 12288 = 8192 THEN {{ task }} & 2047
-    ELSE {{ stream }} & 2047
+    WHEN {{ device }}.has_expanded_ids THEN CASE
+      WHEN {{ is_unswapped(record, sqe_type) }} THEN {{ record }}.stream_word & 32767
+      ELSE {{ record }}.task_word & 32767
+    END
+    WHEN {{ record }}.stream_word & 12288 = 8192 THEN {{ record }}.task_word & 2047
+    ELSE {{ record }}.stream_word & 2047
   END::INTEGER AS stream_id,
   -- The task's number on its stream, which wraps.
   CASE
-    WHEN {{ device }}.has_expanded_ids AND ({{ is_plain }}) THEN {{ task }}
-    WHEN {{ device }}.has_expanded_ids THEN ({{ task }} & 32768) | ({{ stream }} & 32767)
-    WHEN {{ stream }} & 4096 > 0 THEN ({{ task }} & 8191) | ({{ stream }} & 57344)
-    WHEN {{ stream }} & 8192 > 0 THEN ({{ stream }} & 4095) | ({{ task }} & 61440)
-    ELSE {{ task }}
+    WHEN {{ device }}.has_expanded_ids THEN CASE
+      WHEN {{ is_unswapped(record, sqe_type) }} THEN {{ record }}.task_word
+      ELSE ({{ record }}.task_word & 32768) | ({{ record }}.stream_word & 32767)
+    END
+    WHEN {{ record }}.stream_word & 4096 > 0
+      THEN ({{ record }}.task_word & 8191) | ({{ record }}.stream_word & 57344)
+    WHEN {{ record }}.stream_word & 8192 > 0
+      THEN ({{ record }}.stream_word & 4095) | ({{ record }}.task_word & 61440)
+    ELSE {{ record }}.task_word
   END::BIGINT AS task_id
 {%- endmacro %}
 
-{# Where each batch after the first begins, from the `flips` and `tasks` of one clock.
-   It continues a WITH. #}
+{# Where each batch after the first begins, from the `flips` and `tasks` of one clock. #}
 {% macro batch_starts(flips, tasks) -%}
 {% set stream = STREAM | join(', ') %}
-numbered AS (
+WITH
+  numbered AS (
     SELECT
       {{ stream }},
       tick,
@@ -71,8 +79,11 @@ LEFT JOIN last_old_tasks AS old USING ({{ stream }}, batch_id)
 GROUP BY ALL
 {%- endmacro %}
 
-{% macro join_batch(batches, task, tick) -%}
-ASOF LEFT JOIN {{ batches }} AS batch
-    ON {{ rows.same(task, 'batch', STREAM) }}
-    AND {{ task }}.{{ tick }} > batch.after_tick
+{# Each of `records`, which have a `tick`, with its `batch_id`. #}
+{% macro batched(records, batches) -%}
+SELECT record.*, coalesce(batch.batch_id, 0) AS batch_id
+    FROM {{ records }} AS record
+    ASOF LEFT JOIN {{ batches }} AS batch
+      ON {{ rows.same('record', 'batch', STREAM) }}
+      AND record.tick > batch.after_tick
 {%- endmacro %}

@@ -3,11 +3,11 @@
 -- Grain: one row per execution that ended after collection began.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
-{% import 'macros/clock.sql' as clock %}
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/rows.sql' as rows %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set task = ids.TASK | join(', ') %}
 WITH
   repeated_submissions AS (
@@ -27,10 +27,10 @@ WITH
       {% endfor %}
       submission.track_index,
       submission.thread_id,
-      {{ clock.to_ns('submission.tick', 'host') }} AS submitted_ns,
+      {{ ticks.to_ns('submission.tick', 'host') }} AS submitted_ns,
       submission.call_index,
       submission.communication_index,
-      kind.kind_id,
+      kind.submission_kind_id,
       op.is_model_load,
       -- Without flips, a repeat outside a model could as well be a wrap whose launch is lost.
       host.has_flips OR op.is_model_load AS may_repeat,
@@ -42,7 +42,7 @@ WITH
     JOIN {{ ref('sources.msprof.host.submission_kinds') }} AS kind
       ON {{ rows.same_facts('submission', 'kind', facts.SUBMISSION) }}
     JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op
-      ON kind.capture_id = op.capture_id AND kind.kind_id = op.kind_id
+      ON kind.capture_id = op.capture_id AND kind.submission_kind_id = op.submission_kind_id
   ),
 
   reused_ids AS (
@@ -58,13 +58,19 @@ WITH
     GROUP BY ALL
   ),
 
+  group_streams AS (
+    SELECT DISTINCT capture_id, TRY_CAST(stream_id AS INTEGER) AS stream_id
+    FROM {{ ref('sources.msprof.aicpu.kernel_streams') }}
+  ),
+
   executed AS (
     SELECT
       execution.*,
-      {{ clock.to_ns('execution.start_tick', 'device') }} AS start_ns,
-      {{ clock.to_ns('execution.end_tick', 'device') }} AS end_ns,
+      {{ ticks.to_ns('execution.start_tick', 'device') }} AS start_ns,
+      {{ ticks.to_ns('execution.end_tick', 'device') }} AS end_ns,
       device.start_ns AS collection_start_ns,
       subtasks.last_context_id,
+      group_stream.stream_id IS NOT NULL AS is_on_group_stream,
       sizes.block_count AS device_block_count,
       sizes.mix_ratio AS device_mix_ratio,
       coalesce(repeated.occurrence, 1) AS occurrence,
@@ -78,6 +84,7 @@ WITH
     LEFT JOIN repeated_executions AS repeated USING (capture_id, task_index)
     LEFT JOIN reused_ids AS reused USING ({{ task }})
     LEFT JOIN subtasks USING ({{ task }})
+    LEFT JOIN group_streams AS group_stream USING (capture_id, stream_id)
     LEFT JOIN (
       SELECT * EXCLUDE (batch_id), batch_id AS logged_batch_id
       FROM {{ ref('sources.msprof.device.device_block_counts') }}
@@ -118,6 +125,8 @@ SELECT
   device_block_count,
   -- Blocks on the other kind of core for each of those.
   device_mix_ratio,
+  -- Whether its stream's AI CPU kernels communicate for a group.
+  is_on_group_stream,
   is_ambiguous,
   -- Whether it has another batch than the device counted.
   candidates.batch_id >= 0 AND candidates.batch_id <> logged_batch_id AS is_repaired,
@@ -127,7 +136,7 @@ SELECT
   CASE WHEN candidates.is_rerun THEN occurrence ELSE 1 END::INTEGER AS occurrence,
   -- Whether the submission was made for a graph, and not for this one execution.
   coalesce(NOT is_ambiguous AND (is_model_load OR is_rerun AND may_repeat), false) AS is_replay,
-  {% for column in ('track_index', 'kind_id', 'thread_id', 'call_index', 'communication_index') %}
+  {% for column in ('track_index', 'submission_kind_id', 'thread_id', 'call_index', 'communication_index') %}
   CASE WHEN NOT is_ambiguous THEN {{ column }} END AS {{ column }},
   {% endfor %}
   -- When the runtime put it on its stream.

@@ -4,7 +4,7 @@
 -- Key: capture_id, device_id, stream_id.
 -- Storage: temporary.
 {% import 'sources/msprof/macros/codes.sql' as codes %}
-{% import 'sources/msprof/macros/losses.sql' as gaps %}
+{% import 'sources/msprof/macros/losses.sql' as losses %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
 {% set stream = ids.STREAM | join(', ') %}
 WITH
@@ -45,6 +45,6 @@ SEMI JOIN (FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE has_flips AND N
   USING (capture_id)
 LEFT JOIN on_host USING ({{ stream }})
 LEFT JOIN on_device USING ({{ stream }})
-WHERE {{ gaps.has_any('executed', ['task_track', 'ts_track']) }}
+WHERE {{ losses.has_any('executed', ['task_track', 'ts_track']) }}
   OR on_host.numbers IS DISTINCT FROM on_device.numbers
   OR on_host.numbers[1] BETWEEN 2 AND {{ codes.DESTROYED_STREAM_FLIP - 1 }}

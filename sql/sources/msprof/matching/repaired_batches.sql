@@ -2,16 +2,17 @@
 -- Grain: one row per execution on such a stream.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
-{% import 'macros/clock.sql' as clock %}
-{% import 'sources/msprof/macros/codes.sql' as codes %}
+-- Needs: sources.msprof.matching.miscounted_streams.
 {% import 'macros/rows.sql' as rows %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set stream = ids.STREAM | join(', ') %}
 {# More than the clocks drift apart in a long capture, and less than ids take to wrap. #}
 {% set DRIFT_NS = 50 * 10 ** 6 %}
 WITH
   destructions AS (
-    SELECT {{ stream }}, track.tick, {{ clock.to_ns('track.tick', 'host') }} AS at_ns
+    SELECT {{ stream }}, track.tick, {{ ticks.to_ns('track.tick', 'host') }} AS at_ns
     FROM {{ ref('sources.msprof.host.tracks') }} AS track
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
     WHERE is_flip AND flip_number = {{ codes.DESTROYED_STREAM_FLIP }}
@@ -21,7 +22,7 @@ WITH
     SELECT
       {{ stream }}, task_id, batch_id, tick, track_index,
       model_type IS NOT NULL OR is_captured AS may_replay,
-      {{ clock.to_ns('submission.tick', 'host') }} AS submitted_ns
+      {{ ticks.to_ns('submission.tick', 'host') }} AS submitted_ns
     FROM {{ ref('sources.msprof.host.submissions') }} AS submission
     SEMI JOIN {{ ref('sources.msprof.matching.miscounted_streams') }} AS doubtful USING ({{ stream }})
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
@@ -48,7 +49,7 @@ WITH
   ),
 
   runs AS (
-    SELECT execution.*, {{ clock.to_ns('execution.start_tick', 'device') }} AS start_ns
+    SELECT execution.*, {{ ticks.to_ns('execution.start_tick', 'device') }} AS start_ns
     FROM {{ ref('sources.msprof.device.executions') }} AS execution
     SEMI JOIN {{ ref('sources.msprof.matching.miscounted_streams') }} AS doubtful USING ({{ stream }})
     JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)

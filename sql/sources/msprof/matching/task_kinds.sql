@@ -1,10 +1,10 @@
--- The texts and sizes that executions of the same thing share, which keeps task rows narrow.
+-- What executions of the same thing share, with the details that only the vendor's reports show.
 -- Grain: one row per distinct kind of execution.
 -- Key: capture_id, task_kind_id.
 -- Storage: stored.
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'macros/lookup.sql' as lookup %}
 {% import 'macros/rows.sql' as rows %}
+{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
 {# The vector-core collectives of HCCL and of LCCL. In a graph only their names may be left. #}
 {% set COLLECTIVE_KERNEL = '^aiv_(all_?(reduce|gather|to_?all)|reduce_scatter)'
@@ -17,7 +17,7 @@ WITH
   typed AS (
     SELECT
       kind.*,
-      op.* EXCLUDE (capture_id, kind_id),
+      op.* EXCLUDE (capture_id, submission_kind_id),
       coalesce(list_contains(op.op_context_ids, kind.context_id::BIGINT), false) AS is_op_context,
       is_op_context AND op.op_name IS NOT NULL AS is_op,
       CASE
@@ -28,7 +28,7 @@ WITH
       END AS device_type
     FROM kinds AS kind
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op USING (capture_id, kind_id)
+    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op USING (capture_id, submission_kind_id)
     LEFT JOIN {{ ref('data.enums') }} AS known
       ON known.enum_name = host.task_types AND known.code = kind.type_code
   ),
@@ -49,8 +49,12 @@ WITH
       ) AS is_unnamed,
       CASE
         WHEN NOT (is_op OR is_unnamed) THEN CASE
-          WHEN regexp_matches(plain_type, '^MEMCPY|DMA') AND NOT is_in_collective THEN 'copy'
+          WHEN is_in_collective OR kind.has_subtasks THEN 'helper'
+          WHEN regexp_matches(plain_type, '^MEMCPY|DMA') THEN 'copy'
+          ELSE 'wait'
         END
+        WHEN is_on_group_stream AND coalesce(op_task_type, runtime_core_type) = 'AI_CPU'
+          THEN 'helper'
         WHEN is_in_collective AND node_name IS NOT NULL OR op_name LIKE '%AicpuKernel' THEN 'helper'
         WHEN is_in_collective OR op_task_type = 'COMMUNICATION' OR op_name LIKE '%AivKernel'
           OR regexp_matches(kernel_name, '{{ COLLECTIVE_KERNEL }}')
@@ -88,8 +92,6 @@ SELECT
   node_op_type,
   -- Whether it is an op, and not the wrapper around one, a copy, a wait and so on.
   is_op,
-  -- What keeps the device busy in it: `compute`, `copy`, `communication`, or `helper` for a kernel
-  -- that runs within a collective, which has its time already. NULL for a wait and the like.
   role,
   -- Whether it is a row of `kernels`. Those that are ops are the rows of op_summary.
   CASE
@@ -112,9 +114,11 @@ SELECT
   {% endfor %}
   -- The kind of core that ran it.
   CASE
-    WHEN role IN ('helper', 'communication') AND runtime_core_type <> 'AI_CPU' THEN 'COMMUNICATION'
+    WHEN role IN ('helper', 'communication') AND (is_op OR is_unnamed)
+      AND runtime_core_type <> 'AI_CPU' THEN 'COMMUNICATION'
     ELSE coalesce(op_task_type, runtime_core_type)
   END AS core_type,
+  coalesce(regexp_matches(core_type, 'CORE$|^MIX'), false) AS is_on_cores,
   -- Blocks launched on the main kind of core.
   nullif(coalesce(device_block_count, placed.block_count), 0)::INTEGER AS block_count,
   -- Blocks launched on the other kind of core.

@@ -1,7 +1,7 @@
 -- Blocks of device memory. A block's release is the next event of the same op and address.
 -- Grain: one row per allocation.
 -- Key: capture_id, event_index.
-{% import 'macros/lookup.sql' as lookup %}
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 WITH
   paired AS (
     SELECT
@@ -22,7 +22,7 @@ WITH
 SELECT
   block.* EXCLUDE (release),
   -- The op that it was allocated for.
-  {{ lookup.text('block', 'op_name_hash') }} AS op_name,
+  {{ dictionary.text('block', 'op_name_hash') }} AS op_name,
   -- Until its release; NULL if none was recorded.
   release.at_ns - block.at_ns AS duration_ns,
   -- The event that released it.

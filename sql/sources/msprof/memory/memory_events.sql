@@ -1,7 +1,8 @@
 -- The graph engine's allocations and releases of device memory, with its totals after each.
 -- Grain: one row per allocation or release.
 -- Key: capture_id, event_index.
-{% import 'macros/clock.sql' as clock %}
+-- Needs: raw.task_memory_info.
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set RECORD_BYTES, MOST_DEVICES = 256, 1000 %}
 SELECT
   capture_id,
@@ -10,7 +11,7 @@ SELECT
   device_id::INTEGER AS device_id,
   thread_id,
   -- When it happened.
-  {{ clock.to_ns('record.tick', 'host') }} AS at_ns,
+  {{ ticks.to_ns('record.tick', 'host') }} AS at_ns,
   op_name_hash,
   address,
   size_bytes,
@@ -18,4 +19,4 @@ SELECT
   TRY_CAST(reserved_bytes AS BIGINT) AS reserved_bytes
 FROM {{ ref('raw.task_memory_info') }} AS record
 JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-WHERE {{ clock.is_plausible('record.tick', 'host') }} AND device_id < {{ MOST_DEVICES }}
+WHERE {{ ticks.is_plausible('record.tick', 'host') }} AND device_id < {{ MOST_DEVICES }}

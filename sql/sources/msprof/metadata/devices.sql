@@ -2,8 +2,8 @@
 -- Grain: one row per device folder.
 -- Key: capture_id, device_id.
 -- Storage: stored.
-{% import 'macros/clock.sql' as clock %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set SIO, HCCS_SWITCH = 4, 5 %}
 WITH
   captures_with_lost_spec AS (
@@ -49,7 +49,7 @@ SELECT
   chip.tracked_tasks,
   -- Whether the vendor's trace has an Overlap Analysis even if the device ran no op.
   chip.has_overlap_without_ops,
-  coalesce(profile.rank, folder.rank) AS rank,
+  folder.rank,
   folder.start_ns,
   folder.end_ns,
   folder.is_stopped_from_outside,
@@ -64,7 +64,7 @@ SELECT
   folder.l2_cache_events,
   -- Which of two encodings its stream and task ids have.
   expanded.capture_id IS NOT NULL AS has_expanded_ids,
-  {{ clock.columns(
+  {{ ticks.columns(
     'folder.device_hz',
     'folder.device_anchor_tick',
     'folder.start_ns - folder.start_monotonic_ns + folder.anchor_monotonic_ns'
@@ -73,5 +73,4 @@ FROM {{ ref('sources.msprof.metadata.folders') }} AS folder
 JOIN {{ ref('data.chips') }} AS chip USING (chip_id)
 LEFT JOIN expanded_captures AS expanded USING (capture_id)
 LEFT JOIN a3_captures AS a3 USING (capture_id)
-LEFT JOIN {{ ref('sources.torch_npu.metadata.profiles') }} AS profile USING (capture_id)
 WHERE folder.device_id IS NOT NULL

@@ -1,9 +1,8 @@
--- The profiled process, with the host's clock. A device folder stands in for what host/ lacks,
--- and PyTorch's profiler for a capture that has neither.
--- Grain: one row per system or PyTorch capture.
+-- The profiled process, with the host's clock. A device folder stands in for what host/ lacks.
+-- Grain: one row per PROF_* folder.
 -- Key: capture_id.
 -- Storage: stored.
-{% import 'macros/clock.sql' as clock %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% set FIRST_DRIVER_WITH_FLIPS = 467473 %}
 WITH
   first_folders AS (
@@ -55,15 +54,7 @@ SELECT
   chip.scheduler = 'wide_stars' AS has_wide_ids,
   -- The enum of its devices' task types.
   chip.task_types,
-  {{ clock.columns('folder.host_hz', 'anchor.tick', 'anchor.wall_ns') }}
+  {{ ticks.columns('folder.host_hz', 'anchor.tick', 'anchor.wall_ns') }}
 FROM first_folders AS folder
 JOIN clocks AS anchor USING (capture_id)
 JOIN {{ ref('data.chips') }} AS chip USING (chip_id)
-
-UNION ALL BY NAME
-
-SELECT
-  capture_id, pid, anchor_ns AS start_ns, end_ns,
-  tick_hz, anchor_tick, anchor_ns, first_tick, last_tick
-FROM {{ ref('sources.torch_npu.metadata.profiles') }}
-WHERE inner_folder IS NULL

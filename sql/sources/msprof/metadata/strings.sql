@@ -2,13 +2,13 @@
 -- Grain: one row per hash.
 -- Key: capture_id, hash.
 -- Storage: stored.
-{% import 'macros/lookup.sql' as lookup %}
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 WITH
   entries AS (
     SELECT
       capture_id,
-      (file_id::BIGINT << 32) + line_number AS position,
-      regexp_extract({{ lookup.clean_line('line') }}, '^(\d+):(.*)', ['key', 'text']) AS entry
+      (file_id, line_number) AS position,
+      regexp_extract({{ dictionary.clean_line('line') }}, '^(\d+):(.*)', ['key', 'text']) AS entry
     FROM {{ ref('raw.hash_dic') }}
   )
 

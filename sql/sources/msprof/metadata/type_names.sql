@@ -2,14 +2,14 @@
 -- Grain: one row per type of a level.
 -- Key: capture_id, level, type.
 -- Storage: stored.
-{% import 'macros/lookup.sql' as lookup %}
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 WITH
   entries AS (
     SELECT
       capture_id,
-      (file_id::BIGINT << 32) + line_number AS position,
+      [file_id, line_number] AS position,
       regexp_extract(
-        {{ lookup.clean_line('line') }}, '^(\d{1,5})_(\d{1,10}):(.*)', ['level', 'type', 'name']
+        {{ dictionary.clean_line('line') }}, '^(\d{1,5})_(\d{1,10}):(.*)', ['level', 'type', 'name']
       ) AS entry
     FROM {{ ref('raw.type_info_dic') }}
   ),
@@ -23,7 +23,7 @@ WITH
       entry.name
     FROM entries
     UNION ALL
-    SELECT host.capture_id, -1, known.level, known.type, known.name
+    SELECT host.capture_id, [-1, 0], known.level, known.type, known.name
     FROM {{ ref('sources.msprof.metadata.hosts') }} AS host
     CROSS JOIN {{ ref('data.known_types') }} AS known
   )

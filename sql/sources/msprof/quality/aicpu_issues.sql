@@ -1,7 +1,8 @@
 -- Communication tasks that the AI CPU described, and that fit no task or no op.
 -- Grain: one row per device whose AI CPU described any.
 -- Key: capture_id, device_id.
-{% import 'macros/clock.sql' as clock %}
+-- Needs: raw.aicpu_task_info.
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 WITH
   described AS (
     SELECT
@@ -10,7 +11,7 @@ WITH
       count(nullif(first_group_hash, 0)) + count(nullif(second_group_hash, 0)) AS task_count
     FROM {{ ref('raw.aicpu_task_info') }} AS record
     JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
-    WHERE {{ clock.is_during_collection('record.first_tick', 'device') }} IS NOT FALSE
+    WHERE {{ ticks.is_during_collection('record.first_tick', 'device') }} IS NOT FALSE
     GROUP BY ALL
   ),
 

@@ -1,10 +1,10 @@
 -- Device records that could not be used, or only in part.
 -- Grain: one row per device and kind of trouble.
 -- Key: capture_id, device_id, code.
-{% import 'macros/clock.sql' as clock %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/counters.sql' as counters %}
-{% set is_collected = clock.is_during_collection('end_tick', 'device') %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
+{% set is_collected = ticks.is_during_collection('end_tick', 'device') %}
 WITH
   matched AS (
     SELECT
@@ -53,7 +53,7 @@ WITH
         cycles > {{ counters.most_cycles('task.duration_ns') }} AND has_overflowed IS NOT TRUE
       ) AS impossible_count
     FROM {{ ref('sources.msprof.counters.core_counters') }} AS counters
-    JOIN {{ ref('sources.msprof.matching.tasks') }} AS task USING (capture_id, task_index)
+    JOIN {{ ref('core.tasks') }} AS task USING (capture_id, task_index)
     GROUP BY ALL
   ),
 

@@ -1,7 +1,7 @@
 -- Host records that could not be used, or only in part.
 -- Grain: one row per kind of trouble.
 -- Key: capture_id, code.
-{% import 'macros/clock.sql' as clock %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 WITH
   untimed_calls AS (
     SELECT capture_id
@@ -9,14 +9,14 @@ WITH
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
     -- A call that was running when collection began has no beginning, which is no fault.
     WHERE record.begin_tick <> 0 AND NOT (
-      {{ clock.is_plausible('record.begin_tick', 'host') }}
+      {{ ticks.is_plausible('record.begin_tick', 'host') }}
       AND (record.end_tick = -1 OR record.end_tick BETWEEN record.begin_tick AND host.last_tick)
     )
     UNION ALL
     SELECT capture_id
     FROM {{ ref('raw.task_track') }} AS record
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-    WHERE NOT {{ clock.is_plausible('record.tick', 'host') }}
+    WHERE NOT {{ ticks.is_plausible('record.tick', 'host') }}
   ),
 
   unpaired_events AS (
@@ -59,9 +59,9 @@ UNION ALL
 SELECT capture_id, 'stream_ends_early', record_count FROM {{ ref('sources.msprof.completeness.cut_streams') }}
 UNION ALL
 SELECT capture_id, 'no_step_marked', 1
-FROM {{ ref('raw.captures') }} AS capture
+FROM {{ ref('core.captures') }} AS capture
 ANTI JOIN {{ ref('derived.steps.marks') }} AS mark USING (capture_id)
-WHERE (options ->> 'step_marker') IS NOT NULL
+WHERE step_marker IS NOT NULL
 UNION ALL
 SELECT capture_id, 'launches_without_device', sum(lost_count)::BIGINT
 FROM {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches

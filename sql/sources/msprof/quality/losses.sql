@@ -2,6 +2,7 @@
 -- Grain: one row per loss.
 -- Key: none.
 -- Storage: temporary.
+-- Needs: raw.issues.
 SELECT
   capture_id,
   -- The device; NULL for the host.

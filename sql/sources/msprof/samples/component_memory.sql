@@ -1,14 +1,15 @@
 -- The device memory that each software component holds.
 -- Grain: one row per sample of a component.
 -- Key: capture_id, stream_offset.
-{% import 'macros/clock.sql' as clock %}
+-- Needs: raw.npu_module_mem.
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 WITH
   timed AS (
     SELECT
       record.*,
       CASE
-        WHEN {{ clock.is_plausible('record.tick', 'host') }}
-          THEN {{ clock.to_ns('record.tick', 'host') }}
+        WHEN {{ ticks.is_plausible('record.tick', 'host') }}
+          THEN {{ ticks.to_ns('record.tick', 'host') }}
       END AS at_ns
     FROM {{ ref('raw.npu_module_mem') }} AS record
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)

@@ -1,6 +1,7 @@
 -- HBM traffic. A sample counts since the one before it, so the first of a series gives no rate.
 -- Grain: one row per interval between two samples of a stack and a direction.
 -- Key: capture_id, device_id, stack_id, is_read, at_ns.
+-- Needs: raw.hbm or raw.hbm_v2.
 {% set ACCESS_BYTES = 32 %}
 {% set columns = 'capture_id, device_id, stream_offset, stack_id, direction, access_count' %}
 WITH

@@ -2,7 +2,8 @@
 -- since it overflowed or was reset, gives no rate.
 -- Grain: one row per interval between two samples.
 -- Key: capture_id, device_id, at_ns.
-{% import 'macros/lookup.sql' as lookup %}
+-- Needs: raw.hccs.
+{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 WITH
   -- A first line is the header, or the rest of a line whose start is lost.
   lines AS (
@@ -10,7 +11,7 @@ WITH
       capture_id,
       file_id,
       regexp_extract(
-        {{ lookup.clean_line('line') }},
+        {{ dictionary.clean_line('line') }},
         '^(\d{1,9}):(\d{1,9})\s+(\d{1,20})\s+(\d{1,20})$',
         ['seconds', 'nanos', 'sent', 'received']
       ) AS cells

@@ -1,6 +1,7 @@
 -- Core frequency and voltages as they were logged, which reaches back before the capture.
 -- Grain: one row per logged reading.
 -- Key: none.
+-- Needs: raw.lpm_freq or raw.lpm_info.
 {% set columns = 'capture_id, device_id, item.stream_offset, item.slot, item.tick, item.value' %}
 SELECT
   {{ columns }},

@@ -1,6 +1,7 @@
 -- The memory that the process, and all processes together, use on a device.
 -- Grain: one row per sample.
 -- Key: none.
+-- Needs: raw.npu_mem or raw.npu_app_mem.
 {% set WRAP_US = 2 ** 32 %}
 WITH
   records AS (

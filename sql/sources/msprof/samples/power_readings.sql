@@ -2,7 +2,7 @@
 -- Grain: one row per reading.
 -- Key: capture_id, device_id, series, tick.
 -- Storage: stored.
-{% import 'macros/clock.sql' as clock %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 WITH
   -- A series that says 0 MHz is broken, and the rated frequency stands in for it.
   sound AS (
@@ -39,7 +39,7 @@ SELECT
   reading.series,
   reading.tick,
   -- When the value took effect.
-  {{ clock.to_ns('reading.tick', 'device') }} AS start_ns,
+  {{ ticks.to_ns('reading.tick', 'device') }} AS start_ns,
   -- MHz or mV.
   reading.value::DOUBLE AS value
 FROM from_anchor AS reading

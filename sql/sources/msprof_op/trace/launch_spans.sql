@@ -8,7 +8,7 @@
 {% set COLOUR_COUNT = 12 %}
 WITH
   slots AS (
-    SELECT {{ lane }}, {{ intervals.slot_ns() }} AS slot_ns
+    SELECT {{ lane }}, {{ intervals.slot_ns('start_ns', 'duration_ns') }} AS slot_ns
     FROM {{ ref('sources.msprof_op.trace.timed_spans') }}
     GROUP BY ALL
   ),
@@ -19,7 +19,9 @@ WITH
     JOIN slots USING ({{ lane }})
   ),
 
-  {{ intervals.dealt_to_extra_lanes('spans', lane) }}
+  dealt AS (
+    {{ intervals.dealt_to_extra_lanes('spans', lane) }}
+  )
 
 SELECT
   {{ blocks.LAUNCH }},

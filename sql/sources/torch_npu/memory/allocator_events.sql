@@ -3,8 +3,8 @@
 -- for it is used.
 -- Grain: one row per record of an NPU.
 -- Key: capture_id, event_index.
-{% import 'macros/clock.sql' as clock %}
-{% import 'macros/torch.sql' as torch %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
+{% import 'sources/torch_npu/macros/torch.sql' as torch %}
 {% set SMALLEST_RECORD = 64 %}
 WITH
   on_one_device AS (
@@ -30,7 +30,7 @@ SELECT
   coalesce(device.device_id, record.device_index)::INTEGER AS device_id,
   record.device_index,
   record.thread_id,
-  {{ clock.to_ns('record.tick', 'profile') }} AS at_ns,
+  {{ ticks.to_ns('record.tick', 'profile') }} AS at_ns,
   -- The oldest layout has only the sign.
   coalesce(
     record.kind, CASE WHEN size_bytes > 0 THEN {{ torch.ALLOCATE }} ELSE {{ torch.FREE }} END
@@ -47,4 +47,4 @@ SELECT
 FROM {{ ref('raw.torch_memory') }} AS record
 JOIN {{ ref('sources.torch_npu.metadata.profiles') }} AS profile USING (capture_id)
 LEFT JOIN only_devices AS device USING (capture_id)
-WHERE record.device_type = {{ torch.NPU }} AND {{ torch.is_sound('record', 'tick') }}
+WHERE record.device_type = {{ torch.NPU }} AND {{ torch.is_sound('record', 'profile', 'record.tick') }}

@@ -3,7 +3,7 @@
 -- Grain: one row per PyTorch capture.
 -- Key: capture_id.
 -- Storage: stored.
-{% import 'macros/clock.sql' as clock %}
+{% import 'sources/msprof/macros/ticks.sql' as ticks %}
 {% macro number(document, path, type='BIGINT') -%}
 TRY_CAST({{ document }} ->> '$.{{ path }}' AS {{ type }})
 {%- endmacro %}
@@ -86,7 +86,7 @@ WITH
 
   whole_jobs AS (
     SELECT capture_id, min(group_rank) AS rank, max(rank_count) AS world_size
-    FROM {{ ref('sources.torch_npu.metadata.parallel_groups') }}
+    FROM {{ ref('core.parallel_groups') }}
     WHERE role = 'default_group'
     GROUP BY ALL
   )
@@ -116,7 +116,7 @@ SELECT
   stated.end_ns,
   -- Whether anything ties its stamps to the wall clock.
   anchor.wall_offset_ns IS NOT NULL AS has_clock,
-  {{ clock.columns('anchor.hz', 'anchor.at_tick', 'anchor.at_ns') }}
+  {{ ticks.columns('anchor.hz', 'anchor.at_tick', 'anchor.at_ns') }}
 FROM stated
 JOIN anchors AS anchor USING (capture_id)
 LEFT JOIN whole_jobs AS job USING (capture_id)

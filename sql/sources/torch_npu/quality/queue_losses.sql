@@ -2,6 +2,7 @@
 -- queue is at work, so some are missing at the edges of any capture.
 -- Grain: one row per kind of trouble.
 -- Key: capture_id, code.
+-- Needs: raw.torch_marks.
 WITH
   sides AS (
     SELECT
@@ -16,13 +17,13 @@ WITH
 
   spans AS (
     SELECT capture_id, count(*) FILTER (NOT is_spliced) AS span_count
-    FROM {{ ref('sources.torch_npu.queue.spans') }}
+    FROM {{ ref('core.queue_spans') }}
     GROUP BY ALL
   ),
 
   entries AS MATERIALIZED (
     SELECT capture_id, correlation_id, min(is_dequeue) < max(is_dequeue) AS has_both_sides
-    FROM {{ ref('sources.torch_npu.queue.spans') }}
+    FROM {{ ref('core.queue_spans') }}
     GROUP BY ALL
   ),
 

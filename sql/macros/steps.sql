@@ -1,8 +1,0 @@
-{# Whether `--step-marker` names this text: as it stands, as a pattern, or as a pattern whose
-   brackets and backslashes are plain text, such as `step[DECODE bs=*]`. #}
-{% macro is_marker(text, pattern) -%}
-(
-  {{ text }} GLOB {{ pattern }}
-  OR {{ text }} GLOB replace(replace({{ pattern }}, '\', '\\'), '[', '\[')
-)
-{%- endmacro %}

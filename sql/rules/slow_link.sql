@@ -1,0 +1,108 @@
+-- Links whose large transfers are much slower than like ones on the run's other links, or than any
+-- link should be. The way between a device and its host is a link too.
+-- Grain: one row per device and link.
+-- Key: capture_id, device_id, subject, lack.
+-- Scope: run.
+-- Requires: timeline, work.
+{% import 'macros/statistics.sql' as statistics %}
+{% from 'macros/thresholds.sql' import threshold %}
+{% import 'macros/wording.sql' as wording %}
+WITH
+  -- An RDMA send only posts its payload, so its own duration says nothing.
+  large_kinds AS (
+    SELECT *, transport IS NOT DISTINCT FROM 'RDMA' AS is_posted
+    FROM {{ ref('core.collective_task_kinds') }}
+    WHERE size_bytes >= {{ threshold('slow_link', 'large_bytes') }}
+      AND local_rank IS DISTINCT FROM remote_rank
+      AND remote_rank < rank_count
+  ),
+
+  timed_tasks AS (
+    FROM {{ ref('core.collective_tasks') }} AS part
+    JOIN large_kinds USING (capture_id, collective_task_kind_id)
+    WHERE NOT is_posted OR rdma_gb_per_s IS NOT NULL
+  ),
+
+  kind_totals AS MATERIALIZED (
+    SELECT
+      capture_id, device_id,
+      collective_task_kind_id,
+      count(*) AS transfer_count,
+      sum(coalesce(TRY_CAST(size_bytes / nullif(rdma_gb_per_s, 0) AS BIGINT), duration_ns))
+        AS duration_ns
+    FROM {{ ref('core.tasks') }} AS task
+    JOIN timed_tasks USING (capture_id, task_index)
+    GROUP BY ALL
+  ),
+
+  transfers AS (
+    SELECT
+      capture_id, device_id,
+      format('{} with rank {} of its group', coalesce(link, 'a link'), remote_rank) AS subject,
+      concat_ws(' ', link, transport, name) AS way,
+      size_bytes::DOUBLE AS each_bytes,
+      transfer_count,
+      duration_ns,
+      true AS is_between_devices
+    FROM kind_totals
+    JOIN large_kinds USING (capture_id, collective_task_kind_id)
+    UNION ALL
+    SELECT
+      capture_id, device_id, copy_direction, copy_direction, copy_bytes, transfer_count, duration_ns, false
+    FROM {{ ref('derived.totals.copies') }}
+    WHERE copy_bytes >= {{ threshold('slow_link', 'large_bytes') }}
+      AND copy_direction IN ('host to device', 'device to host')
+  ),
+
+  -- Bandwidth grows with size, so only sizes within a factor of two are alike.
+  classes AS (
+    SELECT
+      capture_id, device_id, subject, way, is_between_devices, floor(log2(each_bytes)) AS size_class,
+      sum(transfer_count) AS transfer_count,
+      sum(each_bytes * transfer_count) AS size_bytes,
+      sum(duration_ns) AS duration_ns
+    FROM transfers
+    WHERE duration_ns > 0
+    GROUP BY ALL
+  ),
+
+  compared AS MATERIALIZED (
+    SELECT
+      classes.*,
+      count(*) OVER alike > 1 AS has_peer,
+      greatest(
+        {{ statistics.upper_median('size_bytes / duration_ns') }} OVER alike,
+        {{ threshold('slow_link', 'floor_gb_per_s') }} / {{ threshold('slow_link', 'slow_ratio') }}
+      ) AS usual_gb_per_s
+    FROM classes
+    JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
+    WINDOW alike AS (PARTITION BY run, way, size_class)
+  ),
+
+  links AS (
+    SELECT
+      capture_id, device_id, subject,
+      sum(transfer_count) AS transfer_count,
+      sum(size_bytes) AS size_bytes,
+      sum(duration_ns) AS duration_ns,
+      sum(TRY_CAST(size_bytes / usual_gb_per_s AS BIGINT)) AS usual_ns
+    FROM compared
+    GROUP BY ALL
+  )
+
+SELECT
+  capture_id, device_id,
+  subject,
+  duration_ns - usual_ns AS at_stake_ns,
+  format(
+    '{} ({}) ran at {:.1f} GB/s, where {:.1f} GB/s or more could be expected.',
+    {{ wording.counted('transfer_count', 'large transfer') }}, subject, size_bytes / duration_ns,
+    size_bytes / nullif(usual_ns, 0)
+  ) AS evidence
+FROM links
+WHERE usual_ns <= duration_ns * {{ threshold('slow_link', 'slow_ratio') }}
+UNION ALL BY NAME
+SELECT capture_id, device_id, 'links' AS lack
+FROM {{ ref('derived.totals.devices') }} AS device
+SEMI JOIN {{ ref('core.collectives') }} AS op USING (capture_id, device_id)
+ANTI JOIN (FROM compared WHERE has_peer AND is_between_devices) AS link USING (capture_id, device_id)

@@ -1,0 +1,76 @@
+-- The cores' counters, turned into the metrics of the group that was collected.
+-- Into: core.metrics.
+-- Storage: view.
+{% import 'sources/msprof/macros/counters.sql' as counters %}
+WITH
+  kernels AS NOT MATERIALIZED (
+    SELECT capture_id, task_index, device_id, task_kind_id, duration_ns
+    FROM {{ ref('core.tasks') }} AS task
+    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind
+      USING (capture_id, task_kind_id)
+  ),
+
+  counted_kernels AS NOT MATERIALIZED (
+    SELECT
+      kernels.*,
+      counted.side,
+      counted.block_count,
+      counted.mhz,
+      counted.measured_ns,
+      {% for n in counters.SLOTS %}
+      counted.counter_{{ n }}::DOUBLE AS counter_{{ n }},
+      {% endfor %}
+      counted.cycles::DOUBLE AS cycles,
+      has_overflowed IS NOT TRUE
+        AND counted.cycles <= {{ counters.most_cycles('duration_ns') }} AS is_credible
+    FROM {{ ref('sources.msprof.counters.core_counters') }} AS counted
+    JOIN kernels USING (capture_id, task_index)
+  ),
+
+  operands AS NOT MATERIALIZED (
+    SELECT
+      capture_id, task_index, device_id, task_kind_id, side, metric, unit, cycles, mhz, core_count,
+      duration_ns,
+      CASE WHEN is_credible THEN plan.formula END AS formula,
+      {{ counters.weighted('plan', 'counted') }} AS weighted,
+      {{ counters.in_slot('counted', 'plan.divisor_slot') }} AS divisor,
+      {{ counters.core_time_ns('counted', 'plan.core_count', 'counted.mhz') }} AS estimate_ns,
+      -- Blocks of unequal length can put the estimate above the kernel's duration.
+      CASE WHEN estimate_ns > duration_ns THEN duration_ns ELSE estimate_ns END AS core_time_ns
+    FROM counted_kernels AS counted
+    JOIN {{ ref('sources.msprof.counters.metric_plans') }} AS plan
+      USING (capture_id, device_id, side)
+    WHERE plan.is_available
+  ),
+
+  core_metrics AS NOT MATERIALIZED (
+    SELECT
+      capture_id, task_index, device_id, task_kind_id, side AS core, metric, unit,
+      CASE formula
+        {% for formula in table('metric_formulas') | map(attribute='formula') %}
+        WHEN '{{ formula }}' THEN {{ counters.value(
+          formula, 'side', 'weighted', 'divisor', 'cycles', 'core_time_ns', 'mhz', 'core_count',
+          'duration_ns'
+        ) }}
+        {% endfor %}
+      END AS value
+    FROM operands
+  )
+
+FROM core_metrics
+UNION ALL
+SELECT
+  capture_id, task_index, device_id, task_kind_id, core, 'memory_bound', 'ratio',
+  max(value) FILTER (starts_with(metric, 'mte2'))
+    / nullif(max(value) FILTER (NOT starts_with(metric, 'mte2')), 0)
+FROM core_metrics
+WHERE core = 'core' AND regexp_full_match(metric, '(mte2|mac|vec)(_exe)?_ratio')
+GROUP BY ALL
+HAVING bool_or(starts_with(metric, 'mte2'))
+UNION ALL
+SELECT
+  capture_id, task_index, kernels.device_id, task_kind_id, 'all',
+  unnest(['l2_victim_rate', 'l2_hit_rate'][:1 + counts_hits::INTEGER]), 'ratio',
+  unnest([l2.victim_rate, l2.hit_rate][:1 + counts_hits::INTEGER])
+FROM kernels
+JOIN {{ ref('sources.msprof.counters.l2_cache_rates') }} AS l2 USING (capture_id, task_index)

@@ -1,0 +1,35 @@
+-- How busy each pipe was over all of a launch's blocks.
+-- Grain: one row per launch, kind of core and pipe that was counted.
+-- Key: capture_id, launch_number, core, pipe.
+-- Into: core.pipe_loads.
+{% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
+{% import 'sources/msprof_op/macros/terms.sql' as terms %}
+WITH
+  blocks AS (
+    {{ terms.block_terms(blocks.PIPES | map(attribute='term')) }}
+  ),
+
+  pipes AS (
+    SELECT
+      {{ blocks.LAUNCH }},
+      core,
+      cycles,
+      unnest({{ blocks.PIPES | map(attribute='name') | list }}) AS pipe,
+      unnest([
+        {% for pipe in blocks.PIPES %}
+        CASE
+          WHEN {{ blocks.has_pipe('core', pipe) }} THEN {{ pipe.term }}
+        END{{ ',' if not loop.last }}
+        {% endfor %}
+      ]) AS busy_cycles
+    FROM blocks
+  )
+
+SELECT
+  {{ blocks.LAUNCH }}, core, pipe,
+  sum(busy_cycles)::DOUBLE AS busy_cycles,
+  sum(cycles)::DOUBLE AS cycles
+FROM pipes
+-- The two come from different passes, so a busy pipe can exceed the cycles, but not by this much.
+WHERE busy_cycles <= 2 * cycles AND cycles > 0
+GROUP BY ALL
