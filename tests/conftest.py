@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from fixtures.scenarios import one_kernel
 from opprof import etl
 from opprof.cli.main import main
-from opprof.etl.writer.scenario import Scenario
 from tests.profiles import Profile
 from tests.scenarios import ModuleScenarios, written
 

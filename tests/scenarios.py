@@ -17,10 +17,10 @@ import pytest
 
 from fixtures.operator_launch import Launch
 from fixtures.operator_writer import write_launches
+from fixtures.scenario_writer import Scenario
 from opprof import etl
 from opprof.etl.sources.capture import fingerprint
 from opprof.etl.sources.discovery import Found
-from opprof.etl.writer.scenario import Scenario
 from tests.profiles import Profile
 
 _PROVIDED = ("scenario", "folder", "first")

@@ -1,1 +1,1 @@
-"""Writing captures: `synth` and `CaptureWriter` for users, and `Scenario` for the tests."""
+"""Writing captures, for `synth` and `CaptureWriter`."""

@@ -15,8 +15,6 @@ from opprof.etl.sources.records.layout import Layout
 from opprof.etl.sources.torch_npu import layouts
 from opprof.etl.sources.torch_npu.layouts import HEADER, Framed
 from opprof.etl.writer.files import Machine, Times
-from opprof.etl.writer.scenario import Scenario
-from opprof.etl.writer.slices import DEFAULT_SLICE_BYTES
 
 OPERATOR, BACKWARD, ANNOTATION = 0, 1, 7
 ENQUEUE, DEQUEUE = 0, 2
@@ -198,20 +196,6 @@ class Framework:
             "torch_npu_version": "2.14.0",
             **({"rank_id": machine.rank} if machine.rank >= 0 else {}),
         }
-
-
-class PyTorchScenario(Scenario):
-    """`torch` reports the framework's records. CANN's come from the task queue's thread."""
-
-    def __init__(self, machine: Machine | None = None, release: str = "F") -> None:
-        super().__init__(machine)
-        self.torch = Framework(self.files.machine, release)
-        self.host = self.thread(self.torch.queue_thread)
-
-    def write(self, root: Path, slice_bytes: int = DEFAULT_SLICE_BYTES) -> Path:
-        super().write(root / "PROF_000001", slice_bytes)
-        self.torch.finish(root)
-        return root
 
 
 def _framed(number: int, data: bytes) -> bytes:

@@ -13,7 +13,7 @@ from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.chips import Chip
 from opprof.etl.writer.files import Machine, Times
 from opprof.etl.writer.host import HostThread, Task, Tensor
-from opprof.etl.writer.scenario import Counts, Hop, Scenario
+from opprof.etl.writer.launcher import CollectiveTask, Counts, Launcher
 from opprof.etl.writer.slices import SliceFiles
 from opprof.etl.writer.timeline import CALL_NS, FIRST_STEP_NS, Steps
 from opprof.etl.writer.work import (
@@ -66,11 +66,11 @@ class Recorder:
     ) -> None:
         self._job, self._chip, self._machine = job, chip, machine
         self._rank_count, self._slices = rank_count, slices
-        self._scenario = Scenario(machine, _NODE_NS)
-        self._main_thread = self._scenario.host
+        self._launcher = Launcher(machine, _NODE_NS)
+        self._main_thread = self._launcher.host
         if launching_thread:
-            self._scenario.host = self._scenario.thread(launching_thread)
-        self._host, self._device = self._scenario.host, self._scenario.device
+            self._launcher.host = self._launcher.thread(launching_thread)
+        self._host, self._device = self._launcher.host, self._launcher.device
         self._first_tasks, self._tasks_per_step = self._number_tasks()
         if any(work.is_replayed for work in job.step):
             self._load_graph()
@@ -98,10 +98,10 @@ class Recorder:
         self._main_thread.marker(
             self._job.marker, steps.origins, synchronized + MICROSECOND, steps.indexes + 1
         )
-        self._scenario.files.flush(self._slices)
+        self._launcher.files.flush(self._slices)
 
     def finish(self) -> None:
-        self._scenario.files.finish(self._slices)
+        self._launcher.files.finish(self._slices)
 
     def _counter(self, work: Work) -> int:
         return 0 if self._machine.has_wide_task_ids else work.stream
@@ -113,7 +113,9 @@ class Recorder:
             counts = replayed if work.is_replayed else launched
             numbers.append(counts[self._counter(work)])
             is_collective = isinstance(work, AllReduce)
-            counts[self._counter(work)] += self._scenario.tasks_for(_hops()) if is_collective else 1
+            counts[self._counter(work)] += (
+                self._launcher.tasks_for(_parts()) if is_collective else 1
+            )
         tasks = [
             Task(
                 work.stream,
@@ -125,7 +127,7 @@ class Recorder:
         return tasks, launched
 
     def _load_graph(self) -> None:
-        files, loader = self._scenario.files, self._scenario.thread(self._machine.pid, aging=False)
+        files, loader = self._launcher.files, self._launcher.thread(self._machine.pid, aging=False)
         at, end = 5 * CALL_NS, FIRST_STEP_NS - 5 * CALL_NS
         loader.call("aclmdlLoadFromFile", at - CALL_NS, end + CALL_NS)
         loader.event("ModelLoad", at, _MODEL_ID)
@@ -147,7 +149,7 @@ class Recorder:
         loader.event("ModelLoad", end, _MODEL_ID)
 
     def _report_fusion(self, kernel: Kernel, at: int, host: HostThread) -> None:
-        key = self._scenario.files.hash
+        key = self._launcher.files.hash
         first, weight, output = (
             _FP16_BYTES * int(np.prod(shape)) for shape in (*kernel.inputs, kernel.output)
         )
@@ -163,7 +165,7 @@ class Recorder:
         )
 
     def _copy(self, copy: Copy, task: Task, times: _Times) -> None:
-        self._scenario.copy(
+        self._launcher.copy(
             times.start,
             times.end - times.start,
             task,
@@ -189,7 +191,7 @@ class Recorder:
     def _submit(self, work: Work, task: Task, at: Times, host: HostThread) -> None:
         if isinstance(work, Kernel):
             core = self._core(work)
-            self._scenario.launch(
+            self._launcher.launch(
                 work.name,
                 at,
                 task,
@@ -202,10 +204,10 @@ class Recorder:
                 thread=host,
             )
         elif isinstance(work, AllReduce):
-            self._scenario.launch_collective(
+            self._launcher.launch_collective(
                 "hcom_allReduce_",
                 at,
-                _hops(self._bytes_per_hop(work)),
+                _parts(self._bytes_per_part(work)),
                 task,
                 rank=self._machine.rank,
                 rank_count=self._rank_count,
@@ -220,8 +222,8 @@ class Recorder:
         if isinstance(work, Kernel):
             self._run_kernel(work, task, times.start, duration)
         elif isinstance(work, AllReduce):
-            hops = _hops(self._bytes_per_hop(work), times.released - times.start, duration)
-            self._scenario.execute_collective(task, times.start, hops)
+            parts = _parts(self._bytes_per_part(work), times.released - times.start, duration)
+            self._launcher.execute_collective(task, times.start, parts)
         else:
             self._device.run(task, times.start, times.end, _PLAIN_TASKS[type(work)][2])
             if isinstance(work, StepPoint):
@@ -239,7 +241,7 @@ class Recorder:
         # Without sub-tasks, the other kind of core has one record for all its blocks.
         records = others if self._machine.runs_subtasks else min(others, 1)
         other = [counts(chip.vector_percents, others // records)] * records if others else []
-        self._scenario.execute(task, start, duration, core=core, counts=main, block_counts=other)
+        self._launcher.execute(task, start, duration, core=core, counts=main, block_counts=other)
 
     def _core(self, kernel: Kernel) -> str:
         return self._chip.stand_in_cores.get(kernel.core, kernel.core)
@@ -248,19 +250,19 @@ class Recorder:
         blocks = {"AI_CPU": 0, "AI_VECTOR_CORE": self._machine.vector_cores}
         return blocks.get(core, self._machine.cube_cores)
 
-    def _bytes_per_hop(self, work: AllReduce) -> int:
+    def _bytes_per_part(self, work: AllReduce) -> int:
         return _FP16_BYTES * work.element_count * (self._rank_count - 1) // self._rank_count
 
 
-def _hops(size_bytes: int = 0, waited: Times = 0, duration: Times = 0) -> list[Hop]:
+def _parts(size_bytes: int = 0, waited: Times = 0, duration: Times = 0) -> list[CollectiveTask]:
     """An all-reduce tells its peer that it is there, waits for all, reduces and then gathers."""
     signal, pause = MICROSECOND, MICROSECOND // 5
     half = (duration - waited) // 2
     return [
-        Hop("Notify_Record", 0, signal),
-        Hop("Notify_Wait", signal + pause, waited - signal - pause),
-        Hop("Reduce_Inline", waited + pause, half - pause, size_bytes=size_bytes),
-        Hop(
+        CollectiveTask("Notify_Record", 0, signal),
+        CollectiveTask("Notify_Wait", signal + pause, waited - signal - pause),
+        CollectiveTask("Reduce_Inline", waited + pause, half - pause, size_bytes=size_bytes),
+        CollectiveTask(
             "Memcpy", waited + half + pause, duration - waited - half - pause, size_bytes=size_bytes
         ),
     ]

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from fixtures.scenario_writer import Scenario
 from opprof.etl.writer.host import Task, Tensor
-from opprof.etl.writer.scenario import Counts, Scenario
+from opprof.etl.writer.launcher import Counts
 from tests.bench.load_and_export import measure
 
 PACE_NS, DEPTH = 20_000, 100

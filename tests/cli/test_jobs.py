@@ -3,11 +3,11 @@
 import pytest
 
 from fixtures.records import mstx
+from fixtures.scenario_writer import Scenario
 from fixtures.stepped import US
 from opprof import etl
 from opprof.etl.analysis.gate import Gate
 from opprof.etl.writer.files import Machine
-from opprof.etl.writer.scenario import Scenario
 
 HOUR = 3600 * 10**9
 

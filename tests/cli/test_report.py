@@ -12,7 +12,7 @@ from fixtures.resources import memory
 from fixtures.stepped import US, stepped
 from opprof import etl
 from opprof.etl.wording import duration
-from opprof.etl.writer.scenario import Hop
+from opprof.etl.writer.launcher import CollectiveTask
 
 HOSTILE = "</script><img src=x>"
 HOSTILE_KERNEL = "<a href=x>%{x}<b>"
@@ -31,7 +31,7 @@ def rank(number):
     scenario = stepped(steps, rank=number, pid=1 + number)
     for pause in range(20):
         late = 8 * US * number
-        hops = [Hop("Memcpy", 0, 10 * US - late, size_bytes=1024)]
+        hops = [CollectiveTask("Memcpy", 0, 10 * US - late, size_bytes=1024)]
         scenario.collective("hcom_allReduce_", (190 + 100 * pause) * US + late, hops, rank=number)
     for reading in range(2000):
         spike = 7 * 2**30 * number * (reading == 777)

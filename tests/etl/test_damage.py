@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from opprof import etl
-from opprof.etl.writer.scenario import Counts, Hop, Scenario
+from opprof.etl.writer.launcher import CollectiveTask, Counts
 from tests.scenarios import with_scenario
 
 COUNT = 8
@@ -274,7 +275,10 @@ def test_a_host_without_its_settings_borrows_a_devices(profile):
 
 
 def replays_and_a_missing_slice(folder, lost):
-    scenario, hops = Scenario(), [Hop("Notify_Wait", 0, 100), Hop("Notify_Wait", 200, 100)]
+    scenario, hops = (
+        Scenario(),
+        [CollectiveTask("Notify_Wait", 0, 100), CollectiveTask("Notify_Wait", 200, 100)],
+    )
     scenario.host.event("ModelLoad", 100, model=3)
     scenario.launch_collective("hcom_allReduce_", 200, hops, task := scenario.task(stream=8))
     scenario.host.event("ModelLoad", 300, model=3)

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fixtures.scenario_writer import Scenario
 from fixtures.scenarios import one_kernel
 from opprof.etl.sources.capture import Columns, Issue, TextLines
 from opprof.etl.sources.msprof import dictionaries, framing
 from opprof.etl.sources.msprof.capture import SystemCapture
-from opprof.etl.writer.scenario import Scenario
 from tests.scenarios import with_scenario
 
 CALLS = "host/data/aging.api_event.data.slice_{}"

@@ -14,10 +14,10 @@ from fixtures.resources import (
     delegated_op,
     fused_op,
 )
+from fixtures.scenario_writer import Scenario
 from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
-from opprof.etl.writer.scenario import Scenario
 from tests.scenarios import with_scenario
 
 HOPS = [

@@ -13,7 +13,7 @@ from fixtures.pytorch import training
 from fixtures.records import mstx
 from opprof import etl
 from opprof.etl.writer.host import Tensor
-from opprof.etl.writer.scenario import Hop
+from opprof.etl.writer.launcher import CollectiveTask
 
 PARTS = "compute_ns, overlapped_communication_ns, exposed_communication_ns, copy_ns, idle_ns"
 OVERLAPS, CAUSES, GRAPH, UNNAMED, OPS, SKEWED, DRIFTING, BEHIND, *RANDOM = range(11)
@@ -28,7 +28,7 @@ def run(scenario, device, kind, start, duration, stream=2, launched=None, name="
         scenario.copy(start, duration, task, 64, launched=start - 20 * (device + 1) * stream)
     else:
         scenario.collective(
-            "hcom_allReduce_", start, [Hop("Memcpy", 0, duration)], task, thread=host
+            "hcom_allReduce_", start, [CollectiveTask("Memcpy", 0, duration)], task, thread=host
         )
 
 

@@ -4,10 +4,10 @@ import struct
 
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from opprof.etl.sources.msprof import device_layouts, host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
-from opprof.etl.writer.scenario import Scenario
 from tests.scenarios import with_scenario
 
 PIPES = ("PipeUtilization", "0x8,0xa,0x9,0xb,0xc,0xd,0x54,0x55")

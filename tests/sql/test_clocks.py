@@ -1,9 +1,9 @@
 from datetime import datetime
 
+from fixtures.scenario_writer import Scenario
 from fixtures.scenarios import one_kernel
 from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
-from opprof.etl.writer.scenario import Scenario
 from tests.scenarios import with_scenario
 
 DAY = 86_400 * 10**9

@@ -5,12 +5,13 @@ import shutil
 
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from fixtures.scenarios import one_kernel
 from opprof import etl
 from opprof.etl.sources.msprof import host_layouts as layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task, Tensor
-from opprof.etl.writer.scenario import Counts, Scenario
+from opprof.etl.writer.launcher import Counts
 from tests.scenarios import with_scenario
 
 MS = 10**6

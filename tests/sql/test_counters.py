@@ -2,11 +2,12 @@
 
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from fixtures.scenarios import L2_EVENTS
 from opprof.etl.sources.msprof import device_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
-from opprof.etl.writer.scenario import Counts, Scenario
+from opprof.etl.writer.launcher import Counts
 from tests.scenarios import with_scenario
 
 GIB_PER_S = 1e9 / 2**33  # of one bit a cycle

@@ -11,7 +11,7 @@ from fixtures.records import mstx
 from opprof import etl
 from opprof.etl.engine.catalogue import ROOT
 from opprof.etl.engine.reference import reference_table
-from opprof.etl.writer.scenario import Counts
+from opprof.etl.writer.launcher import Counts
 
 RULES = {row["rule"] for row in reference_table("advice")}
 AICPU = {"core": "AI_CPU", "counts": None}

@@ -3,9 +3,10 @@
 import pytest
 
 from fixtures.records import long_record
+from fixtures.scenario_writer import Scenario
 from opprof.etl.sources.msprof import host_layouts as layouts
 from opprof.etl.writer.host import Task
-from opprof.etl.writer.scenario import Hop, Scenario
+from opprof.etl.writer.launcher import CollectiveTask
 from tests.scenarios import with_scenario
 
 REPLAYS = "SELECT name, model_id, is_replay, api_call_key FROM kernels ORDER BY start_ns"
@@ -121,7 +122,10 @@ def test_a_graph_from_before_the_recording_has_a_row_for_every_task(profile):
 
 
 def two_all_reduces(scenario):
-    hops = [Hop("Notify_Wait", 0, 100), Hop("Memcpy", 100, 400, plane=1, size_bytes=8000)]
+    hops = [
+        CollectiveTask("Notify_Wait", 0, 100),
+        CollectiveTask("Memcpy", 100, 400, plane=1, size_bytes=8000),
+    ]
     for start in (1000, 2000):
         scenario.collective("hcom_allReduce_", start, hops, rank=1, rank_count=4, element_count=500)
 

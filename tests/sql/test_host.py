@@ -2,10 +2,10 @@
 
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Tensor
-from opprof.etl.writer.scenario import Scenario
 from tests.scenarios import with_scenario
 
 TREE = """

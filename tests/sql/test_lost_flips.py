@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from opprof.etl.writer.host import Task
-from opprof.etl.writer.scenario import Scenario
 from tests.scenarios import with_scenario
 
 SECOND = 10**9

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from opprof.etl.sources.msprof import device_layouts, host_layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
-from opprof.etl.writer.scenario import Scenario
 from tests.scenarios import with_scenario
 
 KERNELS = "SELECT name, offset_ns, duration_ns FROM kernels ORDER BY start_ns"

@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 from fixtures.pytorch import AUTOGRAD, older_tracer, training, training_with_resources
+from fixtures.scenario_writer import PyTorchScenario
 from opprof import etl
 from opprof.etl.writer.files import Machine
-from opprof.etl.writer.framework import ALLOCATE, BACKWARD, DEQUEUE, ENQUEUE, PyTorchScenario
+from opprof.etl.writer.framework import ALLOCATE, BACKWARD, DEQUEUE, ENQUEUE
 
 CUBE, TOTAL = "Device Total Duration With AICore(us)", "Device Total Duration(us)"
 

@@ -1,9 +1,10 @@
 """The vendor's CSV layouts."""
 
+from fixtures.scenario_writer import Scenario
 from fixtures.scenarios import one_kernel
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Tensor
-from opprof.etl.writer.scenario import Hop, Scenario
+from opprof.etl.writer.launcher import CollectiveTask
 from tests.scenarios import with_scenario
 
 NAMES = ["=SUM(A1)", "-2+3", "@cmd", 'a,"b"; DROP TABLE t', "矩阵\\\t</script>"]
@@ -77,7 +78,10 @@ def test_api_statistic_is_in_byte_order_with_the_population_variance(profile):
 
 
 def three_collectives(scenario):
-    hops = [Hop("Notify_Wait", 10, 90), Hop("Memcpy", 100, 400, size_bytes=800)]
+    hops = [
+        CollectiveTask("Notify_Wait", 10, 90),
+        CollectiveTask("Memcpy", 100, 400, size_bytes=800),
+    ]
     scenario.collective("hcom_allReduce_", 1000, hops, rank=5, rank_count=8)
     scenario.collective("hcom_allGather_", 2000, hops, rank=5, rank_count=8)
     scenario.collective("hcom_allReduce_", 3000, hops, group="pair", rank=1)

@@ -3,8 +3,9 @@
 import pytest
 
 from fixtures.records import mstx, step_points
+from fixtures.scenario_writer import Scenario
 from opprof.etl.writer.files import Machine
-from opprof.etl.writer.scenario import Hop, Scenario
+from opprof.etl.writer.launcher import CollectiveTask
 from tests.scenarios import with_options, with_scenario
 
 LONG_TEXT = '=请求 "7", ' + "x" * 400
@@ -135,7 +136,7 @@ def step_on_two_devices():
     scenario = Scenario(Machine(device_ids=(0, 1)))
     mstx(scenario, "step", 100)
     scenario.kernel("Add", 1000, 10, scenario.task(device=1))
-    scenario.collective("hcom_allReduce_", 2000, [Hop("Memcpy", 0, 50)])
+    scenario.collective("hcom_allReduce_", 2000, [CollectiveTask("Memcpy", 0, 50)])
     return scenario
 
 

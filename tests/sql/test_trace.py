@@ -5,10 +5,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from fixtures.scenario_writer import Scenario
 from fixtures.scenarios import everything, one_kernel
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
-from opprof.etl.writer.scenario import Hop, Scenario
+from opprof.etl.writer.launcher import CollectiveTask
 from tests.scenarios import with_scenario
 
 START_NS = Machine().start_ns
@@ -124,7 +125,7 @@ def overlapping_work(scenario):
     scenario.kernel("a", 200, 100)
     scenario.kernel("touching", 300, 100)
     scenario.kernel("inside", 250, 20, scenario.task(stream=3))
-    scenario.collective("hcom_allReduce_", 350, [Hop("Memcpy", 0, 250)])
+    scenario.collective("hcom_allReduce_", 350, [CollectiveTask("Memcpy", 0, 250)])
     scenario.kernel("hidden", 450, 50)
     scenario.kernel("last", 700, 100)
 
@@ -157,11 +158,17 @@ def test_a_device_without_ops_is_free_on_the_910b_and_absent_on_the_310b(profile
 
 def two_groups(scenario):
     payload = {"size_bytes": 500, "rdma_type": 1}
-    burst = [Hop("RDMASend", 0, 10, **payload), Hop("RDMASend", 10, 10, **payload)]
-    signals = [Hop("Notify_Wait", 20 + 45 * n, 45) for n in range(4)]
+    burst = [
+        CollectiveTask("RDMASend", 0, 10, **payload),
+        CollectiveTask("RDMASend", 10, 10, **payload),
+    ]
+    signals = [CollectiveTask("Notify_Wait", 20 + 45 * n, 45) for n in range(4)]
     scenario.collective("hcom_allGather_", 1000, burst + signals, group="a")
     scenario.collective(
-        "hcom_allReduce_", 2000, [Hop("Memcpy", 0, 100, plane=1, size_bytes=300)], group="b"
+        "hcom_allReduce_",
+        2000,
+        [CollectiveTask("Memcpy", 0, 100, plane=1, size_bytes=300)],
+        group="b",
     )
 
 

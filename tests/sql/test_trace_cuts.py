@@ -6,10 +6,10 @@ import json
 import pytest
 
 from fixtures.records import mstx
+from fixtures.scenario_writer import Scenario
 from opprof import etl
 from opprof.etl.exports import exporting
 from opprof.etl.writer.files import Machine
-from opprof.etl.writer.scenario import Scenario
 from tests.profiles import Profile
 
 KERNELS = {"A": (1000, 0, 2), "B": (2000, 0, 3), "C": (3000, 1, 2), "D": (4000, 0, 2)}

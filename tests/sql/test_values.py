@@ -5,11 +5,12 @@ import json
 import pytest
 
 from fixtures.records import mstx
+from fixtures.scenario_writer import Scenario
 from opprof import etl
 from opprof.etl.sources.msprof import host_layouts as layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
-from opprof.etl.writer.scenario import Counts, Scenario
+from opprof.etl.writer.launcher import Counts
 
 US = 1000
 LONG_TEXT = "前向计算" * 30

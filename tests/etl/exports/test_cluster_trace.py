@@ -7,10 +7,10 @@ import duckdb
 import pytest
 
 from fixtures.records import mstx
+from fixtures.scenario_writer import PyTorchScenario, Scenario
 from opprof import etl
 from opprof.etl.writer.files import Machine
-from opprof.etl.writer.framework import PyTorchScenario
-from opprof.etl.writer.scenario import Hop, Scenario
+from opprof.etl.writer.launcher import CollectiveTask
 
 START = Machine().start_ns
 LEADS = {0: 0, 1: -7000, 2: 5_000_000_000, 3: 3000}
@@ -32,7 +32,7 @@ def rank_of(rank):
         for n, (group, ranks) in enumerate(GROUPS.items(), 1):
             if rank in ranks:
                 # One collective in three ends late on rank 1, which the median ignores.
-                hops = [Hop("Memcpy", 0, 1000 - 100 * rank + 500 * (rank == step == 1))]
+                hops = [CollectiveTask("Memcpy", 0, 1000 - 100 * rank + 500 * (rank == step == 1))]
                 start, place = at + 2000 * n + 100 * rank, ranks.index(rank)
                 scenario.collective("hcom_allReduce_", start, hops, group=group, rank=place)
     return scenario

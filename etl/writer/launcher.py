@@ -1,11 +1,10 @@
-"""Whole launches, host and device side together, so that a scenario takes a few lines."""
+"""The records that go together in a launch, on the host and on the device."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.device import device_log
 from opprof.etl.writer.files import CaptureFiles, Machine, Times
 from opprof.etl.writer.host import HostThread, Task, Tensor
-from opprof.etl.writer.slices import DEFAULT_SLICE_BYTES
 from opprof.etl.writer.vocabulary import NONE, code, runtime_type
 
 
@@ -25,8 +23,8 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Hop:
-    """A task of a communication op. Its times count from the op's start."""
+class CollectiveTask:
+    """Its times count from the collective's start."""
 
     name: str
     start: Times
@@ -42,15 +40,15 @@ class Hop:
         return "NOTIFY_RECORD" if self.name == "Notify_Record" else "NOTIFY_WAIT"
 
 
-_HOP_LOG_TYPES = {
+_LOG_TYPES = {
     "MEMCPY_ASYNC": ("SDMA", "SDMA_SQE"),
     "NOTIFY_RECORD": ("Notify Record", "NOTIFY_RECORD_SQE"),
     "NOTIFY_WAIT": ("Notify Wait", "NOTIFY_WAIT_SQE"),
 }
-"""What the device calls a hop: as a sub-task, and as a task."""
+"""What the device calls a collective task: as a sub-task, and as a task."""
 
 
-class Scenario:
+class Launcher:
     """`host` and `device` report single records; the methods report what goes together.
 
     A launch's node lasts `launch_ns`, and by default ends that long before its task starts.
@@ -119,25 +117,6 @@ class Scenario:
         if counts:
             self.device.count(task, end, core, counts.cycles, counts.counters, since=start)
 
-    def kernel(
-        self,
-        name: str,
-        start: Times,
-        duration: Times,
-        task: Task | None = None,
-        *,
-        launched: Times | None = None,
-        core: str = "AI_VECTOR_CORE",
-        counts: Counts | None = None,
-        block_counts: Sequence[Counts] = (),
-        **op: Any,
-    ) -> Task:
-        """Both sides of a kernel. `op` takes the keywords of `launch`."""
-        at = start - 2 * self._launch_ns if launched is None else launched
-        task = self.launch(name, at, task, core=core, **op)
-        self.execute(task, start, duration, core=core, counts=counts, block_counts=block_counts)
-        return task
-
     def copy(
         self,
         start: Times,
@@ -164,30 +143,15 @@ class Scenario:
         self.device.run(task, start, start + duration, "SDMA_SQE")
         return task
 
-    def collective(
-        self,
-        name: str,
-        start: Times,
-        hops: Sequence[Hop],
-        task: Task | None = None,
-        **op: Any,
-    ) -> Task:
-        """Both sides of a communication op. `op` takes the keywords of `launch_collective`."""
-        if task is None:
-            task, *_ = (self.task(stream=8) for _ in range(self.tasks_for(hops)))
-        self.launch_collective(name, start - 2 * self._launch_ns, hops, task, **op)
-        self.execute_collective(task, start, hops)
-        return task
-
-    def tasks_for(self, hops: Sequence[Hop]) -> int:
-        """A communication op is one task with a sub-task for each hop, or else a task for each."""
-        return 1 if self.files.machine.runs_subtasks else len(hops)
+    def tasks_for(self, parts: Sequence[CollectiveTask]) -> int:
+        """One with a sub-task for each part, or else one for each."""
+        return 1 if self.files.machine.runs_subtasks else len(parts)
 
     def launch_collective(
         self,
         name: str,
         at: Times,
-        hops: Sequence[Hop],
+        parts: Sequence[CollectiveTask],
         task: Task,
         *,
         group: str = "world",
@@ -211,36 +175,36 @@ class Scenario:
         begin, end = at + length // 5, at + length * 4 // 5
         if as_subtasks := self.files.machine.runs_subtasks:
             host.call("master", begin, end, "communication", name)
-            host.contexts(name, inside, [0, len(hops) - 1], "communication")
+            host.contexts(name, inside, [0, len(parts) - 1], "communication")
             host.submit(task, inside, "FFTS_PLUS")
-        for index, hop in enumerate(hops):
+        for index, part in enumerate(parts):
             if not as_subtasks:
                 # The record that describes a task is the one in the same call.
-                share = length * 3 // 5 // len(hops)
+                share = length * 3 // 5 // len(parts)
                 inside = begin + share * index + share // 2
                 host.call("master", inside - share // 3, inside + share // 3, "communication", name)
-                host.submit(task.later(index), inside, hop.runtime_type)
+                host.submit(task.later(index), inside, part.runtime_type)
             host.record(
                 host_layouts.HCCL_INFO,
                 inside,
                 "communication",
-                name_hash=key(hop.name),
+                name_hash=key(part.name),
                 local_rank=rank,
                 remote_rank=(rank + 1) % rank_count,
                 rank_count=rank_count,
-                plane_id=hop.plane,
+                plane_id=part.plane,
                 context_id=index if as_subtasks else NONE,
-                size_bytes=hop.size_bytes,
+                size_bytes=part.size_bytes,
                 link_type=code("hccl_link", "HCCS"),
-                rdma_type=hop.rdma_type,
+                rdma_type=part.rdma_type,
                 **described,
             )
 
-    def execute_collective(self, task: Task, start: Times, hops: Sequence[Hop]) -> None:
+    def execute_collective(self, task: Task, start: Times, parts: Sequence[CollectiveTask]) -> None:
         last_end = start
-        for index, hop in enumerate(hops):
-            subtask_type, sqe_type = _HOP_LOG_TYPES[hop.runtime_type]
-            begin, end = start + hop.start, start + hop.start + hop.duration
+        for index, part in enumerate(parts):
+            subtask_type, sqe_type = _LOG_TYPES[part.runtime_type]
+            begin, end = start + part.start, start + part.start + part.duration
             last_end = np.maximum(last_end, end)
             if self.files.machine.runs_subtasks:
                 self.device.run_subtask(task, index, begin, end, subtask_type)
@@ -248,9 +212,6 @@ class Scenario:
                 self.device.run(task.later(index), begin, end, sqe_type)
         if self.files.machine.runs_subtasks:
             self.device.run(task, start, last_end)
-
-    def write(self, root: Path, slice_bytes: int = DEFAULT_SLICE_BYTES) -> Path:
-        return self.files.write(root, slice_bytes)
 
     def _has_subtask(self, core: str) -> bool:
         return core.startswith("MIX") and self.files.machine.runs_subtasks
