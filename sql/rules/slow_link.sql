@@ -105,4 +105,5 @@ UNION ALL BY NAME
 SELECT capture_id, device_id, 'links' AS lack
 FROM {{ ref('derived.totals.devices') }} AS device
 SEMI JOIN {{ ref('core.collectives') }} AS op USING (capture_id, device_id)
-ANTI JOIN (FROM compared WHERE has_peer AND is_between_devices) AS link USING (capture_id, device_id)
+ANTI JOIN (FROM compared WHERE has_peer AND is_between_devices) AS link
+  USING (capture_id, device_id)

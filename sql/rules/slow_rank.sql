@@ -17,7 +17,8 @@ WITH
       {% endfor %}
     FROM {{ ref('derived.totals.devices') }} AS device
     JOIN {{ ref('derived.jobs.capture_jobs') }} AS job USING (capture_id)
-    LEFT JOIN {{ ref('derived.communication.rank_delays') }} AS slow USING (run, job_number, process_id, rank)
+    LEFT JOIN {{ ref('derived.communication.rank_delays') }} AS slow
+      USING (run, job_number, process_id, rank)
   ),
 
   members AS (

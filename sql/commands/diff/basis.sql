@@ -11,7 +11,9 @@ WITH
   stepped AS (
     SELECT coalesce(bool_and(step.side IS NOT NULL), false) AS is_per_step
     FROM {{ ref('commands.diff.units') }} AS unit
-    LEFT JOIN (SELECT DISTINCT side, device_key FROM {{ ref('commands.diff.ordered_steps') }}) AS step
+    LEFT JOIN (
+      SELECT DISTINCT side, device_key FROM {{ ref('commands.diff.ordered_steps') }}
+    ) AS step
       USING (side, device_key)
   )
 

@@ -4,7 +4,8 @@ WITH
   means AS (
     SELECT * EXCLUDE (is_of_slowest) FROM {{ ref('commands.diff.totals') }}
     UNION ALL BY NAME
-    SELECT side, 'launch_time' AS name, kernel, mean_ns, error_ns FROM {{ ref('commands.diff.kernels') }}
+    SELECT side, 'launch_time' AS name, kernel, mean_ns, error_ns
+    FROM {{ ref('commands.diff.kernels') }}
   )
 
 SELECT

@@ -8,7 +8,8 @@ WITH
     WHERE isfinite(value)
     GROUP BY ALL
     UNION ALL
-    SELECT side, kernel_name, NULL, 'block_dim', 'count', block_dim FROM {{ ref('commands.diff.kernels') }}
+    SELECT side, kernel_name, NULL, 'block_dim', 'count', block_dim
+    FROM {{ ref('commands.diff.kernels') }}
   ),
 
   paired AS (

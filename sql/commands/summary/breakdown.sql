@@ -9,7 +9,8 @@ SELECT
   sum({{ part }})::BIGINT AS {{ part }}{{ ',' if not loop.last }}
   {% endfor %}
 FROM {{ ref('v1.answers.time_breakdown') }}
-LEFT JOIN (SELECT step_key, duration_ns AS step_ns FROM {{ ref('v1.device.steps') }}) USING (step_key)
+LEFT JOIN (SELECT step_key, duration_ns AS step_ns FROM {{ ref('v1.device.steps') }})
+  USING (step_key)
 LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_id)
 WHERE {{ this.owns() }}
 GROUP BY worker_id, worker, rank, device_id

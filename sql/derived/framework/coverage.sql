@@ -13,6 +13,7 @@ SELECT
   count(queued_ns) FILTER (NOT is_replay) AS launched_count
 FROM {{ ref('core.tasks') }} AS task
 SEMI JOIN {{ ref('derived.framework.captures') }} AS capture USING (capture_id)
-SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind USING (capture_id, task_kind_id)
+SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind
+  USING (capture_id, task_kind_id)
 LEFT JOIN {{ ref('derived.framework.task_ranges') }} AS link USING (capture_id, task_index)
 GROUP BY ALL

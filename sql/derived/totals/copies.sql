@@ -8,6 +8,7 @@ SELECT
   count(*) AS transfer_count,
   sum(duration_ns)::BIGINT AS duration_ns
 FROM {{ ref('core.tasks') }} AS task
-JOIN (FROM {{ ref('core.task_kinds') }} WHERE role = 'copy') AS kind USING (capture_id, task_kind_id)
+JOIN (FROM {{ ref('core.task_kinds') }} WHERE role = 'copy') AS kind
+  USING (capture_id, task_kind_id)
 WHERE queued_ns IS NOT NULL
 GROUP BY ALL

@@ -8,7 +8,9 @@ WITH
     UNION ALL
     SELECT capture_id, first_ns FROM {{ ref('derived.trace.home_lanes') }}
     UNION ALL
-    SELECT capture_id, first_reading_ns FROM {{ ref('core.devices') }} WHERE first_reading_ns IS NOT NULL
+    SELECT capture_id, first_reading_ns
+    FROM {{ ref('core.devices') }}
+    WHERE first_reading_ns IS NOT NULL
   )
 
 SELECT capture_id, min(start_ns) AS origin_ns FROM starts GROUP BY ALL

@@ -10,12 +10,15 @@
 {% set plane = 'capture_id, collective_index, plane_id' %}
 WITH
   partly_described AS (
-    FROM {{ losses.only_with(ref('sources.msprof.communication.hccl_tasks'), ['hccl_info']) }} WHERE name_hash IS NULL
+    FROM {{ losses.only_with(ref('sources.msprof.communication.hccl_tasks'), ['hccl_info']) }}
+    WHERE name_hash IS NULL
   ),
 
   rdma_planes AS (
     SELECT DISTINCT {{ plane }}, is_point_to_point
-    FROM (FROM {{ ref('sources.msprof.communication.hccl_tasks') }} WHERE rdma_type = {{ RDMA_PAYLOAD }}) AS task
+    FROM (
+      FROM {{ ref('sources.msprof.communication.hccl_tasks') }} WHERE rdma_type = {{ RDMA_PAYLOAD }}
+    ) AS task
     JOIN {{ ref('core.collectives') }} AS collective USING (capture_id, collective_index)
     JOIN {{ ref('data.collective_kinds') }} AS kinds USING (kind)
     ANTI JOIN partly_described USING (capture_id, collective_index)

@@ -35,9 +35,12 @@ WITH
       ]::STRUCT(measure VARCHAR, found BIGINT, lacking BIGINT)[], recursive := true)
     FROM {{ ref('sources.msprof.metadata.devices') }} AS device
     LEFT JOIN tasks USING (capture_id, device_id)
-    LEFT JOIN {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches USING (capture_id, device_id)
-    LEFT JOIN {{ ref('sources.msprof.completeness.launchless_tasks') }} AS launchless USING (capture_id, device_id)
-    LEFT JOIN {{ ref('sources.msprof.completeness.replay_outcomes') }} AS replays USING (capture_id, device_id)
+    LEFT JOIN {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches
+      USING (capture_id, device_id)
+    LEFT JOIN {{ ref('sources.msprof.completeness.launchless_tasks') }} AS launchless
+      USING (capture_id, device_id)
+    LEFT JOIN {{ ref('sources.msprof.completeness.replay_outcomes') }} AS replays
+      USING (capture_id, device_id)
   )
 
 SELECT

@@ -15,7 +15,8 @@ WITH
       {{ idle.skew_ns('lags', 'start_ns') }} AS skew_ns
     FROM {{ ref('derived.tasks') }} AS task
     LEFT JOIN {{ ref('derived.timeline.clock_lags') }} AS lags USING (capture_id, device_id)
-    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind USING (capture_id, task_kind_id)
+    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind
+      USING (capture_id, task_kind_id)
     WHERE queued_ns IS NOT NULL AND NOT is_replay
   ),
 

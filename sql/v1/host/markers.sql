@@ -23,7 +23,8 @@ WITH
 
   kernels AS NOT MATERIALIZED (
     FROM {{ ref('core.tasks') }} AS task
-    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind USING (capture_id, task_kind_id)
+    SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind
+      USING (capture_id, task_kind_id)
     WHERE NOT is_replay
   ),
 

@@ -16,6 +16,8 @@ SELECT
   submitted_ns, coalesce(run_number, 1) AS run_number
 FROM {{ ref('sources.msprof.matching.matches') }} AS task
 JOIN ops USING (capture_id, submission_kind_id)
-LEFT JOIN (SELECT capture_id, task_index, run_number FROM {{ ref('sources.msprof.graphs.replayed_tasks') }})
+LEFT JOIN (
+  SELECT capture_id, task_index, run_number FROM {{ ref('sources.msprof.graphs.replayed_tasks') }}
+)
   USING (capture_id, task_index)
 WHERE context_id = {{ codes.NONE }} AND (has_telling_name OR is_on_group_stream)

@@ -9,7 +9,9 @@
 {% import 'sources/msprof/macros/facts.sql' as facts %}
 WITH
   kinds AS (
-    {{ rows.interned(ref('sources.msprof.communication.hccl_tasks'), facts.HCCL_TASK, 'collective_task_kind_id', 'task_index') }}
+    {{ rows.interned(
+      ref('sources.msprof.communication.hccl_tasks'), facts.HCCL_TASK, 'collective_task_kind_id', 'task_index'
+    ) }}
   )
 
 SELECT

@@ -6,7 +6,8 @@
 {% import 'sources/msprof/macros/facts.sql' as facts %}
 WITH
   scopes AS NOT MATERIALIZED (
-    FROM {{ ref('sources.msprof.host.launch_scopes') }} WHERE level = {{ codes.COMMUNICATION_LEVEL }}
+    FROM {{ ref('sources.msprof.host.launch_scopes') }}
+    WHERE level = {{ codes.COMMUNICATION_LEVEL }}
   ),
 
   context_ranges AS (
@@ -47,9 +48,14 @@ SELECT
   task.submitted_ns,
   info.{{ facts.HCCL_TASK | join(',\n  info.') }}
 FROM {{ ref('sources.msprof.matching.matches') }} AS task
-JOIN (FROM {{ ref('sources.msprof.host.submitted_ops') }} WHERE is_communication AND node_name IS NOT NULL) AS op
+JOIN (
+  FROM {{ ref('sources.msprof.host.submitted_ops') }}
+  WHERE is_communication AND node_name IS NOT NULL
+) AS op
   USING (capture_id, submission_kind_id)
-LEFT JOIN (SELECT capture_id, task_index, run_number FROM {{ ref('sources.msprof.graphs.replayed_tasks') }})
+LEFT JOIN (
+  SELECT capture_id, task_index, run_number FROM {{ ref('sources.msprof.graphs.replayed_tasks') }}
+)
   AS replayed USING (capture_id, task_index)
 LEFT JOIN records USING (capture_id, communication_index, context_id)
 LEFT JOIN (SELECT * EXCLUDE (context_id) FROM {{ ref('raw.hccl_info') }}) AS info

@@ -13,7 +13,8 @@
 {% set MOST_ALONE = 8 %}
 WITH
   launches AS NOT MATERIALIZED (
-    SELECT capture_id, thread_id, begin_tick AS tick FROM {{ ref('sources.msprof.completeness.launch_calls') }}
+    SELECT capture_id, thread_id, begin_tick AS tick
+    FROM {{ ref('sources.msprof.completeness.launch_calls') }}
   ),
 
   returns AS (
@@ -23,7 +24,8 @@ WITH
   -- At level 0 only communication describes its ops.
   detailed_launches AS (
     FROM launches
-    SEMI JOIN (FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE profiling_level > 0) AS host USING (capture_id)
+    SEMI JOIN (FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE profiling_level > 0) AS host
+      USING (capture_id)
   ),
 
   ops AS NOT MATERIALIZED (

@@ -49,7 +49,8 @@ WITH
   ),
 
   stops AS (
-    SELECT DISTINCT {{ DEVICE }}, host_stop_ns FROM {{ ref('sources.msprof.completeness.stream_spans') }}
+    SELECT DISTINCT {{ DEVICE }}, host_stop_ns
+    FROM {{ ref('sources.msprof.completeness.stream_spans') }}
   ),
 
   taskless AS (
@@ -66,11 +67,13 @@ WITH
       -- Its task is there, and `ambiguous_task_ids` tells of it.
       ambiguous.task_id IS NOT NULL AS is_ambiguous
     FROM (
-      FROM launches ANTI JOIN {{ ref('sources.msprof.matching.matches') }} AS task USING (capture_id, track_index)
+      FROM launches ANTI JOIN {{ ref('sources.msprof.matching.matches') }} AS task
+        USING (capture_id, track_index)
     ) AS launch
     JOIN types USING ({{ DEVICE }}, task_type)
     LEFT JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING ({{ DEVICE }})
-    LEFT JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream USING ({{ DEVICE }}, stream_id)
+    LEFT JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream
+      USING ({{ DEVICE }}, stream_id)
     LEFT JOIN stops USING ({{ DEVICE }})
     LEFT JOIN synchronised USING (capture_id)
     LEFT JOIN (

@@ -32,8 +32,10 @@ WITH
         ELSE is_kernel AND NOT is_busy_at_start AND coalesce(start_ns < first_execute_ns, true)
       END AS is_due
     FROM launchless
-    JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream USING (capture_id, device_id, stream_id)
-    LEFT JOIN {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches USING (capture_id, device_id)
+    JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream
+      USING (capture_id, device_id, stream_id)
+    LEFT JOIN {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches
+      USING (capture_id, device_id)
   )
 
 SELECT

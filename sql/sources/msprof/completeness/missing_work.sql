@@ -7,7 +7,8 @@ WITH
   excused_edges AS (
     SELECT {{ DEVICE }}, count(*) AS excused_count
     FROM {{ ref('sources.msprof.completeness.unpaired_edges') }} AS edge
-    LEFT JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream USING ({{ DEVICE }}, stream_id)
+    LEFT JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream
+      USING ({{ DEVICE }}, stream_id)
     WHERE is_before_collection OR CASE
       WHEN is_end THEN at_ns <= coalesce(first_start_ns, at_ns) AND is_busy_at_start
       ELSE at_ns >= coalesce(last_start_ns, at_ns) AND is_busy_at_stop
@@ -48,7 +49,8 @@ WITH
       lost_replay_count AS replays_incomplete
     FROM lacking
     LEFT JOIN {{ ref('sources.msprof.completeness.log_counts') }} AS log USING ({{ DEVICE }})
-    LEFT JOIN {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches USING ({{ DEVICE }})
+    LEFT JOIN {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches
+      USING ({{ DEVICE }})
     LEFT JOIN excused_edges USING ({{ DEVICE }})
     LEFT JOIN ambiguous USING ({{ DEVICE }})
   )

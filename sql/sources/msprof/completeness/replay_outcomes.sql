@@ -22,7 +22,8 @@ WITH
       min(task_id) AS first_task_id,
       max(task_id) AS last_task_id
     FROM kernels
-    JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream USING ({{ DEVICE }}, stream_id)
+    JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream
+      USING ({{ DEVICE }}, stream_id)
     GROUP BY {{ STREAM }}
   ),
 
@@ -43,7 +44,8 @@ WITH
     SELECT {{ STREAM }}, count(DISTINCT task_id) AS never_run_count
     FROM launches
     JOIN streams USING ({{ STREAM }})
-    ANTI JOIN {{ ref('sources.msprof.graphs.replayed_tasks') }} AS task USING ({{ STREAM }}, task_id)
+    ANTI JOIN {{ ref('sources.msprof.graphs.replayed_tasks') }} AS task
+      USING ({{ STREAM }}, task_id)
     WHERE core_type IS NOT NULL AND task_id BETWEEN first_task_id AND last_task_id
     GROUP BY ALL
   ),
@@ -76,7 +78,8 @@ WITH
     FROM {{ ref('core.tasks') }} AS task
     SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE starts_replay) AS kind
       USING (capture_id, task_kind_id)
-    JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream USING ({{ DEVICE }}, stream_id)
+    JOIN {{ ref('sources.msprof.completeness.stream_spans') }} AS stream
+      USING ({{ DEVICE }}, stream_id)
     WHERE NOT is_replay
   ),
 

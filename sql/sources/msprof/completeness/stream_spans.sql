@@ -23,7 +23,10 @@ WITH
       max(start_ns) FILTER (runtime_type = 'PROFILING_DISABLE') AS disabled_ns,
       max(submitted_ns) FILTER (runtime_type = 'PROFILING_DISABLE') AS disabling_ns
     FROM {{ ref('sources.msprof.matching.matches') }} AS task
-    LEFT JOIN (SELECT capture_id, submission_kind_id, runtime_type FROM {{ ref('sources.msprof.host.submitted_ops') }})
+    LEFT JOIN (
+      SELECT capture_id, submission_kind_id, runtime_type
+      FROM {{ ref('sources.msprof.host.submitted_ops') }}
+    )
       USING (capture_id, submission_kind_id)
     GROUP BY ALL
   ),

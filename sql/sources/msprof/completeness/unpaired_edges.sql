@@ -8,7 +8,9 @@
 WITH
   devices AS MATERIALIZED (
     FROM {{ ref('sources.msprof.metadata.devices') }} AS device
-    SEMI JOIN (FROM {{ ref('sources.msprof.completeness.log_counts') }} WHERE loose_count > 0) AS counts
+    SEMI JOIN (
+      FROM {{ ref('sources.msprof.completeness.log_counts') }} WHERE loose_count > 0
+    ) AS counts
       USING (capture_id, device_id)
   ),
 

@@ -74,7 +74,9 @@ WITH
       coalesce(max(tick) FILTER (reading.stream_offset < loss.stream_offset), 0) AS after_tick,
       min(tick) FILTER (reading.stream_offset >= loss.stream_offset) AS until_tick
     FROM {{ losses.of(['lpmFreqConv', 'lpmInfoConv']) }} AS loss
-    LEFT JOIN (FROM {{ ref('sources.msprof.samples.logged_readings') }} WHERE series = 'core_frequency') AS reading
+    LEFT JOIN (
+      FROM {{ ref('sources.msprof.samples.logged_readings') }} WHERE series = 'core_frequency'
+    ) AS reading
       USING (capture_id, device_id, kind)
     GROUP BY capture_id, device_id, kind, loss.stream_offset
   ),

@@ -47,7 +47,8 @@ WITH
       count(*) OVER (PARTITION BY {{ task }}) AS turn_count
     FROM {{ ref('sources.msprof.matching.matches') }} AS run
     SEMI JOIN untimed USING ({{ task }})
-    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op USING (capture_id, submission_kind_id)
+    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op
+      USING (capture_id, submission_kind_id)
     WHERE CASE WHEN submission_kind_id IS NULL THEN type_code = 0 ELSE runtime_core_type <> 'AI_CPU' END
   )
 
@@ -81,8 +82,11 @@ SELECT
   {{ codes.NONE }}::UINTEGER, CASE core_kind & 1 WHEN 1 THEN 'vector' ELSE 'cube' END,
   CASE WHEN begin_tick BETWEEN 1 AND end_tick THEN (end_tick - begin_tick) * 1e9 / tick_hz END
 FROM {{ ref('raw.wide_ffts_profile') }} AS record
-JOIN {{ ref('sources.msprof.host.wide_task_streams') }} AS known USING (capture_id, device_id, task_id)
-JOIN (SELECT capture_id, device_id, tick_hz FROM {{ ref('sources.msprof.metadata.devices') }}) AS device
+JOIN {{ ref('sources.msprof.host.wide_task_streams') }} AS known
+  USING (capture_id, device_id, task_id)
+JOIN (
+  SELECT capture_id, device_id, tick_hz FROM {{ ref('sources.msprof.metadata.devices') }}
+) AS device
   USING (capture_id, device_id)
 WHERE head & 63 = {{ codes.WIDE_TASK_COUNTERS }}
 

@@ -41,7 +41,8 @@ SELECT
   coalesce(stream_id, {{ codes.UNKNOWN_STREAM }}), task_id::BIGINT, {{ codes.NONE }}::UINTEGER,
   (head >> 10)::UTINYINT, head & 1 = 1, tick, false
 FROM {{ ref('raw.wide_stars_soc') }} AS log
-LEFT JOIN {{ ref('sources.msprof.host.wide_task_streams') }} AS known USING (capture_id, device_id, task_id)
+LEFT JOIN {{ ref('sources.msprof.host.wide_task_streams') }} AS known
+  USING (capture_id, device_id, task_id)
 WHERE head & 63 <= {{ codes.TASK_START + 1 }}
 
 UNION ALL

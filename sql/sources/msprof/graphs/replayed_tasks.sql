@@ -16,7 +16,10 @@ WITH
       start_ns, end_ns, occurrence, is_kernel,
       coalesce(model_id, -1 - stream_id) AS graph_id,
       task.context_id = {{ codes.NONE }} AS is_whole
-    FROM (FROM {{ ref('sources.msprof.matching.matches') }} WHERE (is_replay OR is_rerun) AND NOT is_ambiguous)
+    FROM (
+      FROM {{ ref('sources.msprof.matching.matches') }}
+      WHERE (is_replay OR is_rerun) AND NOT is_ambiguous
+    )
       AS task
     JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS kind
       ON {{ rows.same_facts('task', 'kind', facts.EXECUTION) }}

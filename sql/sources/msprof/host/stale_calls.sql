@@ -5,7 +5,8 @@ WITH
   early AS (
     SELECT api_call.*, names.name
     FROM {{ ref('sources.msprof.host.calls') }} AS api_call
-    JOIN {{ ref('sources.msprof.host.call_names') }} AS names USING (capture_id, level, type, item_id)
+    JOIN {{ ref('sources.msprof.host.call_names') }} AS names
+      USING (capture_id, level, type, item_id)
     WHERE api_call.start_ns < api_call.capture_start_ns
   )
 

@@ -4,4 +4,6 @@
 -- Storage: temporary.
 {% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
-{{ rows.interned(ref('sources.msprof.host.submissions'), facts.SUBMISSION, 'submission_kind_id', 'track_index') }}
+{{ rows.interned(
+  ref('sources.msprof.host.submissions'), facts.SUBMISSION, 'submission_kind_id', 'track_index'
+) }}

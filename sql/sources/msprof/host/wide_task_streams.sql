@@ -10,6 +10,7 @@ SELECT
   -- The stream that it was put on.
   min(stream_id) AS stream_id
 FROM {{ ref('sources.msprof.host.tracks') }} AS track
-SEMI JOIN (FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE has_wide_ids) AS host USING (capture_id)
+SEMI JOIN (FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE has_wide_ids) AS host
+  USING (capture_id)
 GROUP BY ALL
 HAVING min(stream_id) = max(stream_id)

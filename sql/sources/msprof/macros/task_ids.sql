@@ -47,7 +47,8 @@ WITH
       (row_number() OVER in_order)::INTEGER AS batch_id,
       lag(tick, 1, 0) OVER in_order AS previous_tick
     FROM {{ flips }} AS flip
-    SEMI JOIN (FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE has_flips) AS host USING (capture_id)
+    SEMI JOIN (FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE has_flips) AS host
+      USING (capture_id)
     WINDOW in_order AS (PARTITION BY {{ stream }} ORDER BY tick, task_id)
   ),
 

@@ -41,7 +41,9 @@ WITH
 SELECT {{ stream }}
 FROM executed
 SEMI JOIN launched USING ({{ stream }})
-SEMI JOIN (FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE has_flips AND NOT has_wide_ids) AS host
+SEMI JOIN (
+  FROM {{ ref('sources.msprof.metadata.hosts') }} WHERE has_flips AND NOT has_wide_ids
+) AS host
   USING (capture_id)
 LEFT JOIN on_host USING ({{ stream }})
 LEFT JOIN on_device USING ({{ stream }})

@@ -32,4 +32,5 @@ SELECT
   -- Whether launches have its ids, but none fits it.
   coalesce(repaired.has_namesake AND repaired.batch_id IS NULL, false) AS is_unplaced
 FROM kept AS execution
-LEFT JOIN {{ ref('sources.msprof.matching.repaired_batches') }} AS repaired USING (capture_id, task_index)
+LEFT JOIN {{ ref('sources.msprof.matching.repaired_batches') }} AS repaired
+  USING (capture_id, task_index)

@@ -24,7 +24,8 @@ WITH
       model_type IS NOT NULL OR is_captured AS may_replay,
       {{ ticks.to_ns('submission.tick', 'host') }} AS submitted_ns
     FROM {{ ref('sources.msprof.host.submissions') }} AS submission
-    SEMI JOIN {{ ref('sources.msprof.matching.miscounted_streams') }} AS doubtful USING ({{ stream }})
+    SEMI JOIN {{ ref('sources.msprof.matching.miscounted_streams') }} AS doubtful
+      USING ({{ stream }})
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
   ),
 
@@ -51,7 +52,8 @@ WITH
   runs AS (
     SELECT execution.*, {{ ticks.to_ns('execution.start_tick', 'device') }} AS start_ns
     FROM {{ ref('sources.msprof.device.executions') }} AS execution
-    SEMI JOIN {{ ref('sources.msprof.matching.miscounted_streams') }} AS doubtful USING ({{ stream }})
+    SEMI JOIN {{ ref('sources.msprof.matching.miscounted_streams') }} AS doubtful
+      USING ({{ stream }})
     JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
   ),
 

@@ -11,7 +11,9 @@
   ~ '|^Lcal(All(Reduce|Gather)|All2All|ReduceScatter|Broadcast)' %}
 WITH
   kinds AS (
-    {{ rows.interned(ref('sources.msprof.matching.matches'), facts.EXECUTION, 'task_kind_id', 'task_index') }}
+    {{ rows.interned(
+      ref('sources.msprof.matching.matches'), facts.EXECUTION, 'task_kind_id', 'task_index'
+    ) }}
   ),
 
   typed AS (
@@ -28,7 +30,8 @@ WITH
       END AS device_type
     FROM kinds AS kind
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
-    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op USING (capture_id, submission_kind_id)
+    LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op
+      USING (capture_id, submission_kind_id)
     LEFT JOIN {{ ref('data.enums') }} AS known
       ON known.enum_name = host.task_types AND known.code = kind.type_code
   ),

@@ -81,8 +81,10 @@ WITH
       unclocked_count AS unknown_frequency,
       zero_count AS zero_frequency
     FROM (SELECT capture_id, device_id FROM {{ ref('sources.msprof.metadata.devices') }}) AS device
-    LEFT JOIN {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches USING (capture_id, device_id)
-    LEFT JOIN {{ ref('sources.msprof.completeness.log_counts') }} AS log USING (capture_id, device_id)
+    LEFT JOIN {{ ref('sources.msprof.completeness.launch_outcomes') }} AS launches
+      USING (capture_id, device_id)
+    LEFT JOIN {{ ref('sources.msprof.completeness.log_counts') }} AS log
+      USING (capture_id, device_id)
     {% for totals in 'matched', 'counter_records', 'counted', 'zero_frequencies' %}
     LEFT JOIN {{ totals }} USING (capture_id, device_id)
     {% endfor %}

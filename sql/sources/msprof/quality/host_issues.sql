@@ -29,15 +29,20 @@ WITH
       UNION
       SELECT capture_id, unnest([op_name_hash, op_type_hash]) FROM {{ ref('raw.node_basic_info') }}
       UNION
-      SELECT capture_id, item_id FROM {{ ref('sources.msprof.host.call_names') }} WHERE type_name = 'launch'
+      SELECT capture_id, item_id
+      FROM {{ ref('sources.msprof.host.call_names') }}
+      WHERE type_name = 'launch'
     ) AS used
     ANTI JOIN {{ ref('sources.msprof.metadata.strings') }} AS known USING (capture_id, hash)
     WHERE hash <> 0
   ),
 
   unnamed_types AS (
-    FROM (SELECT DISTINCT capture_id, level, type FROM {{ ref('sources.msprof.host.call_names') }}) AS used
-    ANTI JOIN {{ ref('sources.msprof.metadata.type_names') }} AS known USING (capture_id, level, type)
+    FROM (
+      SELECT DISTINCT capture_id, level, type FROM {{ ref('sources.msprof.host.call_names') }}
+    ) AS used
+    ANTI JOIN {{ ref('sources.msprof.metadata.type_names') }} AS known
+      USING (capture_id, level, type)
     SEMI JOIN {{ ref('sources.msprof.host.calls') }} AS timed USING (capture_id, level, type)
   )
 
@@ -56,7 +61,8 @@ SELECT capture_id, 'unknown_names', count(*) FROM unnamed_hashes GROUP BY ALL
 UNION ALL
 SELECT capture_id, 'unknown_types', count(*) FROM unnamed_types GROUP BY ALL
 UNION ALL
-SELECT capture_id, 'stream_ends_early', record_count FROM {{ ref('sources.msprof.completeness.cut_streams') }}
+SELECT capture_id, 'stream_ends_early', record_count
+FROM {{ ref('sources.msprof.completeness.cut_streams') }}
 UNION ALL
 SELECT capture_id, 'no_step_marked', 1
 FROM {{ ref('core.captures') }} AS capture

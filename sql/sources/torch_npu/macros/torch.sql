@@ -31,7 +31,8 @@ SELECT
   END AS requested_ns
 FROM {{ points }} AS point
 ASOF LEFT JOIN (
-  FROM {{ ref('derived.framework.queue_entries') }} WHERE enqueue_index IS NOT NULL AND NOT is_spliced
+  FROM {{ ref('derived.framework.queue_entries') }}
+  WHERE enqueue_index IS NOT NULL AND NOT is_spliced
 ) AS entry
   ON point.capture_id = entry.capture_id
   AND point.thread_id = entry.thread_id
