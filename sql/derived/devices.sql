@@ -21,7 +21,8 @@ WITH
   ),
 
   counts AS (
-    SELECT capture_id, device_id, count(*) AS task_count, count(*) FILTER (is_kernel) AS kernel_count
+    SELECT
+      capture_id, device_id, count(*) AS task_count, count(*) FILTER (is_kernel) AS kernel_count
     FROM {{ ref('core.tasks') }} AS task
     JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
     GROUP BY ALL

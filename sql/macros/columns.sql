@@ -26,7 +26,7 @@
   {{ row }}.device_id
 {%- endmacro %}
 
-{# The columns that lead each view of an operator capture. `launch` is a row of sources.msprof_op.launches.launches. #}
+{# The columns that lead each view of an operator capture. `launch` is a row of core.launches. #}
 {% macro operator_launch(launch) -%}
 {{ capture_id(launch) }},
   -- The launch; joins `launches`.

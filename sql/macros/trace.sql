@@ -36,8 +36,8 @@
 to_json({{ text }})::VARCHAR
 {%- endmacro %}
 
-{# Puts the ends of `arrows` on the lanes where their spans are drawn. The two clocks can disagree by
-   more than a launch takes, and Perfetto drops an arrow that points back in time. So such an arrow
+{# Puts the ends of `arrows` on the lanes where their spans are drawn. The two clocks can disagree
+   by more than a launch takes, and Perfetto drops an arrow that points back in time. Such an arrow
    ends later in its target, or is turned round if the whole target is too early. #}
 {% macro placed(arrows) -%}
 SELECT

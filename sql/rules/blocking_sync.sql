@@ -46,7 +46,8 @@ SELECT
   format(
     'The host waited for the device to finish {:,} times in {}, most of all in {}. That left '
       || 'the device idle for {}.',
-    sync_count::BIGINT, {{ wording.counted('kernel_count', 'kernel') }}, name, {{ wording.time('drained_ns') }}
+    sync_count::BIGINT, {{ wording.counted('kernel_count', 'kernel') }}, name,
+    {{ wording.time('drained_ns') }}
   ) AS evidence
 FROM totals
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)

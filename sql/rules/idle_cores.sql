@@ -35,8 +35,8 @@ SELECT
   lost_ns AS at_stake_ns,
   format(
     '{} had {} for {} cores, which leaves {} of their time unused, in {}.',
-    op, {{ wording.counted('worst.blocks', 'block') }}, worst.cores, {{ wording.percent('worst.ratio') }},
-    {{ wording.counted('execution_count', 'run') }}
+    op, {{ wording.counted('worst.blocks', 'block') }}, worst.cores,
+    {{ wording.percent('worst.ratio') }}, {{ wording.counted('execution_count', 'run') }}
   ) AS evidence
 FROM ops
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)

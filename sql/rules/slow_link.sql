@@ -48,7 +48,8 @@ WITH
     JOIN large_kinds USING (capture_id, collective_task_kind_id)
     UNION ALL
     SELECT
-      capture_id, device_id, copy_direction, copy_direction, copy_bytes, transfer_count, duration_ns, false
+      capture_id, device_id, copy_direction, copy_direction, copy_bytes, transfer_count,
+      duration_ns, false
     FROM {{ ref('derived.totals.copies') }}
     WHERE copy_bytes >= {{ threshold('slow_link', 'large_bytes') }}
       AND copy_direction IN ('host to device', 'device to host')
@@ -57,7 +58,8 @@ WITH
   -- Bandwidth grows with size, so only sizes within a factor of two are alike.
   classes AS (
     SELECT
-      capture_id, device_id, subject, way, is_between_devices, floor(log2(each_bytes)) AS size_class,
+      capture_id, device_id, subject, way, is_between_devices,
+      floor(log2(each_bytes)) AS size_class,
       sum(transfer_count) AS transfer_count,
       sum(each_bytes * transfer_count) AS size_bytes,
       sum(duration_ns) AS duration_ns

@@ -22,11 +22,14 @@ WITH
   ),
 
   transfers AS MATERIALIZED (
-    SELECT *, 'communication ops' AS subject, {{ threshold('small_transfers', 'collective_bytes') }} AS limit_bytes
+    SELECT
+      *, 'communication ops' AS subject,
+      {{ threshold('small_transfers', 'collective_bytes') }} AS limit_bytes
     FROM collectives
     UNION ALL
     SELECT
-      capture_id, device_id, copy_bytes, transfer_count, duration_ns, 'copies', {{ threshold('small_transfers', 'copy_bytes') }}
+      capture_id, device_id, copy_bytes, transfer_count, duration_ns, 'copies',
+      {{ threshold('small_transfers', 'copy_bytes') }}
     FROM {{ ref('derived.totals.copies') }}
   ),
 

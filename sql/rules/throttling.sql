@@ -16,7 +16,10 @@ WITH
   ),
 
   slow_spans AS (
-    SELECT capture_id, device_id, min(start_ns) AS slow_from_ns FROM frequencies WHERE is_slow GROUP BY ALL
+    SELECT capture_id, device_id, min(start_ns) AS slow_from_ns
+    FROM frequencies
+    WHERE is_slow
+    GROUP BY ALL
   ),
 
   on_cores AS (

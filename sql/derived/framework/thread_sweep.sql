@@ -27,7 +27,8 @@ WITH
     WHERE end_ns > start_ns
     UNION ALL
     SELECT
-      capture_id, thread_id, {{ sweep.TASK }}, task_index, requested_ns, -1, false, is_kernel, device_ns
+      capture_id, thread_id, {{ sweep.TASK }}, task_index, requested_ns, -1, false, is_kernel,
+      device_ns
     FROM {{ ref('derived.framework.task_times') }}
     UNION ALL
     SELECT

@@ -3,8 +3,8 @@
 -- Key: capture_id, device_id, start_ns.
 -- Storage: stored.
 -- Needs: core.tasks.
-{# A running sum is the costly part of a sweep, so one sum counts every kind of work, each in 31 bits
-   of its own. A capture has fewer tasks than that. #}
+{# A running sum is the costly part of a sweep, so one sum counts every kind of work, each in 31
+   bits of its own. A capture has fewer tasks than that. #}
 {% set KINDS, BITS = ['op', 'communication', 'copy', 'unnamed'], 31 %}
 {% set REPLAY, SLICE = 1, 2 ** BITS %}
 {% macro has(total, kind) -%}

@@ -53,7 +53,9 @@ WITH
 SELECT
   concat(
     '{"name":', {{ trace.string('name') }}, ',"pid":', pid, ',"tid":', tid, ',"ph":"', phase, '"',
-    CASE WHEN phase <> 'M' THEN concat(',"ts":', {{ cut.ts('start_ns', '$origin_ns::BIGINT') }}) END,
+    CASE
+      WHEN phase <> 'M' THEN concat(',"ts":', {{ cut.ts('start_ns', '$origin_ns::BIGINT') }})
+    END,
     ',"dur":' || {{ clock.micros('duration_ns') }},
     ',"cat":' || {{ trace.string('category') }},
     ',"id":' || flow_id,

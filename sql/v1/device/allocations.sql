@@ -57,8 +57,8 @@ SELECT
   -- All that the allocator held after the release.
   allocation.release_reserved_bytes AS release_total_reserved_bytes,
   -- Whether it was held when its allocator had first handed out the most on its device.
-  allocation.start_ns <= peak_ns AND coalesce(allocation.start_ns + allocation.duration_ns > peak_ns, true)
-    AS is_held_at_peak
+  allocation.start_ns <= peak_ns
+    AND coalesce(allocation.start_ns + allocation.duration_ns > peak_ns, true) AS is_held_at_peak
 FROM allocations AS allocation
 JOIN peaks USING (capture_id, device_id, allocator)
 JOIN {{ ref('core.processes') }} AS host USING (capture_id)

@@ -20,7 +20,9 @@ WITH
       sum(sum(device_ns)) OVER so_far AS device_ns
     FROM {{ ref('derived.framework.task_times') }}
     GROUP BY capture_id, thread_id, requested_ns
-    WINDOW so_far AS (PARTITION BY capture_id, thread_id ORDER BY requested_ns ROWS UNBOUNDED PRECEDING)
+    WINDOW so_far AS (
+      PARTITION BY capture_id, thread_id ORDER BY requested_ns ROWS UNBOUNDED PRECEDING
+    )
   )
 
 SELECT

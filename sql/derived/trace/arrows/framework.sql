@@ -52,7 +52,8 @@ WITH
   ),
 
   launched AS (
-    SELECT capture_id, 'torch_to_npu', 'async_npu', sources.* LIKE 'source_%', targets.* LIKE 'target_%'
+    SELECT
+      capture_id, 'torch_to_npu', 'async_npu', sources.* LIKE 'source_%', targets.* LIKE 'target_%'
     FROM sources
     JOIN targets USING (capture_id, range_index)
   )

@@ -44,13 +44,16 @@ WITH
       arg_min(task_index, start_ns) FILTER (boundary = {{ FIRST }}) AS first_task_index,
       min(start_ns) FILTER (boundary = {{ FIRST }}) AS first_ns,
       max(end_ns) FILTER (boundary = {{ LAST }}) AS last_ns
-    FROM ({{ aicpu.with_nearest_execution('boundaries', ref('sources.msprof.aicpu.group_tasks')) }}) AS task
+    FROM (
+      {{ aicpu.with_nearest_execution('boundaries', ref('sources.msprof.aicpu.group_tasks')) }}
+    ) AS task
     JOIN reporters USING (capture_id, record_index)
     GROUP BY ALL
   )
 
 SELECT DISTINCT
-  capture_id, device_id, kernel_index, call_index, run_number, submission_kind_id, is_replay, submitted_ns,
+  capture_id, device_id, kernel_index, call_index, run_number, submission_kind_id, is_replay,
+  submitted_ns,
   -- The kernel's record in aicpu_op_info.
   op_record_offset,
   -- The group that the kernel reported, or else one that its stream serves.

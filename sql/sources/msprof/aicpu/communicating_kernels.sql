@@ -12,8 +12,8 @@ WITH
   )
 
 SELECT
-  capture_id, device_id, task_index, stream_id, call_index, submission_kind_id, is_replay, start_ns, end_ns,
-  submitted_ns, coalesce(run_number, 1) AS run_number
+  capture_id, device_id, task_index, stream_id, call_index, submission_kind_id, is_replay, start_ns,
+  end_ns, submitted_ns, coalesce(run_number, 1) AS run_number
 FROM {{ ref('sources.msprof.matching.matches') }} AS task
 JOIN ops USING (capture_id, submission_kind_id)
 LEFT JOIN (

@@ -10,7 +10,8 @@
 WITH
   kinds AS (
     {{ rows.interned(
-      ref('sources.msprof.communication.hccl_tasks'), facts.HCCL_TASK, 'collective_task_kind_id', 'task_index'
+      ref('sources.msprof.communication.hccl_tasks'), facts.HCCL_TASK,
+      'collective_task_kind_id', 'task_index'
     ) }}
   )
 

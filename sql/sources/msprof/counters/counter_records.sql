@@ -49,7 +49,10 @@ WITH
     SEMI JOIN untimed USING ({{ task }})
     LEFT JOIN {{ ref('sources.msprof.host.submitted_ops') }} AS op
       USING (capture_id, submission_kind_id)
-    WHERE CASE WHEN submission_kind_id IS NULL THEN type_code = 0 ELSE runtime_core_type <> 'AI_CPU' END
+    WHERE CASE
+      WHEN submission_kind_id IS NULL THEN type_code = 0
+      ELSE runtime_core_type <> 'AI_CPU'
+    END
   )
 
 SELECT

@@ -47,7 +47,9 @@ SELECT
   CASE role WHEN 0 THEN 'input' ELSE 'output' END AS role,
   -- The tensor's place among the op's inputs or outputs, from 0.
   (
-    row_number() OVER (PARTITION BY capture_id, submission_kind_id, role ORDER BY list_number, slot) - 1
+    row_number() OVER (
+      PARTITION BY capture_id, submission_kind_id, role ORDER BY list_number, slot
+    ) - 1
   )::INTEGER AS position,
   -- Dimensions with commas between. Zeros at the end are padding, and an unknown length is -1.
   replace(regexp_replace(dims, '(^0|,0)(,0)*$', ''), '{{ codes.NONE }}', '-1') AS shape,

@@ -10,8 +10,8 @@
 
 {# What executions of the same op have in common. #}
 {% set EXECUTION = [
-  'submission_kind_id', 'context_id', 'has_subtasks', 'type_code', 'device_block_count', 'device_mix_ratio',
-  'is_on_group_stream',
+  'submission_kind_id', 'context_id', 'has_subtasks', 'type_code', 'device_block_count',
+  'device_mix_ratio', 'is_on_group_stream',
 ] %}
 
 {# What communication tasks that do the same have in common. #}

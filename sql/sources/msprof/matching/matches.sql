@@ -16,7 +16,8 @@ WITH
 
   repeated_executions AS (
     {{ rows.repeats(
-      ref('sources.msprof.matching.placed_executions'), ids.TASK + ['context_id'], 'task_index', 'start_tick'
+      ref('sources.msprof.matching.placed_executions'), ids.TASK + ['context_id'], 'task_index',
+      'start_tick'
     ) }}
   ),
 
@@ -136,7 +137,9 @@ SELECT
   CASE WHEN candidates.is_rerun THEN occurrence ELSE 1 END::INTEGER AS occurrence,
   -- Whether the submission was made for a graph, and not for this one execution.
   coalesce(NOT is_ambiguous AND (is_model_load OR is_rerun AND may_repeat), false) AS is_replay,
-  {% for column in ('track_index', 'submission_kind_id', 'thread_id', 'call_index', 'communication_index') %}
+  {% for column in (
+    'track_index', 'submission_kind_id', 'thread_id', 'call_index', 'communication_index'
+  ) %}
   CASE WHEN NOT is_ambiguous THEN {{ column }} END AS {{ column }},
   {% endfor %}
   -- When the runtime put it on its stream.

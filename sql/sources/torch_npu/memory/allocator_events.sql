@@ -47,4 +47,5 @@ SELECT
 FROM {{ ref('raw.torch_memory') }} AS record
 JOIN {{ ref('sources.torch_npu.metadata.profiles') }} AS profile USING (capture_id)
 LEFT JOIN only_devices AS device USING (capture_id)
-WHERE record.device_type = {{ torch.NPU }} AND {{ torch.is_sound('record', 'profile', 'record.tick') }}
+WHERE record.device_type = {{ torch.NPU }}
+  AND {{ torch.is_sound('record', 'profile', 'record.tick') }}
