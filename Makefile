@@ -14,6 +14,7 @@ lint: $(INSTALLED) build/typing/opprof
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p opprof
+	PYTHONPATH=build/typing $(BIN)/lint-imports --no-cache --no-logo
 
 format: $(INSTALLED)
 	$(BIN)/ruff format .
@@ -45,7 +46,7 @@ $(INSTALLED): pyproject.toml
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
 
-# mypy cannot follow the package-dir mapping, so it reads the packages through links.
+# mypy and import-linter cannot follow the package-dir mapping, so they read the packages through links.
 build/typing/opprof:
 	mkdir -p $@
 	ln -s ../../../etl ../../../sql ../../../cli $@
