@@ -15,6 +15,9 @@ lint: $(INSTALLED) build/typing/opprof
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p opprof
 	PYTHONPATH=build/typing $(BIN)/lint-imports --no-cache --no-logo
+	rm -rf build/sql
+	$(BIN)/python -m tests.render --all build/sql
+	$(BIN)/sqlfluff lint --disable-progress-bar build/sql
 
 format: $(INSTALLED)
 	$(BIN)/ruff format .

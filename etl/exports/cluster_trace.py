@@ -51,7 +51,7 @@ class _Member:
     def title(self) -> str:
         ranks = sorted({rank for _, rank in self.devices if rank is not None})
         listed = ",".join(map(str, ranks))
-        return f"Rank{'s' * (len(ranks) > 1)} {listed}" if ranks else self.name
+        return f"{'Ranks' if len(ranks) > 1 else 'Rank'} {listed}" if ranks else self.name
 
     @property
     def owners(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ from opprof.etl.exports.trace_cut import TraceCut, is_within
 
 def why_nothing_is_left(evaluator: Evaluator, cut: TraceCut) -> str | None:
     if cut.steps and not evaluator.rows("export.trace.kept_times"):
-        return "it has none of these steps" + " in this window" * bool(cut.window)
+        return "it has none of these steps" + (" in this window" if cut.window else "")
     if cut.window and not evaluator.rows("export.trace.kept_times"):
         return "it had ended before this window"
     devices = [row["device_id"] for row in evaluator.rows("core.devices")]

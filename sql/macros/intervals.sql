@@ -16,8 +16,10 @@ coalesce(
 {# The spans that another begins within and ends after. Those that are left nest properly.
 
    A RANGE frame is forty times slower in a large partition, so each lane is cut into slots of time,
-   and a span is checked in every slot that it touches. `spans` must have each lane's `slot_ns`. #}
-{% macro outlasted(spans, lane, id) -%}
+   and a span is checked in every slot that it touches. `lane_columns` name a lane,
+   and `spans` has its `slot_ns`. #}
+{% macro outlasted(spans, lane_columns, id) -%}
+{% set lane = lane_columns | join(', ') %}
 SELECT DISTINCT {{ lane }}, {{ id }}, start_ns, duration_ns
     FROM (
       SELECT
@@ -28,17 +30,18 @@ SELECT DISTINCT {{ lane }}, {{ id }}, start_ns, duration_ns
     QUALIFY start_ns + duration_ns < max(start_ns + duration_ns) OVER (
       PARTITION BY {{ lane }}, slot
       ORDER BY start_ns
-      RANGE BETWEEN 1 FOLLOWING AND greatest(duration_ns - 1, 0) FOLLOWING
+      RANGE BETWEEN 1 FOLLOWING AND greatest(duration_ns - 1, 0) FOLLOWING -- noqa: PRS
     )
 {%- endmacro %}
 
 {# The spans that need an extra lane, with its `lane_number`, which is 2 or more. `spans` is as for
    `outlasted`, with a `span_id`. #}
-{% macro dealt_to_extra_lanes(spans, lane) -%}
+{% macro dealt_to_extra_lanes(spans, lane_columns) -%}
+{% set lane = lane_columns | join(', ') %}
 WITH
   outlasted AS (
     SELECT *, start_ns + duration_ns AS end_ns
-    FROM ({{ outlasted(spans, lane, 'span_id') }})
+    FROM ({{ outlasted(spans, lane_columns, 'span_id') }})
   ),
 
   numbered AS (
@@ -56,19 +59,21 @@ WITH
   ),
 
   -- A span's crowd is itself and those that begin within it.
-  clusters AS (
-    SELECT
-      span.*,
-      latest.position - span.position + 1 AS crowd,
-      sum(span.opens_cluster::INTEGER) OVER (
-        PARTITION BY span.{{ lane.replace(', ', ', span.') }}
-        ORDER BY span.position
-        ROWS UNBOUNDED PRECEDING
-      ) AS cluster
+  crowds AS (
+    SELECT span.*, latest.position - span.position + 1 AS crowd
     FROM numbered AS span
     ASOF JOIN last_of_each_start AS latest
-      ON {{ rows.same('span', 'latest', lane.split(', ')) }}
+      ON {{ rows.same('span', 'latest', lane_columns) }}
       AND span.end_ns > latest.start_ns
+  ),
+
+  clusters AS (
+    SELECT
+      *,
+      sum(opens_cluster::INTEGER) OVER (
+        PARTITION BY {{ lane }} ORDER BY position ROWS UNBOUNDED PRECEDING
+      ) AS cluster
+    FROM crowds
   )
 
 -- No span overlaps one that is a whole crowd further on, so they can take the lanes in turn.

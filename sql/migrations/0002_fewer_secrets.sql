@@ -1,4 +1,4 @@
--- Format 2 keeps of the metadata only what etl/privacy.py lists, which is applied after this file.
+-- Format 2 keeps of the metadata only what each source's privacy.py lists, after this file has run.
 
 -- These streams hold nothing that the others lack.
 DELETE FROM opprof_raw.issues

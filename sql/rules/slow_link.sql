@@ -10,7 +10,7 @@
 WITH
   -- An RDMA send only posts its payload, so its own duration says nothing.
   large_kinds AS (
-    SELECT *, transport IS NOT DISTINCT FROM 'RDMA' AS is_posted
+    SELECT *, (transport IS NOT DISTINCT FROM 'RDMA') AS is_posted
     FROM {{ ref('core.collective_task_kinds') }}
     WHERE size_bytes >= {{ threshold('slow_link', 'large_bytes') }}
       AND local_rank IS DISTINCT FROM remote_rank

@@ -42,6 +42,14 @@ WITH
     FROM transfers
     WHERE size_bytes < limit_bytes
     GROUP BY capture_id, device_id, subject, limit_bytes
+  ),
+
+  unsized AS (
+    SELECT capture_id, device_id
+    FROM transfers
+    WHERE size_bytes IS NULL
+    GROUP BY capture_id, device_id, subject
+    HAVING sum(transfer_count) >= {{ threshold('small_transfers', 'least_count') }}
   )
 
 SELECT
@@ -58,8 +66,4 @@ JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
 WHERE small_count >= {{ threshold('small_transfers', 'least_count') }}
   AND at_stake_ns >= running_ns * {{ threshold('small_transfers', 'time_ratio') }}
 UNION ALL BY NAME
-SELECT DISTINCT capture_id, device_id, 'sizes' AS lack
-FROM transfers
-WHERE size_bytes IS NULL
-GROUP BY capture_id, device_id, subject
-HAVING sum(transfer_count) >= {{ threshold('small_transfers', 'least_count') }}
+SELECT DISTINCT capture_id, device_id, 'sizes' AS lack FROM unsized

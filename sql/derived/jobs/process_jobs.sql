@@ -8,24 +8,37 @@
 -- Scope: run.
 {% import 'macros/jobs.sql' as jobs %}
 WITH
-  processes AS MATERIALIZED (
+  whole AS (
+    SELECT
+      process_id, run, hostname, pid, rank, min(folder) AS folder, min(world) AS world,
+      min(first_device_id) AS device_id, min(start_ns) AS start_ns, max(end_ns) AS end_ns
+    FROM {{ ref('derived.jobs.capture_processes') }}
+    GROUP BY ALL
+  ),
+
+  pauses AS (
     SELECT
       *,
       start_ns - lag(start_ns) OVER in_order AS pause_ns,
-      start_ns - max(end_ns) OVER (in_order ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) > CASE
-        WHEN world = lag(world) OVER in_order THEN NULL
-        WHEN hostname IS DISTINCT FROM lag(hostname) OVER in_order THEN {{ jobs.ANY_HOST_NS }}
-        WHEN rank + lag(rank) OVER in_order IS NULL THEN {{ jobs.UNRANKED_NS }}
+      start_ns - max(end_ns) OVER (in_order ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+        AS silence_ns,
+      lag(world) OVER in_order AS previous_world,
+      lag(hostname) OVER in_order AS previous_hostname,
+      lag(rank) OVER in_order AS previous_rank
+    FROM whole
+    WINDOW in_order AS (PARTITION BY run ORDER BY start_ns, process_id)
+  ),
+
+  processes AS MATERIALIZED (
+    SELECT
+      *,
+      silence_ns > CASE
+        WHEN world = previous_world THEN NULL
+        WHEN (hostname IS DISTINCT FROM previous_hostname) THEN {{ jobs.ANY_HOST_NS }}
+        WHEN rank IS NULL OR previous_rank IS NULL THEN {{ jobs.UNRANKED_NS }}
         ELSE {{ jobs.SAME_HOST_NS }}
       END AS follows_silence
-    FROM (
-      SELECT
-        process_id, run, hostname, pid, rank, min(folder) AS folder, min(world) AS world,
-        min(first_device_id) AS device_id, min(start_ns) AS start_ns, max(end_ns) AS end_ns
-      FROM {{ ref('derived.jobs.capture_processes') }}
-      GROUP BY ALL
-    )
-    WINDOW in_order AS (PARTITION BY run ORDER BY start_ns, process_id)
+    FROM pauses
   ),
 
   clashes AS (

@@ -19,7 +19,7 @@ WITH
   ),
 
   dealt AS (
-    {{ intervals.dealt_to_extra_lanes('spans', 'lane_id') }}
+    {{ intervals.dealt_to_extra_lanes('spans', ['lane_id']) }}
   )
 
 SELECT

@@ -8,7 +8,7 @@ SELECT
   input_shapes, input_data_types, input_formats, output_shapes, output_data_types, output_formats,
   copy_bytes, copy_direction,
   nullif(context_id, {{ codes.NONE }}) AS context_id,
-  runtime_type IS NOT DISTINCT FROM 'MODEL_EXECUTE' AS starts_replay,
+  (runtime_type IS NOT DISTINCT FROM 'MODEL_EXECUTE') AS starts_replay,
   (is_op OR is_announced AND (is_event OR runtime_type = 'MEMCPY_ASYNC')) IS TRUE AS has_arrow,
   -- Every task does, but the wrappers of kernels and the profiler's own.
   (NOT is_announced OR runtime_type NOT IN (

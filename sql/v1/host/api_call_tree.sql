@@ -21,7 +21,7 @@ WITH
   ),
 
   outlasted AS (
-    {{ intervals.outlasted('slotted', 'capture_id, thread_id', 'call_index') }}
+    {{ intervals.outlasted('slotted', ['capture_id', 'thread_id'], 'call_index') }}
   ),
 
   well_nested AS (

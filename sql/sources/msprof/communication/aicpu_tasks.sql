@@ -87,7 +87,7 @@ SELECT
   -- Whether it ran on its group's main stream. If that is not known, every stream counts as one.
   planes.is_master,
   -- Whether it waits for the op's turn, which can begin long before the op.
-  task_index IS NOT DISTINCT FROM first_task_index AS is_first,
+  (task_index IS NOT DISTINCT FROM first_task_index) AS is_first,
   -- 0 for the main stream. The others count from 1, in the order of their first use.
   planes.plane_id
 FROM placed

@@ -44,7 +44,7 @@ WITH
       {{ side }}, metric.position, metric.metric, metric.formula, metric.terms,
       metric.divisor_event::INTEGER AS divisor_event,
       CASE metric.formula WHEN 'utilization' THEN '' ELSE prefix END || metric.header AS header,
-      family IS DISTINCT FROM metric.unmeasured_on AS is_measured
+      (family IS DISTINCT FROM metric.unmeasured_on) AS is_measured
     FROM sides
     JOIN known AS metric USING (family, metric_group)
     WHERE list_contains(string_split(metric.sides, ' '), side)

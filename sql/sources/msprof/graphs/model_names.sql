@@ -4,7 +4,7 @@
 -- Needs: raw.graph_id_map.
 {% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 WITH
-  hashes AS (
+  models AS (
     SELECT capture_id, model_id::BIGINT AS model_id, min(model_name_hash) AS name_hash
     FROM {{ ref('raw.graph_id_map') }}
     WHERE model_name_hash <> 0
@@ -16,5 +16,5 @@ SELECT
   capture_id,
   model_id,
   -- The name that the framework gave it.
-  {{ dictionary.text('hashes', 'name_hash') }} AS model_name
-FROM hashes
+  {{ dictionary.text('models', 'name_hash') }} AS model_name
+FROM models

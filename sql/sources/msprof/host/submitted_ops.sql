@@ -10,7 +10,7 @@ WITH
   spelled AS (
     SELECT
       kind.*,
-      host.profiling_level IS DISTINCT FROM 0 AS has_details,
+      (host.profiling_level IS DISTINCT FROM 0) AS has_details,
       NOT host.has_wide_ids AS has_subtasks,
       {{ losses.has_any('kind', ['node_basic_info']) }} AS may_lack_details,
       {{ losses.has_any('kind', ['context_id_info']) }} AS may_lack_contexts,
@@ -83,14 +83,14 @@ SELECT
   kind.kernel_name,
   kind.model_id,
   -- Whether the task was submitted once, to run in every execution of a model.
-  kind.model_call IS NOT DISTINCT FROM 'ModelLoad' OR kind.is_captured AS is_model_load,
+  (kind.model_call IS NOT DISTINCT FROM 'ModelLoad') OR kind.is_captured AS is_model_load,
   -- The bytes of a copy, and its direction.
   kind.copy_bytes,
   {{ lookup.enum_name('copy_direction', 'kind.copy_direction') }} AS copy_direction,
   -- Whether the task is part of a communication op.
   kind.is_communication,
   -- Whether it is one of the tasks that give a communication op its span.
-  kind.communication_call IS NOT DISTINCT FROM 'master' AS is_master,
+  (kind.communication_call IS NOT DISTINCT FROM 'master') AS is_master,
   -- Whether the task orders two streams on behalf of an ACL call.
   coalesce(kind.acl_name IN ('aclrtRecordEvent', 'aclrtStreamWaitEvent'), false) AS is_event,
   -- The name of the node around the submission.

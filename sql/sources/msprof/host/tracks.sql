@@ -34,11 +34,11 @@ SELECT
   track.task_type,
   track.kernel_name_hash,
   -- Whether the record marks a wrap or a destroyed stream, and is no task.
-  names.runtime_type IS NOT DISTINCT FROM 'FLIP_TASK' AS is_flip,
+  (names.runtime_type IS NOT DISTINCT FROM 'FLIP_TASK') AS is_flip,
   -- Whether it outlives the recording, as a graph's task does.
   file.path LIKE '%/unaging.%' AS is_unaging,
   -- Whether the task is a copy.
-  names.runtime_type IS NOT DISTINCT FROM 'MEMCPY_ASYNC' AS is_copy,
+  (names.runtime_type IS NOT DISTINCT FROM 'MEMCPY_ASYNC') AS is_copy,
   -- Whether the task is of a type that runs an op.
   coalesce(names.is_launch, false) AS is_launch,
   -- Blocks launched, where the runtime says so itself.

@@ -37,9 +37,9 @@ SELECT
   ) AS profiling_level,
   -- Whether collection was stopped from outside, and so whatever the devices were doing.
   {{ text('sample', 'durationTime') }} IS NOT NULL
-    OR {{ text('sample', 'dynamic') }} IS NOT DISTINCT FROM 'on' AS is_stopped_from_outside,
+    OR ({{ text('sample', 'dynamic') }} IS NOT DISTINCT FROM 'on') AS is_stopped_from_outside,
   -- Whether only chosen kernels have counters.
-  {{ text('sample', 'aicScale') }} IS NOT DISTINCT FROM 'partial' OR coalesce(
+  ({{ text('sample', 'aicScale') }} IS NOT DISTINCT FROM 'partial') OR coalesce(
     {{ text('sample', 'opType') }},
     {{ text('sample', 'scaleType') }},
     {{ text('sample', 'scaleName') }}

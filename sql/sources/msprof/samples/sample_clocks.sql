@@ -9,7 +9,7 @@ SELECT
   -- The device's monotonic clock at the anchor instant.
   TRY_CAST(folder.dev_start ->> '$.clock_monotonic_raw' AS BIGINT) AS anchor_monotonic_ns,
   -- Whether memory samples have a time of 64 bits, and not of 32.
-  (folder.info ->> '$.version') IS NOT DISTINCT FROM '2.0' AS has_long_times,
+  coalesce((folder.info ->> '$.version') = '2.0', false) AS has_long_times,
   -- Samples before this are from before collection began.
   device.start_ns AS first_ns,
   -- Samples after this are garbage.

@@ -4,11 +4,12 @@
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/lookup.sql' as lookup %}
-{% set lane = blocks.LAUNCH ~ ', process, lane' %}
+{% set LANE = ['capture_id', 'launch_number', 'process', 'lane'] %}
 {% set COLOUR_COUNT = 12 %}
 WITH
   slots AS (
-    SELECT {{ lane }}, {{ intervals.slot_ns('start_ns', 'duration_ns') }} AS slot_ns
+    SELECT
+      {{ LANE | join(', ') }}, {{ intervals.slot_ns('start_ns', 'duration_ns') }} AS slot_ns
     FROM {{ ref('sources.msprof_op.trace.timed_spans') }}
     GROUP BY ALL
   ),
@@ -16,11 +17,11 @@ WITH
   spans AS (
     SELECT *, colour % {{ COLOUR_COUNT }} AS colour_code
     FROM {{ ref('sources.msprof_op.trace.timed_spans') }} AS span
-    JOIN slots USING ({{ lane }})
+    JOIN slots USING ({{ LANE | join(', ') }})
   ),
 
   dealt AS (
-    {{ intervals.dealt_to_extra_lanes('spans', lane) }}
+    {{ intervals.dealt_to_extra_lanes('spans', LANE) }}
   )
 
 SELECT
@@ -42,4 +43,4 @@ SELECT
   duration_ns,
   args
 FROM spans
-LEFT JOIN dealt USING ({{ lane }}, span_id)
+LEFT JOIN dealt USING ({{ LANE | join(', ') }}, span_id)

@@ -57,7 +57,8 @@ SELECT
       WHEN physical_core % 54 < 18 AND physical_core < 72 THEN 'cube'
       ELSE 'vector'
     END
-    ELSE CASE WHEN physical_core < 25 THEN 'cube' ELSE 'vector' END
+    WHEN physical_core < 25 THEN 'cube'
+    ELSE 'vector'
   END AS core,
   -- Its place among the launch's blocks of that kind.
   CASE
