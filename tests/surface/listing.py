@@ -23,6 +23,7 @@ from opprof.etl.database.schema import FORMAT_VERSION
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE
 from opprof.etl.writer.capture_writer import payload_fields, record_layouts
+from tests.surface import issue_codes
 
 RECORD = Path(__file__).with_name("promises.txt")
 PRINTING_JSON = ("summary --json", "diff job job --format json")
@@ -187,7 +188,7 @@ def printed(db):
 
 def values(db):
     yield from (f"value findings.rule {row['rule']}" for row in reference_table("advice"))
-    yield from (f"value load_issues.code {row['code']}" for row in reference_table("issue_codes"))
+    yield from (f"value load_issues.code {code}" for code in issue_codes.given())
     with etl.connect(db) as connection:
         for name in VOCABULARIES:
             view, column = name.split(".")
