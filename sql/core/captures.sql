@@ -1,6 +1,7 @@
 -- The loaded captures. A merge can change the run, so nothing that is stored may read it.
 -- Grain: one row per capture.
 -- Key: capture_id.
+-- Scope: run.
 SELECT
   capture_id,
   load_number,

@@ -12,7 +12,7 @@ WITH
     SELECT
       -- An earlier note, which a later one replaces.
       start_ns
-    FROM {ref("model.busy")}
+    FROM {ref("derived.busy")}
     -- Not a note.
     WHERE is_long
   )
@@ -55,5 +55,5 @@ def test_a_note_belongs_to_the_column_below_it():
 def test_a_reference_is_recorded_and_written_with_its_schema():
     template = Template("v1.gaps", TEXT)
 
-    assert template.dependencies == ["model.busy", "raw.files"]
+    assert template.dependencies == ["derived.busy", "raw.files"]
     assert template.sql().endswith("FROM spans, opprof_raw.files")

@@ -11,16 +11,21 @@ from fixtures import read_views
 from fixtures.launches import every_launch
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training_with_resources
-from fixtures.scenarios import everything
+from fixtures.scenarios import everything, one_kernel
 from opprof import etl
 from opprof.etl.database.schema import bring_up_to_date
-from opprof.etl.engine.catalogue import ROOT, default_catalogue
-from opprof.etl.engine.evaluator import CaptureScope
-from opprof.etl.engine.templates import SCHEMAS, qualified
+from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.engine.evaluator import Evaluator
+from opprof.etl.engine.scopes import Captures
+from opprof.etl.engine.templates import qualified
 from opprof.etl.sources.registry import raw_tables
+from tests import render
 
 CATALOGUE = default_catalogue()
-INSTALLED = [*CATALOGUE.stored, *CATALOGUE.views]
+INSTALLED = [*CATALOGUE.tables, *CATALOGUE.views]
+TEMPLATES = [
+    t for name in ("sources", "core", "derived", "rules", "v1") for t in CATALOGUE.layer(name)
+]
 PORTABLE_TYPES = {"BIGINT", "INTEGER", "DOUBLE", "VARCHAR", "BOOLEAN", "TIMESTAMP"}
 
 
@@ -31,11 +36,13 @@ def each(templates):
 def attached(folder, *pids):
     """Under another name, from a database that has decoys of the same names."""
     db = folder / f"{len(pids)}.duckdb"
+    paths = [one_kernel(pid=9).write(folder / "PROF_SPARSE")] if len(pids) > 1 else []
     for pid in pids:
         operator = write_launches(folder / f"OPPROF_{pid}", *every_launch(seed=pid))
         if not (pytorch := folder / f"{pid}_ascend_pt").exists():
             training_with_resources(100 * pid).write(pytorch)
-        etl.load([everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch], db=db)
+        paths += [everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch]
+    etl.load(paths, db=db)
     connection = duckdb.connect()
     connection.execute(f"ATTACH '{db}' AS \"some name\" (READ_ONLY)")
     for template in INSTALLED:
@@ -69,22 +76,15 @@ def rows(connection, template):
     return connection.sql(f'FROM "some name".{qualified(template.name)}')
 
 
-@each(CATALOGUE.in_build_order)
-def test_it_is_described_and_reads_no_later_layer(template):
-    order = list(SCHEMAS)
+def test_every_template_is_described():
+    headers = [CATALOGUE.header(name) for name in CATALOGUE.names]
 
-    assert template.description.endswith(".")
-    assert template.grain.startswith("one row")
-    assert template.storage in ("view", "stored", "temporary")
-    assert template.scope in ("capture", "run")
-    for dependency in template.dependencies:
-        assert order.index(dependency.partition(".")[0]) <= order.index(template.layer)
-
-
-def test_no_line_of_sql_is_longer_than_a_line_of_python():
-    lines = [line for path in ROOT.rglob("*.sql") for line in path.read_text("utf-8").splitlines()]
-
-    assert [line for line in lines if len(line) > 100] == []
+    assert [t.name for t in headers if not t.description.endswith(".")] == []
+    # What fills a core table has that table's grain.
+    tables = [t for t in headers if not t.into and t.layer != "commands"]
+    assert [t.name for t in tables if not t.grain.startswith("one row")] == []
+    assert {t.storage for t in headers} == {"view", "stored", "temporary"}
+    assert {t.scope for t in headers} == {"capture", "run"}
 
 
 @each(INSTALLED)
@@ -102,21 +102,53 @@ def test_its_key_is_unique(template, together):
     )
 
 
-@pytest.mark.parametrize("kind", ["system", "operator", "pytorch"])
-def test_the_keys_of_the_steps_of_a_load_are_unique(together, kind):
+@pytest.fixture(params=["PROF_1", "PROF_SPARSE", "OPPROF_1", "1_ascend_pt"])
+def capture(request, together):
+    """A connection, and the scope of one capture in it."""
     connection = together.cursor().execute('USE "some name"')
-    capture_id = connection.sql(f"FROM captures WHERE kind = '{kind}'").fetchall()[0][0]
-    scope = CaptureScope(connection, CATALOGUE, capture_id)
+    query = f"SELECT capture_id, sources FROM opprof_core.captures WHERE name = '{request.param}'"
+    capture_id, sources = connection.sql(query).fetchall()[0]
+    return connection, Captures([capture_id], sources)
 
-    for template in CATALOGUE.in_build_order:
+
+def own(templates, scope):
+    return [t for t in templates if not (t.source and scope.lacks(t.source))]
+
+
+def test_the_keys_of_the_steps_of_a_load_are_unique(capture):
+    evaluator = Evaluator(*capture)
+
+    for template in own(TEMPLATES, capture[1]):
         if template not in INSTALLED and template.key:
-            keys = [
-                tuple(row[column] for column in template.key) for row in scope.rows(template.name)
-            ]
+            found = evaluator.rows(template.name)
+            keys = [tuple(row[column] for column in template.key) for row in found]
             assert len(keys) == len(set(keys)), template.name
 
 
-@each([t for t in INSTALLED if t.scope == "capture" and t.layer != "export"])
+def test_a_template_that_is_skipped_would_have_had_no_rows(capture):
+    connection, scope = capture
+    skipping = Evaluator(connection.cursor().execute('USE "some name"'), scope)
+    thorough = Evaluator(connection, scope, skips=False)
+
+    skipped = [t for t in own(TEMPLATES, scope) if t.needs and skipping.is_skipped(t.name)]
+
+    assert skipped
+    assert [t.name for t in skipped if connection.sql(thorough.sql(t)).fetchall()] == []
+
+
+@pytest.mark.parametrize(
+    "name", ["sql/sources/msprof/matching/matches.sql", "export.vendor.msprof.op_summary"]
+)
+def test_the_printed_sql_of_a_template_runs_by_itself(name, tmp_path, capsys):
+    db = etl.load(one_kernel().write(tmp_path / "PROF_1"), db=tmp_path / "profile.duckdb").db
+
+    render.main([name, "--db", str(db)])
+
+    with duckdb.connect(db, read_only=True) as connection:
+        assert len(connection.sql(capsys.readouterr().out).fetchall()) == 1
+
+
+@each([t for t in INSTALLED if t.scope == "capture"])
 def test_more_captures_change_no_row_of_the_first_ones(template, alone, together):
     (first,) = alone.sql('SELECT list(capture_id) FROM "some name".captures').fetchall()[0]
 

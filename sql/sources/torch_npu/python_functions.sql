@@ -1,6 +1,4 @@
 -- What the Python tracer's keys stand for. Older releases have no keys, and their texts' ids serve.
--- Grain: one row per function or module.
--- Key: capture_id, key.
 -- Into: core.python_functions.
 -- Needs: raw.tracer_names or raw.tracer_named_events or raw.tracer_module_events.
 {% import 'sources/torch_npu/macros/torch.sql' as torch %}

@@ -44,8 +44,8 @@ nullif(TRY_CAST({{ column }} AS BIGINT), 0)
 TRY_CAST(round(({{ last_tick }} - {{ first_tick }}) * 1e6 / {{ tick_khz }}) AS BIGINT)
 {%- endmacro %}
 
-{# `stream_id` and `task_id`, as the vendor's operator parser decodes them. Two flags in the stream's
-   word say which bits the words have swapped. #}
+{# `stream_id` and `task_id`, as the vendor's operator parser decodes them. Two flags in the
+   stream's word say which bits the words have swapped. #}
 {% macro task_ids(stream_word, task_word) -%}
 CASE {{ stream_word }} & 12288
     WHEN 8192 THEN {{ task_word }} & 4095

@@ -10,7 +10,8 @@ WITH
         SELECT
           {% for event in inputs.events %}
           {% if for_vendor %}
-          coalesce(list_position(trusted_events, {{ event }}), vendor_absent_place) AS at{{ event }},
+          coalesce(list_position(trusted_events, {{ event }}), vendor_absent_place)
+            AS at{{ event }},
           {% else %}
           list_position(trusted_events, {{ event }}) AS at{{ event }},
           {% endif %}
