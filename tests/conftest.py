@@ -17,8 +17,9 @@ from fixtures.scenario_writer import Scenario
 from fixtures.scenarios import one_kernel
 from opprof import etl
 from opprof.cli.main import main
+from tests.core_rows import ModuleScenariosWithCore
 from tests.profiles import Profile
-from tests.scenarios import ModuleScenarios, written
+from tests.scenarios import written
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     # Each core has a worker, so more threads would only wait for each other.
@@ -28,7 +29,8 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 @pytest.fixture(scope="module")
 def module_scenarios(request, tmp_path_factory):
     selected = [test for test in request.session.items if test.path == request.path]
-    with closing(ModuleScenarios(selected, tmp_path_factory.mktemp("scenarios"))) as scenarios:
+    folder = tmp_path_factory.mktemp("scenarios")
+    with closing(ModuleScenariosWithCore(selected, folder)) as scenarios:
         yield scenarios
 
 
