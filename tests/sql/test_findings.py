@@ -1,93 +1,206 @@
-"""Each rule finds its planted fault, leaves a healthy job alone, and says when it cannot look."""
+"""Each rule finds its planted fault, leaves a healthy job alone, and says when it cannot look.
+
+Times are in microseconds.
+"""
 
 import re
 
 import pytest
 
-from fixtures.faults import MIB, US, Worker, machine, meet, train
+from fixtures import faults
+from fixtures.faults import Worker, machine
 from fixtures.operator_launch import Launch
-from fixtures.operator_writer import write_launches
-from fixtures.records import mstx
-from opprof import etl
-from opprof.etl.engine.catalogue import ROOT
+from opprof.etl.engine.catalogue import ROOT, default_catalogue
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.writer.launcher import Counts
+from tests.core_rows import MIB, US, core_rows, meet
+from tests.scenarios import with_scenario
 
 RULES = {row["rule"] for row in reference_table("advice")}
-AICPU = {"core": "AI_CPU", "counts": None}
-VECTOR = {"core": "AI_VECTOR_CORE", "blocks": 40}
+COLUMNS = "rule, device_id, status, severity, title, subject, evidence, at_stake_ns, advice"
 CUBE, VEC, SCALAR, MTE2 = 10, 8, 9, 12
 
 
-def healthy():
+def findings(profile, **values):
+    """The rows that have these values, as dicts."""
+    rows = profile.rows(f"SELECT {COLUMNS} FROM findings ORDER BY position")
+    rows = [dict(zip(COLUMNS.split(", "), row, strict=True)) for row in rows]
+    return [row for row in rows if values.items() <= row.items()]
+
+
+def case(scenario, *parameters):
+    """Parameters that come with a scenario of their own."""
+    mark = pytest.mark.scenarios.with_args(scenario)
+    return pytest.param(*parameters, marks=mark, id=f"{scenario.__name__}-{parameters[0]}")
+
+
+@core_rows
+def healthy(capture):
     """With a little of everything that a rule looks at, and all that could be taken for a fault."""
-    scenario = machine(2, pid=1)
+    devices = capture.devices(2)
+    for _ in range(6):
+        devices[0].copy(5, size_bytes=4096)
+        for device in devices:
+            device.kernels(30)
+            device.kernel("Tiny", 2, block_count=1)
+            device.kernel("Shape", 10, "AI_CPU")
+            device.kernel("GetNext", 100, "AI_CPU")
+            device.kernel("Driven", 100, "AI_CPU")
+            device.kernel("Driven", 100, at=device.now - 90)
+        meet(devices)
+        for device in devices:
+            sync = {"thread": device.id, "role": "synchronize"}
+            capture.call("aclrtSynchronizeDevice", device.now - 100, device.now + 5, **sync)
+            device.now += 300
+    capture.call("aclopCompileAndExecute", 500, 600, role="compile")
+    for device in devices:
+        device.pipes("MatMul", cube=90, mte2=50)
+        device.frequency(1000)
+    devices[0].frequency(500, at=devices[0].now)
+
+
+@core_rows
+def pauses(device):
+    device.kernels(21, pause=50)
+
+
+@core_rows
+def stall(device):
+    device.kernel(at=1000, duration=200)
+    device.capture.marker("load batch", 1200, 20_700)
+    device.capture.call("aclrtMalloc", 1210, 20_200)
+    device.kernel(at=21_200)
+
+
+@core_rows
+def syncs(device):
+    for _ in range(10):
+        device.kernel()
+        span = device.now - 90, device.now + 5
+        device.capture.call("aclrtSynchronizeStream", *span, role="synchronize")
+        device.now += 10
+
+
+@core_rows
+def compiles(device):
+    for _ in range(20):
+        device.capture.call("aclopCompile", device.now - 4, device.now - 1, role="compile")
+        device.kernels(1, pause=5)
+
+
+@core_rows
+def on_the_ai_cpu(device):
+    device.kernels(9)
+    device.kernel("Unique", 100, "AI_CPU")
+
+
+@core_rows
+def slowed(device):
+    device.frequency(1000)
+    device.kernels(5)
+    device.frequency(600, at=device.now)
+    device.kernels(5)
+
+
+@core_rows
+def few_blocks(device):
+    device.kernels(8)
+    device.kernels(2, name="Narrow", block_count=5)
+
+
+@core_rows
+def one_block_too_many(device):
+    device.kernel("Tail", block_count=21)
+
+
+@core_rows
+def busy_loading(device):
+    device.kernel("Gather", core_type="AI_VECTOR_CORE", block_count=40)
+    device.pipes("Gather", core="vector", vec=10, scalar=5, mte2=95, mte3=30)
+
+
+@core_rows
+def no_busy_pipe(device):
+    device.kernel("Sparse", core_type="AI_VECTOR_CORE", block_count=40)
+    device.pipes("Sparse", core="vector", vec=20, scalar=30, mte2=40, mte3=10)
+
+
+@core_rows
+def small_copies(device):
+    for _ in range(20):
+        device.copy(10, size_bytes=512)
+        device.kernel(duration=30)
+
+
+@core_rows
+def small_collectives(device):
+    for _ in range(20):
+        device.collective(wait=0, transfer=30, size_bytes=1024)
+        device.kernel(duration=30)
+
+
+@core_rows
+def slow_copy(device):
+    device.copy(8000, size_bytes=4 * MIB)
+
+
+@core_rows
+def slow_ring(capture):
+    devices = capture.devices(3)
+    for _ in range(4):
+        for device, link in zip(devices, (200, 500, 200), strict=True):
+            device.kernel(duration=600)
+            device.collective(wait=0, transfer=500, link=link, group_rank=device.id, rank_count=3)
+
+
+@core_rows
+def late_rank(capture):
+    early, late = capture.devices(2)
+    for _ in range(6):
+        early.kernel(duration=1000)
+        late.kernel(duration=1500)
+        meet([early, late])
+
+
+@core_rows
+def one_slow_core(run):
+    capture, kernel = run.operator_capture(), {"kernel_name": "Op", "device_id": 0}
+    capture.add("launches", launch_number=1, duration_ns=90 * US, core_mhz=1000, **kernel)
+    for block_id, cycles in enumerate([30_000, 90_000, 30_000]):
+        capture.add("core_loads", launch_number=1, block_id=block_id, core="cube", cycles=cycles)
+
+
+@core_rows
+def truncated(device):
+    device.kernel()
+    device.capture.add("issues", severity="data_loss", code="cut", message="It ends early.")
+
+
+# What a source makes of its records, and only a rule shows, is tested from bytes.
+
+
+def recorded_job():
+    scenario = machine(2)
     workers = [Worker(scenario, device) for device in (0, 1)]
     for _ in range(6):
-        workers[0].copy(5, 4096)
-        for worker in workers:
-            worker.kernels(30).kernel("Tiny", 2, blocks=1)
-            worker.kernel("Shape", 10, **AICPU)
-            worker.kernel("GetNext", 100, **AICPU)
-            worker.kernel("Driven", 100, **AICPU)
-            worker.now -= 90
-            worker.kernel("Driven", 100)
-        meet(workers)
-        for worker in workers:
-            worker.call("aclrtSynchronizeDevice", worker.now - 100, worker.now + 5)
-            worker.now += 300
-    workers[0].call("aclopCompileAndExecute", 500, 600)
-    scenario.device.reading(workers[0].now * US, 500)
+        faults.meet([worker.kernels(10) for worker in workers])
+    scenario.host.call("aclrtMalloc", 100, 200)
     return scenario
 
 
-def faulty():
-    """A fault to a device."""
-    scenario = machine(18, pid=2)
-    on = [Worker(scenario, device) for device in range(18)]
-    on[0].kernels(21, pause=50)
-    on[1].kernels(2).call("aclrtMalloc", on[1].now + 10, on[1].now + 19_000)
-    mstx(scenario, "load batch", on[1].now * US, (on[1].now + 19_500) * US)
-    on[1].now += 20_000
-    on[1].kernel()
-    on[2].now = 50_000
-    for _ in range(10):
-        on[2].kernel()
-        on[2].call("aclrtSynchronizeStream", on[2].now - 90, on[2].now + 5)
-        on[2].now += 10
-    on[3].kernels(9).kernel("Unique", 100, **AICPU)
-    scenario.device.reading(1500 * US, 600, device=4)
-    on[4].kernels(10)
-    on[5].kernels(8).kernels(2, name="Narrow", blocks=5)
-    on[6].kernel("Tail", blocks=21)
-    on[7].kernel("Gather", counts=Counts(1000, [100, 0, 50, 0, 950, 300]), **VECTOR)
-    on[8].kernel("Sparse", counts=Counts(1000, [200, 0, 300, 0, 400, 100]), **VECTOR)
-    for _ in range(20):
-        on[9].copy(10, 512)
-        on[9].kernel(duration=30)
-        on[10].all_reduce(0, 30, 1024, group="alone")
-        on[10].kernel(duration=30)
-    on[11].now = 70_000
-    on[11].copy(8000, 4 * MIB)
-    for _ in range(4):
-        for worker in on[12:15]:
-            worker.kernel(duration=600)
-            worker.all_reduce(0, 500, link=500 if worker.device == 13 else 200, group="ring")
-    train(scenario, (16, 17), lambda rank, step: 1500 if rank == 17 else 1000)
-    return scenario
-
-
-def waiting():
-    """Small ops wait for a slow rank. The second group's slow rank is not in the capture."""
-    scenario = machine(4, pid=5)
+def recorded_faults():
+    """A fault to a device: syncs, a reading of the frequency, counters, and a copy's details."""
+    scenario = machine(4)
     on = [Worker(scenario, device) for device in range(4)]
-    for _ in range(25):
-        on[0].kernel(duration=100)
-        on[1].kernel(duration=300)
-        meet(on[:2], 5, size_bytes=1024)
-        for worker in on[2:]:
-            worker.kernel()
-            worker.all_reduce(200, 5, group="three", rank_count=3)
+    for _ in range(10):
+        on[0].kernel()
+        on[0].call("aclrtSynchronizeStream", on[0].now - 90, on[0].now + 5)
+        on[0].now += 10
+    scenario.device.reading(1500 * US, 600, device=1)
+    on[1].kernels(10)
+    vector = {"core": "AI_VECTOR_CORE", "blocks": 40}
+    on[2].kernel("Gather", counts=Counts(1000, [100, 0, 50, 0, 950, 300]), **vector)
+    on[3].copy(8000, 4 * MIB)
     return scenario
 
 
@@ -137,81 +250,115 @@ def launches():
     ]
 
 
-@pytest.fixture(scope="module")
-def findings(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("findings")
-    for scenario in (healthy, faulty, waiting, compiling_and_damaged, bare):
-        scenario().write(folder / scenario.__name__ / "PROF_1")
-    write_launches(folder / "operator/OPPROF_1", *launches())
-    etl.load(sorted(folder.iterdir()), db=folder / "profile.duckdb", jobs=1)
-    with etl.connect(folder / "profile.duckdb") as connection:
-        result = connection.sql("FROM findings ORDER BY run, position")
-        return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]
+@with_scenario(healthy, recorded_job)
+def test_a_healthy_job_has_no_finding_though_every_rule_that_can_has_looked(profiles):
+    for profile in profiles:
+        assert {(row["rule"], row["status"]) for row in findings(profile)} == {
+            ("unbalanced_cores", "not_checked")
+        }
 
 
-def having(findings, **values):
-    return [row for row in findings if values.items() <= row.items()]
+@with_scenario(launches)
+def test_a_healthy_launch_has_no_finding(profile):
+    assert findings(profile, device_id=0, status="found") == []
 
 
-def test_a_healthy_job_has_no_finding_though_every_rule_that_can_has_looked(findings):
-    assert {(row["rule"], row["status"]) for row in having(findings, run="healthy")} == {
-        ("unbalanced_cores", "not_checked")
-    }
-    assert having(findings, run="operator", device_id=0, status="found") == []
-
-
-PLANTED = [
-    ("faulty", 0, "host_bound", None, 20 * 50, "20 times, 50.0 µs on average: 32%"),
-    ("faulty", 1, "host_stall", None, 20_000, "mostly in aclrtMalloc, within load batch"),
-    ("faulty", 2, "blocking_sync", "aclrtSynchronizeStream", 9 * 10, "9 times in 10 kernels"),
-    ("faulty", 3, "aicpu_fallback", "Unique", 100, "10% of the kernels' time"),
-    ("faulty", 4, "throttling", None, 5 * 40, "5 of 10 kernels ran at as little as 600 MHz"),
-    ("faulty", 5, "idle_cores", "Narrow", 2 * 75, "5 blocks for 20 cores"),
-    ("faulty", 6, "idle_cores", "Tail", 47.5, "21 blocks for 20 cores"),
-    ("faulty", 7, "bounding_pipe", "Gather", 90, "mte2 on the vector cores, at 95%"),
-    ("faulty", 8, "bounding_pipe", "Sparse", 80, "mte2 on the vector cores, at 40%"),
-    ("faulty", 9, "small_transfers", "copies", 20 * 10, "512 bytes on average"),
-    ("faulty", 10, "small_transfers", "communication ops", 20 * 30, "1.0 KiB on average"),
-    ("faulty", 11, "slow_link", "host to device", 8000 - 0.7 * 4194.304, "0.5 GB/s"),
-    ("faulty", 13, "slow_link", "HCCS with rank 14 of its group", 4 * 300, "16.8 GB/s"),
-    ("faulty", 17, "slow_rank", "rank 17", 5 * 500, "last in 5 of 5 collectives"),
-    ("operator", 1, "unbalanced_cores", "Op1", 99 - 46.75, "It ran block 0"),
-    ("operator", 2, "idle_cores", "Op2", 80, "4 blocks for 20 cores"),
-    ("operator", 3, "throttling", None, 50, "1000 MHz, against a rated 2000 MHz"),
-    ("operator", 4, "bounding_pipe", "Op4", 90, "mte2 on the cube cores, at 90%"),
-    ("operator", 5, "bounding_pipe", "Op5", 10, "vec on the vector cores, at 90%"),
-    ("operator", 6, "bounding_pipe", "Op6", 90, "scalar on the cube cores, at 90%"),
+STATED = [
+    (pauses, 0, "host_bound", None, 20 * 50, "20 times, 50.0 µs on average: 32%"),
+    (stall, 0, "host_stall", None, 20_000, "mostly in aclrtMalloc, within load batch"),
+    (syncs, 0, "blocking_sync", "aclrtSynchronizeStream", 9 * 10, "9 times in 10 kernels"),
+    (compiles, 0, "online_compilation", "aclopCompile", 20 * 3, "in 20 calls"),
+    (on_the_ai_cpu, 0, "aicpu_fallback", "Unique", 100, "10% of the kernels' time"),
+    (slowed, 0, "throttling", None, 5 * 40, "5 of 10 kernels ran at as little as 600 MHz"),
+    (few_blocks, 0, "idle_cores", "Narrow", 2 * 75, "5 blocks for 20 cores"),
+    (one_block_too_many, 0, "idle_cores", "Tail", 47.5, "21 blocks for 20 cores"),
+    (busy_loading, 0, "bounding_pipe", "Gather", 90, "mte2 on the vector cores, at 95%"),
+    (no_busy_pipe, 0, "bounding_pipe", "Sparse", 80, "mte2 on the vector cores, at 40%"),
+    (small_copies, 0, "small_transfers", "copies", 20 * 10, "512 bytes on average"),
+    (small_collectives, 0, "small_transfers", "communication ops", 20 * 30, "1.0 KiB on average"),
+    (slow_copy, 0, "slow_link", "host to device", 8000 - 0.7 * 4194.304, "0.5 GB/s"),
+    (slow_ring, 1, "slow_link", "HCCS with rank 2 of its group", 4 * 300, "16.8 GB/s"),
+    (late_rank, 1, "slow_rank", "rank 1", 5 * 500, "last in 5 of 5 collectives"),
+    (one_slow_core, 0, "unbalanced_cores", "Op", 90 - 50, "It ran block 1"),
+    (truncated, None, "data_loss", "cut", None, "It ends early."),
 ]
+RECORDED = [
+    (recorded_faults, 0, "blocking_sync", "aclrtSynchronizeStream", 9 * 10, "9 times in 10"),
+    (recorded_faults, 1, "throttling", None, 5 * 40, "5 of 10 kernels ran at as little as 600"),
+    (recorded_faults, 2, "bounding_pipe", "Gather", 90, "mte2 on the vector cores, at 95%"),
+    (recorded_faults, 3, "slow_link", "host to device", 8000 - 0.7 * 4194.304, "0.5 GB/s"),
+    (launches, 1, "unbalanced_cores", "Op1", 99 - 46.75, "It ran block 0"),
+    (launches, 2, "idle_cores", "Op2", 80, "4 blocks for 20 cores"),
+    (launches, 3, "throttling", None, 50, "1000 MHz, against a rated 2000 MHz"),
+    (launches, 4, "bounding_pipe", "Op4", 90, "mte2 on the cube cores, at 90%"),
+    (launches, 5, "bounding_pipe", "Op5", 10, "vec on the vector cores, at 90%"),
+    (launches, 6, "bounding_pipe", "Op6", 90, "scalar on the cube cores, at 90%"),
+]
+FAULTY = list({id(scenario): scenario for scenario, *_ in STATED + RECORDED}.values())
 
 
-@pytest.mark.parametrize(("run", "device", "rule", "subject", "at_stake_us", "words"), PLANTED)
+@pytest.mark.parametrize(
+    ("device", "rule", "subject", "at_stake", "words"), [case(*row) for row in STATED + RECORDED]
+)
 def test_a_planted_fault_is_its_devices_only_finding(
-    findings, run, device, rule, subject, at_stake_us, words
+    profile, device, rule, subject, at_stake, words
 ):
-    (found,) = having(findings, run=run, device_id=device, status="found")
+    (found,) = findings(profile, device_id=device, status="found")
 
     assert (found["rule"], found["subject"]) == (rule, subject)
-    assert found["at_stake_ns"] == pytest.approx(at_stake_us * US, rel=0.001)
+    assert found["at_stake_ns"] == (at_stake and pytest.approx(at_stake * US, rel=0.001))
     assert words in found["evidence"]
 
 
-def test_the_peers_of_a_faulty_device_are_not_blamed(findings):
-    blamed = {row["device_id"] for row in having(findings, run="faulty", status="found")}
+@with_scenario(*FAULTY)
+def test_the_peers_of_a_faulty_device_are_not_blamed(profiles):
+    for scenario, profile in zip(FAULTY, profiles, strict=True):
+        blamed = {row["device_id"] for row in findings(profile, status="found")}
 
-    assert blamed == {device for run, device, *_ in PLANTED if run == "faulty"}
+        assert blamed == {device for each, device, *_ in STATED + RECORDED if each is scenario}
 
 
-def test_waiting_is_no_small_transfer_and_an_absent_rank_no_sign_of_health(findings):
-    found = having(findings, run="waiting", status="found")
-    unchecked = having(findings, run="waiting", rule="slow_rank", status="not_checked")
+@pytest.mark.parametrize("rule", [case(scenario, rule) for scenario, _, rule, *_ in STATED])
+def test_a_rule_runs_alone_and_has_the_columns_that_findings_reads(profile, rule):
+    needed = {"capture_id", "device_id", "evidence"}
+    optional = {"subject", "at_stake_ns", "at_stake_ratio", "severity", "variant", "lack"}
+
+    (alone,) = (row for row in profile.rule(rule) if row.get("lack") is None)
+    (found,) = findings(profile, status="found")
+
+    # `findings` joins the rules by name, so it would pass over a misspelt column in silence.
+    assert needed <= alone.keys() <= needed | optional
+    assert alone.keys() & {"at_stake_ns", "severity"}
+    for column in ("device_id", "subject", "evidence"):
+        assert alone.get(column) == found[column]
+
+
+@core_rows
+def waiting(capture):
+    """Small ops wait for a slow rank. The second group's slow rank is not in the capture."""
+    early, late, *others = capture.devices(4)
+    for _ in range(25):
+        early.kernel(duration=100)
+        late.kernel(duration=300)
+        meet([early, late], transfer=5, size_bytes=1024)
+        for place, device in enumerate(others):
+            device.kernel()
+            device.collective(200, 5, group_name="three", group_rank=place, rank_count=3)
+
+
+@with_scenario(waiting)
+def test_waiting_is_no_small_transfer_and_an_absent_rank_no_sign_of_health(profile):
+    found = findings(profile, status="found")
+    unchecked = findings(profile, rule="slow_rank", status="not_checked")
 
     assert [(row["rule"], row["device_id"]) for row in found] == [("slow_rank", 1)]
     assert [row["device_id"] for row in unchecked] == [2, 3]
     assert "not in the run" in unchecked[0]["evidence"]
 
 
-def test_each_pipe_has_its_own_advice(findings):
-    pipes = having(findings, rule="bounding_pipe", status="found")
+@with_scenario(busy_loading, no_busy_pipe, launches)
+def test_each_pipe_has_its_own_advice(profiles):
+    pipes = [row for p in profiles for row in findings(p, rule="bounding_pipe", status="found")]
 
     assert {row["subject"]: row["title"] for row in pipes} == {
         "Gather": "Moving data bounds a kernel",
@@ -222,8 +369,9 @@ def test_each_pipe_has_its_own_advice(findings):
     }
 
 
-def test_lost_data_comes_first_and_compiling_is_found(findings):
-    found = having(findings, run="compiling_and_damaged", status="found")
+@with_scenario(compiling_and_damaged)
+def test_lost_data_comes_first_and_compiling_is_found(profile):
+    found = findings(profile, status="found")
 
     assert [
         (row["rule"], row["subject"], row["severity"], row["at_stake_ns"]) for row in found
@@ -232,37 +380,98 @@ def test_lost_data_comes_first_and_compiling_is_found(findings):
         ("data_loss", "unpaired_task_logs", "high", None),
         ("online_compilation", "aclopCompileAndExecuteV2", "low", 20 * 3 * US),
     ]
-    assert found[0]["evidence"].startswith("PROF_1")
+    assert found[0]["evidence"].startswith(profile.folder.name)
 
 
-def test_a_rule_that_lacks_its_input_says_so(findings):
-    def unchecked(run, device):
-        rows = having(findings, run=run, device_id=device, status="not_checked")
+@with_scenario(bare, launches)
+def test_a_rule_that_lacks_its_input_says_so(profiles):
+    def unchecked(profile, device):
+        rows = findings(profile, device_id=device, status="not_checked")
         assert len({row["rule"] for row in rows}) == len(rows)
         return {row["rule"]: row["evidence"] for row in rows}
 
+    level_0, operator = profiles
     can_look = {"data_loss", "host_bound", "host_stall", "aicpu_fallback"}
     on_launches = {"data_loss", "throttling", "idle_cores", "unbalanced_cores", "bounding_pipe"}
 
-    assert set(unchecked("bare", 0)) == RULES - can_look
-    assert "launches" in unchecked("bare", 1)["host_bound"]
-    assert set(unchecked("bare", 2)) == RULES - {"data_loss"}
-    assert set(unchecked("operator", 0)) == RULES - on_launches
+    assert set(unchecked(level_0, 0)) == RULES - can_look
+    assert "launches" in unchecked(level_0, 1)["host_bound"]
+    assert set(unchecked(level_0, 2)) == RULES - {"data_loss"}
+    assert set(unchecked(operator, 0)) == RULES - on_launches
 
 
-def test_every_row_can_be_read_and_every_rule_has_fired(findings):
-    assert all(row["title"] and row["evidence"] and row["advice"] for row in findings)
-    assert all((row["severity"] is None) == (row["status"] == "not_checked") for row in findings)
-    assert {row["rule"] for row in having(findings, status="found")} == RULES
+@core_rows
+def no_calls(capture):
+    capture.capabilities.remove("calls")
+    capture.device().kernel()
+
+
+@core_rows
+def no_work(device):
+    device.task("wait", 100)
+
+
+@core_rows
+def no_kernels(device):
+    device.copy(100)
+
+
+@core_rows
+def no_launches(device):
+    device.kernels(2, pause=50, queued_ns=None)
+
+
+@core_rows
+def no_details(device):
+    device.kernel(core_type=None, block_count=None)
+
+
+@core_rows
+def unknown_chip(capture):
+    capture.device(cube_core_count=None, vector_core_count=None).kernel()
+
+
+LACKING = {
+    "timeline": one_slow_core,
+    "calls": no_calls,
+    "work": no_work,
+    "kernels": no_kernels,
+    "launches": no_launches,
+    "core_types": no_details,
+    "block_counts": no_details,
+    "frequency": no_details,
+    "core_count": unknown_chip,
+}
+
+
+@pytest.mark.parametrize(
+    ("rule", "lack"),
+    [
+        case(LACKING[lack], rule.name.removeprefix("rules."), lack)
+        for rule in default_catalogue().headers("rules")
+        for lack in rule.requires
+    ],
+)
+def test_a_rule_is_not_checked_without_what_it_requires(profile, rule, lack):
+    (told,) = (row for row in reference_table("lacks") if row["lack"] == lack)
+
+    assert [
+        (row["status"], row["evidence"], row["advice"]) for row in findings(profile, rule=rule)
+    ] == [("not_checked", told["evidence"], told["advice"])]
+
+
+@with_scenario(*FAULTY, *LACKING.values(), healthy, waiting, compiling_and_damaged, bare)
+def test_every_row_can_be_read_and_every_rule_has_fired(profiles):
+    rows = [row for profile in profiles for row in findings(profile)]
+
+    assert all(row["title"] and row["evidence"] and row["advice"] for row in rows)
+    assert all((row["severity"] is None) == (row["status"] == "not_checked") for row in rows)
+    assert {row["rule"] for row in rows if row["status"] == "found"} == RULES
 
 
 def test_every_rule_has_advice_and_every_threshold_is_read():
-    texts = {path.stem: path.read_text("utf-8") for path in (ROOT / "rules").rglob("*.sql")}
     everything = "".join(path.read_text("utf-8") for path in ROOT.rglob("*.sql"))
-    read = {
-        *re.findall(r"threshold\('(\w+)', '(\w+)'\)", everything),
-        *((rule, n) for rule in RULES for n in re.findall(r"threshold\('(\w+)'\)", texts[rule])),
-    }
+    read = set(re.findall(r"threshold\(\s*'(\w+)',\s*'(\w+)'\s*\)", everything))
 
-    assert set(texts) - {"inputs"} == RULES
+    assert {path.stem for path in (ROOT / "rules").rglob("*.sql")} == RULES
     assert {(row["rule"], row["name"]) for row in reference_table("thresholds")} == read
