@@ -10,7 +10,8 @@ from functools import cached_property
 from opprof.etl.engine.templates import Template, ref
 
 _DECLARATION = re.compile(r"^CREATE TABLE \w+ ", re.MULTILINE)
-_COLUMN = re.compile(r"((?:^  --.*\n)*)^  (\w+) (.+?),?$", re.MULTILINE)
+_COLUMN = re.compile(r"((?:^  --.*\n)*)^  (\w+) (.+?),?( +-- .*)?$", re.MULTILINE)
+"""Its note stands beside it, or above it if it is long."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +31,17 @@ class CoreTable(Template):
     @cached_property
     def columns(self) -> dict[str, str]:
         """The type of each."""
-        return {name: type for _, name, type in self._columns}
+        return {name: type for _, name, type, _ in self._columns}
 
     @cached_property
     def notes(self) -> dict[str, str]:
         return {
-            name: " ".join(note.replace("  -- ", "").split()) for note, name, _ in self._columns
+            name: " ".join((above + beside).replace(" -- ", " ").split())
+            for above, name, _, beside in self._columns
         }
 
     @property
-    def _columns(self) -> list[tuple[str, str, str]]:
+    def _columns(self) -> list[tuple[str, str, str, str]]:
         return _COLUMN.findall(_DECLARATION.split(self.text)[1])
 
 

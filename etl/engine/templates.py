@@ -29,7 +29,8 @@ _REFERENCE = re.compile(r"⟨([\w.]+)⟩")
 _DESCRIPTIVE = "Grain|Key|Scope"
 _EFFECTIVE = "Storage|Version|Into|Replaces|Needs|Requires"
 _PROPERTY = re.compile(rf"({_DESCRIPTIVE}|{_EFFECTIVE}): *(.+?)\.?")
-_COMMENT = re.compile(rf"^ *--(?! (?:{_EFFECTIVE}):).*|\{{#(?s:.*?)#\}}", re.MULTILINE)
+_QUOTED = r"'[^'\n]*'|\"[^\"\n]*\""
+_COMMENT = re.compile(rf"({_QUOTED})|--(?! (?:{_EFFECTIVE}):).*|\{{#(?s:.*?)#\}}")
 
 
 def ref(name: str) -> str:
@@ -55,8 +56,8 @@ def qualified(name: str) -> str:
 
 
 def without_comments(text: str) -> str:
-    """What decides a template's rows. A comment has lines of its own."""
-    return "\n".join(filter(None, map(str.strip, _COMMENT.sub("", text).splitlines())))
+    """What decides a template's rows."""
+    return "\n".join(filter(None, map(str.strip, _COMMENT.sub(r"\1", text).splitlines())))
 
 
 @dataclass(frozen=True)

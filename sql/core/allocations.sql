@@ -2,36 +2,21 @@
 -- Grain: one row per allocation.
 -- Key: capture_id, allocator, allocation_index.
 CREATE TABLE allocations (
-  -- The capture.
-  capture_id BIGINT,
+  capture_id BIGINT,              -- The capture.
   -- Identifies it among the framework's allocations, or the graph engine's.
   allocation_index BIGINT,
-  -- `graph_engine`, or the framework's `caching` or `workspace`.
-  allocator VARCHAR,
-  -- The device's number on its host.
-  device_id INTEGER,
-  -- The op that it was allocated for, if the allocator said so.
-  op_name VARCHAR,
-  -- The thread that allocated it.
-  thread_id BIGINT,
-  -- The framework's thread that asked for it.
-  request_thread_id BIGINT,
-  -- When that asked.
-  requested_ns BIGINT,
-  -- Where it begins, in hexadecimal.
-  address VARCHAR,
-  -- Its size.
-  size_bytes BIGINT,
-  -- When it was allocated.
-  start_ns BIGINT,
-  -- Until its release.
-  duration_ns BIGINT,
-  -- All that the allocator had handed out, with it.
-  allocated_bytes BIGINT,
-  -- All that the allocator held then.
-  reserved_bytes BIGINT,
-  -- All that the allocator had handed out after the release.
-  release_allocated_bytes BIGINT,
-  -- All that the allocator held then.
-  release_reserved_bytes BIGINT
+  allocator VARCHAR,              -- `graph_engine`, or the framework's `caching` or `workspace`.
+  device_id INTEGER,              -- The device's number on its host.
+  op_name VARCHAR,                -- The op that it was allocated for, if the allocator said so.
+  thread_id BIGINT,               -- The thread that allocated it.
+  request_thread_id BIGINT,       -- The framework's thread that asked for it.
+  requested_ns BIGINT,            -- When that asked.
+  address VARCHAR,                -- Where it begins, in hexadecimal.
+  size_bytes BIGINT,              -- Its size.
+  start_ns BIGINT,                -- When it was allocated.
+  duration_ns BIGINT,             -- Until its release.
+  allocated_bytes BIGINT,         -- All that the allocator had handed out, with it.
+  reserved_bytes BIGINT,          -- All that the allocator held then.
+  release_allocated_bytes BIGINT, -- All that the allocator had handed out after the release.
+  release_reserved_bytes BIGINT   -- All that the allocator held then.
 )

@@ -2,24 +2,14 @@
 -- Grain: one row per basic block of a launch.
 -- Key: capture_id, launch_number, map_file, basic_block_id.
 CREATE TABLE basic_blocks (
-  -- The capture.
-  capture_id BIGINT,
-  -- The launch.
-  launch_number INTEGER,
-  -- The file that lists it.
-  map_file VARCHAR,
-  -- Its number in that file.
-  basic_block_id INTEGER,
-  -- The symbol of its function.
-  function_name VARCHAR,
-  -- Where it begins in its function.
-  offset_bytes BIGINT,
-  -- Where it begins in the kernel's code.
-  address BIGINT,
-  -- Its length.
-  size_bytes BIGINT,
-  -- Its instructions.
-  instruction_count BIGINT,
-  -- How often it ran, on all cores together.
-  execution_count BIGINT
+  capture_id BIGINT,        -- The capture.
+  launch_number INTEGER,    -- The launch.
+  map_file VARCHAR,         -- The file that lists it.
+  basic_block_id INTEGER,   -- Its number in that file.
+  function_name VARCHAR,    -- The symbol of its function.
+  offset_bytes BIGINT,      -- Where it begins in its function.
+  address BIGINT,           -- Where it begins in the kernel's code.
+  size_bytes BIGINT,        -- Its length.
+  instruction_count BIGINT, -- Its instructions.
+  execution_count BIGINT    -- How often it ran, on all cores together.
 )

@@ -3,10 +3,7 @@
 -- Grain: one row per capture or device, and capability.
 -- Key: capture_id, device_id, capability.
 CREATE TABLE capabilities (
-  -- The capture.
-  capture_id BIGINT,
-  -- The device; NULL for all of them.
-  device_id INTEGER,
-  -- `timeline`, `calls`, `framework`, `frequency` or `pipes`.
-  capability VARCHAR
+  capture_id BIGINT, -- The capture.
+  device_id INTEGER, -- The device; NULL for all of them.
+  capability VARCHAR -- `timeline`, `calls`, `framework`, `frequency` or `pipes`.
 )

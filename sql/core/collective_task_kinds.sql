@@ -2,30 +2,17 @@
 -- Grain: one row per kind of such task.
 -- Key: capture_id, collective_task_kind_id.
 CREATE TABLE collective_task_kinds (
-  -- The capture.
-  capture_id BIGINT,
-  -- Identifies it in its capture.
-  collective_task_kind_id INTEGER,
-  -- What it does, such as `Memcpy` or `Notify_Wait`.
-  name VARCHAR,
-  -- The plane that it is on.
-  plane_id BIGINT,
-  -- The device's rank within the group.
-  local_rank BIGINT,
-  -- The rank at the other end.
-  remote_rank BIGINT,
-  -- The ranks in the group.
-  rank_count BIGINT,
-  -- The physical link, such as `HCCS`.
-  link VARCHAR,
-  -- Such as `SDMA` or `RDMA`.
-  transport VARCHAR,
-  -- The element type.
-  data_type VARCHAR,
-  -- What it moves.
-  size_bytes BIGINT,
-  -- The signal that it waits for or sends.
-  notify_id VARCHAR,
-  -- What the trace shows of it, as the members of a JSON object.
-  trace_args VARCHAR
+  capture_id BIGINT,               -- The capture.
+  collective_task_kind_id INTEGER, -- Identifies it in its capture.
+  name VARCHAR,                    -- What it does, such as `Memcpy` or `Notify_Wait`.
+  plane_id BIGINT,                 -- The plane that it is on.
+  local_rank BIGINT,               -- The device's rank within the group.
+  remote_rank BIGINT,              -- The rank at the other end.
+  rank_count BIGINT,               -- The ranks in the group.
+  link VARCHAR,                    -- The physical link, such as `HCCS`.
+  transport VARCHAR,               -- Such as `SDMA` or `RDMA`.
+  data_type VARCHAR,               -- The element type.
+  size_bytes BIGINT,               -- What it moves.
+  notify_id VARCHAR,               -- The signal that it waits for or sends.
+  trace_args VARCHAR               -- What the trace shows of it, as the members of a JSON object.
 )

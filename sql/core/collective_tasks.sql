@@ -2,16 +2,11 @@
 -- Grain: one row per such task.
 -- Key: capture_id, task_index.
 CREATE TABLE collective_tasks (
-  -- The capture.
-  capture_id BIGINT,
-  -- Its row in `tasks`.
-  task_index BIGINT,
-  -- Its row in `collectives`.
-  collective_index BIGINT,
-  -- Its row in `collective_task_kinds`.
-  collective_task_kind_id INTEGER,
-  -- Whether it is one of the tasks that give the collective its span.
-  is_master BOOLEAN,
+  capture_id BIGINT,               -- The capture.
+  task_index BIGINT,               -- Its row in `tasks`.
+  collective_index BIGINT,         -- Its row in `collectives`.
+  collective_task_kind_id INTEGER, -- Its row in `collective_task_kinds`.
+  is_master BOOLEAN, -- Whether it is one of the tasks that give the collective its span.
   -- For an RDMA payload, the bytes of its burst over the time until they had arrived.
   rdma_gb_per_s DOUBLE
 )

@@ -2,14 +2,9 @@
 -- Grain: one row per device and measure.
 -- Key: capture_id, device_id, measure.
 CREATE TABLE coverage (
-  -- The capture.
-  capture_id BIGINT,
-  -- The device's number on its host.
-  device_id INTEGER,
-  -- What was looked for, such as `tasks_with_launch`.
-  measure VARCHAR,
-  -- How many have it.
-  found_count BIGINT,
-  -- How many should or could have it.
-  total_count BIGINT
+  capture_id BIGINT,  -- The capture.
+  device_id INTEGER,  -- The device's number on its host.
+  measure VARCHAR,    -- What was looked for, such as `tasks_with_launch`.
+  found_count BIGINT, -- How many have it.
+  total_count BIGINT  -- How many should or could have it.
 )

@@ -2,12 +2,8 @@
 -- Grain: one row per collection.
 -- Key: capture_id, collection_index.
 CREATE TABLE garbage_collections (
-  -- The capture.
-  capture_id BIGINT,
-  -- Identifies it in its capture.
-  collection_index BIGINT,
-  -- When it began.
-  start_ns BIGINT,
-  -- When it ended.
-  end_ns BIGINT
+  capture_id BIGINT,       -- The capture.
+  collection_index BIGINT, -- Identifies it in its capture.
+  start_ns BIGINT,         -- When it began.
+  end_ns BIGINT            -- When it ended.
 )

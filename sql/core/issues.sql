@@ -2,18 +2,11 @@
 -- Grain: one row per issue.
 -- Key: none.
 CREATE TABLE issues (
-  -- The capture.
-  capture_id BIGINT,
-  -- `data_loss`, `warning` or `info`.
-  severity VARCHAR,
-  -- The kind of issue.
-  code VARCHAR,
-  -- The file or folder within the capture.
-  path VARCHAR,
-  -- Where in that file the trouble begins.
-  byte_offset BIGINT,
-  -- How many records it touches.
-  record_count BIGINT,
-  -- What happened, in words.
-  message VARCHAR
+  capture_id BIGINT,   -- The capture.
+  severity VARCHAR,    -- `data_loss`, `warning` or `info`.
+  code VARCHAR,        -- The kind of issue.
+  path VARCHAR,        -- The file or folder within the capture.
+  byte_offset BIGINT,  -- Where in that file the trouble begins.
+  record_count BIGINT, -- How many records it touches.
+  message VARCHAR      -- What happened, in words.
 )

@@ -2,28 +2,16 @@
 -- Grain: one row per call.
 -- Key: capture_id, call_index.
 CREATE TABLE python_calls (
-  -- The capture.
-  capture_id BIGINT,
-  -- Identifies it among those of its capture.
-  call_index BIGINT,
-  -- Its row in `python_functions`, if the name was recorded.
-  function_id UBIGINT,
-  -- Whether it calls a built-in.
-  is_builtin BOOLEAN,
-  -- The thread that made it.
-  thread_id BIGINT,
-  -- When it began.
-  start_ns BIGINT,
-  -- When it returned, or else its thread's last event.
-  end_ns BIGINT,
-  -- How many calls are around it.
-  depth INTEGER,
-  -- The call that made it.
-  parent_index BIGINT,
-  -- Its place among its thread's calls and returns.
-  position BIGINT,
-  -- That of its return.
-  last_position BIGINT,
-  -- That of its parent.
-  parent_position BIGINT
+  capture_id BIGINT,     -- The capture.
+  call_index BIGINT,     -- Identifies it among those of its capture.
+  function_id UBIGINT,   -- Its row in `python_functions`, if the name was recorded.
+  is_builtin BOOLEAN,    -- Whether it calls a built-in.
+  thread_id BIGINT,      -- The thread that made it.
+  start_ns BIGINT,       -- When it began.
+  end_ns BIGINT,         -- When it returned, or else its thread's last event.
+  depth INTEGER,         -- How many calls are around it.
+  parent_index BIGINT,   -- The call that made it.
+  position BIGINT,       -- Its place among its thread's calls and returns.
+  last_position BIGINT,  -- That of its return.
+  parent_position BIGINT -- That of its parent.
 )

@@ -2,10 +2,7 @@
 -- Grain: one row per such stream.
 -- Key: capture_id, stream_id.
 CREATE TABLE streams (
-  -- The capture.
-  capture_id BIGINT,
-  -- The stream that runs the tasks.
-  stream_id INTEGER,
-  -- The graph's own number for it.
-  logical_stream_id BIGINT
+  capture_id BIGINT,       -- The capture.
+  stream_id INTEGER,       -- The stream that runs the tasks.
+  logical_stream_id BIGINT -- The graph's own number for it.
 )

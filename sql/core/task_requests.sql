@@ -2,12 +2,8 @@
 -- Grain: one row per task that has a launch of its own.
 -- Key: capture_id, task_index.
 CREATE TABLE task_requests (
-  -- The capture.
-  capture_id BIGINT,
-  -- Its row in `tasks`.
-  task_index BIGINT,
-  -- The thread that asked.
-  thread_id BIGINT,
-  -- When it asked.
-  requested_ns BIGINT
+  capture_id BIGINT,  -- The capture.
+  task_index BIGINT,  -- Its row in `tasks`.
+  thread_id BIGINT,   -- The thread that asked.
+  requested_ns BIGINT -- When it asked.
 )

@@ -2,12 +2,8 @@
 -- Grain: one row per text.
 -- Key: capture_id, text_id.
 CREATE TABLE texts (
-  -- The capture.
-  capture_id BIGINT,
-  -- Identifies it in its capture.
-  text_id INTEGER,
-  -- The text.
-  text VARCHAR,
-  -- Whether it was decoded without a fault.
-  is_utf8 BOOLEAN
+  capture_id BIGINT, -- The capture.
+  text_id INTEGER,   -- Identifies it in its capture.
+  text VARCHAR,      -- The text.
+  is_utf8 BOOLEAN    -- Whether it was decoded without a fault.
 )

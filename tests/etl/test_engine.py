@@ -12,10 +12,8 @@ TEMPLATES = {
     "core/readings": """\
 -- Readings.
 CREATE TABLE readings (
-  -- The capture.
-  capture_id BIGINT,
-  -- The value.
-  value BIGINT
+  capture_id BIGINT, -- The capture.
+  value BIGINT       -- The value.
 )""",
     "sources/meter/readings": """\
 -- Each file's size.
@@ -111,6 +109,8 @@ def test_a_comment_changes_no_digest_and_a_property_does(catalogue):
 
     assert digest("Each file's size.", "How large\n-- a file is.") == before
     assert digest("SELECT", "{# Why. #}\nSELECT") == before
+    assert digest("AS value", "AS value -- In bytes.\n") == digest("AS value", "AS value\n")
+    assert digest("size_bytes", "len('a -- b')") != digest("size_bytes", "len('a -- c')")
     assert digest("-- Needs: raw.files.\n", "") != before
 
 

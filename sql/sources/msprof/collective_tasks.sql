@@ -1,6 +1,4 @@
 -- The tasks of communication ops, in narrow rows.
--- Grain: one row per execution of such a task.
--- Key: capture_id, task_index.
 -- Into: core.collective_tasks.
 -- Needs: core.collectives.
 {% import 'macros/rows.sql' as rows %}

@@ -1,7 +1,5 @@
 -- Communication ops, from the first start to the last end of their master tasks. The host's tasks
 -- give the span of an op that the AI CPU only carries out.
--- Grain: one row per execution of a communication op.
--- Key: capture_id, collective_index.
 -- Into: core.collectives.
 -- Needs: sources.msprof.communication.hccl_tasks.
 {% import 'macros/collectives.sql' as collectives %}

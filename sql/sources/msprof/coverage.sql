@@ -1,6 +1,4 @@
 -- How much of each device's work could be tied to the records that explain it.
--- Grain: one row per device and measure.
--- Key: capture_id, device_id, measure.
 -- Into: core.coverage.
 WITH
   tasks AS (

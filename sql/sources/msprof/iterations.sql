@@ -1,6 +1,4 @@
 -- The iterations that devices' step points mark out. One that lacks its start or end is left out.
--- Grain: one row per iteration of a model, or step that a framework marked.
--- Key: capture_id, iteration_index.
 -- Into: core.iterations.
 -- Needs: raw.ts_step_point or raw.ts_wide_step_point.
 {% set MODEL_START, MODEL_END, FORWARD_START, BACKWARD_END, ITERATION_END = range(5) %}

@@ -1,6 +1,4 @@
 -- The stream of a graph that each physical stream runs a part of.
--- Grain: one row per physical stream that has one.
--- Key: capture_id, stream_id.
 -- Into: core.streams.
 -- Needs: raw.logic_stream_info.
 SELECT

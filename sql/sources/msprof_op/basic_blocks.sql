@@ -1,6 +1,4 @@
 -- The basic blocks in each launch's maps, with how often they ran.
--- Grain: one row per basic block of a map.
--- Key: capture_id, launch_number, map_file, basic_block_id.
 -- Into: core.basic_blocks.
 -- Needs: raw.basic_block_lines.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}

@@ -1,6 +1,4 @@
 -- The lists of counters of the chosen blocks, as rows.
--- Grain: one row per block, core, pass and slot that counted.
--- Key: capture_id, launch_number, block_id, core, sub_block_id, pass, slot.
 -- Into: core.block_counters.
 -- Storage: view.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}

@@ -1,6 +1,4 @@
 -- The formulas of data/block_formulas.csv, for each chosen block.
--- Grain: one row per block, core and metric of its chip.
--- Key: capture_id, launch_number, block_id, core, sub_block_id, metric.
 -- Into: core.block_metrics.
 -- Storage: view.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}

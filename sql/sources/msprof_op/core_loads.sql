@@ -1,6 +1,4 @@
 -- The blocks of a 910B or an A5, added up by the core that ran them in the last pass.
--- Grain: one row per launch and core that it used.
--- Key: capture_id, launch_number, block_id, core, sub_block_id.
 -- Into: core.core_loads.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'sources/msprof_op/macros/terms.sql' as terms %}

@@ -1,6 +1,4 @@
 -- What is lost or doubtful in the chosen launches of an operator capture.
--- Grain: one row per issue.
--- Key: none.
 -- Into: core.issues.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 WITH

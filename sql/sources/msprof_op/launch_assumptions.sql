@@ -1,6 +1,4 @@
 -- The settings that each launch's numbers rest on.
--- Grain: one row per launch and setting that bears on it.
--- Key: capture_id, launch_number, setting.
 -- Into: core.launch_assumptions.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 WITH

@@ -1,6 +1,4 @@
 -- Each chosen block, in the last pass that has it.
--- Grain: one row per block and core of a launch.
--- Key: capture_id, launch_number, block_id, core, sub_block_id.
 -- Into: core.launch_blocks.
 -- Storage: view.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}

@@ -1,6 +1,4 @@
 -- Every event of every launch's trace: the names and order of its lanes, and its spans.
--- Grain: one row per event.
--- Key: none.
 -- Into: core.launch_events.
 -- Needs: sources.msprof_op.trace.traced_launches.
 {% set PLACE = 'capture_id, launch_number, pid, tid, process_name, thread_name' %}

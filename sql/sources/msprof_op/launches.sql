@@ -1,6 +1,4 @@
 -- The chosen launches, in ns.
--- Grain: one row per launch.
--- Key: capture_id, launch_number.
 -- Into: core.launches.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 SELECT

@@ -1,6 +1,4 @@
 -- How busy each pipe was over all of a launch's blocks.
--- Grain: one row per launch, kind of core and pipe that was counted.
--- Key: capture_id, launch_number, core, pipe.
 -- Into: core.pipe_loads.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'sources/msprof_op/macros/terms.sql' as terms %}

@@ -1,6 +1,4 @@
 -- The points of data/roofline_points.csv, with their bytes, operations and limits.
--- Grain: one row per launch and point that moved any bytes, or an unknown number of them.
--- Key: capture_id, launch_number, unit, chart, path.
 -- Into: core.roofline_points.
 -- Storage: view.
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}

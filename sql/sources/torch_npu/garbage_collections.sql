@@ -1,6 +1,4 @@
 -- The garbage collections whose times can be believed.
--- Grain: one row per collection.
--- Key: capture_id, collection_index.
 -- Into: core.garbage_collections.
 -- Needs: raw.gc_records.
 {% import 'sources/msprof/macros/ticks.sql' as ticks %}

@@ -1,6 +1,4 @@
 -- The communication groups that the profiler listed for its process.
--- Grain: one row per group.
--- Key: capture_id, group_name.
 -- Into: core.parallel_groups.
 WITH
   listed AS (

@@ -1,7 +1,5 @@
 -- Python's calls. A return closes the innermost open call of its thread, if there is one, and
 -- calls that stay open end at the thread's last event.
--- Grain: one row per call.
--- Key: capture_id, call_index.
 -- Into: core.python_calls.
 -- Needs: raw.tracer_events or raw.tracer_named_events.
 {% import 'sources/msprof/macros/ticks.sql' as ticks %}

@@ -1,7 +1,5 @@
 -- Python's thread puts work on a queue, and another thread takes it off and launches it. Each side
 -- marks a start and an end; an end whose predecessor is a start makes a span.
--- Grain: one row per enqueue or dequeue.
--- Key: capture_id, queue_index.
 -- Into: core.queue_spans.
 -- Needs: raw.torch_marks.
 {% import 'sources/msprof/macros/ticks.sql' as ticks %}

@@ -1,6 +1,4 @@
 -- The ranges of operators and annotations whose times can be believed.
--- Grain: one row per range.
--- Key: capture_id, range_index.
 -- Into: core.ranges.
 -- Storage: view.
 -- Needs: raw.torch_ranges.
