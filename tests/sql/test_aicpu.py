@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from fixtures.resources import (
+from fixtures.aicpu import (
     KERNEL_STREAM,
     SIDE_STREAM,
     AicpuHop,

@@ -5,14 +5,13 @@ import pytest
 from fixtures.resources import (
     GE,
     HCCL,
-    add_resources,
     allocate,
     component_memory,
     hbm_traffic,
     hccs_totals,
     memory,
 )
-from fixtures.scenarios import one_kernel
+from fixtures.scenarios import add_resources, one_kernel
 from opprof.etl.sources.msprof import resource_layouts
 from tests.scenarios import with_scenario
 
