@@ -15,6 +15,7 @@ from opprof.cli.main import app
 from opprof.cli.reference import markdown
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.reports import REPORTS
+from tests.surface import issue_codes
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted(page for page in ROOT.glob("docs/*.md") if page.stem != "views")
@@ -45,10 +46,11 @@ def documented(tmp_path_factory):
     db = folder / "profile.duckdb"
     base = [everything().write(folder / "PROF_1"), training(pid=5000).write(folder / "torch")]
     etl.load(base, db=db, run="base", labels={"lr": "0.1"})
-    etl.load(experts().write(folder / "new"), db=db)
+    runs = [experts().write(folder / "new")]
     for version in (1, 2):
         launches = [*every_launch(version), Launch("Add_kernel", seed=version)]
-        etl.load(write_launches(folder / f"v{version}", *launches), db=db)
+        runs.append(write_launches(folder / f"v{version}", *launches))
+    etl.load(runs, db=db)
     with etl.connect(db) as connection:
         yield connection
 
@@ -101,16 +103,8 @@ def test_the_guide_has_every_command_and_option(name):
 
 
 def test_the_guide_has_every_report_function_and_issue_code():
-    sources = "".join(path.read_text("utf-8") for path in (ROOT / "etl").rglob("*.py"))
-    codes = re.findall(
-        r'(?:Issue|_report)\(\s*"\w+",\s*"(\w+)"|issue_at\(\w+, \w+, "(\w+)"', sources
-    )
-    names = [
-        *("".join(code) for code in codes),
-        *(row["code"] for row in reference_table("issue_codes")),
-        *(report.name for report in REPORTS),
-        *etl.__all__,
-    ]
+    codes = issue_codes.given()
+    names = [*codes, *(report.name for report in REPORTS), *etl.__all__]
 
     assert codes
     assert [name for name in names if f"`{name}" not in GUIDE] == []

@@ -67,24 +67,23 @@ def test_a_renamed_copy_is_the_same_capture(tmp_path, capture, db):
     assert rows(db, "SELECT count(*) FROM kernels") == [(1,)]
 
 
-def test_other_options_need_replace(capture, db):
-    etl.load(capture, db=db)
-
+def test_other_options_need_replace(capture, one_kernel_db):
     with pytest.raises(etl.CaptureError, match=r"other options.*--replace"):
-        etl.load(capture, db=db, run="tuned")
+        etl.load(capture, db=one_kernel_db, run="tuned")
 
-    assert statuses(etl.load(capture, db=db, run="PROF_1")) == ["unchanged"]
-    assert statuses(etl.load(capture, db=db, run="tuned", replace=True)) == ["replaced"]
-    assert rows(db, "SELECT run, (SELECT count(*) FROM kernels) FROM captures") == [("tuned", 1)]
+    assert statuses(etl.load(capture, db=one_kernel_db, run="PROF_1")) == ["unchanged"]
+    assert statuses(etl.load(capture, db=one_kernel_db, run="tuned", replace=True)) == ["replaced"]
+    assert rows(one_kernel_db, "SELECT run, (SELECT count(*) FROM kernels) FROM captures") == [
+        ("tuned", 1)
+    ]
 
 
-def test_one_changed_byte_needs_replace(capture, db):
-    etl.load(capture, db=db)
+def test_one_changed_byte_needs_replace(capture, one_kernel_db):
     names = capture / "host/data/unaging.additional.hash_dic.slice_0"
     names.write_text(names.read_text().replace("Add", "Sub"))
 
     with pytest.raises(etl.CaptureError, match=r"other files.*--replace"):
-        etl.load(capture, db=db)
+        etl.load(capture, db=one_kernel_db)
 
 
 def test_a_fuller_copy_replaces_one_that_had_no_host_folder(tmp_path, capture, db):
@@ -120,13 +119,12 @@ def test_a_partial_copy_never_replaces_a_whole_one(capture, db, is_first):
         etl.load(partial, db=db)
 
 
-def test_many_small_loads_take_little_more_room_than_one(tmp_path, capture, db):
-    etl.load(capture, db=db)
+def test_many_small_loads_take_little_more_room_than_one(tmp_path, one_kernel_db):
     sizes = []
 
     for pid in range(4):
-        etl.load(one_kernel(pid=pid + 1).write(tmp_path / f"PROF_{pid}"), db=db)
-        sizes.append(db.stat().st_size)
+        etl.load(one_kernel(pid=pid + 1).write(tmp_path / f"PROF_{pid}"), db=one_kernel_db)
+        sizes.append(one_kernel_db.stat().st_size)
 
     assert sizes[-1] - sizes[0] < 1_000_000
 

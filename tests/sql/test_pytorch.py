@@ -1,6 +1,5 @@
 """From a line of the model to its kernels. `fixtures.pytorch.training` has the timeline."""
 
-import csv
 import json
 import os
 import random
@@ -14,7 +13,9 @@ from fixtures.scenario_writer import PyTorchScenario
 from opprof import etl
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.framework import ALLOCATE, BACKWARD, DEQUEUE, ENQUEUE
+from tests.scenarios import with_scenario
 
+CASE = Path(os.environ.get("OPPROF_CASES", "no cases"), "pytorch/train-level1")
 CUBE, TOTAL = "Device Total Duration With AICore(us)", "Device Total Duration(us)"
 
 
@@ -83,76 +84,54 @@ def awkward():
     return scenario
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pytorch")
-    whole, older = training(), training(pid=10, release="B", host_hz=100_000_000)
-    training_with_resources(40).write(folder / f"in/engine{'x' * 70}_ascend_pt")
-    whole.write(folder / "in/whole")
+def older_framework_alone(folder):
+    older = training(pid=10, release="B", host_hz=100_000_000)
     older_tracer(older.torch)
-    shutil.rmtree(older.write(folder / "in/alone") / "PROF_000001")
-    tangled().write(folder / "in/tangled")
-    awkward().write(folder / "in/awkward")
-    etl.synth(folder / "in/synth", scenario="training", steps=2, host_stall=2, pytorch=True)
-    etl.load(folder / "in", db=folder / "profile.duckdb")
-    reports = "kernel_details operator_details step_trace_time operator_memory memory_record"
-    only = [f"pytorch/{name}" for name in (*reports.split(), "trace_view")]
-    etl.export(folder / "out", db=folder / "profile.duckdb", only=only)
-    return folder
+    shutil.rmtree(older.write(folder) / "PROF_000001")
 
 
-@pytest.fixture(scope="module")
-def ask(folder):
-    """Runs a query in which `@view` is that view's rows of one capture."""
-    with etl.connect(folder / "profile.duckdb") as connection:
-        ids = dict(connection.sql("SELECT relative_path[:5], capture_id FROM captures").fetchall())
-
-        def ask(query, capture="whole"):
-            own = f"WHERE capture_id = {ids[capture[:5]]})"
-            words = [f"(FROM {w[1:]} {own}" if w[0] == "@" else w for w in query.split()]
-            return connection.sql(" ".join(words)).fetchall()
-
-        yield ask
+def with_graph_engine(folder):
+    training_with_resources(40).write(folder / f"engine{'x' * 70}_ascend_pt")
 
 
-def output(folder, capture):
-    (path,) = folder.glob(f"out/{capture}*/ASCEND_PROFILER_OUTPUT")
-    return path
+def synthetic(folder):
+    etl.synth(folder, scenario="training", steps=2, host_stall=2, pytorch=True)
 
 
-def report(folder, name, *columns, capture="whole"):
-    with (output(folder, capture) / f"{name}.csv").open(newline="", encoding="utf-8") as file:
-        return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
+EVERY_CAPTURE = training, older_framework_alone, tangled, awkward, synthetic
 
 
-def test_the_capture_has_its_rank_versions_and_groups(ask):
-    assert ask("SELECT kind, rank, world_size, torch_npu_version FROM @captures") == [
+@with_scenario(training)
+def test_the_capture_has_its_rank_versions_and_groups(profile):
+    assert profile.rows("SELECT kind, rank, world_size, torch_npu_version FROM captures") == [
         ("pytorch", 1, 2, "2.14.0")
     ]
-    assert ask("SELECT group_name, role, ranks FROM @parallel_groups") == [
+    assert profile.rows("SELECT group_name, role, ranks FROM parallel_groups") == [
         ("world", "default_group", "0,1")
     ]
-    assert ask("SELECT offset_ns, duration_ns FROM @garbage_collections") == [(7100, 800)]
-    assert ask("FROM @load_issues") == []
+    assert profile.rows("SELECT offset_ns, duration_ns FROM garbage_collections") == [(7100, 800)]
+    assert profile.rows("FROM load_issues") == []
 
 
-def test_a_task_has_the_operator_and_the_step_that_queued_it(ask):
-    query = "SELECT torch_op, step_id FROM @{} t LEFT JOIN steps USING (step_key) ORDER BY t.end_ns"
+@with_scenario(training)
+def test_a_task_has_the_operator_and_the_step_that_queued_it(profile):
+    query = "SELECT torch_op, step_id FROM {} t LEFT JOIN steps USING (step_key) ORDER BY t.end_ns"
 
-    assert ask(query.format("kernels")) == [
+    assert profile.rows(query.format("kernels")) == [
         ("aten::addmm", 7),
         ("aten::relu", 7),
         ("aten::mm", 8),
         ("aten::sum", None),
     ]
-    assert ask(query.format("collectives")) == [("c10d::allreduce_", 8)]
-    assert ask("SELECT found_count FROM @coverage WHERE measure LIKE '%torch_op'") == [(4,)]
+    assert profile.rows(query.format("collectives")) == [("c10d::allreduce_", 8)]
+    assert profile.rows("SELECT found_count FROM coverage WHERE measure LIKE '%torch_op'") == [(4,)]
 
 
-def test_ranges_nest_on_their_own_thread(ask):
-    rows = ask("""
+@with_scenario(training)
+def test_ranges_nest_on_their_own_thread(profile):
+    rows = profile.rows("""
         SELECT op.name, parent.name, op.depth, op.self_ns, op.device_ns, op.self_device_ns
-        FROM @torch_ops op
+        FROM torch_ops op
         LEFT JOIN torch_ops parent ON op.parent_torch_op_key = parent.torch_op_key
     """)
 
@@ -166,9 +145,10 @@ def test_ranges_nest_on_their_own_thread(ask):
     }
 
 
-def test_the_backward_pass_has_the_module_and_the_line_of_the_forward_pass(ask):
-    assert ask("""
-        SELECT module, source_line, is_backward, sum(self_device_ns) FROM @torch_ops
+@with_scenario(training)
+def test_the_backward_pass_has_the_module_and_the_line_of_the_forward_pass(profile):
+    assert profile.rows("""
+        SELECT module, source_line, is_backward, sum(self_device_ns) FROM torch_ops
         WHERE module IS NOT NULL GROUP BY ALL ORDER BY ALL
     """) == [
         ("Block_0", "model.py(6): forward", False, 100),
@@ -177,21 +157,25 @@ def test_the_backward_pass_has_the_module_and_the_line_of_the_forward_pass(ask):
     ]
 
 
-def test_python_calls_and_annotations_have_what_they_launched(ask):
-    assert ask("SELECT name, kind, depth, self_ns, device_ns FROM @python_calls ORDER BY 3") == [
+@with_scenario(training)
+def test_python_calls_and_annotations_have_what_they_launched(profile):
+    assert profile.rows(
+        "SELECT name, kind, depth, self_ns, device_ns FROM python_calls ORDER BY 3"
+    ) == [
         ("train.py(2): main", "function", 0, 490, 500),
         ("Block_0", "module", 1, 650, 500),
         ("Linear_0", "module", 2, 130, 400),
         ("<built-in function linear>", "builtin", 3, 620, 400),
     ]
-    assert ask("SELECT name, kernel_duration_ns FROM @markers ORDER BY start_ns LIMIT 1") == [
-        ("ProfilerStep#7", 500)
-    ]
+    assert profile.rows(
+        "SELECT name, kernel_duration_ns FROM markers ORDER BY start_ns LIMIT 1"
+    ) == [("ProfilerStep#7", 500)]
 
 
-def test_a_block_has_the_operator_that_wanted_it(ask):
-    assert ask("""
-        SELECT name, allocator, size_bytes, duration_ns, is_held_at_peak FROM @allocations
+@with_scenario(training)
+def test_a_block_has_the_operator_that_wanted_it(profile):
+    assert profile.rows("""
+        SELECT name, allocator, size_bytes, duration_ns, is_held_at_peak FROM allocations
         ORDER BY start_ns
     """) == [
         ("aten::addmm", "caching", 2048, None, True),
@@ -201,28 +185,32 @@ def test_a_block_has_the_operator_that_wanted_it(ask):
     ]
 
 
-def test_the_blocks_of_a_device_that_was_not_profiled_stay_apart(ask):
-    query = "SELECT device_id, is_held_at_peak FROM @allocations ORDER BY 1"
+@with_scenario(awkward)
+def test_the_blocks_of_a_device_that_was_not_profiled_stay_apart(profile):
+    query = "SELECT device_id, is_held_at_peak FROM allocations ORDER BY 1"
 
-    assert ask(query, "awkward") == [(0, True), (1, True)]
-
-
-def test_an_old_framework_folder_alone_has_the_same_ranges_by_its_own_clock(ask):
-    query = "SELECT name, depth, start_ns, offset_ns, self_ns, step_id FROM @torch_ops ORDER BY ALL"
-
-    assert ask(query, "alone") == ask(query)
-    assert ask("SELECT code FROM @load_issues", "alone") == [("prof_missing",)]
-    assert ask("SELECT module FROM @torch_ops WHERE name = 'aten::mm'", "alone") == [("Block_0",)]
+    assert profile.rows(query) == [(0, True), (1, True)]
 
 
-def test_lost_marks_give_no_kernel_to_a_neighbour(ask):
-    assert ask("SELECT name, torch_op FROM @kernels ORDER BY 1", "awkward") == [
+@with_scenario(training, older_framework_alone)
+def test_an_old_framework_folder_alone_has_the_same_ranges_by_its_own_clock(profiles):
+    whole, alone = profiles
+    query = "SELECT name, depth, start_ns, offset_ns, self_ns, step_id FROM torch_ops ORDER BY ALL"
+
+    assert alone.rows(query) == whole.rows(query)
+    assert alone.rows("SELECT code FROM load_issues") == [("prof_missing",)]
+    assert alone.rows("SELECT module FROM torch_ops WHERE name = 'aten::mm'") == [("Block_0",)]
+
+
+@with_scenario(awkward)
+def test_lost_marks_give_no_kernel_to_a_neighbour(profile):
+    assert profile.rows("SELECT name, torch_op FROM kernels ORDER BY 1") == [
         ("Fifth", None),
         ("First", "=first"),
         ("Fourth", "fourth"),
         ("Second", None),
     ]
-    assert ask("SELECT code, record_count FROM @load_issues ORDER BY 1", "awkward") == [
+    assert profile.rows("SELECT code, record_count FROM load_issues ORDER BY 1") == [
         ("garbled_records", 1),
         ("kernels_without_marks", 2),
         ("queue_marks_lost", 2),
@@ -230,32 +218,39 @@ def test_lost_marks_give_no_kernel_to_a_neighbour(ask):
     ]
 
 
-def test_ranges_that_end_before_the_queued_kernels_are_reported(load):
+def ranges_that_end_early():
     scenario = PyTorchScenario(Machine(level=0))
     scenario.torch.range("kept", 100, 200)
     for number, at in enumerate((110, 1110), 1):
         scenario.torch.queue("op", number, (at, at + 10), (at + 200, at + 300))
         scenario.kernel("Add", at + 300, 10, launched=at + 250)
+    return scenario
 
-    assert load(scenario).issues == [("warning", "kernels_after_ranges", 1)]
+
+@with_scenario(ranges_that_end_early)
+def test_ranges_that_end_before_the_queued_kernels_are_reported(profile):
+    assert profile.issues == [("warning", "kernels_after_ranges", 1)]
 
 
-def test_recomputation_and_asynchronous_ranges_mislead_no_link(ask):
+@with_scenario(awkward)
+def test_recomputation_and_asynchronous_ranges_mislead_no_link(profile):
     query = """
-        SELECT op.name, forward.name, forward.depth FROM @torch_ops op
+        SELECT op.name, forward.name, forward.depth FROM torch_ops op
         JOIN torch_ops forward ON op.forward_torch_op_key = forward.torch_op_key ORDER BY 1
     """
 
-    assert ask(query, "awkward") == [("backward 1", "forward 1", 0), ("backward 2", "forward 2", 0)]
+    assert profile.rows(query) == [("backward 1", "forward 1", 0), ("backward 2", "forward 2", 0)]
 
 
-def test_a_return_without_a_call_is_ignored_and_an_open_call_ends_with_its_thread(ask):
-    query = "SELECT name, depth, duration_ns FROM @python_calls ORDER BY 2"
+@with_scenario(awkward)
+def test_a_return_without_a_call_is_ignored_and_an_open_call_ends_with_its_thread(profile):
+    query = "SELECT name, depth, duration_ns FROM python_calls ORDER BY 2"
 
-    assert ask(query, "awkward") == [("open", 0, 200), ("inner", 1, 100)]
+    assert profile.rows(query) == [("open", 0, 200), ("inner", 1, 100)]
 
 
-def test_any_tangle_of_ranges_nests_as_a_search_would_have_it(ask):
+@with_scenario(tangled)
+def test_any_tangle_of_ranges_nests_as_a_search_would_have_it(profile):
     last_first = tangle()[::-1]
     ordered = sorted(last_first, key=lambda span: (span[2], -span[3]))
     expected = set()
@@ -264,14 +259,15 @@ def test_any_tangle_of_ranges_nests_as_a_search_would_have_it(ask):
         expected.add((name, around[-1] if around else None, len(around)))
 
     query = """
-        SELECT op.name, parent.name, op.depth FROM @torch_ops op
+        SELECT op.name, parent.name, op.depth FROM torch_ops op
         LEFT JOIN torch_ops parent ON op.parent_torch_op_key = parent.torch_op_key
     """
-    assert set(ask(query, "tangled")) == expected
-    assert ask("SELECT min(self_ns) FROM @torch_ops", "tangled") == [(0,)]
+    assert set(profile.rows(query)) == expected
+    assert profile.rows("SELECT min(self_ns) FROM torch_ops") == [(0,)]
 
 
-def test_operator_details_has_the_vendors_tree_of_any_tangle(folder):
+@with_scenario(tangled)
+def test_operator_details_has_the_vendors_tree_of_any_tangle(profile):
     stack, self_ns = [], {}
     for name, _, start, end in sorted(tangle(), key=lambda span: span[2]):
         while stack and stack[-1][1] < start:
@@ -281,20 +277,22 @@ def test_operator_details_has_the_vendors_tree_of_any_tangle(folder):
         self_ns[name] = end - start
         stack.append((name, end))
 
-    rows = report(folder, "operator_details", "Name", "Host Self Duration(us)", capture="tangled")
+    rows = profile.report("pytorch/operator_details", "Name", "Host Self Duration(us)")
 
     assert [(name, round(float(us) * 1000)) for name, us in rows] == list(self_ns.items())
 
 
-def test_operator_details_counts_other_threads_and_no_launch_outside_the_queue(folder):
-    rows = report(folder, "operator_details", "Name", "Input Shapes", TOTAL, CUBE)
+@with_scenario(training)
+def test_operator_details_counts_other_threads_and_no_launch_outside_the_queue(profile):
+    rows = profile.report("pytorch/operator_details", "Name", "Input Shapes", TOTAL, CUBE)
 
     assert rows[0] == ("aten::addmm", "8,16;\r\n16,4;\r\n", "0.4", "0.4")
     assert {("sync", "", "0.5", "0"), ("aten::copy_", "", "0", "0")} <= set(rows)
 
 
-def test_the_vendors_steps_go_by_device_time(folder):
-    assert report(folder, "kernel_details", "Step Id", "Accelerator Core") == [
+@with_scenario(training)
+def test_the_vendors_steps_go_by_device_time(profile):
+    assert profile.report("pytorch/kernel_details", "Step Id", "Accelerator Core") == [
         ("7", "AI_CORE"),
         ("7", "AI_VECTOR_CORE"),
         ("8", "AI_CORE"),
@@ -302,29 +300,32 @@ def test_the_vendors_steps_go_by_device_time(folder):
         ("", "AI_VECTOR_CORE"),
     ]
     columns = ("Step", "Computing", "Overlapped", "Communication", "Stage", "Preparing")
-    assert report(folder, "step_trace_time", *columns) == [
+    assert profile.report("pytorch/step_trace_time", *columns) == [
         ("7", "0.5", "0", "0", "0.6", "2.2"),
         ("8", "0.8", "0.08", "0.5", "3.7", "1.65"),
     ]
 
 
-def test_level_0_has_the_short_kernel_details_and_text_stays_text(folder):
-    header = (output(folder, "awkward") / "kernel_details.csv").read_bytes().split(b"\n")[0]
-    names = report(folder, "operator_details", "Name", capture="awkward")
+@with_scenario(awkward)
+def test_level_0_has_the_short_kernel_details_and_text_stays_text(profile):
+    header = profile.file("pytorch/kernel_details").read_bytes().split(b"\n")[0]
+    names = profile.report("pytorch/operator_details", "Name")
 
     assert header.startswith(b"Device_id,Name,Type,Accelerator Core,Start Time(us),")
     assert header.endswith(b",Output Formats\r")
     assert names[:3] == [("'=first",), ("second",), ("N/A",)]
 
 
-def test_a_long_folder_name_keeps_its_ending(folder):
-    assert output(folder, "engine").parent.name == f"engine{'x' * 56}_ascend_pt"
+@with_scenario(with_graph_engine)
+def test_a_long_folder_name_keeps_its_ending(profile):
+    assert profile.file("pytorch/kernel_details").parents[1].name == f"engine{'x' * 56}_ascend_pt"
 
 
-def test_the_memory_reports_have_pytorchs_rows_and_the_graph_engines(folder):
+@with_scenario(with_graph_engine)
+def test_the_memory_reports_have_pytorchs_rows_and_the_graph_engines(profile):
     columns = ("Name", "Size(KB)", "Duration(us)", "Active Duration(us)")
-    blocks = report(folder, "operator_memory", *columns, capture="engine")
-    records = report(folder, "memory_record", "Component", "Total Allocated(MB)", capture="engine")
+    blocks = profile.report("pytorch/operator_memory", *columns)
+    records = profile.report("pytorch/memory_record", "Component", "Total Allocated(MB)")
 
     assert blocks[:3] == [
         ("aten::empty", "2.0", "", ""),
@@ -342,13 +343,23 @@ def test_the_memory_reports_have_pytorchs_rows_and_the_graph_engines(folder):
     assert {component for component, _ in records} == {"APP", "PTA", "GE", "PTA+GE", "WORKSPACE"}
 
 
-@pytest.mark.parametrize("capture", ["whole", "alone", "tangled", "awkward", "rank0"])
-def test_perfetto_keeps_every_span_and_arrow(folder, capture, assert_imports_whole):
-    assert_imports_whole(output(folder, capture) / "trace_view.json")
+@with_scenario(*EVERY_CAPTURE)
+def test_every_capture_can_be_exported(profiles):
+    for profile in profiles:
+        assert "pytorch/operator_details" in {file.report for file in profile.export().files}
 
 
-def test_the_three_kinds_of_arrow_join_the_right_spans(folder, perfetto, ask):
-    trace = output(folder, "whole") / "trace_view.json"
+@with_scenario(*EVERY_CAPTURE)
+@pytest.mark.parametrize(
+    "position", range(5), ids=["whole", "alone", "tangled", "awkward", "synth"]
+)
+def test_perfetto_keeps_every_span_and_arrow(profiles, position, assert_imports_whole):
+    assert_imports_whole(profiles[position].file("pytorch/trace_view"))
+
+
+@with_scenario(training)
+def test_the_three_kinds_of_arrow_join_the_right_spans(profile, perfetto):
+    trace = profile.file("pytorch/trace_view")
 
     arrows = perfetto(
         trace,
@@ -361,23 +372,23 @@ def test_the_three_kinds_of_arrow_join_the_right_spans(folder, perfetto, ask):
         ("aten::addmm", "AddmmBackward0"),
         ("aclnnAddmm", "MatMul"),
     }
-    assert ask("SELECT count(*) FROM @trace_events") == [(len(json.loads(trace.read_text())),)]
+    assert profile.rows("SELECT count(*) FROM trace_events") == [
+        (len(json.loads(trace.read_text())),)
+    ]
 
 
-def test_synth_writes_a_job_in_which_all_is_linked(ask):
-    assert ask("FROM @load_issues", "synth") == []
-    assert ask("SELECT count(*), count(torch_op), count(step_key) FROM @kernels", "synth") == [
+@with_scenario(synthetic)
+def test_synth_writes_a_job_in_which_all_is_linked(profile):
+    assert profile.rows("FROM load_issues") == []
+    assert profile.rows("SELECT count(*), count(torch_op), count(step_key) FROM kernels") == [
         (78, 78, 78)
     ]
-    assert ask("SELECT duration_ns // 1000000 FROM @garbage_collections", "synth") == [(50,)]
-    assert ask("SELECT count(DISTINCT module) FROM @torch_ops WHERE is_backward", "synth") == [
-        (16,)
-    ]
+    assert profile.rows("SELECT duration_ns // 1000000 FROM garbage_collections") == [(50,)]
+    assert profile.rows("SELECT count(DISTINCT module) FROM torch_ops WHERE is_backward") == [(16,)]
 
 
-def test_a_step_marker_can_name_a_range_and_a_trace_can_be_cut_to_it(load):
-    profile = load(training(), step_marker="syn?")
-
+@with_scenario(training, step_marker="syn?")
+def test_a_step_marker_can_name_a_range_and_a_trace_can_be_cut_to_it(profile):
     trace = profile.file("pytorch/trace_view", steps=1, lanes="Python")
 
     assert profile.rows("SELECT source, kernel_count FROM steps") == [("torch_op", 1)]
@@ -386,24 +397,30 @@ def test_a_step_marker_can_name_a_range_and_a_trace_can_be_cut_to_it(load):
     assert not spans & {"aten::addmm", "Sum", "GC"}
 
 
+def reference_case(folder):
+    (capture,) = (CASE / "capture").iterdir()
+    return shutil.copytree(capture, folder)
+
+
+def in_layout(older):
+    def write(folder):
+        shutil.rmtree(reference_case(folder) / "FRAMEWORK")
+        shutil.copytree(
+            CASE / "reference/older-layouts" / older / "FRAMEWORK", folder / "FRAMEWORK"
+        )
+
+    return write
+
+
 @pytest.mark.skipif("OPPROF_CASES" not in os.environ, reason="set OPPROF_CASES")
-def test_the_older_layouts_of_the_reference_case_give_the_same_operators(tmp_path):
-    case = Path(os.environ["OPPROF_CASES"], "pytorch/train-level1")
-    (capture,) = (case / "capture").iterdir()
+@with_scenario(reference_case, in_layout("A"), in_layout("D"), strict=True)
+def test_the_older_layouts_of_the_reference_case_give_the_same_operators(profiles):
     query = """
         SELECT name, start_ns, self_ns, device_ns, input_shapes, call_stack, is_backward
         FROM torch_ops ORDER BY ALL
     """
-    root, results = shutil.copytree(capture, tmp_path / "copy"), []
-    for older in (None, "A", "D"):
-        if older:
-            shutil.rmtree(root / "FRAMEWORK")
-            shutil.copytree(
-                case / "reference/older-layouts" / older / "FRAMEWORK", root / "FRAMEWORK"
-            )
-        etl.load(root, db=tmp_path / f"{older}.duckdb", strict=True)
-        with etl.connect(tmp_path / f"{older}.duckdb") as connection:
-            results.append(connection.sql(query).fetchall())
+
+    results = [profile.rows(query) for profile in profiles]
 
     assert results[0]
     assert results[1:] == [results[0]] * 2

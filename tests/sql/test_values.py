@@ -2,15 +2,13 @@
 
 import json
 
-import pytest
-
 from fixtures.records import mstx
 from fixtures.scenario_writer import Scenario
-from opprof import etl
 from opprof.etl.sources.msprof import host_layouts as layouts
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.launcher import Counts
+from tests.scenarios import with_options, with_scenario
 
 US = 1000
 LONG_TEXT = "前向计算" * 30
@@ -45,9 +43,7 @@ def mix_kernel_without_contexts(scenario):
     scenario.execute(task, at + 50, 100, core="MIX_AIC")
 
 
-@pytest.fixture(scope="module")
-def rows(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("values")
+def four_devices(folder):
     scenario = Scenario(Machine(device_ids=(0, 1, 2, 3)))
     for step in (1, 2, 3):
         mstx(scenario, "step[DECODE bs=8]", step * 100 * US, (step * 100 + 90) * US)
@@ -60,52 +56,59 @@ def rows(tmp_path_factory):
     vector_core_collective(scenario)
     stale_block_count(scenario)
     mix_kernel_without_contexts(scenario)
-    root = scenario.write(folder / "PROF")
+    root = scenario.write(folder)
     for stream in ("task_track_v2", "stream_sq_info"):
         (root / f"host/data/aging.compact.{stream}.slice_0").write_bytes(b"ZZ" + bytes(62))
-    etl.load(root, db=folder / "profile.duckdb", step_marker="step[DECODE bs=8]")
-    with etl.connect(folder / "profile.duckdb") as connection:
-        yield lambda query: connection.sql(query).fetchall()
+    return with_options(root, step_marker="step[DECODE bs=8]")
 
 
-def test_streams_that_repeat_others_are_no_cause_for_a_warning(rows):
-    assert rows("SELECT code FROM load_issues WHERE severity <> 'info'") == []
+@with_scenario(four_devices)
+def test_streams_that_repeat_others_are_no_cause_for_a_warning(profile):
+    assert profile.rows("SELECT code FROM load_issues WHERE severity <> 'info'") == []
 
 
-def test_a_marker_that_is_cut_inside_a_character_is_whole(rows):
-    assert rows("SELECT name FROM markers WHERE name NOT LIKE 'step%'") == [(LONG_TEXT,)]
+@with_scenario(four_devices)
+def test_a_marker_that_is_cut_inside_a_character_is_whole(profile):
+    assert profile.rows("SELECT name FROM markers WHERE name NOT LIKE 'step%'") == [(LONG_TEXT,)]
 
 
-def test_a_step_marker_with_brackets_is_taken_as_it_stands(rows):
-    assert rows("SELECT name FROM steps WHERE device_id = 0") == [("step[DECODE bs=8]",)] * 3
+@with_scenario(four_devices)
+def test_a_step_marker_with_brackets_is_taken_as_it_stands(profile):
+    assert (
+        profile.rows("SELECT name FROM steps WHERE device_id = 0") == [("step[DECODE bs=8]",)] * 3
+    )
 
 
-def test_a_cores_time_is_not_longer_than_its_kernel(rows):
+@with_scenario(four_devices)
+def test_a_cores_time_is_not_longer_than_its_kernel(profile):
     times = "SELECT value FROM kernel_metrics WHERE metric = 'core_time' ORDER BY task_key"
 
-    assert rows(times) == [(9 * US,), (10 * US,), (9 * US,)]
+    assert profile.rows(times) == [(9 * US,), (10 * US,), (9 * US,)]
 
 
-def test_a_collective_on_the_vector_cores_is_communication(rows):
+@with_scenario(four_devices)
+def test_a_collective_on_the_vector_cores_is_communication(profile):
     parts = "SELECT compute_ns, exposed_communication_ns FROM time_breakdown WHERE device_id = 1"
 
-    assert rows(parts) == [(100 * US, 50 * US)]
+    assert profile.rows(parts) == [(100 * US, 50 * US)]
 
 
-def test_only_a_core_kernel_takes_its_block_count_from_the_runtime(rows):
+@with_scenario(four_devices)
+def test_only_a_core_kernel_takes_its_block_count_from_the_runtime(profile):
     counts = "SELECT block_count FROM kernels WHERE device_id = 2 ORDER BY start_ns"
 
-    assert rows(counts) == [(40,), (1,)]
+    assert profile.rows(counts) == [(40,), (1,)]
 
 
-def test_a_mix_kernel_without_its_context_record_counts_once(rows):
-    assert rows("SELECT name FROM kernels WHERE device_id = 3") == [("Mix",)]
+@with_scenario(four_devices)
+def test_a_mix_kernel_without_its_context_record_counts_once(profile):
+    assert profile.rows("SELECT name FROM kernels WHERE device_id = 3") == [("Mix",)]
 
 
-def test_a_host_counter_of_1000_mhz_is_not_taken_for_the_monotonic_clock(tmp_path, load):
+def host_counter_of_1000_mhz(folder):
     scenario = Scenario(Machine(host_hz=10**9 + 1000))
     scenario.kernel("Op", 5000, 10, launched=1000)
-    root = scenario.write(tmp_path / "PROF")
+    root = scenario.write(folder)
     for path in root.glob("*/info.json*"):
         if path.suffix != ".done":
             info = json.loads(path.read_text())
@@ -113,4 +116,7 @@ def test_a_host_counter_of_1000_mhz_is_not_taken_for_the_monotonic_clock(tmp_pat
             path.write_text(json.dumps(info))
             path.with_name(f"{path.name}.done").unlink(missing_ok=True)
 
-    assert load(root).rows("SELECT offset_ns FROM api_calls") == [(1000,)]
+
+@with_scenario(host_counter_of_1000_mhz)
+def test_a_host_counter_of_1000_mhz_is_not_taken_for_the_monotonic_clock(profile):
+    assert profile.rows("SELECT offset_ns FROM api_calls") == [(1000,)]

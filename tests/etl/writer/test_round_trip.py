@@ -1,9 +1,9 @@
 """Whatever is planted through `CaptureWriter`, `load` finds again."""
 
-import tempfile
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cache
+from itertools import product
 
 import pytest
 from hypothesis import Phase, assume, given, settings
@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from opprof import etl
 from opprof.etl.writer.chips import CHIPS
-from tests.profiles import Profile
+from tests.scenarios import with_scenario
 
 # A whole number of ticks on every chip.
 UNIT_NS = 2500
@@ -80,32 +80,48 @@ def plant(writer, ops, has_wide_ids):
     return planted
 
 
-# Each example is a load, so there are few, large ones, and a failure is not shrunk.
-@pytest.mark.parametrize("chip", CHIPS)
-@settings(derandomize=True, deadline=None, max_examples=2, phases=[Phase.generate])
-@given(
-    ops=st.lists(ops, min_size=25, max_size=50),
-    slice_bytes=st.integers(13, 3000),
-    split_records=st.booleans(),
-)
-def test_every_op_is_found_with_its_name_launch_and_duration(chip, ops, slice_bytes, split_records):
-    assume(len({op.thread for op in ops}) > 1 and any(op.skipped_tasks > 1 for op in ops))
-    with tempfile.TemporaryDirectory() as name:
-        capture, profile = Path(name, "PROF"), Profile(Path(name, "profile.duckdb"))
-        slicing = {"slice_bytes": slice_bytes, "split_records": split_records}
-        with etl.CaptureWriter(
-            capture, chip=chip, device_ids=[0, 1], start_ns=10**18, **slicing
-        ) as writer:
-            planted = plant(writer, ops, has_wide_ids=chip == "950")
-        etl.load(capture, db=profile.db, strict=True)
+@cache
+def examples():
+    """Two for each chip. They are drawn ahead and loaded together, so none is shrunk."""
+    drawn = []
 
-        assert (
-            profile.rows("""
-            SELECT
-              kernel.name, device_id, stream_id, kernel.offset_ns, kernel.duration_ns,
-              launch.thread_id, launch.offset_ns
-            FROM kernels AS kernel LEFT JOIN api_calls AS launch USING (api_call_key)
-            ORDER BY kernel.start_ns
-        """)
-            == planted
-        )
+    @settings(derandomize=True, deadline=None, max_examples=2 * len(CHIPS), phases=[Phase.generate])
+    @given(
+        ops=st.lists(ops, min_size=25, max_size=50),
+        slice_bytes=st.integers(13, 3000),
+        split_records=st.booleans(),
+    )
+    def draw(ops, slice_bytes, split_records):
+        assume(len({op.thread for op in ops}) > 1 and any(op.skipped_tasks > 1 for op in ops))
+        drawn.append((ops, {"slice_bytes": slice_bytes, "split_records": split_records}))
+
+    draw()
+    return dict(zip(product(CHIPS, (0, 1)), drawn, strict=True))
+
+
+def write_example(folder, chip, number):
+    """Returns the rows that it has planted."""
+    ops, slicing = examples()[chip, number]
+    with etl.CaptureWriter(
+        folder, chip=chip, device_ids=[0, 1], start_ns=10**18, **slicing
+    ) as writer:
+        return plant(writer, ops, has_wide_ids=chip == "950")
+
+
+def example(folder, chip, number):
+    write_example(folder, chip, number)
+
+
+@pytest.mark.parametrize("number", [0, 1])
+@pytest.mark.parametrize("chip", CHIPS)
+@with_scenario(example, strict=True)
+def test_every_op_is_found_with_its_name_launch_and_duration(profile, chip, number, tmp_path):
+    found = profile.rows("""
+        SELECT
+          kernel.name, device_id, stream_id, kernel.offset_ns, kernel.duration_ns,
+          launch.thread_id, launch.offset_ns
+        FROM kernels AS kernel LEFT JOIN api_calls AS launch USING (api_call_key)
+        ORDER BY kernel.start_ns
+    """)
+
+    assert found == write_example(tmp_path, chip, number)
