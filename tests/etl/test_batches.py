@@ -6,7 +6,7 @@ import pytest
 
 from fixtures.databases import stored_rows
 from fixtures.operator_launch import Launch
-from fixtures.operator_writer import write_launches
+from fixtures.operator_writer import write_launches, write_unfinished_range
 from fixtures.pytorch import training
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
@@ -41,6 +41,19 @@ def test_a_batch_stores_the_rows_of_single_loads(tmp_path, db):
 
     assert (passes, len(single_passes)) == (["Correlating 7 captures"], 7)
     assert batch.captures == singles.captures
+    assert stored_rows(db) == stored_rows(singles.db)
+
+
+def test_ranges_with_the_same_file_numbers_are_cut_apart(tmp_path, db):
+    job = tmp_path / "job"
+    for number, names in enumerate((["Add", "Mul"], ["Sub", "Div", "Exp"])):
+        launches = (Launch(name, start_ns=n * 10**9) for n, name in enumerate(names, 1))
+        write_unfinished_range(job / f"OPPROF_{number}", *launches)
+
+    _, passes = load_watched(job, db)
+    singles, _ = load_watched(job, tmp_path / "singles.duckdb", jobs=1)
+
+    assert passes == ["Correlating 2 captures"]
     assert stored_rows(db) == stored_rows(singles.db)
 
 

@@ -67,7 +67,7 @@ def test_a_header_gives_the_core_and_the_unit(report, family, header, core, fact
     assert (found.core, found.factor) == (core, factor)
 
 
-def test_only_the_vendor_divides_by_zero():
+def test_a_quotient_by_zero_is_unknown_but_zero_for_the_vendor():
     (cube,) = (m for m in formulas.metrics() if (m.family, m.core) == ("910B", "cube"))
     ours = cube.expressions[cube.names.index("cube_ratio")]
     vendors = column("PipeUtilization", "910B", "aic_cube_ratio").sql

@@ -12,7 +12,8 @@ WITH
       -- Without a plan, any slot may be in use.
       unnest(coalesce(slots.slots, repeat(['?'], {{ blocks.PLACES }}))) AS text
     FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
-    JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+    JOIN {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch
+      USING ({{ blocks.LAUNCH }})
     LEFT JOIN {{ ref('sources.msprof_op.records.plan_slots') }} AS slots
       USING (capture_id, plan, core)
     WHERE {{ blocks.is_chosen('chosen_blocks', 'block_id') }}

@@ -12,13 +12,13 @@ WITH
   -- Blocks change cores between passes, so it takes one pass with all of them to tell which shared.
   placed AS (
     SELECT
-      {{ blocks.BLOCK }}, chosen_blocks, physical_core, cycles, l2_hits,
+      {{ blocks.BLOCK }}, chosen_blocks, physical_core_id, cycles, l2_hits,
       l2_requests, simt_instructions, simt_cycles, gm_read + gm_written AS moved_bytes,
-      CASE op_type WHEN 'mix' THEN (block_id, sub_block_id) END AS mix_block
+      CASE kernel_type WHEN 'mix' THEN (block_id, sub_block_id) END AS mix_block
     FROM blocks
     WHERE family <> '310P'
     WINDOW same_launch AS (PARTITION BY {{ blocks.LAUNCH }})
-    QUALIFY op_type = 'mix' OR min(last_pass) OVER same_launch = max(last_pass) OVER same_launch
+    QUALIFY kernel_type = 'mix' OR min(last_pass) OVER same_launch = max(last_pass) OVER same_launch
   )
 
 SELECT
@@ -26,7 +26,7 @@ SELECT
   min(block_id) AS block_id,
   core,
   min(sub_block_id) AS sub_block_id,
-  physical_core AS physical_core_id,
+  physical_core_id,
   {{ blocks.is_chosen('chosen_blocks', 'min(block_id)') }} AS is_chosen,
   count(*) AS block_count,
   {{ blocks.total('cycles') }} AS cycles,
@@ -35,4 +35,4 @@ SELECT
   {{ blocks.total('simt_instructions') }} AS simt_instruction_count,
   {{ blocks.total('simt_cycles') }} AS simt_cycles
 FROM placed
-GROUP BY {{ blocks.LAUNCH }}, chosen_blocks, core, physical_core, mix_block
+GROUP BY {{ blocks.LAUNCH }}, chosen_blocks, core, physical_core_id, mix_block

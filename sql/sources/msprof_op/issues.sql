@@ -9,21 +9,23 @@ WITH
       CASE WHEN count(*) = 1 THEN nullif(min(launch.path), '.') END AS path,
       count(*) AS record_count
     FROM {{ ref('core.launch_assumptions') }} AS assumption
-    JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+    JOIN {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch
+      USING ({{ blocks.LAUNCH }})
     WHERE is_doubtful OR (source = 'default' AND value IS NOT NULL)
     GROUP BY ALL
   )
 
 SELECT decoded.* EXCLUDE (launch_number)
 FROM {{ ref('raw.launch_issues') }} AS decoded
-SEMI JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+SEMI JOIN {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch
+  USING ({{ blocks.LAUNCH }})
 
 UNION ALL BY NAME
 
 SELECT
   capture_id, issue.severity, code, path, record_count::BIGINT AS record_count,
   record_count || ' ' || issue.message AS message
-FROM {{ ref('sources.msprof_op.quality.launch_damage') }} AS damage
+FROM {{ ref('sources.msprof_op.launches.launch_damage') }} AS damage
 JOIN {{ ref('data.issue_codes') }} AS issue USING (code)
 WHERE record_count > 0
 

@@ -34,10 +34,10 @@ WITH
         },
         {
           'setting': 'kernel_scale', 'value': kernel_scale::VARCHAR, 'origin': kernel_scale_source,
-          'bears': op_type = 'mix', 'is_doubtful': false
+          'bears': kernel_type = 'mix', 'is_doubtful': false
         }
       ], recursive := true)
-    FROM {{ ref('sources.msprof_op.launches.launches') }}
+    FROM {{ ref('sources.msprof_op.launches.launch_settings') }}
     WHERE family IS NOT NULL
   )
 
@@ -59,4 +59,5 @@ FROM constants
 WHERE bears
 UNION ALL BY NAME
 FROM {{ ref('raw.launch_assumptions') }} AS decoded
-SEMI JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+SEMI JOIN {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch
+  USING ({{ blocks.LAUNCH }})

@@ -4,7 +4,7 @@
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 SELECT
   {{ blocks.BLOCK }},
-  physical_core AS physical_core_id,
+  physical_core_id,
   cycles,
   CASE
     WHEN is_on_timeline THEN {{ blocks.ns('task_start_tick', 'start_tick', 'tick_khz') }}
@@ -13,5 +13,5 @@ SELECT
     WHEN end_tick >= start_tick THEN {{ blocks.ns('start_tick', 'end_tick', 'tick_khz') }}
   END AS duration_ns
 FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
-JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+JOIN {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch USING ({{ blocks.LAUNCH }})
 WHERE {{ blocks.is_chosen('chosen_blocks', 'block_id') }}

@@ -15,13 +15,13 @@ WITH
         WHEN vector_ops = 0 THEN 0
         ELSE vector_width * rated_mhz * vector_cores / 1e6
       END AS vector_tops
-    FROM {{ ref('sources.msprof_op.analysis.launch_totals') }}
+    FROM {{ ref('sources.msprof_op.launches.launch_totals') }}
     WHERE plan <> 'BasicInfo'
   ),
 
   points AS (
     SELECT
-      {{ blocks.LAUNCH }}, op_type, duration_us, rated_mhz, busiest_pipe, busiest_pipe_ratio,
+      {{ blocks.LAUNCH }}, kernel_type, duration_us, rated_mhz, busiest_pipe, busiest_pipe_ratio,
       cores, vector_cores, cube_ops, vector_ops, cube_tops, vector_tops,
       unnest(CASE family
         {% for family, points in table('roofline_points') | groupby('family') %}
@@ -61,4 +61,4 @@ SELECT
     ELSE peak * core_count / 1024
   END AS peak_tib_per_s
 FROM points
-WHERE coalesce(moved_bytes > 0, true) AND (unit IN ('both', op_type) OR op_type = 'mix')
+WHERE coalesce(moved_bytes > 0, true) AND (unit IN ('both', kernel_type) OR kernel_type = 'mix')

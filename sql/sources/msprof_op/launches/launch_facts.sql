@@ -18,10 +18,10 @@ WITH
 
   stated AS (
     SELECT
-      {{ blocks.LAUNCH }},
       {% for key, name in KEYS.items() %}
       arg_min(value, preference) FILTER (key = '{{ key }}' AND value <> '') AS {{ name }}_text,
       {% endfor %}
+      {{ blocks.LAUNCH }}
     FROM statements
     GROUP BY ALL
   ),

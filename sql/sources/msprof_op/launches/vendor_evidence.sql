@@ -23,13 +23,13 @@ WITH
   -- A cell under 0.01 has too few digits to divide by.
   lines AS (
     SELECT
-      {{ blocks.LAUNCH }}, report, line,
       {% for stem in (
         'time', 'scalar_time', 'scalar_ratio', 'read_main_memory_datas', 'main_mem_read_bw',
         'gm_to_l1_datas', 'gm_to_l1_bw_usage_rate', 'gm_to_ub_datas', 'gm_to_ub_bw_usage_rate',
       ) %}
       max(value) FILTER (stem = '{{ stem }}' AND value BETWEEN 0.01 AND 1e15) AS {{ stem }},
       {% endfor %}
+      {{ blocks.LAUNCH }}, report, line
     FROM cells
     GROUP BY ALL
   ),
@@ -63,7 +63,9 @@ WITH
       {{ path }}_datas * {{ GIB_PER_S }} / span_us / {{ path }}_bw_usage_rate * 100
         / peak_{{ path }} - 1
     ) < 0.0004
-    {{ 'UNION ALL' if not loop.last }}
+    {% if not loop.last %}
+    UNION ALL
+    {% endif %}
     {% endfor %}
   ),
 

@@ -45,7 +45,7 @@ WITH
           END AS span_ns,
           1e9 / 2 ** 30 AS gib_per_gb
         FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
-        JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch
+        JOIN {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch
           USING (capture_id, launch_number)
         LEFT JOIN places USING (capture_id, plan, core)
       )

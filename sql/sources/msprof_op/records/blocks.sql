@@ -16,7 +16,7 @@ WITH
       max(pass) AS last_pass,
       -- Of the last pass, the first record.
       arg_max(
-        {'start_tick': start_tick, 'end_tick': end_tick, 'physical_core': physical_core},
+        {'start_tick': start_tick, 'end_tick': end_tick, 'physical_core_id': physical_core_id},
         (pass, -stream_offset)
       ) AS last_record,
       arg_max(cycles, (is_cycles_pass, pass, -stream_offset)) AS cycles
@@ -27,7 +27,7 @@ WITH
 SELECT
   {{ blocks.BLOCK }},
   last_pass,
-  last_record.physical_core,
+  last_record.physical_core_id,
   cycles,
   last_record.start_tick,
   last_record.end_tick,

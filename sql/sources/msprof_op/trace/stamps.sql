@@ -17,8 +17,8 @@ WITH
   ),
 
   origins AS (
-    SELECT {{ blocks.LAUNCH }}, file_id, origin_tick, family, op_type, cube_block_count
-    FROM {{ ref('sources.msprof_op.launches.launches') }} AS launch
+    SELECT {{ blocks.LAUNCH }}, file_id, origin_tick, family, kernel_type, cube_block_count
+    FROM {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch
     JOIN {{ ref('raw.launch_files') }} AS file USING ({{ blocks.LAUNCH }})
     WHERE file.name = 'aic_timestamp.bin' AND origin_tick IS NOT NULL
   ),
@@ -28,10 +28,12 @@ WITH
     SELECT
       records.*,
       origins.* EXCLUDE (capture_id, file_id),
-      block_word >> 16 AS physical_core,
+      block_word >> 16 AS physical_core_id,
       is_lccl OR (
-        max(physical_core) OVER same_launch = 0
-        AND NOT (op_type = 'cube' AND cube_block_count = 1 AND block_word < {{ FIRST_OLD_CUBE }})
+        max(physical_core_id) OVER same_launch = 0
+        AND NOT (
+          kernel_type = 'cube' AND cube_block_count = 1 AND block_word < {{ FIRST_OLD_CUBE }}
+        )
       ) AS is_old_form
     FROM records
     ASOF JOIN origins
@@ -54,10 +56,10 @@ SELECT
   CASE
     WHEN is_old_form THEN CASE WHEN block_word >= {{ FIRST_OLD_CUBE }} THEN 'cube' ELSE 'vector' END
     WHEN family = 'A5' THEN CASE
-      WHEN physical_core % 54 < 18 AND physical_core < 72 THEN 'cube'
+      WHEN physical_core_id % 54 < 18 AND physical_core_id < 72 THEN 'cube'
       ELSE 'vector'
     END
-    WHEN physical_core < 25 THEN 'cube'
+    WHEN physical_core_id < 25 THEN 'cube'
     ELSE 'vector'
   END AS core,
   -- Its place among the launch's blocks of that kind.

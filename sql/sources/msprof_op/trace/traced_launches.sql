@@ -9,6 +9,6 @@ WITH
   )
 
 SELECT launch.*
-FROM {{ ref('sources.msprof_op.launches.launches') }} AS launch
+FROM {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch
 LEFT JOIN stamped USING ({{ blocks.LAUNCH }})
 WHERE origin_tick IS NOT NULL AND (communication = 'MC2' OR stamped.launch_number IS NOT NULL)

@@ -5,7 +5,7 @@
 WITH
   launches AS (
     SELECT *, CASE WHEN path = '.' THEN 'dump' ELSE path || '/dump' END AS dump
-    FROM {{ ref('sources.msprof_op.launches.launches') }}
+    FROM {{ ref('sources.msprof_op.launches.launch_settings') }}
   ),
 
   pass_files AS (

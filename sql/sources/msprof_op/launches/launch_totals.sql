@@ -69,7 +69,8 @@ WITH
       END AS gm_traffic,
       CASE WHEN family = '310P' THEN v75 WHEN v75 < v76 THEN 0 ELSE v75 - v76 END AS fp32_work
     FROM sums
-    JOIN {{ ref('sources.msprof_op.launches.launches') }} AS launch USING ({{ blocks.LAUNCH }})
+    JOIN {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch
+      USING ({{ blocks.LAUNCH }})
   )
 
 SELECT

@@ -55,7 +55,7 @@ WITH
         WHEN cube_block_count > 0 AND vector_block_count > 0 THEN 'mix'
         WHEN cube_block_count > 0 THEN 'cube'
         WHEN vector_block_count > 0 THEN 'vector'
-      END AS op_type
+      END AS kernel_type
     FROM {{ ref('sources.msprof_op.launches.chosen_launches') }} AS chosen
     LEFT JOIN shapes USING ({{ blocks.LAUNCH }})
     LEFT JOIN vendor_durations USING ({{ blocks.LAUNCH }})
@@ -129,7 +129,7 @@ SELECT
   1e3 / core_mhz * CASE family WHEN '310P' THEN ceil(block_dim / cores) / block_dim ELSE 1 END
     AS ns_per_cycle,
   -- Whether its blocks' rates are over the task's duration, rather than over their own.
-  coalesce(op_type = 'mix' AND NOT kernel_scale AND (family = 'A5' OR ticks > 0), false)
+  coalesce(kernel_type = 'mix' AND NOT kernel_scale AND (family = 'A5' OR ticks > 0), false)
     AS has_shared_span,
   -- The lines that left the L2 cache.
   CASE family WHEN '910B' THEN l2_counters[5] END AS l2_evictions,
