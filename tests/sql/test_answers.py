@@ -6,8 +6,8 @@ from itertools import groupby
 
 import pytest
 
+from fixtures.aicpu import KERNEL_STREAM, AicpuHop, aicpu_group, fused_op
 from fixtures.pytorch import training
-from fixtures.resources import KERNEL_STREAM, AicpuHop, aicpu_group, fused_op
 from fixtures.scenario_writer import PyTorchScenario
 from opprof.etl.writer.launcher import CollectiveTask
 from tests.core_rows import US, core_rows
