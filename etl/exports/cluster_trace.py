@@ -162,8 +162,9 @@ class ClusterTraces:
             "owners": json.dumps(member.owners),
             "remark": f", clock {shift_ns / 1000:+.3f} us" if shift_ns else "",
             "shift_ns": shift_ns,
-            "origin_ns": origin_ns,
         }
+        if not self.options.absolute_time:
+            parameters["origin_ns"] = origin_ns
         query, options = evaluator.select("export.cluster.events"), f"{LINES}, NEW_LINE ',\n'"
         copy = f"COPY (\n{query}\n) TO {literal(part)} ({options})"
         return int(self.connection.execute(copy, parameters).fetchall()[0][0])

@@ -4,7 +4,7 @@
 -- Storage: stored.
 WITH
   memberships AS (
-    SELECT DISTINCT capture_id, device_id, rank_count, group_rank, group_name
+    SELECT DISTINCT capture_id, device_id, rank_count, group_rank, group_name, group_id
     FROM {{ ref('core.collectives') }}
     WHERE rank_count IS NOT NULL
   ),
@@ -15,7 +15,8 @@ WITH
       capture_id,
       device_id,
       TRY_CAST(first(group_rank ORDER BY rank_count DESC, group_rank) AS INTEGER) AS rank,
-      first(concat(rank_count, ' ', group_name) ORDER BY rank_count DESC, group_name) AS world
+      first(concat(rank_count, ' ', group_name) ORDER BY rank_count DESC, group_name) AS world,
+      list(DISTINCT group_id ORDER BY group_id) AS group_ids
     FROM memberships
     GROUP BY ALL
   ),
@@ -32,6 +33,7 @@ SELECT
   device.* REPLACE (coalesce(device.rank, communication.rank) AS rank),
   -- The size and the name of its largest group.
   world,
+  group_ids,
   coalesce(task_count, 0) AS task_count,
   coalesce(kernel_count, 0) AS kernel_count
 FROM {{ ref('core.devices') }} AS device

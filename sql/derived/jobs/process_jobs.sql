@@ -1,8 +1,8 @@
 -- The job of each process. No capture names its job, and the clocks of hosts can differ. So a run
 -- is divided by a clash: a process that has the rank or the device of one that has ended. The later
--- job then begins after the longest pause between the two. It is also divided by a long silence,
--- unless a communication group spans that. Processes that have one rank at the same time are
--- replicas.
+-- job then begins after the longest pause between the two. It is also divided by a long silence.
+-- A communication group outweighs a silence or a clash of devices, since hosts can share a name.
+-- Processes that have one rank at the same time are replicas.
 -- Grain: one row per process of a run.
 -- Key: process_id.
 -- Scope: run.
@@ -43,7 +43,7 @@ WITH
 
   clashes AS (
     SELECT
-      run, process_id, start_ns AS until_ns,
+      run, process_id, start_ns AS until_ns, place LIKE 'rank %' AS is_of_rank,
       max(start_ns) OVER earlier AS after_ns
     FROM (
       SELECT
@@ -61,12 +61,31 @@ WITH
     QUALIFY max(end_ns) OVER earlier < start_ns
   ),
 
-  beginnings AS (
-    SELECT arg_max(process.process_id, (pause_ns, start_ns)) AS process_id, true AS is_first
+  cuts AS (
+    SELECT
+      clash.run, is_of_rank,
+      arg_max(process.process_id, (pause_ns, start_ns)) AS process_id,
+      arg_max(start_ns, (pause_ns, start_ns)) AS at_ns
     FROM clashes AS clash
     JOIN processes AS process
       ON clash.run = process.run AND start_ns > after_ns AND start_ns <= until_ns
-    GROUP BY clash.process_id, after_ns
+    GROUP BY clash.run, clash.process_id, after_ns, is_of_rank
+  ),
+
+  group_spans AS (
+    SELECT run, min(start_ns) AS first_ns, max(start_ns) AS last_ns
+    FROM (SELECT capture_id, unnest(group_ids) AS group_id FROM {{ ref('derived.devices') }})
+    JOIN {{ ref('derived.jobs.capture_processes') }} USING (capture_id)
+    WHERE group_id IS NOT NULL
+    GROUP BY run, group_id
+    HAVING count(DISTINCT rank) = count(DISTINCT process_id)
+  ),
+
+  beginnings AS (
+    SELECT process_id, true AS is_first
+    FROM cuts
+    ANTI JOIN group_spans AS span
+      ON cuts.run = span.run AND NOT is_of_rank AND at_ns > first_ns AND at_ns <= last_ns
     UNION
     SELECT process_id, true FROM processes WHERE follows_silence
   ),

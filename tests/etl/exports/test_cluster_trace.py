@@ -109,7 +109,6 @@ def test_ranks_and_steps_choose_a_part_that_keeps_its_own_clocks(db, tmp_path):
     assert result.warnings == ["No rank matches 9."]
 
 
-@pytest.mark.xfail(strict=True, reason="absolute times leave $origin_ns unused, and DuckDB refuses")
 def test_a_window_counts_on_the_aligned_clock(db, tmp_path):
     cut = {"ranks": [1, 2], "window": "29us:", "align_clocks": True, "absolute_time": True}
 
@@ -149,7 +148,6 @@ def reranked(rank, where):
     return "".join(f"UPDATE {table} SET rank = {rank} WHERE {where};" for table in tables)
 
 
-@pytest.mark.xfail(strict=True, reason="a clock that is far ahead is taken for a later job")
 def test_hosts_that_share_a_name_are_aligned_too(db, tmp_path):
     namesakes = "UPDATE opprof_core.processes SET hostname = 'localhost'"
 
