@@ -4,6 +4,7 @@
 CREATE TABLE launch_blocks (
   capture_id BIGINT,        -- The capture.
   launch_number INTEGER,    -- The launch.
+  kernel_name VARCHAR,      -- As in `launches`. It is repeated to spare a join.
   block_id INTEGER,         -- The block. On a chip that counts all blocks together, it is 0.
   core VARCHAR,             -- The kind of core: `cube` or `vector`; `core` on a chip with one kind.
   sub_block_id INTEGER,     -- Tells a mix kernel's two vector cores apart; else 0.

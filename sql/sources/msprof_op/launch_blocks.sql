@@ -4,6 +4,7 @@
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 SELECT
   {{ blocks.BLOCK }},
+  kernel_name,
   physical_core_id,
   cycles,
   CASE

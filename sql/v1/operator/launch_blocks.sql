@@ -4,7 +4,7 @@
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
-  {{ columns.operator_launch('launch') }},
+  {{ columns.operator_launch('block') }},
   {{ columns.block('block') }},
   -- The core's number among those of its kind on the chip.
   block.physical_core_id,
@@ -15,4 +15,3 @@ SELECT
   -- How long it lasted, by the clock. A 310P does not record that.
   block.duration_ns
 FROM {{ ref('core.launch_blocks') }} AS block
-JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)
