@@ -24,9 +24,8 @@ SELECT
   least(call_ns, idle_ns) AS at_stake_ns,
   format(
     'The host spent {} in {} that can compile. The longest, {}, took {}.',
-    {{ wording.time(
-      'call_ns') }}, {{ wording.counted('call_count', 'call') }}, name, {{ wording.time('longest_ns'
-    ) }}
+    {{ wording.time('call_ns') }}, {{ wording.counted('call_count', 'call') }}, name,
+    {{ wording.time('longest_ns') }}
   ) AS evidence
 FROM totals
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id)

@@ -43,9 +43,8 @@ WITH
   )
 
 SELECT
-  {{ this.worker(
-    'workers', 'device_id'
-  ) }} || coalesce(', capture ' || nullif(repeat_number, 1), '') AS device,
+  {{ this.worker('workers', 'device_id') }}
+    || coalesce(', capture ' || nullif(repeat_number, 1), '') AS device,
   slice_ns,
   {% for name in ('computing', 'communicating') %}
   list(
