@@ -103,8 +103,13 @@ def sql_files() -> dict[str, str]:
 
 
 def _files(root: Path, suffixes: tuple[str, ...]) -> dict[str, str]:
-    paths = sorted(path for path in root.rglob("*") if path.suffix in suffixes)
-    return {path.relative_to(root).as_posix(): path.read_text("utf-8") for path in paths}
+    """By their paths from `root`. Every command reads them, and `rglob` is twice as slow."""
+    texts = {}
+    for folder, _, names in os.walk(root):
+        within = Path(folder).relative_to(root).parts
+        for name in (name for name in names if name.endswith(suffixes)):
+            texts["/".join((*within, name))] = Path(folder, name).read_text("utf-8")
+    return dict(sorted(texts.items()))
 
 
 def digest_of(texts: Iterable[str]) -> str:

@@ -29,8 +29,8 @@ _REFERENCE = re.compile(r"⟨([\w.]+)⟩")
 _DESCRIPTIVE = "Grain|Key|Scope"
 _EFFECTIVE = "Storage|Version|Into|Replaces|Needs|Requires"
 _PROPERTY = re.compile(rf"({_DESCRIPTIVE}|{_EFFECTIVE}): *(.+?)\.?")
-_QUOTED = r"'[^'\n]*'|\"[^\"\n]*\""
-_COMMENT = re.compile(rf"({_QUOTED})|--(?! (?:{_EFFECTIVE}):).*|\{{#(?s:.*?)#\}}")
+_JINJA_COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
+_QUOTED_OR_COMMENT = re.compile(rf"""('.*?'|".*?")|--(?! (?:{_EFFECTIVE}):).*""")
 
 
 def ref(name: str) -> str:
@@ -57,7 +57,9 @@ def qualified(name: str) -> str:
 
 def without_comments(text: str) -> str:
     """What decides a template's rows."""
-    return "\n".join(filter(None, map(str.strip, _COMMENT.sub(r"\1", text).splitlines())))
+    lines = _JINJA_COMMENT.sub("", text).splitlines()
+    code = (_QUOTED_OR_COMMENT.sub(r"\1", line) if "--" in line else line for line in lines)
+    return "\n".join(filter(None, map(str.strip, code)))
 
 
 @dataclass(frozen=True)
