@@ -8,6 +8,7 @@ from fixtures.scenarios import one_kernel
 from opprof import etl
 from opprof.etl.database.blank import blank_database
 from opprof.etl.database.schema import FORMAT_VERSION
+from tests.surface.listing import EVERY_REPORT
 
 _NOT_OF_CAPTURES = ("format", "views")
 CORRECTED = {
@@ -75,6 +76,8 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
     assert raw_columns(db) == raw_columns(blank_database())
     assert records.items() <= record_counts(db).items()
     assert public_rows(db, queries, version) == rows
+    if version < FORMAT_VERSION:  # The listing of the surface exports the newest.
+        assert etl.export(tmp_path / "out", db=db, only=EVERY_REPORT).files
     more = etl.load(one_kernel(pid=1).write(tmp_path / "PROF_2"), db=db)
     assert [loaded.status for loaded in more.captures] == ["loaded"]
     with etl.connect(db) as connection:

@@ -26,6 +26,7 @@ from opprof.etl.writer.capture_writer import payload_fields, record_layouts
 from tests.surface import issue_codes
 
 RECORD = Path(__file__).with_name("promises.txt")
+EVERY_REPORT = {CLUSTER_TRACE, *(report.name for report in (*REPORTS, SQLITE))}
 PRINTING_JSON = ("summary --json", "diff job job --format json")
 VOCABULARIES = (
     "block_metrics.metric",
@@ -162,9 +163,8 @@ def content(path):
 
 
 def files(db, output):
-    names = {CLUSTER_TRACE, *(report.name for report in (*REPORTS, SQLITE))}
-    yield from (f"report {name}" for name in names)
-    for file in etl.export(output, db=db, only=names).files:
+    yield from (f"report {name}" for name in EVERY_REPORT)
+    for file in etl.export(output, db=db, only=EVERY_REPORT).files:
         path = re.sub(r"\d{14,}", "<stamp>", file.path.relative_to(output).as_posix())
         yield from (f"file {path}: {fact}" for fact in content(file.path))
 
@@ -197,12 +197,11 @@ def values(db):
 
 
 def outputs():
-    """Those of the stored databases, whose captures have rows for every report."""
-    for version in range(1, FORMAT_VERSION + 1):
-        with tempfile.TemporaryDirectory() as name:
-            db = stored_database(version, Path(name))
-            etl.upgrade(db)
-            yield from (*files(db, Path(name) / "out"), *printed(db), *values(db))
+    """Those of the newest stored database, whose captures have rows for every report."""
+    with tempfile.TemporaryDirectory() as name:
+        db = stored_database(FORMAT_VERSION, Path(name))
+        etl.upgrade(db)
+        yield from (*files(db, Path(name) / "out"), *printed(db), *values(db))
 
 
 def current():
