@@ -73,7 +73,7 @@ class Capture:
         self.rows = defaultdict(list)
 
     def add(self, table, **columns):
-        """A row of any declared table. The columns that it leaves out are NULL."""
+        """A row of any declared table. The columns that it leaves out have their defaults."""
         unknown = columns.keys() - _declared(table).columns.keys()
         assert not unknown, f"core.{table} has no {', '.join(unknown)}"
         self.rows[table].append(columns)
@@ -128,11 +128,11 @@ class Device:
         """
         at = self.now if at is None else at
         self.now = at + duration
-        task = {"device_id": self.id, "thread_id": self.id, "queued_ns": 0, "is_replay": False}
+        task = {"device_id": self.id, "thread_id": self.id, "queued_ns": 0}
         if launched is not None:
             task["call_index"] = self.capture.call("launch", launched, launched + 1, self.id)
             task["queued_ns"] = (at - launched) * US
-        kind = {"role": role, "is_kernel": False, "is_op": False, "starts_replay": False}
+        kind = {"role": role}
         for name, value in columns.items():
             (task if name in _declared("tasks").columns else kind)[name] = value
         task["task_kind_id"] = self.capture.shared("task_kinds", "task_kind_id", **kind)
@@ -159,7 +159,7 @@ class Device:
     def collective(self, wait, transfer, size_bytes=8 * MIB, at=None, link=None, **columns):
         """By default an all-reduce. `link` is the part of the transfer on this device's link."""
         op = {"kind": "all_reduce", "group_name": "world", "group_rank": 0, "rank_count": 2}
-        op |= {"is_fused": False, "is_replay": False, "size_bytes": size_bytes} | columns
+        op |= {"size_bytes": size_bytes} | columns
         at, moving = self.now if at is None else at, link or transfer
         first = self.task("helper", wait + transfer - moving, at)
         self.capture.add(
@@ -293,7 +293,9 @@ def _insert_core(connection, captures):
     for capture_id, (_, capture) in captures.items():
         capabilities = [{"capability": name} for name in capture.capabilities]
         for table, rows in [*capture.rows.items(), ("capabilities", capabilities)]:
-            empty = dict.fromkeys(_declared(table).columns) | {"capture_id": capture_id}
+            columns = _declared(table).definitions.items()
+            empty = {name: False if "DEFAULT false" in text else None for name, text in columns}
+            empty["capture_id"] = capture_id
             tables[table] += [empty | row for row in rows]
     for table, rows in tables.items():
         declared = _declared(table)

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.catalogue import Catalogue, default_catalogue
 from opprof.etl.engine.core import CoreTable
-from opprof.etl.engine.evaluator import EMPTY_SELECTS, Evaluator
+from opprof.etl.engine.evaluator import EMPTY_SELECTS, Evaluator, blaming
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.scopes import Captures
 from opprof.etl.engine.templates import qualified
@@ -46,14 +46,16 @@ def create_tables(
     scope = Captures([])
     evaluator = Evaluator(connection, scope, catalogue, skips=False)
     for table in (table for table in catalogue.tables if table.name in names):
-        if isinstance(table, CoreTable):
-            body = f"({', '.join(f'{name} {type}' for name, type in table.columns.items())})"
-        else:
-            body = f"AS {scope.with_real_ids(evaluator.sql(table))}"
-        connection.execute(f"CREATE TABLE {qualified(table.name)} {body}")
+        with blaming(table):
+            if isinstance(table, CoreTable):
+                body = f"({', '.join(map(' '.join, table.definitions.items()))})"
+            else:
+                body = f"AS {scope.with_real_ids(evaluator.sql(table))}"
+            connection.execute(f"CREATE TABLE {qualified(table.name)} {body}")
     rows = []
     for template in catalogue.skippable:
-        shape = connection.sql(evaluator.sql(template))
+        with blaming(template):
+            shape = connection.sql(evaluator.sql(template))
         columns = zip(map(identifier, shape.columns), shape.types, strict=True)
         nulls = ", ".join(f"NULL::{type} AS {name}" for name, type in columns)
         rows.append(f"({literal(template.name)}, {literal(f'SELECT {nulls} WHERE false')})")
@@ -109,10 +111,11 @@ def _fill(
     evaluator = Evaluator(connection, captures, catalogue)
     for done, step in enumerate(steps, 1):
         table, row_count = catalogue.table_of(step), 0
-        if not evaluator.is_skipped(step.name):
-            query = captures.with_real_ids(evaluator.sql(step))
-            added = connection.execute(f"INSERT INTO {qualified(table)} BY NAME {query}")
-            row_count = added.fetchall()[0][0]
+        with blaming(step):
+            if not evaluator.is_skipped(step.name):
+                query = captures.with_real_ids(evaluator.sql(step))
+                added = connection.execute(f"INSERT INTO {qualified(table)} BY NAME {query}")
+                row_count = added.fetchall()[0][0]
         evaluator.note_rows(table, row_count)
         evaluator.drop_temporaries(unless_read_by=steps[done:])
         yield done / len(steps)

@@ -12,6 +12,7 @@ from opprof.etl.database.raw import insert_rows
 from opprof.etl.database.trial import Columns, UnfitViewError, create_user_view, stand_in, try_out
 from opprof.etl.database.user_templates import read_templates
 from opprof.etl.engine.catalogue import Catalogue
+from opprof.etl.engine.evaluator import blaming
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.templates import SCHEMAS, Template, qualified
 
@@ -21,7 +22,8 @@ _ALIAS = re.compile(r"CREATE VIEW (\w+\.)?(\w+) AS SELECT \* FROM opprof_(v1|use
 def create_views(connection: DuckDBPyConnection, catalogue: Catalogue) -> None:
     """The built-in ones."""
     for template in catalogue.views:
-        connection.execute(f"CREATE VIEW {qualified(template.name)} AS\n{template.sql()}")
+        with blaming(template):
+            connection.execute(f"CREATE VIEW {qualified(template.name)} AS\n{template.sql()}")
     statements = [
         f"COMMENT ON {kind} {qualified(template.name)} IS {literal(template.comment)}"
         for kind, templates in (("TABLE", catalogue.tables), ("VIEW", catalogue.views))

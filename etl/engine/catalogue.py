@@ -69,7 +69,10 @@ class Catalogue:
         return self._rendered[name]
 
     def render(self, name: str, options: Mapping[str, object]) -> Template:
-        return Template(name, self._jinja.get_template(self._path(name)).render(options))
+        try:
+            return Template(name, self._jinja.get_template(self._path(name)).render(options))
+        except jinja2.TemplateError as error:
+            raise TemplateError(f"In {name}: {error}") from error
 
     def header(self, name: str) -> Template:
         """A template that is not rendered, which is enough for its properties."""
@@ -139,6 +142,10 @@ class Catalogue:
             self._digests[name] = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
         return self._digests[name]
 
+    def _knows(self, name: str) -> bool:
+        is_listed = name in self._paths or name in self.data or name in self._core
+        return is_listed or layer_of(name) == "raw"
+
     def _path(self, name: str) -> str:
         if name not in self._paths:
             raise TemplateError(f"There is no template {name}.")
@@ -169,6 +176,8 @@ class Catalogue:
         for name in pending:
             if name not in graph and layer_of(name) in LAYERS and not is_left_out(name):
                 graph[name] = self[name].dependencies
+                if unknown := [d for d in graph[name] if not self._knows(d)]:
+                    raise TemplateError(f"In {name}: there is no {unknown[0]}.")
                 pending += graph[name]
         return [self[name] for name in TopologicalSorter(graph).static_order() if name in graph]
 

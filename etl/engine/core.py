@@ -10,6 +10,7 @@ from functools import cached_property
 from opprof.etl.engine.templates import Template, ref
 
 _DECLARATION = re.compile(r"^CREATE TABLE \w+ ", re.MULTILINE)
+_CONSTRAINT = re.compile(r" (?:DEFAULT|NOT NULL).*")
 _COLUMN = re.compile(r"((?:^  --.*\n)*)^  (\w+) (.+?),?( +-- .*)?$", re.MULTILINE)
 """Its note stands beside it, or above it if it is long."""
 
@@ -31,7 +32,12 @@ class CoreTable(Template):
     @cached_property
     def columns(self) -> dict[str, str]:
         """The type of each."""
-        return {name: type for _, name, type, _ in self._columns}
+        return {name: _CONSTRAINT.sub("", text) for name, text in self.definitions.items()}
+
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """The type of each, with its default or its constraints."""
+        return {name: definition for _, name, definition, _ in self._columns}
 
     @cached_property
     def notes(self) -> dict[str, str]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.engine.catalogue import LAYERS, Catalogue, default_catalogue
+from opprof.etl.engine.catalogue import LAYERS, Catalogue, TemplateError, default_catalogue
 from opprof.etl.engine.scopes import Scope, WholeDatabase
 from opprof.etl.engine.templates import SCHEMAS, Template, layer_of
 
@@ -123,6 +125,15 @@ class Evaluator:
     @cached_property
     def _empty_selects(self) -> dict[str, str]:
         return dict(self._connection.execute(f"FROM {EMPTY_SELECTS}").fetchall())
+
+
+@contextmanager
+def blaming(template: Template) -> Iterator[None]:
+    """DuckDB's error does not say which template is at fault."""
+    try:
+        yield
+    except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
+        raise TemplateError(f"In {template.name}, or in what it reads: {error}") from error
 
 
 def fetch(connection: DuckDBPyConnection, query: str) -> list[Row]:

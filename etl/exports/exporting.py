@@ -132,7 +132,7 @@ class _Exporter:
             evaluator = Evaluator(
                 self.connection, Captures([capture_id], sources), options=self.options
             )
-            own = [report for report in reports if report.source in sources]
+            own = [report for report in reports if report.source in (*sources, None)]
             for done, report in enumerate(own):
                 step = part_of(progress, index, len(places))
                 step(f"Writing {report.name} of {folder}", done / len(own))

@@ -21,7 +21,8 @@ _PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
 class VendorReport:
     """A table of a system capture, in the chosen format."""
 
-    source: ClassVar[str] = "msprof"
+    source: ClassVar[str | None] = "msprof"
+    """That of the captures which get it; None for all."""
     name: str
     view: str | None = None
     """The template, if it has another name."""
@@ -43,6 +44,12 @@ class VendorReport:
 
 class Trace(VendorReport):
     """A JSON array, from a template that gives each event's text."""
+
+    source: ClassVar[str | None] = None
+
+    @property
+    def template(self) -> str:
+        return super().template if self.source else "export.trace.file"
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"msprof_{stamp}.json"

@@ -129,15 +129,18 @@ def test_two_templates_of_one_name_are_an_error(catalogue, path):
         catalogue(**{path: "-- Another.\nSELECT 1"})
 
 
-def test_a_ref_to_nothing_is_an_error(catalogue):
-    with pytest.raises(TemplateError, match=r"no template derived\.total\."):
-        catalogue(**edited("derived/doubles", "derived.totals", "derived.total")).digest(
-            "v1.sums.doubles"
-        )
-
-
-def test_a_source_can_fill_only_a_declared_table(catalogue):
-    with pytest.raises(TemplateError, match=r"fills core\.reading, which is not declared"):
-        catalogue(**edited("sources/gauge/readings", "core.readings", "core.reading")).digest(
-            "v1.sums.doubles"
-        )
+@pytest.mark.parametrize(
+    ("name", "old", "new", "error"),
+    [
+        ("derived/doubles", "derived.totals", "derived.total", "there is no derived.total"),
+        ("derived/doubles", "total *", "totl *", "totl"),
+        ("derived/doubles", "ref(", "reff(", "reff"),
+        ("v1/sums/doubles", "FROM", "FROM FROM", "syntax error"),
+        ("sources/meter/readings", "'raw.files'", "'raw.file'", "file does not exist"),
+        ("sources/gauge/readings", "core.readings", "core.reading", "is not declared"),
+        ("sources/gauge/readings", "AS value", "AS valve", "valve"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_template(connection, catalogue, name, old, new, error):
+    with pytest.raises(TemplateError, match=f"{name.replace('/', '.')}.*{error}"):
+        upgrade(connection, catalogue(**edited(name, old, new)))

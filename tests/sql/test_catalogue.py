@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import duckdb
@@ -16,6 +17,7 @@ from opprof import etl
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.evaluator import Evaluator
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.engine.scopes import Captures
 from opprof.etl.engine.templates import qualified
 from opprof.etl.sources.registry import raw_tables
@@ -85,6 +87,20 @@ def test_every_template_is_described():
     assert [t.name for t in tables if not t.grain.startswith("one row")] == []
     assert {t.storage for t in headers} == {"view", "stored", "temporary"}
     assert {t.scope for t in headers} == {"capture", "run"}
+    # A header line that is misspelt would be taken for a part of the description.
+    assert [t.name for t in headers if re.search(r"(^|\. )\w+: [\w., ]+$", t.description)] == []
+
+
+def test_what_names_a_row_of_a_reference_table_finds_one(together):
+    def column(table, name):
+        return {row[name] for row in reference_table(table)}
+
+    series = together.sql('SELECT DISTINCT series FROM "some name".opprof_core.samples').fetchall()
+    required = {name for rule in CATALOGUE.headers("rules") for name in rule.requires}
+
+    assert {name for (name,) in series} <= column("series", "series")
+    assert column("series", "process") - {""} <= column("trace_processes", "process")
+    assert required <= column("lacks", "lack")
 
 
 @each(INSTALLED)

@@ -10,6 +10,7 @@ from fixtures.scenarios import everything, one_kernel
 from opprof.etl.writer.files import Machine
 from opprof.etl.writer.host import Task
 from opprof.etl.writer.launcher import CollectiveTask
+from tests.core_rows import core_rows
 from tests.scenarios import with_scenario
 
 START_NS = Machine().start_ns
@@ -257,3 +258,20 @@ def test_perfetto_ties_each_arrow_to_its_spans_even_if_the_clocks_disagree(profi
         ("early", "Node@launch"),
         ("far too early", "Node@launch"),
     ]
+
+
+@core_rows
+def names_and_times_alone(capture):
+    device = capture.device()
+    device.kernel("MatMul", at=10, duration=5, launched=2, has_arrow=True)
+    device.collective(wait=1, transfer=2)
+    capture.marker("phase", 0, 20)
+
+
+@with_scenario(names_and_times_alone)
+def test_any_source_gets_a_whole_trace_however_little_it_knows(profile, assert_imports_whole):
+    names = {event["name"] for event in by_phase(profile.trace(), "X")}
+
+    assert {"MatMul", "launch", "all_reduce", "phase", "Computing"} <= names
+    assert profile.rows("FROM trace_events WHERE NOT json_valid(args)") == []
+    assert_imports_whole(profile.file("trace"))

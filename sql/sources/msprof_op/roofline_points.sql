@@ -53,12 +53,11 @@ SELECT
     WHEN 'vector' THEN vector_tops
     ELSE cube_tops + vector_tops
   END AS peak_tops,
-  CASE unit WHEN 'vector' THEN vector_cores ELSE cores END AS core_count,
   -- A peak is in TiB/s for the whole chip, or in GiB/s for one core.
   CASE
     WHEN bytes_per_cycle IS NOT NULL THEN bytes_per_cycle * rated_mhz * core_count * 1e6 / 2 ** 40
     WHEN unit = 'both' THEN peak
     ELSE peak * core_count / 1024
   END AS peak_tib_per_s
-FROM points
+FROM (SELECT *, CASE unit WHEN 'vector' THEN vector_cores ELSE cores END AS core_count FROM points)
 WHERE coalesce(moved_bytes > 0, true) AND (unit IN ('both', kernel_type) OR kernel_type = 'mix')

@@ -4,7 +4,7 @@
 -- Key: device_key, series, component, start_ns.
 -- Version: 2.
 {% import 'macros/columns.sql' as columns %}
-{% set public = table('series') | selectattr('is_public', 'eq', 'true') %}
+{% set public = table('series') | selectattr('is_public', 'eq', 'true') | list %}
 {% set names = ('`' ~ public | join('`, `', attribute='series') ~ '`.') | wordwrap(76) %}
 WITH
   -- Of several values at one instant, the last counts.
@@ -39,7 +39,7 @@ SELECT
   reading.series,
   -- The reading. A device that logs no frequency has one row, with its rated frequency.
   reading.value,
-  -- `MHz`, `mV`, `bytes`, or `GB/s`, which is 10^9 bytes a second.
+  -- `{{ public | map(attribute='unit') | unique | join('`, `') }}`. A GB is 10^9 bytes.
   reading.unit,
   {{ columns.times('reading.start_ns', 'reading.duration_ns', 'host.start_ns') }},
   -- The software component in `component_memory`, the allocator in PyTorch's series, or the stack

@@ -46,7 +46,7 @@ def db(tmp_path_factory):
     for rank in LEADS:
         for info in rank_of(rank).write(folder / f"job/PROF_{9 - rank}").rglob("info.json*"):
             info.write_text(info.read_text().replace("localhost", f"node-{rank}"))
-    etl.load(folder / "job", db=folder / "p.duckdb", run="../a job", step_marker="step", jobs=1)
+    etl.load(folder / "job", db=folder / "p.duckdb", run="../a job", step_marker="step")
     return folder / "p.duckdb"
 
 

@@ -22,8 +22,8 @@ SELECT
   task.start_ns,
   task.duration_ns,
   concat(
-    '{', trace_args, ',"stream id":', stream_id, ',"task id":', task_id,
-    ',"context id":', coalesce(context_id, {{ trace.NO_ID }}),
+    '{', trace_args || ',', '"stream id":' || stream_id || ',', '"task id":' || task_id || ',',
+    '"context id":', coalesce(context_id, {{ trace.NO_ID }}),
     ',"bandwidth(GB/s)":',
     coalesce(rdma_gb_per_s, kinds.size_bytes / nullif(task.duration_ns, 0), 0),
     ',"model id":', coalesce(op.model_id, {{ trace.NO_ID }}), '}'

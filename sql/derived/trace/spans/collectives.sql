@@ -8,8 +8,8 @@ SELECT
   {{ trace.span_id('collective', 'collective_index') }} AS span_id,
   pid,
   group_tid AS tid,
-  name,
-  {{ trace.string('name') }} AS name_json,
+  coalesce(op.name, kind, 'N/A') AS name,
+  {{ trace.string("coalesce(op.name, kind, 'N/A')") }} AS name_json,
   start_ns,
   duration_ns,
   json_object(
@@ -24,4 +24,4 @@ SELECT
   )::VARCHAR AS args,
   collective_index,
   call_index
-FROM {{ ref('derived.trace.laned_collectives') }}
+FROM {{ ref('derived.trace.laned_collectives') }} AS op

@@ -7,12 +7,12 @@ SELECT
   capture_id,
   {{ trace.span_id('marker', '(2 * marker_index)') }} AS span_id,
   pid,
-  thread_id AS tid,
+  coalesce(thread_id, 0) AS tid,
   name,
   {{ trace.string('name') }} AS name_json,
   start_ns,
   duration_ns,
-  trace_args AS args
+  coalesce(trace_args, '{}') AS args
 FROM {{ ref('core.markers') }} AS marker
 JOIN {{ trace.process('Markers') }} AS process USING (capture_id)
 UNION ALL

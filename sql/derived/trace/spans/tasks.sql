@@ -7,12 +7,12 @@ WITH
   kinds AS (
     SELECT
       capture_id, task_kind_id, is_announced, has_arrow, copy_bytes,
-      coalesce(op_name, task_type) AS name,
+      coalesce(op_name, task_type, role) AS name,
       CASE task_type WHEN 'MEMCPY_ASYNC' THEN device_type ELSE task_type END AS shown_type,
       {{ trace.string('name') }} AS name_json,
       concat(
         '"Model Id":', coalesce(CASE WHEN is_announced THEN model_id END, {{ trace.NO_ID }}),
-        ',"Task Type":', {{ trace.string('shown_type') }},
+        ',"Task Type":' || {{ trace.string('shown_type') }},
         ',"Subtask Id":', coalesce(context_id, {{ trace.NO_ID }}),
         ',"size(B)":' || copy_bytes || ',"operation":' || {{ trace.string('copy_direction') }}
       ) AS shared_args
@@ -24,14 +24,14 @@ SELECT
   capture_id,
   {{ trace.span_id('task', 'task_index') }} AS span_id,
   pid,
-  coalesce(logical_stream_id, stream_id) AS tid,
+  coalesce(logical_stream_id, stream_id, 0) AS tid,
   name,
   name_json,
   start_ns,
   duration_ns,
   concat(
-    '{', shared_args, ',"Physic Stream Id":', stream_id, ',"Task Id":', task_id,
-    ',"Batch Id":', batch_id,
+    '{', shared_args, ',"Physic Stream Id":' || stream_id, ',"Task Id":' || task_id,
+    ',"Batch Id":' || batch_id,
     ',"connection_id":', coalesce(CASE WHEN is_announced THEN call_index END, -1),
     ',"bandwidth(GB/s)":' || copy_bytes / nullif(duration_ns, 0), '}'
   ) AS args,
