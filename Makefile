@@ -7,8 +7,13 @@ INSTALLED := .venv/.installed
 demo: $(INSTALLED)
 	$(BIN)/opprof demo
 
+# A small load is mostly planning, which spends a fifth of its time in glibc's malloc.
+JEMALLOC := $(wildcard /usr/lib/$(shell uname -m)-linux-gnu/libjemalloc.so.2)
+
+# The many commands that tests start need neither compile their imports nor start BLAS threads.
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto --dist loadfile
+	LD_PRELOAD=$(JEMALLOC) PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 \
+		$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
 lint: $(INSTALLED) build/typing/opprof
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 
 import duckdb
@@ -14,13 +15,12 @@ from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training_with_resources
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
-from opprof.etl.database.schema import bring_up_to_date
+from opprof.etl.database.blank import blank_database
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.engine.scopes import Captures
 from opprof.etl.engine.templates import qualified
-from opprof.etl.sources.registry import raw_tables
 from tests import render
 
 CATALOGUE = default_catalogue()
@@ -28,6 +28,7 @@ INSTALLED = [*CATALOGUE.tables, *CATALOGUE.views]
 TEMPLATES = [
     t for name in ("sources", "core", "derived", "rules", "v1") for t in CATALOGUE.layer(name)
 ]
+EVALUATED = set()
 PORTABLE_TYPES = {"BIGINT", "INTEGER", "DOUBLE", "VARCHAR", "BOOLEAN", "TIMESTAMP"}
 
 
@@ -45,7 +46,7 @@ def attached(folder, *pids):
             training_with_resources(100 * pid).write(pytorch)
         paths += [everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch]
     etl.load(paths, db=db)
-    connection = duckdb.connect()
+    connection = duckdb.connect(config={"threads": 1})
     connection.execute(f"ATTACH '{db}' AS \"some name\" (READ_ONLY)")
     for template in INSTALLED:
         connection.execute(f"CREATE TABLE IF NOT EXISTS {template.relation} (decoy INTEGER)")
@@ -68,14 +69,17 @@ def together(folder):
 
 
 @pytest.fixture(scope="module")
-def empty():
-    connection = duckdb.connect()
-    bring_up_to_date(connection, CATALOGUE, raw_tables())
-    return connection
+def empty(folder):
+    return duckdb.connect(shutil.copyfile(blank_database(), folder / "empty.duckdb"))
 
 
 def rows(connection, template):
-    return connection.sql(f'FROM "some name".{qualified(template.name)}')
+    """Each view is evaluated once."""
+    view = f'"some name".{qualified(template.name)}'
+    if (connection, view) not in EVALUATED:
+        connection.execute(f'CREATE TEMP TABLE "{template.name}" AS FROM {view}')
+        EVALUATED.add((connection, view))
+    return connection.sql(f'FROM temp.main."{template.name}"')
 
 
 def test_every_template_is_described():
