@@ -88,6 +88,9 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
 
 def test_an_older_file_is_read_as_it_would_be_after_an_upgrade_and_left_unchanged(tmp_path, opprof):
     db = stored_database(1, tmp_path)
+    # Each of the four commands upgrades a copy, so one capture is enough.
+    with duckdb.connect(db) as connection:
+        connection.execute("DELETE FROM opprof_raw.captures WHERE kind <> 'system'")
     db.chmod(0o444)
     before, query = db.read_bytes(), "SELECT format_version FROM format_1.opprof_raw.format"
 
@@ -96,7 +99,7 @@ def test_an_older_file_is_read_as_it_would_be_after_an_upgrade_and_left_unchange
     compared = etl.diff(db, db)
     asked = opprof("sql", "--db", db, "--format", "csv", query)
 
-    assert (page.summary.run, len(exported.files)) == ("job", 3)
+    assert (page.summary.run, len(exported.files)) == ("job", 2)
     assert compared.base.origin == f"run job of {db}"
     assert (asked.stdout, asked.stderr) == (f"format_version\n{FORMAT_VERSION}\n", "")
     assert db.read_bytes() == before
