@@ -97,9 +97,19 @@ def inputs(expressions: Iterable[str], families: Sequence[str] = ()) -> Inputs:
     return Inputs(events, dict(reversed(terms.items())))
 
 
+def counted(formula: str, **operands: object) -> str:
+    """A row of `metric_formulas.csv`, which has those of a system capture's counters."""
+    (row,) = (row for row in reference_table("metric_formulas") if row["formula"] == formula)
+    return _with_operands(row["definition"], {name: str(sql) for name, sql in operands.items()})
+
+
 def substitute(definition: str, names: str, operands: str) -> str:
     """The definition, with each operand in place of its name."""
     given = dict(zip(names.split(" : "), operands.split(" : "), strict=True))
+    return _with_operands(definition, given)
+
+
+def _with_operands(definition: str, given: Mapping[str, str]) -> str:
     if definition in given:
         return given[definition]
     bracketed = {name: f"({sql})" if " " in sql else sql for name, sql in given.items()}

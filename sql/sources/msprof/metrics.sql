@@ -47,11 +47,8 @@ WITH
     SELECT
       capture_id, task_index, device_id, task_kind_id, side AS core, metric, unit,
       CASE formula
-        {% for formula in table('metric_formulas') | map(attribute='formula') %}
-        WHEN '{{ formula }}' THEN {{ counters.value(
-          formula, 'side', 'weighted', 'divisor', 'cycles', 'core_time_ns', 'mhz', 'core_count',
-          'duration_ns'
-        ) }}
+        {% for row in table('metric_formulas') %}
+        WHEN '{{ row.formula }}' THEN {{ row.definition }}
         {% endfor %}
       END AS value
     FROM operands

@@ -38,31 +38,6 @@ coalesce(
       )
 {%- endmacro %}
 
-{# A formula of data/metric_formulas.csv. Bandwidth weights are in bits. Where one kind of core runs
-   everything, cube work shows only in the matrix unit's cycles. #}
-{% macro value(formula, side, weighted, divisor, cycles, core_time_ns, mhz, cores, duration_ns) -%}
-{% if formula == 'core_time' %}
-{{ core_time_ns }}
-{%- elif formula == 'cycles' %}
-{{ cycles }}
-{%- elif formula == 'time' %}
-{{ weighted }} / nullif({{ cycles }}, 0) * {{ core_time_ns }}
-{%- elif formula == 'ratio' %}
-{{ weighted }} / nullif({{ cycles }}, 0)
-{%- elif formula == 'rate' %}
-{{ weighted }} / nullif({{ divisor }}, 0)
-{%- elif formula in ('count', 'bytes') %}
-{{ weighted }}
-{%- elif formula == 'bandwidth' %}
-{{ weighted }} / nullif({{ cycles }}, 0) * {{ mhz }} * 1e6 / 2 ** 33
-{%- elif formula == 'utilization' %}
-CASE
-          WHEN {{ side }} = 'core' AND {{ weighted }} / nullif({{ cycles }}, 0) < 0.0005 THEN 0
-          ELSE {{ cycles }} / nullif({{ mhz }} * {{ cores }} * {{ duration_ns }} / 1000, 0)
-        END
-{%- endif %}
-{%- endmacro %}
-
 {# Real counters can be garbage. No chip's cores together have 1,000 cycles in a nanosecond. #}
 {% macro most_cycles(duration_ns) -%}
 {{ duration_ns }} * 1e3
