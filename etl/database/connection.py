@@ -32,11 +32,14 @@ _BLOCK_BYTES = 2**16
 
 NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too large")
 
+# In DuckDB 1.4 it drops every row of an ASOF LEFT JOIN to a template that is skipped.
+_FAULTY_OPTIMIZER = ",empty_result_pullup" if duckdb.__version__.startswith("1.") else ""
+
 _BULK_WORK = {
     # Uncommitted tables look empty to the planner, which then picks a quadratic join.
     "asof_loop_join_threshold": 0,
     # So joins run as they are written, with the smaller side on the right.
-    "disabled_optimizers": "join_order,build_side_probe_side",
+    "disabled_optimizers": "join_order,build_side_probe_side" + _FAULTY_OPTIMIZER,
     "autoinstall_known_extensions": False,
     "enable_progress_bar": False,
 }
