@@ -1,5 +1,6 @@
--- The calls whose times can be believed.
+-- The calls whose times can be believed. Storing them would add a tenth to the database.
 -- Into: core.calls.
+-- Storage: view.
 SELECT
   capture_id,
   call_index,

@@ -1,7 +1,7 @@
 -- Calls that were reported as two events: the first with the second, the third with the fourth.
 -- Grain: one row per opening event.
 -- Key: capture_id, stream_offset.
--- Storage: temporary.
+-- Storage: stored.
 SELECT
   capture_id,
   stream_offset,
