@@ -99,7 +99,7 @@ def inputs(expressions: Iterable[str], families: Sequence[str] = ()) -> Inputs:
 
 def counted(formula: str, **operands: object) -> str:
     """A row of `metric_formulas.csv`, which has those of a system capture's counters."""
-    (row,) = (row for row in reference_table("metric_formulas") if row["formula"] == formula)
+    row = _forms("metric_formulas", key="formula")[formula]
     return _with_operands(row["definition"], {name: str(sql) for name, sql in operands.items()})
 
 
@@ -158,8 +158,8 @@ def _names_in(expressions: Iterable[str]) -> set[str]:
 
 
 @cache
-def _forms(table: str) -> dict[str, dict[str, str]]:
-    return {row["form"]: row for row in reference_table(table)}
+def _forms(table: str, key: str = "form") -> dict[str, dict[str, str]]:
+    return {row[key]: row for row in reference_table(table)}
 
 
 @cache

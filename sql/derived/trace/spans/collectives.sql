@@ -3,13 +3,19 @@
 -- Key: capture_id, span_id.
 -- Needs: core.collectives.
 {% import 'macros/trace.sql' as trace %}
+WITH
+  named AS (
+    SELECT * REPLACE (coalesce(name, kind, 'N/A') AS name)
+    FROM {{ ref('derived.trace.laned_collectives') }}
+  )
+
 SELECT
   capture_id,
   {{ trace.span_id('collective', 'collective_index') }} AS span_id,
   pid,
   group_tid AS tid,
-  coalesce(op.name, kind, 'N/A') AS name,
-  {{ trace.string("coalesce(op.name, kind, 'N/A')") }} AS name_json,
+  name,
+  {{ trace.string('name') }} AS name_json,
   start_ns,
   duration_ns,
   json_object(
@@ -24,4 +30,4 @@ SELECT
   )::VARCHAR AS args,
   collective_index,
   call_index
-FROM {{ ref('derived.trace.laned_collectives') }} AS op
+FROM named
