@@ -1,0 +1,1 @@
+"""CSV and JSON files, which DuckDB reads."""
