@@ -12,7 +12,7 @@ from opprof.etl.analysis.queries import chosen_run, runs_of
 from opprof.etl.database.connection import StrPath, reading
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.sources.archives import is_archive
-from opprof.etl.sources.discovery import find_captures, source_of_file
+from opprof.etl.sources.discovery import find_captures, known_file
 from opprof.etl.wording import listed
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class SideFinder:
 
     def _at_path(self, name: str, load: Callable[[Path], LoadResult]) -> SideInput | None:
         path = Path(name)
-        if path.is_dir() or source_of_file(path) or is_archive(path):
+        if path.is_dir() or known_file(path) or is_archive(path):
             result = load(path)
             capture_ids = [loaded.capture.capture_id for loaded in result.captures]
             origin = f"the captures in {name}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from opprof.etl.loading.loader import LoadResult
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.locks import is_database
 from opprof.etl.sources.archives import is_archive
-from opprof.etl.sources.discovery import Found, Search, find_captures, source_of_file
+from opprof.etl.sources.discovery import Search, find_captures, find_in_files, known_file
+from opprof.etl.sources.found import Found
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,25 @@ Input = Found | Archive | Database
 
 
 def inputs_at(
+    paths: Sequence[Path], options: LoadOptions, result: LoadResult, failures: list[str]
+) -> list[Input]:
+    """Files are looked at together, since several can make one capture."""
+    is_known = {path: bool(known_file(path)) for path in paths}
+    others = (path for path in paths if not is_known[path])
+    inputs = [each for path in others for each in _inputs_at(path, options, result, failures)]
+    search = find_in_files([path for path in paths if is_known[path]])
+    note_search(search, options, result, failures)
+    return [*inputs, *search.found]
+
+
+def _inputs_at(
     path: Path, options: LoadOptions, result: LoadResult, failures: list[str]
 ) -> list[Input]:
     if not why_unreadable(path) and path.is_file() and is_database(path):
         if result.db.exists() and path.samefile(result.db):
             raise UsageError(f"{path} cannot be merged into itself. Name another with --db.")
         return [Database(path.absolute())]
-    if not source_of_file(path) and is_archive(path):
+    if is_archive(path):
         return [Archive(path.absolute())]
     search = find_captures(path)
     note_search(search, options, result, failures)

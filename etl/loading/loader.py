@@ -25,7 +25,7 @@ from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import blamed_on, store
 from opprof.etl.progress import Progress, part_of
 from opprof.etl.sources.capture import Recording
-from opprof.etl.sources.discovery import Found
+from opprof.etl.sources.found import Found
 from opprof.etl.sources.registry import raw_tables
 
 Status = Literal["loaded", "replaced", "unchanged"]
@@ -115,7 +115,7 @@ class Loader:
             arrivals.append(
                 _Arrival(capture, options.run_of(place), options.stored_with(place.source), write)
             )
-        what = places[0].root.name if len(places) == 1 else f"{len(places)} captures"
+        what = places[0].name if len(places) == 1 else f"{len(places)} captures"
         self._admit(arrivals, on_step=partial(correlating, f"Correlating {what}"))
 
     def _admit(

@@ -111,7 +111,7 @@ def load(
     options = LoadOptions(run, as_text, strict, replace, step_marker, parse_options(of_sources))
     limits, result = Limits.of(memory_limit, threads), LoadResult(Path(db), [], [], [])
     failures: list[str] = []
-    inputs = [each for path in given for each in inputs_at(Path(path), options, result, failures)]
+    inputs = inputs_at([Path(path) for path in given], options, result, failures)
     count = job_count(jobs, limits, inputs)
     if inputs:
         with ExitStack() as stack:

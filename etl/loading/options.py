@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from opprof.etl.sources.discovery import Found
+from opprof.etl.sources.found import Found
 from opprof.etl.sources.registry import SOURCES
 from opprof.etl.sources.source import Options, Source
 

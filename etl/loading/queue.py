@@ -23,7 +23,8 @@ from opprof.etl.loading.staging import Work
 from opprof.etl.loading.workers import Workers
 from opprof.etl.progress import Progress, part_of
 from opprof.etl.sources.archives import unpack
-from opprof.etl.sources.discovery import Found, find_captures
+from opprof.etl.sources.discovery import find_captures
+from opprof.etl.sources.found import Found
 from opprof.etl.sources.skipped import link_in_archive
 
 _Turn = Callable[[], None]
@@ -76,7 +77,7 @@ class Queue:
         is_staged = workers.submit(work, file)
 
         def finish() -> None:
-            progress(f"Waiting for {place.root.name}", 0)
+            progress(f"Waiting for {place.name}", 0)
             with loader.noting_failure():
                 if is_staged():
                     loader.merge(file, progress)

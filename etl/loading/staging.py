@@ -15,7 +15,7 @@ from opprof.etl.files import scratch_in
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import blamed_on, store
 from opprof.etl.progress import no_progress
-from opprof.etl.sources.discovery import Found
+from opprof.etl.sources.found import Found
 
 
 @dataclass(frozen=True)

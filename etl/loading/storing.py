@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
@@ -16,8 +16,18 @@ from opprof.etl.database import raw
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.progress import Progress
-from opprof.etl.sources.capture import Capture, Columns, Issue, Rows, TextLines
-from opprof.etl.sources.discovery import Found
+from opprof.etl.sources.capture import (
+    BytesRead,
+    Capture,
+    Columns,
+    Decoded,
+    Issue,
+    Reading,
+    Rows,
+    Target,
+    TextLines,
+)
+from opprof.etl.sources.found import Found
 
 
 @contextmanager
@@ -43,12 +53,12 @@ def store(
     progress: Progress,
     load_number: int,
 ) -> None:
-    capture_id, name = capture.fingerprints[0], place.root.name
+    capture_id, name = capture.fingerprints[0], place.name
     row = {
         "capture_id": capture_id,
         "load_number": load_number,
         "kind": place.source.kind,
-        "sources": place.source.with_contained,
+        "sources": place.sources,
         "name": name,
         "run": options.run_of(place),
         "path": place.as_given(place.root),
@@ -76,18 +86,20 @@ def _decode(connection: DuckDBPyConnection, capture: Capture, progress: Progress
     owner, issues = {"capture_id": capture_id}, []
     done, total = 0, sum(file.size for file in capture.files) or 1
     progress("", 0)
-    for decoded in capture.decode():
+    for decoded in _with_readings(capture.decode(), Target(connection, capture_id)):
         match decoded:
             case Columns():
                 raw.insert_columns(connection, capture_id, decoded)
                 done += decoded.bytes_read
-                progress("", min(done / total, 1))
+            case BytesRead(count):
+                done += count
             case TextLines():
                 raw.insert_lines(connection, capture_id, decoded)
             case Rows(table, rows):
                 raw.insert_rows(connection, table, [{**owner, **row} for row in rows])
             case Issue():
                 issues.append({**owner, **asdict(decoded)})
+        progress("", min(done / total, 1))
     raw.insert_rows(connection, "issues", issues)
     files = [
         {
@@ -97,7 +109,13 @@ def _decode(connection: DuckDBPyConnection, capture: Capture, progress: Progress
             "stream_offset": file.stream_offset,
             "size_bytes": file.size,
             "crc32": file.checksum,
+            "form": file.form,
         }
         for file in capture.files
     ]
     raw.insert_rows(connection, "files", files)
+
+
+def _with_readings(parts: Iterable[Decoded], target: Target) -> Iterator[Decoded]:
+    for part in parts:
+        yield from _with_readings(part.run(target), target) if isinstance(part, Reading) else [part]

@@ -21,7 +21,7 @@ from opprof.etl.database.limits import Limits
 from opprof.etl.errors import UsageError
 from opprof.etl.loading.inputs import Archive, Input
 from opprof.etl.loading.staging import Work, stage
-from opprof.etl.sources.discovery import Found
+from opprof.etl.sources.found import Found
 
 MOST_JOBS = 256
 _FEWEST_CAPTURES_WORTH_JOBS = 4

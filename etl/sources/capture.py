@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from duckdb import DuckDBPyConnection
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -43,6 +45,8 @@ class CaptureFile:
     """Where the file begins when all files of its record kind are laid end to end."""
     known_checksum: int | None = None
     """Left by a decoder that has read the whole file, which spares reading it twice."""
+    form: str | None = "raw"
+    """What it is read as, such as `csv/ops`. The first part shows in `captures.input_format`."""
 
     @property
     def checksum(self) -> int:
@@ -82,7 +86,37 @@ class TextLines:
     text: str
 
 
-Decoded = Columns | Rows | TextLines | Issue
+@dataclass(frozen=True)
+class Target:
+    """Where a file goes that DuckDB reads itself. A failed query ends the load's transaction."""
+
+    connection: DuckDBPyConnection
+    capture_id: int
+
+    def insert(self, table: str, select: str, *parameters: object) -> int:
+        """Adds the rows to a raw table, by the names of their columns, and counts them."""
+        insert = f"""
+            INSERT INTO opprof_raw.{table} BY NAME
+            SELECT {self.capture_id} AS capture_id, * FROM (\n{select}\n)
+        """
+        return int(self.connection.execute(insert, parameters).fetchall()[0][0])
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Rows that do not pass through Python."""
+
+    run: Callable[[Target], Iterable[Decoded]]
+
+
+@dataclass(frozen=True)
+class BytesRead:
+    """Only moves the progress bar."""
+
+    count: int
+
+
+Decoded = Columns | Rows | TextLines | Reading | BytesRead | Issue
 
 
 class Recording(Protocol):

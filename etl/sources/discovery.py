@@ -4,42 +4,25 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from opprof.etl.files import size_below, why_unreadable
+from opprof.etl.files import why_unreadable
 from opprof.etl.locks import is_database
 from opprof.etl.sources import archives, skipped
-from opprof.etl.sources.capture import Capture
-from opprof.etl.sources.registry import SOURCES, in_folders
-from opprof.etl.sources.skipped import is_capture_name, is_report_name
-from opprof.etl.sources.source import Options, Skipped, Source
+from opprof.etl.sources.found import Found
+from opprof.etl.sources.registry import SOURCES, in_files, in_folders
+from opprof.etl.sources.skipped import is_capture_name
+from opprof.etl.sources.source import Skipped, Source
 
 _MOST_DEPTH = 64
 _CLUTTER = ("__MACOSX", "lost+found")
 
 
-@dataclass(frozen=True)
-class Found:
-    source: Source
-    root: Path
-    under: Path
-    """The path that the user gave, or where that was unpacked."""
-    archive: Path | None = None
-
-    @cached_property
-    def size(self) -> int:
-        """Roughly, in bytes, and without opening it."""
-        return size_below(self.root)
-
-    def as_given(self, text: object) -> str:
-        """With the archive in the place of the folder that it was unpacked to."""
-        return str(text).replace(str(self.under), str(self.archive or self.under))
-
-    def open(self, options: Options) -> Capture:
-        return self.source.open(self.root, options)
+KnownFile = tuple[Source, str]
+"""The source that reads a file, and the form that it has."""
 
 
 @dataclass(frozen=True)
@@ -63,36 +46,72 @@ def is_raw_folder(name: str) -> bool:
     return any(re.fullmatch(each.raw_folders, name) for each in in_folders())
 
 
-def source_of_file(path: Path) -> Source | None:
-    """The source that reads this file as a whole capture, if any does."""
-    tests = [(source, source.is_file) for source in SOURCES if source.is_file]
-    if not tests or why_unreadable(path) or not path.is_file():
+def known_file(path: Path) -> KnownFile | None:
+    if why_unreadable(path) or not path.is_file():
         return None
     # Opening a database would drop this process's lock on it.
     if path.suffix == ".duckdb" or is_database(path):
         return None
-    return next((source for source, is_file in tests if is_file(path)), None)
+    forms = ((source, source.in_files.form_of(path)) for source in SOURCES if source.in_files)
+    return next(((source, form) for source, form in forms if form), None)
+
+
+def find_in_files(paths: Sequence[Path]) -> Search:
+    """The captures that these files make. Each must be a `known_file`."""
+    files = {path: known for path in map(_absolute, paths) if (known := known_file(path))}
+    return _gather(files, Search([], []), None)
 
 
 def find_captures(path: Path, is_unpacked: bool = False) -> Search:
     """Every capture at or below `path`, in name order, and each thing that is amiss."""
-    # Not resolved: a link's own name is the one that the user chose.
-    top = Path(os.path.abspath(path))  # noqa: PTH100
+    top = _absolute(path)
     if not os.path.lexists(top):
         return Search([], [f"{path} does not exist. Give a capture, or a folder above some."])
-    if source := source_of_file(top):
-        return Search([Found(source, top, top)], [])
+    if known_file(top):
+        return find_in_files([top])
     if not os.path.isdir(top):
         return Search([], [_why_no_folder(path)])
     walk = _Walk(is_unpacked)
-    walk.visit(top, depth=0, is_in_capture=False)
-    if not walk.found:
-        return Search([], walk.failures or _why_nothing(top, walk.skipped))
-    walk.skipped += filter(None, (each.unread_beside(top) for each in in_folders()))
-    # An export is named after its capture, and a name with a time stamp is no other's.
-    names = {root.name for _, root in walk.found if re.search(r"\d{14}", root.name)}
-    others = [each for each in walk.skipped if each.is_lost or each.path.name not in names]
-    return Search([Found(source, root, top) for source, root in walk.found], walk.failures, others)
+    walk.visit(top, depth=0)
+    in_folders_alone = [Found(source, root, top) for source, root in walk.found]
+    search = _gather(walk.files, Search(in_folders_alone, walk.failures, walk.skipped), top)
+    if not search.found:
+        return Search([], search.failures or _why_nothing(top, search.skipped))
+    search.skipped.extend(filter(None, (each.unread_beside(top) for each in in_folders())))
+    return search
+
+
+def _absolute(path: Path) -> Path:
+    """Not resolved: a link's own name is the one that the user chose."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def _gather(files: Mapping[Path, KnownFile], search: Search, top: Path | None) -> Search:
+    """Adds the captures that are made of `files`. Without `top`, the user named each of those."""
+    found, passed_over = list(search.found), list(search.skipped)
+    folders = {each.root for each in found}
+    for source in SOURCES:
+        forms = {path: form for path, (owner, form) in files.items() if owner is source}
+        for group in source.in_files.gather(forms, folders) if source.in_files and forms else ():
+            if isinstance(group, Skipped):
+                passed_over.append(group)
+                continue
+            under = top or Path(os.path.commonpath(list(group.forms)))
+            root = group.root if group.root.is_relative_to(under) else under
+            place = Found(source, root, under, group=group)
+            if group.completes:
+                at = next(n for n, each in enumerate(found) if each.root == group.completes)
+                found[at] = replace(found[at], supplement=place)
+            else:
+                found = [each for each in found if each.root not in group.replaces] + [place]
+    # A named folder that has no raw data is no loss if it is a part of a group.
+    roots = [each.group.root for each in found if each.group]
+    kept = [
+        each
+        for each in passed_over
+        if not any(each == skipped.failed_run(each.path) and each.path.parent == r for r in roots)
+    ]
+    return Search(sorted(found, key=lambda each: each.root.parts), search.failures, kept)
 
 
 class _Walk:
@@ -100,15 +119,14 @@ class _Walk:
 
     def __init__(self, is_unpacked: bool) -> None:
         self.found: list[tuple[Source, Path]] = []
+        self.files: dict[Path, KnownFile] = {}
         self.failures: list[str] = []
         self.skipped: list[Skipped] = []
         self._is_unpacked = is_unpacked
-        self._reports: list[Path] = []
         self._seen: set[Path] = set()
         self._claimed: set[Path] = set()
 
-    def visit(self, folder: Path, depth: int, is_in_capture: bool) -> None:
-        """`is_in_capture` says whether a folder above is one, or is named like one."""
+    def visit(self, folder: Path, depth: int) -> None:
         if depth > _MOST_DEPTH:
             self.failures.append(
                 f"{folder} is more than {_MOST_DEPTH} folders down. Load it apart."
@@ -116,17 +134,15 @@ class _Walk:
         elif (real := folder.resolve()) not in self._seen:
             self._seen.add(real)
             try:
-                self._search(folder, depth, is_in_capture)
+                self._search(folder, depth)
             except OSError as error:
                 # A capture tells of its own parts.
                 if self._claimed.isdisjoint((folder, *folder.parents)):
                     self.failures.append(f"Cannot read {error.filename}: {error.strerror}.")
 
-    def _search(self, folder: Path, depth: int, is_in_capture: bool) -> None:
-        counts = len(self.found), len(self.failures), len(self.skipped)
-        first_report = len(self._reports)
+    def _search(self, folder: Path, depth: int) -> None:
+        count = self._count()
         is_read = folder in self._claimed or self._claim(folder)
-        is_named = is_capture_name(folder.name)
         unread = list(filter(None, (each.unread_in(folder, is_read) for each in in_folders())))
         self.skipped += unread
         if unread and not is_read:
@@ -138,19 +154,14 @@ class _Walk:
             if child.name.startswith("."):
                 self._note_hidden(child)
             elif os.path.isdir(child):
-                self.visit(child, depth + 1, is_in_capture or is_read or is_named)
+                self.visit(child, depth + 1)
             else:
                 self._note_file(child)
-        is_explained = is_read or counts != (len(self.found), len(self.failures), len(self.skipped))
-        reports = self._reports[first_report:]
-        if is_named and not is_explained:
-            self.skipped.append(
-                skipped.only_reports(folder, reports[0]) if reports else skipped.failed_run(folder)
-            )
-        elif reports and not (is_in_capture or is_read or is_named):
-            self.skipped.append(skipped.only_reports(folder, reports[0]))
-        if is_read or is_named or not is_in_capture:
-            del self._reports[first_report:]
+        if is_capture_name(folder.name) and not is_read and self._count() == count:
+            self.skipped.append(skipped.failed_run(folder))
+
+    def _count(self) -> int:
+        return sum(map(len, (self.found, self.files, self.failures, self.skipped)))
 
     def _claim(self, folder: Path) -> bool:
         count = len(self.found)
@@ -164,10 +175,8 @@ class _Walk:
     def _note_file(self, path: Path) -> None:
         if not os.path.exists(path):
             self.skipped.append(skipped.bad_link(path))
-        elif path not in self._claimed and (source := source_of_file(path)):
-            self.found.append((source, path))
-        elif is_report_name(path.name):
-            self._reports.append(path)
+        elif known := known_file(path):
+            self.files[path] = known
         elif unopened := skipped.unopened_file(path, self._is_unpacked):
             self.skipped.append(unopened)
 
@@ -189,7 +198,7 @@ def _why_no_folder(path: Path) -> str:
         return f"{path} is {why}."
     if archives.has_other_suffix(path):
         return f"{path} was not opened. {archives.OTHER_FORMAT}"
-    return f"{path} is a file. Give a capture's folder, a zip or tar archive, or a database."
+    return f"{path} is no capture, zip or tar archive, or database. {_what_a_capture_is()}"
 
 
 def _why_nothing(top: Path, passed_over: list[Skipped]) -> list[str]:
@@ -202,7 +211,9 @@ def _why_nothing(top: Path, passed_over: list[Skipped]) -> list[str]:
         ]
         if any(top.is_relative_to(part) for part in parts):
             return [f"{top} is only part of a capture. Load {parent} instead."]
-    *others, last = (each.description for each in in_folders())
-    return list(map(str, passed_over)) or [
-        f"{top} holds no capture. A capture is {', '.join(others)}, or {last}."
-    ]
+    return list(map(str, passed_over)) or [f"{top} holds no capture. {_what_a_capture_is()}"]
+
+
+def _what_a_capture_is() -> str:
+    ways = [each.description for each in in_folders()] + [each.description for each in in_files()]
+    return f"A capture is {'; '.join(ways[:-1])}; or {ways[-1]}."

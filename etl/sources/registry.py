@@ -13,7 +13,7 @@ from opprof.etl.sources.msprof.source import MSPROF
 from opprof.etl.sources.msprof_op.metrics import ReplayMode as ReplayMode
 from opprof.etl.sources.msprof_op.options import MemoryVendor as MemoryVendor
 from opprof.etl.sources.msprof_op.source import MSPROF_OP
-from opprof.etl.sources.source import InFolder, Options
+from opprof.etl.sources.source import InFiles, InFolder, Options
 from opprof.etl.sources.torch_npu.source import TORCH_NPU
 
 if TYPE_CHECKING:
@@ -25,6 +25,10 @@ SOURCES = [MSPROF, MSPROF_OP, TORCH_NPU]
 
 def in_folders() -> list[InFolder]:
     return [source.in_folder for source in SOURCES if source.in_folder]
+
+
+def in_files() -> list[InFiles]:
+    return [source.in_files for source in SOURCES if source.in_files]
 
 
 def raw_tables() -> list[Table]:

@@ -15,10 +15,6 @@ def is_capture_name(name: str) -> bool:
     return any(re.fullmatch(rf"\.?({each.names})", name) for each in in_folders())
 
 
-def is_report_name(name: str) -> bool:
-    return any(re.fullmatch(each.reports, name) for each in in_folders())
-
-
 def bad_link(link: Path) -> Skipped:
     is_capture = is_capture_name(link.name)
     return Skipped(link, f"is {why_unreadable(link)}, so nothing is loaded from it.", is_capture)
@@ -41,15 +37,6 @@ def unopened_file(path: Path, is_unpacked: bool) -> Skipped | None:
         pattern = path.with_name("*.duckdb")
         return Skipped(path, f"was not opened. To merge databases, give {pattern}.")
     return Skipped(path, "was not opened. To load it, name it.")
-
-
-def only_reports(folder: Path, report: Path) -> Skipped:
-    for each in in_folders():
-        if reason := each.why_only_reports(folder, report):
-            return Skipped(folder, reason)
-    wholes = ", or the ".join(each.whole for each in in_folders() if each.whole)
-    reason = f"holds the vendor's reports ({report.name}) but no raw data. Copy the whole {wholes}."
-    return Skipped(folder, reason)
 
 
 def failed_run(folder: Path) -> Skipped:

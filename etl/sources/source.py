@@ -5,7 +5,7 @@ A record must be light, since every command imports it. Its functions import the
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,22 +41,51 @@ class InFolder:
 
     parts_at: Callable[[Path], list[Path]]
     """What belongs to the capture in a folder; nothing if it is none. People rename folders."""
+    open: Callable[[Path, Options], Capture]
     names: str
     """A pattern for the names that the profiler gives it."""
     raw_folders: str
     """A pattern for its children that hold raw data. Exports stay out of them."""
-    reports: str
-    """A pattern for the files that the vendor's tools make of it."""
     description: str
     """It follows "A capture is"."""
-    whole: str = ""
-    """It follows "Copy the whole", where there are only reports."""
     searches_raw_folders: bool = False
     unread_in: Callable[[Path, bool], Skipped | None] = lambda folder, is_read: None
     """Asked of each folder. If it answers, and no capture reads the folder, the search ends."""
     unread_beside: Callable[[Path], Skipped | None] = lambda given: None
     """Asked of the path that the user gave."""
-    why_only_reports: Callable[[Path, Path], str | None] = lambda folder, report: None
+
+
+@dataclass(frozen=True)
+class Group:
+    """The files that make one capture."""
+
+    root: Path
+    """Its folder, or its only file."""
+    forms: Mapping[Path, str]
+    """What each file is, from the best to the least."""
+    replaces: tuple[Path, ...] = ()
+    """The folders that look like captures, but have lost their raw data."""
+    completes: Path | None = None
+    """The capture in a folder that lacks what these files have. It is loaded with them."""
+
+
+@dataclass(frozen=True)
+class InFiles:
+    """How to find a capture that is files of any name, wherever they lie."""
+
+    form_of: Callable[[Path], str | None]
+    """Any file may be asked about, so read only its start. None if it is not this source's."""
+    open: Callable[[Group, Options], Capture]
+    description: str
+    """It follows "A capture is"."""
+    gather: Callable[[Mapping[Path, str], Collection[Path]], Iterable[Group | Skipped]] = (
+        lambda forms, folders: (Group(path, {path: form}) for path, form in forms.items())
+    )
+    """Takes all the files of a search, and the folders in which it found captures."""
+    completes: tuple[str, ...] = ()
+    """The sources whose captures a group can complete."""
+    mends: tuple[str, ...] = ()
+    """The codes of their issues that then no longer hold."""
 
 
 @dataclass(frozen=True)
@@ -65,10 +94,8 @@ class Source:
     """That of its folder, here and in `sql/sources/`."""
     kind: str
     """What the view `captures` calls its captures."""
-    open: Callable[[Path, Options], Capture]
     in_folder: InFolder | None = None
-    is_file: Callable[[Path], bool] | None = None
-    """For a capture that is a single file. Any file may be asked about, so read only its start."""
+    in_files: InFiles | None = None
     contains: tuple[str, ...] = ()
     """The sources whose raw tables it fills too, the innermost first."""
 

@@ -3,6 +3,7 @@
 -- Key: capture_id.
 CREATE TABLE processes (
   capture_id BIGINT,         -- The capture.
+  kind VARCHAR,              -- The capture's kind, where only its content shows that.
   hostname VARCHAR,          -- The machine that recorded it.
   pid INTEGER,               -- Its id.
   framework_pid INTEGER,     -- Its id as the framework saw it, which differs in some containers.

@@ -14,3 +14,8 @@ UPDATE opprof_raw.captures SET sources = CASE kind
   WHEN 'operator' THEN ['msprof_op']
   WHEN 'pytorch' THEN ['msprof', 'torch_npu']
 END;
+
+-- What a file was read as. NULL for one that only describes the others.
+ALTER TABLE opprof_raw.files ADD COLUMN form VARCHAR;
+
+UPDATE opprof_raw.files SET form = 'raw';

@@ -73,7 +73,7 @@ def connection(catalogue):
             VALUES ({capture_id}, {capture_id}, '', '', '', '', '', [], 0, '', '', ['{source}'])
         """)
     connection.execute("""
-        INSERT INTO opprof_raw.files
+        INSERT INTO opprof_raw.files (capture_id, file_id, path, stream_offset, size_bytes, crc32)
         SELECT capture_id, 0, '', 0, size_bytes, 0
         FROM (VALUES (1, 10), (1, 20), (3, 1000)) AS file (capture_id, size_bytes);
         UPDATE opprof_raw.views SET digest = ''

@@ -36,15 +36,12 @@ def _stray_records(folder: Path, is_read: bool) -> Skipped | None:
 MSPROF = Source(
     name="msprof",
     kind="system",
-    open=_open,
     in_folder=InFolder(
         parts_at=lambda folder: [folder] if is_capture(folder) else [],
+        open=_open,
         names=r"PROF_.+",
         raw_folders=FOLDER_NAME.pattern,
-        reports=r"(op_summary|op_statistic|task_time|api_statistic).*\.csv"
-        r"|msprof.*\.(db|json)(\.gz)?|communication(_matrix)?\.json",
         description="a PROF_* folder with host/ or device_*/ inside",
-        whole="PROF_* folder with its host/ and device_*/",
         unread_in=_stray_records,
     ),
     tables=_tables,

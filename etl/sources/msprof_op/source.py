@@ -28,26 +28,17 @@ def _tables() -> Iterator[Table]:
     return raw_tables()
 
 
-def _why_only_reports(folder: Path, report: Path) -> str | None:
-    if "simulator" in report.relative_to(folder.parent).parts:
-        return "holds the simulator's output, which opprof does not read."
-    return None
-
-
 _WORKED_OUT = ("launches", "launch_files", "launch_assumptions", "launch_issues", "subset_passes")
 
 MSPROF_OP = Source(
     name="msprof_op",
     kind="operator",
-    open=_open,
     in_folder=InFolder(
         parts_at=parts_at,
+        open=_open,
         names=r"OPPROF_.+",
         raw_folders="dump",
-        reports=r"OpBasicInfo.*\.csv|visualize_data\.bin",
         description="an OPPROF_* folder with dump/",
-        whole="OPPROF_* folder with its dump/",
-        why_only_reports=_why_only_reports,
     ),
     tables=_tables,
     migrated_tables=(

@@ -76,14 +76,6 @@ def framework_beside(given: Path) -> Skipped | None:
     )
 
 
-def why_only_reports(_: Path, report: Path) -> str | None:
-    if report.parent.name == _VENDOR_OUTPUT:
-        return f"holds the framework's reports but no raw data. {KEEP_RAW_DATA}"
-    if ".pt.trace." in report.name:
-        return f"holds a trace ({report.name}), and opprof reads only raw data."
-    return None
-
-
 def _is_system_capture(path: Path) -> bool:
     """The search says why a folder cannot be read."""
     with suppress(OSError):

@@ -1,8 +1,9 @@
 -- The loaded captures.
 -- Grain: one row per capture.
 -- Key: capture_id.
--- Version: 1.
+-- Version: 2.
 {% import 'macros/columns.sql' as columns %}
+{% set FORMATS = ['raw', 'sqlite', 'trace', 'csv', 'json'] %}
 WITH
   device_totals AS (
     SELECT
@@ -26,7 +27,9 @@ WITH
   ),
 
   sizes AS (
-    SELECT capture_id, sum(size_bytes) AS size_bytes FROM {{ ref('core.files') }} GROUP BY ALL
+    SELECT capture_id, sum(size_bytes) AS size_bytes, list(DISTINCT input_format) AS formats
+    FROM {{ ref('core.files') }}
+    GROUP BY ALL
   )
 
 SELECT
@@ -35,8 +38,8 @@ SELECT
   -- The name of the capture's folder.
   capture.name,
   -- The profiler that recorded it: `system` for a PROF_* folder, `operator` for an OPPROF_* one,
-  -- `pytorch` for a *_ascend_pt one, which has all the rows of a system capture too.
-  capture.kind,
+  -- `pytorch` for a *_ascend_pt one or a GPU's trace, which has a system capture's rows too.
+  coalesce(host.kind, capture.kind) AS kind,
   -- The job that it belongs to: `--run`, or else the name of the path that was loaded.
   capture.run,
   -- The rank of its process, or of its devices if they have just one.
@@ -83,7 +86,9 @@ SELECT
   -- Its rows in `launches`.
   coalesce(launches.launch_count, 0) AS launch_count,
   -- The size of its input files.
-  sizes.size_bytes::BIGINT AS size_bytes
+  sizes.size_bytes::BIGINT AS size_bytes,
+  -- How it was read: `raw`, `sqlite`, `trace`, `csv` or `json`, or several with `+` between.
+  array_to_string([form FOR form IN {{ FORMATS }} IF form IN sizes.formats], '+') AS input_format
 FROM {{ ref('core.captures') }} AS capture
 LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)
 LEFT JOIN device_totals AS totals USING (capture_id)
