@@ -14,3 +14,8 @@ def inert(text: str) -> str:
 def inert_sql(expression: str) -> str:
     """The same, for a VARCHAR in a query."""
     return rf"regexp_replace({expression}, '{_FORMULA_START.pattern}', '''\0')"
+
+
+def original_sql(expression: str) -> str:
+    """The text that was made inert."""
+    return rf"regexp_replace({expression}, '^''({_FORMULA_START.pattern[1:]})', '\1')"

@@ -7,10 +7,13 @@ from typing import Literal, NamedTuple
 
 from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Table
 
-Type = Literal["text", "integer", "number", "us"]
-"""`us` is a time or a duration in microseconds, which is stored in whole nanoseconds."""
+Type = Literal["text", "integer", "number", "us", "instant"]
+"""`us` is a time or a duration in microseconds, which is stored in whole nanoseconds.
 
-_STORED_AS = {"text": "S1", "integer": "i8", "number": "f8", "us": "i8"}
+So is an `instant`, which counts from the epoch, and so has more digits than a spreadsheet keeps.
+"""
+
+_STORED_AS = {"text": "S1", "integer": "i8", "number": "f8", "us": "i8", "instant": "i8"}
 _ROW_INDEX = Field("row_index", "i8", 0, "Its place in the file, from 0.")
 
 
@@ -27,7 +30,7 @@ class Column(NamedTuple):
             "integer": f"TRY_CAST({text} AS BIGINT)",
             "number": f"TRY_CAST({text} AS DOUBLE)",
             "us": f"TRY_CAST(TRY_CAST({text} AS DECIMAL(24, 3)) * 1000 AS BIGINT)",
-        }[self.type]
+        }["us" if self.type == "instant" else self.type]
 
 
 def column(name: str, type: Type, *spellings: str) -> Column:
