@@ -2,60 +2,81 @@
 
 from __future__ import annotations
 
-import gzip
-from collections.abc import Iterator
+from collections.abc import Collection, Generator
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from opprof.etl.engine.quoting import identifier, literal
+from opprof.etl.errors import CaptureError
+from opprof.etl.files import scratch_in
 from opprof.etl.sources.capture import BytesRead, CaptureFile, Decoded, Target
+from opprof.etl.sources.text.unpacking import Unpacking, is_gzipped, most_unpacked
 
 if TYPE_CHECKING:
     from opprof.etl.sources.text.columns import TextLayout
 
 _HEAD_BYTES = 2**16
-_LEAST_EVENT_BYTES, _MOST_PACKING = 32, 100
+_LEAST_EVENT_BYTES, _ALWAYS_ALLOWED_EVENTS = 32, 1000
 
 
 def head_of(path: Path, size: int = _HEAD_BYTES) -> str:
-    """The start of its text. Any file may be asked about."""
-    with (gzip.open if _is_gzipped(path) else open)(path, "rb") as file:
-        return file.read(size).decode("utf-8-sig", "replace")
+    """The start of its text, or what comes before any damage. Any file may be asked about."""
+    head = b""
+    with suppress(CaptureError):
+        for chunk in Unpacking(path).chunks(size):
+            head += chunk
+            if len(head) >= size:
+                break
+    return head[:size].decode("utf-8-sig", "replace")
 
 
 def most_events(file: CaptureFile) -> int:
     """Above every `row_index`."""
-    return file.size * (_MOST_PACKING if _is_gzipped(file.path) else 1) // _LEAST_EVENT_BYTES + 1
+    size = most_unpacked(file.size) if is_gzipped(file.path) else file.size
+    return size // _LEAST_EVENT_BYTES + _ALWAYS_ALLOWED_EVENTS
 
 
 def read_events(
-    target: Target, file: CaptureFile, layout: TextLayout, where: str = "true"
-) -> Iterator[Decoded]:
-    """Stores the events for which `where`, a test of the layout's columns, holds."""
-    keys = [key for column in layout.columns for key in column.spellings]
-    args = (identifier(key[5:]) + " VARCHAR" for key in keys if key.startswith("args."))
-    types = {key: "VARCHAR" for key in keys if not key.startswith("args.")}
-    types["args"] = f"STRUCT({', '.join(args)})"
-    values = [
-        f"{column.converted(f'coalesce({texts})')} AS {column.name}"
-        for column in layout.columns
-        for texts in [", ".join(map(_member, column.spellings))]
-    ]
-    compression = "gzip" if _is_gzipped(file.path) else "uncompressed"
-    events = f"""
-        SELECT {file.file_id} AS file_id, row_number() OVER () - 1 AS row_index, {", ".join(values)}
-        FROM read_json(
-          {literal(file.path)}, format = 'array', columns = {types}, compression = '{compression}'
-        ) AS event
+    target: Target,
+    file: CaptureFile,
+    layout: TextLayout,
+    where: str = "true",
+    keys: Collection[str] = (),
+) -> Generator[Decoded, None, dict[str, Any]]:
+    """Stores the events for which `where`, a test of the layout's columns, holds.
+
+    `row_index` counts all events, stored or not. The rows are stored in no order. A list or an
+    object that is read as text is JSON without spaces. Returns the values of those `keys` that
+    stand beside `traceEvents`.
     """
-    target.insert(layout.table, f"FROM ({events}) WHERE {where}")
-    yield BytesRead(file.size)
+    # Not at the top, since a search for captures needs no numpy.
+    from concurrent.futures import ThreadPoolExecutor
 
+    from opprof.etl.sources.text.event_rows import EventRows
+    from opprof.etl.sources.text.pieces import batches
+    from opprof.etl.sources.text.trace_file import TraceFile
 
-def _member(key: str) -> str:
-    return ".".join(["event", *map(identifier, key.split(".", 1))])
-
-
-def _is_gzipped(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
+    trace, done = TraceFile(file.path), 0
+    rows = EventRows(target, file.file_id, layout, where)
+    with scratch_in() as scratch, ThreadPoolExecutor(1) as cutter:
+        coming = batches(trace, scratch, rows.aliases)
+        following = cutter.submit(next, coming, None)
+        while batch := following.result():
+            if batch.first_index + batch.count > most_events(file):
+                raise CaptureError(
+                    f"{file.path} has events of less than {_LEAST_EVENT_BYTES} bytes on average, "
+                    "which no real trace has."
+                )
+            following = cutter.submit(next, coming, None)
+            if rows.insert(batch.paths):
+                flawed = rows.unread(batch)
+                if rows.insert([batch.mended(trace, flawed)]):
+                    raise CaptureError(f"{file.path} has an event that is not valid JSON.")
+            batch.remove()
+            yield BytesRead(batch.bytes_read - done)
+            done = batch.bytes_read
+    yield BytesRead(file.size - done)
+    yield from trace.issues(file.relative_path)
+    if trace.file.bytes_read == file.size:
+        file.known_checksum = trace.file.checksum
+    return trace.members(keys)

@@ -1,0 +1,105 @@
+"""The queries that turn the pieces of a trace into rows."""
+
+from __future__ import annotations
+
+import glob
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from opprof.etl.engine.quoting import identifier, literal
+from opprof.etl.sources.capture import Target
+from opprof.etl.sources.text.columns import Column, TextLayout
+from opprof.etl.sources.text.pieces import INDEX_BASE, INDEX_KEY, Batch
+
+_ARGS = "args."
+_INDEX = f"{identifier(INDEX_KEY)} - {INDEX_BASE}"
+_NUMBERS = {"integer": "BIGINT", "number": "DOUBLE"}
+
+
+class EventRows:
+    """An error would end the load's transaction. So DuckDB passes over flaws, and counts them."""
+
+    def __init__(self, target: Target, file_id: int, layout: TextLayout, where: str) -> None:
+        self._target, self._file_id, self._layout, self._where = target, file_id, layout, where
+        keys = (key for column in layout.columns for key in column.spellings)
+        names = dict.fromkeys(key.removeprefix(_ARGS) for key in keys)
+        folded = [name.lower() for name in names]
+        self.aliases = {
+            name: f"{name}#{number}"
+            for number, name in enumerate(names)
+            if name.lower() in folded[:number]
+        }
+        """DuckDB cannot read two keys that differ only in case, so the pieces rename them."""
+        self._types: dict[str, str] = {INDEX_KEY: "BIGINT"}
+        for column in layout.columns:
+            for key in self._keys(column):
+                type = _NUMBERS.get(column.type, "VARCHAR")
+                self._types[key] = type if self._types.get(key, type) == type else "VARCHAR"
+
+    def insert(self, pieces: Sequence[Path]) -> int:
+        """Returns how many events could not be parsed."""
+        connection = self._target.connection
+        values = ", ".join(
+            f"{self._value(column)} AS {identifier(column.name)}" for column in self._layout.columns
+        )
+        connection.execute("CREATE OR REPLACE TEMPORARY SEQUENCE flaws")
+        self._target.insert(
+            self._layout.table,
+            f"""
+            FROM (
+              SELECT {self._file_id} AS file_id, {_INDEX} AS row_index, {values}
+              FROM {_events(pieces, self._types)}
+            )
+            WHERE CASE WHEN row_index IS NULL THEN nextval('flaws') < 0 ELSE ({self._where}) END
+            """,
+        )
+        return int(connection.execute("SELECT nextval('flaws') - 1").fetchall()[0][0])
+
+    def unread(self, batch: Batch) -> list[int]:
+        """The indexes of the events that cannot be parsed."""
+        rows = self._target.connection.execute(f"""
+            FROM range({batch.first_index}, {batch.first_index + batch.count})
+            EXCEPT SELECT {_INDEX} FROM {_events(batch.paths, {INDEX_KEY: "BIGINT"})}
+        """)
+        return [index for (index,) in rows.fetchall()]
+
+    def _keys(self, column: Column) -> Iterator[str]:
+        for key in column.spellings:
+            name = key.removeprefix(_ARGS)
+            yield key.removesuffix(name) + self.aliases.get(name, name)
+
+    def _value(self, column: Column) -> str:
+        values = []
+        for key in self._keys(column):
+            member = f"event.args.{_name(key)}" if key.startswith(_ARGS) else f"event.{_name(key)}"
+            values.append(_converted(column, member) if self._types[key] == "VARCHAR" else member)
+        return f"coalesce({', '.join(values)})"
+
+
+def _name(key: str) -> str:
+    return identifier(key.removeprefix(_ARGS))
+
+
+def _converted(column: Column, text: str) -> str:
+    if column.type != "us":
+        return column.converted(text)
+    # A cast to a wide DECIMAL is slow, so the two usual spellings go round it.
+    number = f"TRY_CAST({text} AS DOUBLE)"
+    return f"""CASE
+        WHEN {text} LIKE '1_______________.___' THEN TRY_CAST(replace({text}, '.', '') AS BIGINT)
+        WHEN abs({number}) < {2**43}
+          THEN floor({number})::BIGINT * 1000 + (({number} - floor({number})) * 1000)::BIGINT
+        ELSE {column.converted(text)}
+    END"""
+
+
+def _events(pieces: Sequence[Path], types: Mapping[str, str]) -> str:
+    columns = {key: type for key, type in types.items() if not key.startswith(_ARGS)}
+    if args := [f"{_name(key)} {type}" for key, type in types.items() if key not in columns]:
+        columns["args"] = f"STRUCT({', '.join(args)})"
+    return f"""read_json(
+        [{", ".join(literal(glob.escape(str(piece))) for piece in pieces)}],
+        format = 'newline_delimited', records = true, ignore_errors = true,
+        hive_partitioning = false,
+        columns = {{{", ".join(f"{literal(key)}: {literal(t)}" for key, t in columns.items())}}}
+    ) AS event"""

@@ -1,0 +1,117 @@
+"""Scratch files with one numbered event to a line, which DuckDB can read in parallel."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from opprof.etl.errors import CaptureError
+from opprof.etl.sources.text.trace_file import Run, TraceFile
+
+if TYPE_CHECKING:
+    from opprof.etl.sources.text.outline import Positions
+
+PIECE_BYTES, PIECES_IN_BATCH = 2**22, 32
+INDEX_KEY, INDEX_BASE = "#", 10**12
+"""Each event gets its index under that key. With the base added, all have the same width."""
+
+_LEAD = f'\n{{"{INDEX_KEY}":{INDEX_BASE},'.encode()
+_LONG_TIME = re.compile(rb'("ts" *: *)(\d{13,}\.\d+)(?=[ ,}])')
+
+
+@dataclass
+class Batch:
+    first_index: int
+    paths: list[Path] = field(default_factory=list)
+    offsets: list[Positions] = field(default_factory=list)
+    """Where each event begins in the trace's text, run by run."""
+    bytes_read: int = 0
+    """How much of the file had been read by its end."""
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.offsets))
+
+    def mended(self, trace: TraceFile, indexes: Iterable[int]) -> Path:
+        """A piece with only these events, in JSON that is sound."""
+        wanted, offsets = set(indexes), np.concatenate(self.offsets)
+        lines = (line for path in self.paths for line in path.read_bytes().split(b"\n")[1:])
+        events = (
+            json.dumps(trace.parsed(line, offsets[number]), ensure_ascii=False) + "\n"
+            for number, line in enumerate(lines)
+            if self.first_index + number in wanted
+        )
+        piece = self.paths[0].with_suffix(".mended")
+        _append(piece, "".join(events).encode(errors="replace"))
+        self.paths.append(piece)
+        return piece
+
+    def remove(self) -> None:
+        for path in self.paths:
+            path.unlink()
+
+
+def batches(trace: TraceFile, scratch: Path, aliases: Mapping[str, str]) -> Iterator[Batch]:
+    """Each key of `aliases` is renamed."""
+    batch, room = Batch(0), 0
+    for run in trace.runs():
+        if room <= 0:
+            if len(batch.paths) == PIECES_IN_BATCH:
+                yield batch
+                batch = Batch(run.first_index)
+            batch.paths.append(scratch / f"{run.first_index}.json")
+            room = PIECE_BYTES
+        room -= _append(batch.paths[-1], _renamed(_lines(run), aliases))
+        batch.offsets.append(run.starts + run.offset)
+        batch.bytes_read = trace.file.bytes_read
+    if batch.paths:
+        yield batch
+
+
+def _append(path: Path, text: bytes | bytearray) -> int:
+    try:
+        with path.open("ab") as file:
+            return file.write(text)
+    except OSError as error:
+        raise CaptureError(
+            f"Cannot write to {path.parent}: {error.strerror}. Set TMPDIR to a folder with room."
+        ) from error
+
+
+def _renamed(lines: bytes | bytearray, aliases: Mapping[str, str]) -> bytes | bytearray:
+    for colon in (":", " :") if aliases and b'" :' in lines[:4096] else (":",):
+        for key, alias in aliases.items():
+            lines = lines.replace(f'"{key}"{colon}'.encode(), f'"{alias}"{colon}'.encode())
+    return lines
+
+
+def _lines(run: Run) -> bytes | bytearray:
+    # Line ends become spaces, and so do the control characters that a name must not have.
+    flat = bytearray(int(run.ends[-1]))
+    codes = np.frombuffer(flat, np.uint8)
+    np.maximum(run.outline.codes[: len(codes)], np.full_like(codes, ord(" ")), out=codes)
+    codes[run.between] = ord(" ")
+    codes[run.starts] = ord("\n")
+    lines = flat.replace(b"\n", _LEAD)
+    numbers = np.arange(len(run.starts))
+    last_digits = run.starts + numbers * (len(_LEAD) - 1) + len(_LEAD) - 2
+    indexes, codes = numbers + run.first_index, np.frombuffer(lines, np.uint8)
+    for place in range(len(str(indexes[-1]))):
+        codes[last_digits - place] = indexes // 10**place % 10 + ord("0")
+    return _LONG_TIME.sub(rb'\1"\2"', lines) if _has_long_fraction(run) else lines
+
+
+def _has_long_fraction(run: Run) -> bool:
+    """From 2^43, which is 8.8e12, a double no longer tells thousandths apart."""
+    codes = run.outline.codes
+    points = np.flatnonzero(codes[14:] == ord(".")) + 14
+    for back in range(13, 0, -1):
+        points = points[codes[points - back] - ord("0") < 10]
+    points = points[(codes[points - 13] >= ord("8")) | (codes[points - 14] - ord("0") < 10)]
+    return not run.outline.is_in_string(points).all()
