@@ -18,8 +18,11 @@ _LEAST_IN_EXPONENT_FORM = 1e11
 def tidied(cell: str, column: Column, mark: DecimalMark | None) -> str:
     """Its text as the vendor would write it."""
     if column.type == "text":
-        text = f"nullif(nullif(trim({cell}, ' \t'), ''), 'N/A')"
-        return f"CASE WHEN contains({cell}, '''') THEN {original_sql(text)} ELSE {text} END"
+        text = original_sql(f"nullif(nullif(trim({cell}, ' \t'), ''), 'N/A')")
+        # trim() is slow, and few cells need it.
+        ends_blank = f"ends_with({cell}, ' ') OR ends_with({cell}, '\t')"
+        is_usual = f"{cell} >= '\"' AND NOT starts_with({cell}, '''') AND NOT ({ends_blank})"
+        return f"CASE WHEN {cell} = 'N/A' THEN NULL WHEN {is_usual} THEN {cell} ELSE {text} END"
     # A cast allows white space, so the usual cell needs no work.
     usual = f"TRY_CAST({cell} AS DOUBLE) IS NOT NULL" if mark != "," else "false"
     return f"CASE WHEN {usual} THEN {cell} WHEN {cell} <> 'N/A' THEN {_respelled(cell, mark)} END"

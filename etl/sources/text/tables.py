@@ -112,12 +112,15 @@ class _Batch:
         read = sorted({0, self.width - 1, *self.places.values()})
         is_empty = " AND ".join(f"coalesce(trim(c{n}, ' \t'), '') = ''" for n in read)
         is_header = " AND ".join(
-            f"trim(c{n}, ' \t\ufeff') = {literal(self.dialect.header[n])}" for n in reversed(read)
+            f"trim(c{n}, ' \t\ufeff') = {literal(self.dialect.header[n])}" for n in read
         )
+        # The first test spares nearly all rows the others, which are slow.
+        first = self.dialect.header[0]
+        is_usual = f"c0 > ' ~' AND NOT contains(c0, {literal(first)})" if first else "false"
         return f"""(
             SELECT {", ".join(["*", *texts])}
             FROM {self._numbered}
-            WHERE CASE WHEN {is_empty} THEN false WHEN {is_header} THEN false ELSE true END
+            WHERE CASE WHEN {is_usual} THEN true ELSE ({is_empty} OR {is_header}) IS NOT true END
         )"""
 
     @property

@@ -111,10 +111,11 @@ def _loss(file: CaptureFile, dialect: Dialect, length: int, rest: str) -> Issue 
 def _lines(file: CaptureFile, dialect: Dialect, length: int, is_titled: bool) -> Iterator[str]:
     """Those of the first `length` characters."""
     with file.path.open(encoding=dialect.encoding, errors="replace", newline="") as text:
-        for number, line in enumerate(iter(lambda: text.readline(length), "")):
+        for _ in range(0 if is_titled else dialect.title_lines):
+            length -= len(text.readline(length))
+        while line := text.readline(length):
             length -= len(line)
-            if is_titled or number >= dialect.title_lines:
-                yield line
+            yield line
 
 
 def _line_at(file: CaptureFile, dialect: Dialect, length: int) -> int:
