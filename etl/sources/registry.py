@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.sources.kineto.source import KINETO
 from opprof.etl.sources.msprof.source import MSPROF
 
 # For the signature of `load`.
@@ -19,7 +20,7 @@ from opprof.etl.sources.torch_npu.source import TORCH_NPU
 if TYPE_CHECKING:
     from opprof.etl.sources.records.layout import Table
 
-SOURCES = [MSPROF, MSPROF_OP, TORCH_NPU]
+SOURCES = [MSPROF, MSPROF_OP, TORCH_NPU, KINETO]
 """Of two that would read the same file or folder, the first does."""
 
 

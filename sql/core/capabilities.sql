@@ -5,5 +5,6 @@
 CREATE TABLE capabilities (
   capture_id BIGINT, -- The capture.
   device_id INTEGER, -- The device; NULL for all of them.
-  capability VARCHAR -- `timeline`, `calls`, `framework`, `frequency` or `pipes`.
+  -- `timeline`, `calls`, `framework`, `frequency` or `pipes`; or `gpu`, which has its own advice.
+  capability VARCHAR
 )

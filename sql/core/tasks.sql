@@ -14,7 +14,9 @@ CREATE TABLE tasks (
   duration_ns BIGINT,              -- How long it ran.
   -- Whether it was launched for a graph, and not for this one execution.
   is_replay BOOLEAN DEFAULT false,
-  replay_number INTEGER,           -- Which replay of its graph it is in, from 1. NULL for a wait.
+  -- Which replay of its graph it is in, from 1. NULL for a wait. Where the call that replayed it is
+  -- known, that is its launch, `is_replay` is false, and all graphs share the count.
+  replay_number INTEGER,
   call_index BIGINT,               -- The call that launched it.
   thread_id UINTEGER,              -- The thread that submitted it.
   queued_ns BIGINT                 -- From its submission to its start.

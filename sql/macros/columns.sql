@@ -60,7 +60,7 @@
 
 {# From a row of derived.framework.task_operators. #}
 {% macro operator(row) -%}
--- The innermost PyTorch range that launched it; joins `torch_ops`. NULL for a replay.
+-- The innermost PyTorch range that launched it; joins `torch_ops`. NULL for a replay on an NPU.
   {{ key('torch_op', row, 'range_index') }} AS torch_op_key,
   -- That range's `operator`, such as `aten::addmm`.
   {{ row }}.operator AS torch_op
@@ -88,10 +88,15 @@ make_timestamp({{ ns }} // 1000)
   {{ timestamp(start_ns) }} AS started_at
 {%- endmacro %}
 
-{% macro launch(row) -%}
+{% macro launch(row, is_task=true) -%}
 -- Whether it ran as part of a graph, whose tasks are launched once and then replayed.
+  {% if is_task %}
+  ({{ row }}.is_replay OR {{ row }}.replay_number IS NOT NULL AND {{ row }}.call_index IS NOT NULL)
+    AS is_replay,
+  {% else %}
   {{ row }}.is_replay,
-  -- The host call that launched it; joins `api_calls`. NULL for a replay.
+  {% endif %}
+  -- The host call that launched it; joins `api_calls`. NULL for a replay on an NPU.
   CASE
     WHEN NOT {{ row }}.is_replay THEN {{ key('api_call', row, 'call_index') }}
   END AS api_call_key

@@ -33,6 +33,7 @@ SELECT
     {{ wording.time('duration_ns') }}, {{ wording.time('start_ns - origin_ns') }},
     CASE
       WHEN host_call IS NOT NULL THEN ', mostly in ' || host_call
+      WHEN 'gpu' IN capabilities THEN ', mostly not in any one call into the runtime'
       WHEN 'calls' IN capabilities THEN ', mostly not in any one CANN call'
       ELSE ''
     END,

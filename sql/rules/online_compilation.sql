@@ -31,3 +31,7 @@ FROM totals
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id)
 WHERE call_count >= {{ threshold('online_compilation', 'least_count') }}
   OR call_ns >= {{ threshold('online_compilation', 'long_ns') }}
+UNION ALL BY NAME
+SELECT capture_id, device_id, 'compiling_calls' AS lack
+FROM {{ ref('derived.totals.devices') }}
+WHERE list_has_all(capabilities, ['gpu', 'calls'])

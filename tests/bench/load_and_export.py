@@ -32,15 +32,14 @@ def write_operator_capture(launches, root):
     return write_launches(root, *kernels)
 
 
-def measure(*arguments):
+def measure(*arguments, program=None):
     """Seconds and peak megabytes of one run."""
     began = time.perf_counter()
-    process = subprocess.Popen(
-        [Path(sys.executable).with_name("opprof"), *arguments], stdout=subprocess.DEVNULL
-    )
+    program = Path(program or Path(sys.executable).with_name("opprof"))
+    process = subprocess.Popen([program, *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"opprof {arguments[0]} failed")
+        sys.exit(f"{program.name} {arguments[0]} failed")
     return time.perf_counter() - began, usage.ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e6 / 1024
     )

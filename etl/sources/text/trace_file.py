@@ -108,6 +108,11 @@ class TraceFile:
             message = f"The trace has no closing bracket, so it may have been cut off. {kept}"
             yield Issue("warning", "trace_not_closed", message, path, self._offset)
 
+    def events(self, run: Run, count: int) -> list[dict[str, Any]]:
+        """The first of the run. A number with a fraction is text."""
+        spans = zip(run.starts[:count].tolist(), run.ends[:count].tolist(), strict=True)
+        return [self.parsed(bytes(run.outline.codes[a:b]), run.offset + a) for a, b in spans]
+
     def parsed(self, event: bytes, offset: int) -> Any:
         """Despite the flaws that profilers are known to write."""
         text = _mended(event)

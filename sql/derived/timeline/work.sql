@@ -8,7 +8,7 @@ SELECT
   start_ns + duration_ns AS end_ns,
   -- From the runtime putting it on its stream to its start. A replay was not queued by itself.
   CASE WHEN NOT is_replay THEN queued_ns END AS queued_ns,
-  CASE WHEN is_replay THEN replay_number END AS replay_number,
+  CASE WHEN is_replay OR call_index IS NOT NULL THEN replay_number END AS replay_number,
   -- `unnamed` is a kernel that is no known op.
   CASE
     WHEN role <> 'compute' THEN role

@@ -42,7 +42,8 @@ WITH
         WHEN share >= {{ threshold('severity', 'medium_ratio') }} THEN 'medium'
         ELSE 'low'
       END AS grade,
-      device.rank
+      device.rank,
+      CASE WHEN 'gpu' IN capabilities THEN coalesce(lack, rule) END AS gpu_topic
     FROM results
     LEFT JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
   )
@@ -77,7 +78,7 @@ SELECT
   -- That as a share of the device's time in `time_breakdown`, or of its launches' time.
   finding.share AS at_stake_ratio,
   -- What to try, or what to collect.
-  coalesce(lacks.advice, advice.advice) AS advice,
+  coalesce(gpu.advice, lacks.advice, advice.advice) AS advice,
   -- Its place in the run, from 1: by severity, with lost data first, and then by the time at stake.
   row_number() OVER (
     PARTITION BY capture.run
@@ -89,5 +90,6 @@ SELECT
 FROM weighed AS finding
 JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
 LEFT JOIN {{ ref('data.lacks') }} AS lacks USING (lack)
+LEFT JOIN {{ ref('data.gpu_advice') }} AS gpu ON finding.gpu_topic = gpu.topic
 LEFT JOIN {{ ref('data.advice') }} AS advice
   ON finding.rule = advice.rule AND finding.variant IS NOT DISTINCT FROM advice.variant

@@ -39,7 +39,7 @@ SELECT
   -- The model that it belongs to; NULL in eager mode.
   op.model_id,
   {{ columns.times('op.start_ns', 'op.duration_ns', 'host.start_ns') }},
-  {{ columns.launch('op') }},
+  {{ columns.launch('op', is_task=false) }},
   {{ columns.step('step') }},
   {{ columns.operator('launcher') }}
 FROM {{ ref('core.collectives') }} AS op

@@ -1,0 +1,1 @@
+"""The traces that `torch.profiler` writes on a GPU, through its library Kineto."""
