@@ -130,6 +130,8 @@ def main():
                     write_trace, trace, options.megabytes * 10**6, not options.lean
                 ).result()
             event_count = pool.submit(write_array, trace, array).result()
+        # The first load after a change of opprof also fills its cache.
+        measure("load", one_step(True).write(Path(name, "small.json")), "--db", db)
         runs = {"read": [], "load": []}
         for _ in range(options.runs):
             db.unlink(missing_ok=True)

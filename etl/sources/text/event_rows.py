@@ -13,7 +13,8 @@ from opprof.etl.sources.text.pieces import INDEX_BASE, INDEX_KEY, Batch
 
 _ARGS = "args."
 _INDEX = f"{identifier(INDEX_KEY)} - {INDEX_BASE}"
-_NUMBERS = {"integer": "BIGINT", "number": "DOUBLE"}
+_READ_AS = {"text": "VARCHAR", "integer": "BIGINT"}
+_TIMES = ("us", "instant")
 
 
 class EventRows:
@@ -30,17 +31,13 @@ class EventRows:
             if name.lower() in folded[:number]
         }
         """DuckDB cannot read two keys that differ only in case, so the pieces rename them."""
-        self._types: dict[str, str] = {INDEX_KEY: "BIGINT"}
-        for column in layout.columns:
-            for key in self._keys(column):
-                type = _NUMBERS.get(column.type, "VARCHAR")
-                self._types[key] = type if self._types.get(key, type) == type else "VARCHAR"
 
-    def insert(self, pieces: Sequence[Path]) -> int:
+    def insert(self, pieces: Sequence[Path], has_long_fractions: bool) -> int:
         """Returns how many events could not be parsed."""
-        connection = self._target.connection
+        connection, types = self._target.connection, self._types(has_long_fractions)
         values = ", ".join(
-            f"{self._value(column)} AS {identifier(column.name)}" for column in self._layout.columns
+            f"{self._value(column, types)} AS {identifier(column.name)}"
+            for column in self._layout.columns
         )
         connection.execute("CREATE OR REPLACE TEMPORARY SEQUENCE flaws")
         self._target.insert(
@@ -48,7 +45,7 @@ class EventRows:
             f"""
             FROM (
               SELECT {self._file_id} AS file_id, {_INDEX} AS row_index, {values}
-              FROM {_events(pieces, self._types)}
+              FROM {_events(pieces, types)}
             )
             WHERE CASE WHEN row_index IS NULL THEN nextval('flaws') < 0 ELSE ({self._where}) END
             """,
@@ -68,11 +65,26 @@ class EventRows:
             name = key.removeprefix(_ARGS)
             yield key.removesuffix(name) + self.aliases.get(name, name)
 
-    def _value(self, column: Column) -> str:
+    def _types(self, has_long_fractions: bool) -> dict[str, str]:
+        """What each key is read as. A number is quicker to read than its text."""
+        types = {INDEX_KEY: "BIGINT"}
+        for column in self._layout.columns:
+            for key in self._keys(column):
+                is_exact = column.type in _TIMES and has_long_fractions and key != "dur"
+                type = "VARCHAR" if is_exact else _READ_AS.get(column.type, "DOUBLE")
+                types[key] = type if types.get(key, type) == type else "VARCHAR"
+        return types
+
+    def _value(self, column: Column, types: Mapping[str, str]) -> str:
         values = []
         for key in self._keys(column):
             member = f"event.args.{_name(key)}" if key.startswith(_ARGS) else f"event.{_name(key)}"
-            values.append(_converted(column, member) if self._types[key] == "VARCHAR" else member)
+            if types[key] != "VARCHAR":
+                values.append(_ns_of_number(member) if column.type in _TIMES else member)
+            elif column.type in _TIMES:
+                values.append(_ns_of_text(column, member))
+            else:
+                values.append(column.converted(member))
         return f"coalesce({', '.join(values)})"
 
 
@@ -80,15 +92,17 @@ def _name(key: str) -> str:
     return identifier(key.removeprefix(_ARGS))
 
 
-def _converted(column: Column, text: str) -> str:
-    if column.type != "us":
-        return column.converted(text)
-    # A cast to a wide DECIMAL is slow, so the two usual spellings go round it.
-    number = f"TRY_CAST({text} AS DOUBLE)"
+def _ns_of_number(us: str) -> str:
+    """The whole product would be rounded."""
+    ns = f"floor({us})::BIGINT * 1000 + (({us} - floor({us})) * 1000)::BIGINT"
+    return f"CASE WHEN abs({us}) < {2**53} THEN {ns} END"
+
+
+def _ns_of_text(column: Column, text: str) -> str:
+    """A cast to a wide DECIMAL is slow, so the vendor's usual spelling goes round it."""
     return f"""CASE
-        WHEN {text} LIKE '1_______________.___' THEN TRY_CAST(replace({text}, '.', '') AS BIGINT)
-        WHEN abs({number}) < {2**43}
-          THEN floor({number})::BIGINT * 1000 + (({number} - floor({number})) * 1000)::BIGINT
+        WHEN strlen({text}) = 20 AND strpos({text}, '.') = 17 AND starts_with({text}, '1')
+          THEN TRY_CAST(replace({text}, '.', '') AS BIGINT)
         ELSE {column.converted(text)}
     END"""
 

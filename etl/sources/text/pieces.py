@@ -33,6 +33,8 @@ class Batch:
     """Where each event begins in the trace's text, run by run."""
     bytes_read: int = 0
     """How much of the file had been read by its end."""
+    has_long_fractions: bool = False
+    """Whether a double could spoil one of its times."""
 
     @property
     def count(self) -> int:
@@ -48,36 +50,50 @@ class Batch:
             if self.first_index + number in wanted
         )
         piece = self.paths[0].with_suffix(".mended")
-        _append(piece, "".join(events).encode(errors="replace"))
-        self.paths.append(piece)
+        _write(piece, [event.encode(errors="replace") for event in events])
         return piece
-
-    def remove(self) -> None:
-        for path in self.paths:
-            path.unlink()
 
 
 def batches(trace: TraceFile, scratch: Path, aliases: Mapping[str, str]) -> Iterator[Batch]:
-    """Each key of `aliases` is renamed."""
-    batch, room = Batch(0), 0
+    """Each key of `aliases` is renamed. A batch lasts until the next but one is asked for."""
+    batch, before = Batch(0), Batch(0)
+    spares: list[Path] = []
+    texts: list[bytes | bytearray] = []
+
+    def finish_piece() -> None:
+        piece = scratch / f"{batch.first_index + batch.count}.json"
+        # Writing over a file is quicker than growing one.
+        if spares:
+            spares.pop().rename(piece)
+        _write(piece, texts)
+        batch.paths.append(piece)
+        texts.clear()
+
     for run in trace.runs():
-        if room <= 0:
-            if len(batch.paths) == PIECES_IN_BATCH:
-                yield batch
-                batch = Batch(run.first_index)
-            batch.paths.append(scratch / f"{run.first_index}.json")
-            room = PIECE_BYTES
-        room -= _append(batch.paths[-1], _renamed(_lines(run), aliases))
+        lines = _renamed(_lines(run), aliases)
+        has_long, has_long_number = _long_fractions(run)
+        texts.append(_LONG_TIME.sub(rb'\1"\2"', lines) if has_long_number else lines)
+        batch.has_long_fractions |= has_long
         batch.offsets.append(run.starts + run.offset)
         batch.bytes_read = trace.file.bytes_read
+        if sum(map(len, texts)) >= PIECE_BYTES:
+            finish_piece()
+        if len(batch.paths) == PIECES_IN_BATCH:
+            yield batch
+            spares += before.paths
+            batch, before = Batch(trace.event_count), batch
+    if texts:
+        finish_piece()
     if batch.paths:
         yield batch
 
 
-def _append(path: Path, text: bytes | bytearray) -> int:
+def _write(path: Path, texts: Iterable[bytes | bytearray]) -> None:
     try:
-        with path.open("ab") as file:
-            return file.write(text)
+        path.touch()
+        with path.open("r+b") as file:
+            file.writelines(texts)
+            file.truncate()
     except OSError as error:
         raise CaptureError(
             f"Cannot write to {path.parent}: {error.strerror}. Set TMPDIR to a folder with room."
@@ -104,14 +120,17 @@ def _lines(run: Run) -> bytes | bytearray:
     indexes, codes = numbers + run.first_index, np.frombuffer(lines, np.uint8)
     for place in range(len(str(indexes[-1]))):
         codes[last_digits - place] = indexes // 10**place % 10 + ord("0")
-    return _LONG_TIME.sub(rb'\1"\2"', lines) if _has_long_fraction(run) else lines
+    return lines
 
 
-def _has_long_fraction(run: Run) -> bool:
-    """From 2^43, which is 8.8e12, a double no longer tells thousandths apart."""
+def _long_fractions(run: Run) -> tuple[bool, bool]:
+    """Whether it has one, and one that is no string.
+
+    From 2^43, which is 8.8e12, a double no longer tells thousandths apart.
+    """
     codes = run.outline.codes
-    points = np.flatnonzero(codes[14:] == ord(".")) + 14
-    for back in range(13, 0, -1):
-        points = points[codes[points - back] - ord("0") < 10]
-    points = points[(codes[points - 13] >= ord("8")) | (codes[points - 14] - ord("0") < 10)]
-    return not run.outline.is_in_string(points).all()
+    starts = np.flatnonzero(codes[14:] == ord("."))
+    starts = starts[(codes[starts] - ord("0") < 10) | (codes[starts + 1] - ord("8") < 2)]
+    for place in range(1, 14):
+        starts = starts[codes[starts + place] - ord("0") < 10]
+    return len(starts) > 0, not run.outline.is_in_string(starts + 14).all()

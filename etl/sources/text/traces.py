@@ -68,11 +68,11 @@ def read_events(
                     "which no real trace has."
                 )
             following = cutter.submit(next, coming, None)
-            if rows.insert(batch.paths):
-                flawed = rows.unread(batch)
-                if rows.insert([batch.mended(trace, flawed)]):
+            if rows.insert(batch.paths, batch.has_long_fractions):
+                mended = batch.mended(trace, rows.unread(batch))
+                if rows.insert([mended], batch.has_long_fractions):
                     raise CaptureError(f"{file.path} has an event that is not valid JSON.")
-            batch.remove()
+                mended.unlink()
             yield BytesRead(batch.bytes_read - done)
             done = batch.bytes_read
     yield BytesRead(file.size - done)
