@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from opprof import etl
+from tests.profiles import Profile
 from tests.scenarios import with_options, with_scenario
 
 CASES = Path(os.environ.get("OPPROF_CASES", "no cases"))
@@ -207,3 +208,25 @@ def test_every_application_plan_is_the_vendors(family):
     vendor = json.loads((CASES / "application-plans.json").read_text())[family]
 
     assert {groups: planned(groups) for groups in vendor} == vendor
+
+
+def test_the_vendors_reports_give_the_launches_of_their_dumps(tmp_path):
+    every_case = sorted(path.parent for path in CASES.glob("operator-*/*/expected"))
+    query = """
+        SELECT
+          regexp_extract(capture.path, 'operator-[a-z]+/([^/]+)/(capture|expected)', 1),
+          launch.name, kernel_name, kernel_type, device_id, launch.pid, block_dim, mix_block_dim,
+          launch.duration_ns
+        FROM launches AS launch JOIN captures AS capture USING (capture_id)
+        ORDER BY ALL
+    """
+    for part in ("capture", "expected"):
+        etl.load([case / part for case in every_case], db=tmp_path / f"{part}.duckdb", jobs=1)
+    dumps, reports = (
+        Profile(tmp_path / f"{p}.duckdb").rows(query) for p in ("capture", "expected")
+    )
+
+    assert len(reports) == len(every_case)
+    assert [row[:-1] for row in reports] == [row[:-1] for row in dumps]
+    # The vendor measures the rate of the clock, which a dump alone does not give.
+    assert [row[-1] for row in reports] == pytest.approx([row[-1] for row in dumps], rel=1e-4)

@@ -16,7 +16,7 @@ from opprof.etl.engine.reference import reference_table
 
 _NAME = re.compile(r"\b[a-z]\w*")
 _EVENT = re.compile(r"e(\d+)")
-_HEADER = re.compile(r"(aic_|aiv_)?(\w+).*")
+HEADER = re.compile(r"(aic_|aiv_)?(\w+).*")
 _CORE_OF_PREFIX = {"aic_": "cube", "aiv_": "vector"}
 
 
@@ -128,7 +128,7 @@ def _columns(headers: str, family: str) -> list[Column]:
 
 def _column(header: str, family: str) -> Column:
     """A header such as `aiv_mte2_time(us)` names a metric, and may name a kind of core."""
-    prefix, metric = _HEADER.findall(header.lower())[0]
+    prefix, metric = HEADER.findall(header.lower())[0]
     is_split = len(_cores()[family]) > 1
     core = _CORE_OF_PREFIX.get(prefix) if is_split else None
     (row,) = (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
@@ -19,7 +19,7 @@ from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.scopes import Captures
 from opprof.etl.errors import ExportError, UsageError
 from opprof.etl.exports.cluster_trace import ClusterTraces
-from opprof.etl.exports.destination import require_no_capture, require_outside_captures
+from opprof.etl.exports.destination import InputFiles, require_no_capture, require_outside_captures
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
 from opprof.etl.exports.reports import CLUSTER_TRACE, SQLITE, Trace, VendorReport
@@ -97,7 +97,8 @@ def export(
             require_outside_captures(result.output)
             result.output.mkdir(parents=True, exist_ok=True)
             with scratch_in(result.output) as scratch:
-                exporter = _Exporter(connection, options, gzip, scratch, result)
+                inputs = InputFiles(connection, result.output)
+                exporter = _Exporter(connection, options, gzip, scratch, result, inputs)
                 connection.execute(f"SET temp_directory = {literal(exporter.scratch / 'spill')}")
                 exporter.write_reports(chosen.reports, progress)
                 if chosen.has_cluster_trace:
@@ -121,6 +122,7 @@ class _Exporter:
     scratch: Path
     """On the same disk as the output, so that a finished file can be moved into place."""
     result: ExportResult
+    inputs: InputFiles
 
     def write_reports(self, reports: list[VendorReport], progress: Progress) -> None:
         if not reports:
@@ -191,6 +193,9 @@ class _Exporter:
             self._keep(ExportedFile(capture_id, SQLITE.name, path.parent / file["path"], 1))
 
     def _keep(self, file: ExportedFile) -> None:
+        if original := self.inputs.in_place_of(file.path, file.capture_id, file.report):
+            self.result.files.append(replace(file, path=original))
+            return
         file.path.parent.mkdir(parents=True, exist_ok=True)
         put_in_place(self._draft, file.path)
         self.result.files.append(file)

@@ -107,6 +107,12 @@ class LaunchReport(VendorReport):
         return f"{self.name}.{format}" if launch == "." else f"{launch}/{self.name}_{stamp}.csv"
 
 
+class ReadLaunchReport(LaunchReport):
+    """The same, of a capture that was read from such tables."""
+
+    source = "op_reports"
+
+
 class LaunchTrace(VendorReport):
     source = "msprof_op"
 
@@ -116,6 +122,17 @@ class LaunchTrace(VendorReport):
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"{launch}/trace.json"
 
+
+_OF_LAUNCHES = (
+    ("OpBasicInfo", "op_basic_info"),
+    ("PipeUtilization", "pipe_utilization"),
+    ("ArithmeticUtilization", "arithmetic_utilization"),
+    ("L2Cache", "l2_cache_hits"),
+    ("Memory", "memory"),
+    ("MemoryL0", "memory_l0"),
+    ("MemoryUB", "memory_ub"),
+    ("ResourceConflictRatio", "resource_conflict_ratio"),
+)
 
 REPORTS = (
     VendorReport("op_summary"),
@@ -141,14 +158,7 @@ REPORTS = (
     PyTorchReport("pytorch/operator_memory", "operator_memory"),
     PyTorchReport("pytorch/memory_record", "memory_record"),
     PyTorchTrace("pytorch/trace_view", "trace_view"),
-    LaunchReport("OpBasicInfo", "op_basic_info"),
-    LaunchReport("PipeUtilization", "pipe_utilization"),
-    LaunchReport("ArithmeticUtilization", "arithmetic_utilization"),
-    LaunchReport("L2Cache", "l2_cache_hits"),
-    LaunchReport("Memory", "memory"),
-    LaunchReport("MemoryL0", "memory_l0"),
-    LaunchReport("MemoryUB", "memory_ub"),
-    LaunchReport("ResourceConflictRatio", "resource_conflict_ratio"),
+    *(kind(*names) for kind in (LaunchReport, ReadLaunchReport) for names in _OF_LAUNCHES),
     LaunchTrace("trace", "launch_trace"),
 )
 """Those of a full export."""

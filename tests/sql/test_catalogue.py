@@ -11,6 +11,7 @@ import pytest
 
 from fixtures import read_views
 from fixtures.launches import every_launch
+from fixtures.operator_reports import write_reports
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training_with_resources
 from fixtures.scenarios import everything, one_kernel
@@ -45,6 +46,7 @@ def attached(folder, *pids):
         if not (pytorch := folder / f"{pid}_ascend_pt").exists():
             training_with_resources(100 * pid).write(pytorch)
         paths += [everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch]
+        paths += [write_reports(folder / f"reports_{pid}", pid)]
     etl.load(paths, db=db)
     connection = duckdb.connect(config={"threads": 1})
     connection.execute(f"ATTACH '{db}' AS \"some name\" (READ_ONLY)")
@@ -122,7 +124,7 @@ def test_its_key_is_unique(template, together):
     )
 
 
-@pytest.fixture(params=["PROF_1", "PROF_SPARSE", "OPPROF_1", "1_ascend_pt"])
+@pytest.fixture(params=["PROF_1", "PROF_SPARSE", "OPPROF_1", "reports_1", "1_ascend_pt"])
 def capture(request, together):
     """A connection, and the scope of one capture in it."""
     connection = together.cursor().execute('USE "some name"')

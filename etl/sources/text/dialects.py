@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -52,12 +53,23 @@ def dialect_of(path: Path) -> Dialect:
 def decimal_mark(path: Path, delimiter: str) -> DecimalMark | None:
     """None unless the numbers that can be read in only one way agree. `1,234` is not one."""
     marks: set[DecimalMark] = set()
-    rows = rows_in(io.StringIO(_head(path)[1], newline=""), delimiter)
+    head = _head(path)[1]
+    may_have_commas = delimiter != "," or '"' in head
+    rows = rows_in(io.StringIO(head, newline=""), delimiter) if may_have_commas else ()
     for cell in {cell.strip(" ") for _, row in rows for cell in row}:
         is_point, is_comma = re.fullmatch(POINT_NUMBER, cell), re.fullmatch(COMMA_NUMBER, cell)
         if bool(is_point) != bool(is_comma) and not _KEPT_AS_TEXT.fullmatch(cell):
             marks.add("." if is_point else ",")
     return marks.pop() if len(marks) == 1 else None
+
+
+def first_rows(path: Path, count: int) -> list[dict[str, str]]:
+    """Their cells, by the plain names of the columns."""
+    dialect = dialect_of(path)
+    lines = islice(io.StringIO(_head(path)[1], newline=""), dialect.title_lines, None)
+    rows = ([cell.strip() for cell in row] for _, row in rows_in(lines, dialect.delimiter))
+    names = [plain_name(name) for name in dialect.header]
+    return [dict(zip(names, row, strict=False)) for row in islice(filter(any, rows), 1, count + 1)]
 
 
 def rows_in(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -70,6 +82,7 @@ def rows_in(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[st
             line = reader.line_num + 1
 
 
+@lru_cache(maxsize=2**12)
 def plain_name(name: str) -> str:
     """What is left of a column's name however it is typed."""
     return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())

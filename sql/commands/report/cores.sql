@@ -7,4 +7,5 @@ WITH
 
 SELECT kernel_name AS kernel, core, physical_core_id, block_count, cycles, cycles_to_mean_ratio
 FROM {{ ref('v1.operator.occupancy') }} JOIN typical USING (launch_key, kernel_name)
+WHERE physical_core_id IS NOT NULL
 ORDER BY total_ns DESC, kernel, core, physical_core_id

@@ -60,3 +60,19 @@ count(*) AS run_count,
       coalesce(100 * total_ns / nullif(sum(total_ns) OVER (PARTITION BY {{ device }}), 0), 0)
         AS percent
 {%- endmacro %}
+
+{# In an operator's reports every cell is followed by a comma, the last one too. #}
+{% macro number_cell(value, is_count=false) -%}
+coalesce(printf('%.{{ 0 if is_count else 6 }}f,', {{ value }}), 'NA,')
+{%- endmacro %}
+
+{% macro text_cell(value) -%}
+coalesce(
+      CASE
+        WHEN regexp_matches({{ value }}, '[,"\r\n]')
+          THEN '"' || replace({{ text(value) }}, '"', '""') || '"'
+        ELSE {{ text(value) }}
+      END || ',',
+      'NA,'
+    )
+{%- endmacro %}

@@ -1,6 +1,7 @@
 -- The lists of counters of the chosen blocks, as rows.
 -- Into: core.block_counters.
 -- Storage: view.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 WITH
   counts AS (
@@ -16,7 +17,7 @@ WITH
       USING ({{ blocks.LAUNCH }})
     LEFT JOIN {{ ref('sources.msprof_op.records.plan_slots') }} AS slots
       USING (capture_id, plan, core)
-    WHERE {{ blocks.is_chosen('chosen_blocks', 'block_id') }}
+    WHERE {{ launches.is_chosen('chosen_blocks', 'block_id') }}
   )
 
 SELECT

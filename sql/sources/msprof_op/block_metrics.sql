@@ -1,6 +1,7 @@
 -- The formulas of data/block_formulas.csv, for each chosen block.
 -- Into: core.block_metrics.
 -- Storage: view.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'sources/msprof_op/macros/terms.sql' as terms %}
 {% set METRICS = formulas.metrics() %}
@@ -28,7 +29,7 @@ WITH
         {% endfor %}
       END) AS value
     FROM blocks
-    WHERE {{ blocks.is_chosen('chosen_blocks', 'block_id') }}
+    WHERE {{ launches.is_chosen('chosen_blocks', 'block_id') }}
   ),
 
   kinds AS (

@@ -1,5 +1,6 @@
 -- The blocks of a 910B or an A5, added up by the core that ran them in the last pass.
 -- Into: core.core_loads.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'sources/msprof_op/macros/terms.sql' as terms %}
 WITH
@@ -27,7 +28,7 @@ SELECT
   core,
   min(sub_block_id) AS sub_block_id,
   physical_core_id,
-  {{ blocks.is_chosen('chosen_blocks', 'min(block_id)') }} AS is_chosen,
+  {{ launches.is_chosen('chosen_blocks', 'min(block_id)') }} AS is_chosen,
   count(*) AS block_count,
   {{ blocks.total('cycles') }} AS cycles,
   {{ blocks.total('moved_bytes') }} AS moved_bytes,

@@ -1,6 +1,7 @@
 -- Each chosen block, in the last pass that has it.
 -- Into: core.launch_blocks.
 -- Storage: view.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 SELECT
   {{ blocks.BLOCK }},
@@ -15,4 +16,4 @@ SELECT
   END AS duration_ns
 FROM {{ ref('sources.msprof_op.records.blocks') }} AS block
 JOIN {{ ref('sources.msprof_op.launches.launch_settings') }} AS launch USING ({{ blocks.LAUNCH }})
-WHERE {{ blocks.is_chosen('chosen_blocks', 'block_id') }}
+WHERE {{ launches.is_chosen('chosen_blocks', 'block_id') }}

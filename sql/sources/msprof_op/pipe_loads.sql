@@ -1,5 +1,6 @@
 -- How busy each pipe was over all of a launch's blocks.
 -- Into: core.pipe_loads.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% import 'sources/msprof_op/macros/terms.sql' as terms %}
 WITH
@@ -23,11 +24,4 @@ WITH
     FROM blocks
   )
 
-SELECT
-  {{ blocks.LAUNCH }}, core, pipe,
-  sum(busy_cycles)::DOUBLE AS busy_cycles,
-  sum(cycles)::DOUBLE AS cycles
-FROM pipes
--- The two come from different passes, so a busy pipe can exceed the cycles, but not by this much.
-WHERE busy_cycles <= 2 * cycles AND cycles > 0
-GROUP BY ALL
+{{ launches.pipe_loads('pipes') }}

@@ -2,6 +2,7 @@
 -- Grain: one row per launch.
 -- Key: capture_id, launch_number.
 -- Storage: temporary.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 WITH
   times AS (
@@ -54,10 +55,7 @@ WITH
     FROM ordered
     JOIN {{ ref('sources.msprof_op.launches.load_options') }} AS options USING (capture_id)
     WHERE position > coalesce(options.launch_skip_before_match, 0)
-      AND (
-        options.kernel_name IS NULL
-        OR regexp_matches(name, '^(' || replace(options.kernel_name, '*', '.*') || ')')
-      )
+      AND {{ launches.is_wanted('name', 'options.kernel_name') }}
     QUALIFY options.launch_count IS NULL
       OR row_number() OVER (PARTITION BY capture_id, device_id ORDER BY position)
         <= options.launch_count

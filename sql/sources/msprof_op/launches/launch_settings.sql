@@ -2,6 +2,7 @@
 -- Grain: one row per launch.
 -- Key: capture_id, launch_number.
 -- Storage: stored.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {# The first of the candidates that is known, and its source. #}
 {% macro setting(name, candidates) -%}
@@ -24,15 +25,8 @@ WITH
     GROUP BY ALL
   ),
 
-  soc_versions AS (
-    SELECT DISTINCT soc_version FROM {{ ref('sources.msprof_op.launches.chosen_launches') }}
-  ),
-
   socs AS (
-    SELECT soc_version, soc.* EXCLUDE (position, pattern, family)
-    FROM soc_versions
-    JOIN {{ ref('data.socs') }} AS soc ON regexp_full_match(soc_version, soc.pattern, 'i')
-    QUALIFY row_number() OVER (PARTITION BY soc_version ORDER BY soc.position) = 1
+    {{ launches.socs(ref('sources.msprof_op.launches.chosen_launches'), ref('data.socs')) }}
   ),
 
   vendor_durations AS (
@@ -119,8 +113,7 @@ WITH
 SELECT
   settled.* EXCLUDE (l2_counters, default_peaks),
   peaks.*,
-  -- As system captures name it.
-  regexp_replace(name, '_mix_ai[cv]$', '') AS kernel_name,
+  {{ launches.kernel_name('name') }} AS kernel_name,
   -- Its clock's rate over the usual one.
   tick_khz / usual_tick_khz AS tick_ratio,
   -- The task's duration.

@@ -63,11 +63,6 @@ CASE {{ stream_word }} & 12288
 CASE WHEN count({{ value }}) = count(*) THEN sum({{ value }}) END
 {%- endmacro %}
 
-{# Whether `--core-id` leaves the block in. #}
-{% macro is_chosen(chosen_blocks, block_id) -%}
-coalesce(list_contains({{ chosen_blocks }}, {{ block_id }}), true)
-{%- endmacro %}
-
 {% macro address(pc) -%}
 '0x' || lpad(lower(hex({{ pc }})), greatest(length(hex({{ pc }})), 8)::INTEGER, '0')
 {%- endmacro %}

@@ -1,6 +1,7 @@
 -- The blocks of the launches that have a trace, each on a lane of its own.
 -- Grain: one row per block and core of such a launch.
 -- Key: capture_id, launch_number, core, core_index.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 WITH
   indexed AS (
@@ -36,4 +37,4 @@ SELECT
     AS lane_order
 FROM indexed
 WHERE is_on_timeline AND start_tick <= end_tick
-  AND {{ blocks.is_chosen('chosen_blocks', 'block_id') }}
+  AND {{ launches.is_chosen('chosen_blocks', 'block_id') }}

@@ -1,0 +1,1 @@
+"""The CSV files of `msprof op`, where its `dump/` was left behind."""

@@ -1,0 +1,39 @@
+{# Kernels that were measured alone, whatever they were read from. #}
+
+{# As system captures name it. #}
+{% macro kernel_name(name) -%}
+regexp_replace({{ name }}, '_mix_ai[cv]$', '')
+{%- endmacro %}
+
+{# Whether `--kernel-name` leaves the launch in. #}
+{% macro is_wanted(name, patterns) -%}
+(
+        {{ patterns }} IS NULL
+        OR regexp_matches({{ name }}, '^(' || replace({{ patterns }}, '*', '.*') || ')')
+      )
+{%- endmacro %}
+
+{# Whether `--core-id` leaves the block in. #}
+{% macro is_chosen(chosen_blocks, block_id) -%}
+coalesce(list_contains({{ chosen_blocks }}, {{ block_id }}), true)
+{%- endmacro %}
+
+{# The row of `data.socs` for each `soc_version` of `launches`. #}
+{% macro socs(launches, known_socs) -%}
+SELECT soc_version, soc.* EXCLUDE (position, pattern, family)
+    FROM (SELECT DISTINCT soc_version FROM {{ launches }}) AS named
+    JOIN {{ known_socs }} AS soc ON regexp_full_match(soc_version, soc.pattern, 'i')
+    QUALIFY row_number() OVER (PARTITION BY soc_version ORDER BY soc.position) = 1
+{%- endmacro %}
+
+{# The rows of `core.pipe_loads`, from each block's `busy_cycles` and `cycles`. #}
+{% macro pipe_loads(pipes) -%}
+SELECT
+  capture_id, launch_number, core, pipe,
+  sum(busy_cycles)::DOUBLE AS busy_cycles,
+  sum(cycles)::DOUBLE AS cycles
+FROM {{ pipes }}
+-- The two come from different passes, so a busy pipe can exceed the cycles, but not by this much.
+WHERE busy_cycles <= 2 * cycles AND cycles > 0
+GROUP BY ALL
+{%- endmacro %}
