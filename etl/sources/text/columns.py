@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Table
+if TYPE_CHECKING:
+    from opprof.etl.sources.records.layout import Table
 
 Type = Literal["text", "integer", "number", "us", "instant"]
 """`us` is a time or a duration in microseconds, which is stored in whole nanoseconds.
@@ -14,7 +15,6 @@ So is an `instant`, which counts from the epoch, and so has more digits than a s
 """
 
 _STORED_AS = {"text": "S1", "integer": "i8", "number": "f8", "us": "i8", "instant": "i8"}
-_ROW_INDEX = Field("row_index", "i8", 0, "Its place in the file, from 0.")
 
 
 class Column(NamedTuple):
@@ -47,5 +47,9 @@ class TextLayout:
 
     @property
     def raw_table(self) -> Table:
+        # It imports numpy, which the search for captures does without.
+        from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Table
+
+        row_index = Field("row_index", "i8", 0, "Its place in the file, from 0.")
         fields = (Field(c.name, _STORED_AS[c.type], 0, c.spellings[0]) for c in self.columns)
-        return Table(self.table, self.doc, (CAPTURE_ID, FILE_ID, _ROW_INDEX, *fields))
+        return Table(self.table, self.doc, (CAPTURE_ID, FILE_ID, row_index, *fields))

@@ -28,7 +28,8 @@ SELECT
   launch_number,
   -- A block that has two rows is of two launches, whose files someone has joined.
   block_id IS NOT NULL AND core IS NOT NULL
-  AND count(*) OVER (PARTITION BY capture_id, file_id, block_id, core, sub_block_id) = 1 AS is_known,
+  AND count(*) OVER (PARTITION BY capture_id, file_id, block_id, core, sub_block_id) = 1
+    AS is_known,
   {{ launches.is_chosen('chosen_blocks', 'block_id') }} AS is_chosen
 FROM placed
 JOIN {{ ref('sources.op_reports.reports') }} AS report USING (capture_id, file_id)
