@@ -106,7 +106,7 @@ def test_a_dump_folder_or_bare_reports_get_a_message(load, tmp_path):
         load(root / "dump")
     shutil.rmtree(root / "dump")
     (root / "OpBasicInfo.csv").touch()
-    with pytest.raises(etl.CaptureError, match="no raw data"):
+    with pytest.raises(etl.CaptureError, match="does not have the columns"):
         load(root)
 
 
