@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Severity = Literal["info", "warning", "data_loss"]
 
+_SAMPLE_BYTES = 2**22
+
 
 @dataclass(frozen=True)
 class Issue:
@@ -132,6 +134,17 @@ class Recording(Protocol):
 
 class Capture(Recording, Protocol):
     def decode(self) -> Iterator[Decoded]: ...
+
+
+def file_fingerprints(files: Sequence[CaptureFile]) -> list[int]:
+    """For files that a parser wrote: one of them all, and then one of each."""
+    own = []
+    for file in files:
+        with file.path.open("rb") as opened:
+            head = opened.read(_SAMPLE_BYTES)
+            opened.seek(max(file.size - _SAMPLE_BYTES, 0))
+            own.append(fingerprint(file.size, hashlib.sha256(head + opened.read()).hexdigest()))
+    return [fingerprint(*sorted(own)), *own]
 
 
 def fingerprint(*facts: object) -> int:

@@ -149,9 +149,13 @@ class _Walk:
             return
         for child in sorted(folder.iterdir()):
             is_raw = is_read and _is_left_to_decoder(child.name)
-            if child.name in _CLUTTER or (is_raw and os.path.exists(child)):
+            if child.name in _CLUTTER:
                 continue
-            if child.name.startswith("."):
+            if is_raw and os.path.exists(child):
+                inner = (child / name for each in in_files() for name in each.beside_raw_data)
+                for output in filter(os.path.isdir, inner):
+                    self.visit(output, depth + 2)
+            elif child.name.startswith("."):
                 self._note_hidden(child)
             elif os.path.isdir(child):
                 self.visit(child, depth + 1)

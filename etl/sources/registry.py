@@ -15,13 +15,14 @@ from opprof.etl.sources.msprof_op.metrics import ReplayMode as ReplayMode
 from opprof.etl.sources.msprof_op.options import MemoryVendor as MemoryVendor
 from opprof.etl.sources.msprof_op.source import MSPROF_OP
 from opprof.etl.sources.op_reports.source import OP_REPORTS
+from opprof.etl.sources.parsed.source import PARSED
 from opprof.etl.sources.source import InFiles, InFolder, Options
 from opprof.etl.sources.torch_npu.source import TORCH_NPU
 
 if TYPE_CHECKING:
     from opprof.etl.sources.records.layout import Table
 
-SOURCES = [MSPROF, MSPROF_OP, TORCH_NPU, KINETO, OP_REPORTS]
+SOURCES = [MSPROF, MSPROF_OP, TORCH_NPU, KINETO, OP_REPORTS, PARSED]
 """Of two that would read the same file or folder, the first does."""
 
 

@@ -82,6 +82,8 @@ class InFiles:
         lambda forms, folders: (Group(path, {path: form}) for path, form in forms.items())
     )
     """Takes all the files of a search, and the folders in which it found captures."""
+    beside_raw_data: tuple[str, ...] = ()
+    """The folders that are searched even inside those of raw data."""
     completes: tuple[str, ...] = ()
     """The sources whose captures a group can complete."""
     mends: tuple[str, ...] = ()

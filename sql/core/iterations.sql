@@ -8,6 +8,8 @@ CREATE TABLE iterations (
   iteration_id BIGINT,             -- Its number. Each model counts its own.
   -- Whether a framework marked it. Such a step can hold the iterations of models.
   is_marked BOOLEAN DEFAULT false,
+  -- `step_point`; or `profiler_step` where a table only gives each op the number of its step.
+  source VARCHAR DEFAULT 'step_point',
   model_id BIGINT,                 -- The model.
   model_name VARCHAR,              -- That model's name.
   start_ns BIGINT,                 -- When it began.

@@ -21,7 +21,7 @@ WITH
   on_devices AS (
     SELECT
       capture_id, device_id, iteration_index AS step_index, iteration_id AS step_id,
-      'step_point' AS source, CASE WHEN NOT is_marked THEN model_id END AS model_id,
+      source, CASE WHEN NOT is_marked THEN model_id END AS model_id,
       CASE WHEN NOT is_marked THEN model_name END AS model_name,
       start_ns, end_ns, forward_start_ns, backward_end_ns
     FROM {{ ref('derived.steps.iterations') }}

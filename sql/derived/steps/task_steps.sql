@@ -19,7 +19,7 @@ WITH
     FROM {{ ref('core.tasks') }} AS task
     SEMI JOIN host_marks USING (capture_id)
     LEFT JOIN {{ ref('core.task_requests') }} AS request USING (capture_id, task_index)
-    WHERE NOT is_replay AND queued_ns IS NOT NULL
+    WHERE NOT is_replay AND coalesce(request.requested_ns, queued_ns) IS NOT NULL
   ),
 
   launched AS (

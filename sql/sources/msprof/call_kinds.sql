@@ -1,5 +1,6 @@
 -- The texts of calls, with what ACL's names mean.
 -- Into: core.call_kinds.
+{% import 'macros/calls.sql' as calls %}
 {% import 'macros/trace.sql' as trace %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 SELECT
@@ -8,11 +9,7 @@ SELECT
   name,
   level_name AS level,
   item,
-  CASE
-    WHEN names.level <> {{ codes.ACL_LEVEL }} THEN NULL
-    WHEN regexp_matches(name, '^acl(op|rtc)Compile') THEN 'compile'
-    WHEN regexp_matches(name, '^aclrt(Synchronize|Memcpy(2d)?$)') THEN 'synchronize'
-  END AS role,
+  CASE WHEN names.level = {{ codes.ACL_LEVEL }} THEN {{ calls.acl_role('name') }} END AS role,
   prefix || '@' || name AS trace_name,
   concat(
     '"Mode":', {{ trace.string('coalesce(acl_family, type_name)') }},

@@ -17,6 +17,7 @@ WITH
       {{ stamp('backward_end_ns') }} AS backward_end,
       {{ stamp('end_ns') }} AS iteration_end
     FROM {{ ref('core.iterations') }}
+    WHERE source = 'step_point'
   ),
 
   reduces AS (

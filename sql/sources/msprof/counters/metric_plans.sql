@@ -4,6 +4,7 @@
 -- Key: capture_id, device_id, side, position.
 -- Storage: stored.
 -- Needs: sources.msprof.counters.core_counters.
+{% import 'macros/pipes.sql' as pipes %}
 {% import 'sources/msprof/macros/counters.sql' as counters %}
 {% set side = 'capture_id, device_id, side' %}
 WITH
@@ -98,10 +99,7 @@ SELECT
   -- The metric's name.
   metrics.metric,
   -- The pipe whose share of the cycles it is, if any.
-  CASE
-    WHEN regexp_full_match(metrics.metric, '(mac|vec|scalar|mte\d|fixpipe)(_exe)?_ratio')
-      THEN replace(split_part(metrics.metric, '_', 1), 'mac', 'cube')
-  END AS pipe,
+  {{ pipes.of_metric('metrics.metric') }} AS pipe,
   -- Its column in op_summary.
   metrics.header,
   -- Its formula, a row of data/metric_formulas.csv.

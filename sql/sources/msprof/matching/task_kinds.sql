@@ -2,13 +2,11 @@
 -- Grain: one row per distinct kind of execution.
 -- Key: capture_id, task_kind_id.
 -- Storage: stored.
+{% import 'macros/collectives.sql' as collectives %}
 {% import 'macros/lookup.sql' as lookup %}
 {% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
-{# The vector-core collectives of HCCL and of LCCL. In a graph only their names may be left. #}
-{% set COLLECTIVE_KERNEL = '^aiv_(all_?(reduce|gather|to_?all)|reduce_scatter)'
-  ~ '|^Lcal(All(Reduce|Gather)|All2All|ReduceScatter|Broadcast)' %}
 WITH
   kinds AS (
     {{ rows.interned(
@@ -60,8 +58,7 @@ WITH
           THEN 'helper'
         WHEN is_in_collective AND node_name IS NOT NULL OR op_name LIKE '%AicpuKernel' THEN 'helper'
         WHEN is_in_collective OR op_task_type = 'COMMUNICATION' OR op_name LIKE '%AivKernel'
-          OR regexp_matches(kernel_name, '{{ COLLECTIVE_KERNEL }}')
-            AND kernel_name NOT ILIKE '%matmul%'
+          OR {{ collectives.is_kernel_of_one('kernel_name') }}
           THEN 'communication'
         ELSE 'compute'
       END AS role

@@ -15,6 +15,18 @@
 {%- endif %})
 {%- endmacro %}
 
+{# When each task that is no replay was launched. #}
+{% macro launches() -%}
+SELECT
+      capture_id,
+      task.task_index,
+      task.thread_id::BIGINT AS thread_id,
+      coalesce(api_call.start_ns, task.start_ns - task.queued_ns) AS at_ns
+    FROM {{ ref('core.tasks') }} AS task
+    LEFT JOIN {{ ref('core.calls') }} AS api_call USING (capture_id, call_index)
+    WHERE NOT task.is_replay AND task.queued_ns IS NOT NULL
+{%- endmacro %}
+
 {# Where Python asked for what a thread did at `at_ns`: at the enqueue, if the thread was working on
    an entry of the queue, and else there and then. Only an enqueue's end has the entry's id, so its
    start could be another's if marks were lost. #}

@@ -4,9 +4,8 @@
 -- Key: capture_id.
 -- Storage: stored.
 {% import 'sources/msprof/macros/ticks.sql' as ticks %}
-{% macro number(document, path, type='BIGINT') -%}
-TRY_CAST({{ document }} ->> '$.{{ path }}' AS {{ type }})
-{%- endmacro %}
+{% import 'sources/torch_npu/macros/documents.sql' as documents %}
+{% set number = documents.number %}
 {% macro reading(path, most) -%}
 CASE WHEN {{ number('info', path) }} BETWEEN 0 AND {{ most }} THEN {{ number('info', path) }} END
 {%- endmacro %}
@@ -85,30 +84,17 @@ WITH
   ),
 
   whole_jobs AS (
-    SELECT capture_id, min(group_rank) AS rank, max(rank_count) AS world_size
-    FROM {{ ref('core.parallel_groups') }}
-    WHERE role = 'default_group'
-    GROUP BY ALL
+    {{ documents.whole_jobs() }}
   )
 
 SELECT
   capture_id,
   inner_folder,
   anchor.pid,
-  -- The process's rank in the job.
-  nullif(greatest(coalesce(
-    {{ number('info', 'rank_id', 'INTEGER') }},
-    {{ number('metadata', 'distributed_args.rank', 'INTEGER') }},
-    job.rank
-  ), -1), -1) AS rank,
-  -- The ranks in the job.
-  coalesce({{ number('metadata', 'distributed_args.world_size', 'INTEGER') }}, job.world_size)
-    AS world_size,
-  nullif(info ->> '$.torch_npu_version', '') AS torch_npu_version,
-  nullif(nullif(info ->> '$.cann_version', ''), 'not known') AS cann_version,
+  {{ documents.described('job') }},
   -- `Level0`, `Level1`, `Level2` or `Level_none`, which decides what the vendor's reports have.
   coalesce(
-    info ->> '$.config.experimental_config._profiler_level',
+    {{ documents.LEVEL }},
     CASE WHEN info IS NULL THEN 'Level' || anchor.profiling_level END,
     'Level0'
   ) AS level,

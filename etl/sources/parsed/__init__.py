@@ -1,0 +1,1 @@
+"""What the vendor's parsers write: SQLite files, traces and tables."""

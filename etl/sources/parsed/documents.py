@@ -1,0 +1,45 @@
+"""The profiler's settings, from its JSON files or from a SQLite file's copy of them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from opprof.etl.sources.capture import CaptureFile, Decoded, Rows, Target
+from opprof.etl.sources.parsed.databases import settings_in
+from opprof.etl.sources.parsed.layouts import DOCUMENTS
+from opprof.etl.sources.torch_npu.metadata import Document, read_documents
+from opprof.etl.sources.torch_npu.privacy import kept_json
+
+_UNKNOWN = {
+    "info": "the rank, the settings and the versions",
+    "metadata": "the parallel groups and the world size",
+}
+
+
+def documents_in(root: Path) -> dict[str, Document]:
+    """Those that are there. People seldom send them along, so a missing one is no issue."""
+    documents = zip(_UNKNOWN, read_documents(root), strict=True)
+    return {name: document for name, document in documents if document.path.is_file()}
+
+
+def rows_of(documents: Mapping[str, Document], files: Sequence[CaptureFile]) -> Iterator[Decoded]:
+    ids = {file.path: file.file_id for file in files}
+    for name, document in documents.items():
+        yield from document.issues(_UNKNOWN[name])
+        if content := document.kept_json(name):
+            row = {"file_id": ids[document.path], "row_index": 0, "name": name, "content": content}
+            yield Rows(DOCUMENTS.table, [row])
+
+
+def keep_listed_settings(target: Target, file: CaptureFile) -> None:
+    """The table has the environment and the user's own keys too."""
+    metadata = {}
+    for key, text in settings_in(file.path):
+        with suppress(ValueError, TypeError, RecursionError):
+            metadata[str(key)] = json.loads(text)
+    if (content := kept_json("metadata", metadata)) != "{}":
+        row = f"{file.file_id} AS file_id, 0 AS row_index, 'metadata' AS name, ? AS content"
+        target.insert(DOCUMENTS.table, f"SELECT {row}", content)

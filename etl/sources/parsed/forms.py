@@ -1,0 +1,118 @@
+"""Telling the vendor's files apart by their content, since people rename them."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from opprof.etl.errors import CaptureError
+from opprof.etl.sources.parsed import databases
+from opprof.etl.sources.text.tables import has_columns, header_of
+from opprof.etl.sources.text.traces import head_of
+
+FRAMEWORK_DB, CANN_DB, ANALYSIS_DB = "sqlite/framework", "sqlite/cann", "sqlite/analysis"
+TRACE = "trace/timeline"
+OPS, TASKS, STEP_TOTALS = "csv/ops", "csv/tasks", "csv/step_totals"
+MEMORY_RECORDS, OPERATOR_MEMORY = "csv/memory_records", "csv/operator_memory"
+MODULE_MEMORY, DEVICE_MEMORY = "csv/module_memory", "csv/device_memory"
+L2_CACHE, ITERATIONS = "csv/l2_cache", "csv/iterations"
+COLLECTIVES, LINKS = "json/collectives", "json/links"
+SUMMARY, CLUSTER_TRACE, UNREADABLE = "summary", "cluster_trace", "unreadable"
+
+TIMELINES = (FRAMEWORK_DB, TRACE, CANN_DB)
+WITH_WORK = (*TIMELINES, OPS, TASKS, COLLECTIVES, ANALYSIS_DB)
+"""The forms that show which recording they are of. From the best to the least."""
+WITH_MEMORY = (MEMORY_RECORDS, OPERATOR_MEMORY, MODULE_MEMORY, DEVICE_MEMORY)
+READ = (*WITH_WORK, *WITH_MEMORY, ITERATIONS, L2_CACHE, STEP_TOTALS, LINKS)
+
+VENDOR_NAME = re.compile(
+    r"(?P<part>(kernel_details|op_summary|task_time|step_trace(_time)?|l2_cache|memory_record"
+    r"|operator_memory|npu_(module_)?mem|trace_view|communication(_matrix)?|msprof|analysis"
+    r"|ascend_(pytorch|mindspore)_profiler)(_slice)?(_\d{1,6})*)(_\d{14})?"
+    r"(?P<suffix>\.(csv|json|db))(\.gz)?"
+)
+"""`part` lacks the time of the export. Its numbers are a rank, a device, an iteration or a slice."""
+
+_TABLES = (
+    (OPS, "Name", "Accelerator Core", "Start Time(us)", "Duration(us)"),
+    (OPS, "Op Name", "Task Start Time(us)", "Task Duration(us)"),
+    (TASKS, "kernel_type", "task_start(us)", "task_time(us)"),
+    (STEP_TOTALS, "Step", "Computing", "Communication(Not Overlapped)", "Free"),
+    (MEMORY_RECORDS, "Component", "Timestamp(us)", "Total Allocated(MB)"),
+    (MEMORY_RECORDS, "Component", "Timestamp(us)", "Total Allocated(KB)"),
+    (MODULE_MEMORY, "Component", "Timestamp(us)", "Total Reserved(MB)"),
+    (MODULE_MEMORY, "Component", "Timestamp(us)", "Total Reserved(KB)"),
+    (DEVICE_MEMORY, "event", "hbm(KB)", "timestamp(us)"),
+    (OPERATOR_MEMORY, "Name", "Size(KB)", "Allocation Time(us)"),
+    (L2_CACHE, "Stream Id", "Task Id", "Victim Rate"),
+    (ITERATIONS, "Iteration ID", "Iteration End(us)", "Iteration Time(us)"),
+    (SUMMARY, "OP Type", "Count", "Total Time(us)"),
+    (SUMMARY, "Level", "API Name", "Count"),
+    (SUMMARY, "Name", "Host Self Duration(us)"),
+)
+
+_EVENTS = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)
+_OF_ASCEND = re.compile(
+    r'"(Ascend Hardware|Task Scheduler|CANN|Overlap Analysis|AI Core Freq|NPU MEM|Python GC'
+    r'|Physic Stream Id|HostToDevice|async_npu|async_task_queue|Fwd thread id|Python id)"'
+    r'|"(AscendCL|Node|Runtime|Dequeue)@|"labels"\s*:\s*"NPU( \d+)?"'
+)
+_OF_CLUSTER = re.compile(r'"name"\s*:\s*"[^"]+ (Ascend Hardware|CANN|Python)"\s*\}')
+_COMMUNICATION = re.compile(r'\s*\{\s*"step[^"]*"\s*:\s*\{\s*"(p2p|collective)"')
+
+
+def form_of(path: Path) -> str | None:
+    """A file that has the vendor's name and not its content is `UNREADABLE`."""
+    name = VENDOR_NAME.fullmatch(path.name)
+    if databases.is_sqlite(path):
+        form = _form_of_database(path)
+    elif (head := head_of(path)).lstrip().startswith(("[", "{")):
+        form = _form_of_json(head, name["part"] if name else "")
+    else:
+        form = _form_of_table(header_of(path))
+    return form or (UNREADABLE if name else None)
+
+
+def why_unreadable(path: Path) -> str:
+    """It follows "is"."""
+    if not path.stat().st_size:
+        return "empty"
+    if databases.is_sqlite(path):
+        try:
+            databases.table_names(path)
+        except CaptureError as error:
+            return str(error).removeprefix(f"{path} is ").rstrip(".")
+        return "a database without the profiler's tables"
+    if path.suffix == ".csv":
+        return "a table without the columns that the profiler writes for its names and times"
+    return "not what the profiler writes under that name"
+
+
+def _form_of_database(path: Path) -> str | None:
+    try:
+        tables = databases.table_names(path)
+    except CaptureError:
+        return None
+    if "string_ids" in tables and "pytorch_api" in tables:
+        return FRAMEWORK_DB
+    if "string_ids" in tables and tables & {"task", "cann_api", "communication_op"}:
+        return CANN_DB
+    return ANALYSIS_DB if tables & {"commanalyzertime", "steptracetime"} else None
+
+
+def _form_of_json(head: str, part: str) -> str | None:
+    if _COMMUNICATION.match(head):
+        if '"Communication Time Info"' in head:
+            return COLLECTIVES
+        return LINKS if '"Transport Type"' in head else SUMMARY
+    if part.startswith("communication") and head.strip() == "{}":
+        return SUMMARY
+    if not _EVENTS.match(head):
+        return None
+    if _OF_CLUSTER.search(head):
+        return CLUSTER_TRACE
+    return TRACE if _OF_ASCEND.search(head) or part.startswith(("trace_view", "msprof")) else None
+
+
+def _form_of_table(header: list[str]) -> str | None:
+    return next((form for form, *names in _TABLES if has_columns(header, *names)), None)

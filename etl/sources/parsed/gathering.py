@@ -1,0 +1,158 @@
+"""Which files make one capture.
+
+Only the vendor's own names and folders are trusted to show that. Any other file that has work is
+loaded alone, and the loader then joins those of one recording by their content.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from opprof.etl.sources.parsed import forms
+from opprof.etl.sources.parsed.source import BESIDE_RAW_DATA
+from opprof.etl.sources.source import Group, Skipped
+from opprof.etl.sources.torch_npu.folders import framework_files
+from opprof.etl.sources.torch_npu.metadata import has_documents
+
+Forms = Mapping[Path, str]
+
+_FRAMEWORK_OUTPUT = "ASCEND_PROFILER_OUTPUT"
+_OUTPUT = re.compile(
+    rf"{_FRAMEWORK_OUTPUT}|mindstudio_profiler_output|analyze|summary|timeline|host|device_\d+"
+)
+_STAMPED = re.compile(r".*_\d{14}.*")
+
+
+def gather(files: Forms, raw_folders: Collection[Path]) -> Iterator[Group | Skipped]:
+    homes: dict[Path, dict[Path, str]] = defaultdict(dict)
+    for path, form in files.items():
+        homes[_home_of(path)][path] = form
+    recorded = {folder.name for folder in raw_folders if _STAMPED.fullmatch(folder.name)}
+    for home, own in homes.items():
+        if raw := [folder for folder in raw_folders if home in (folder, _home_of(folder / "x"))]:
+            named = {path: form for path, form in own.items() if _part(path)}
+            yield from _beside_raw_data(home, named, raw)
+            yield from _apart({path: own[path] for path in own if path not in named})
+        # An export has the name of its capture.
+        elif home.name not in recorded:
+            yield from _in_home(home, own)
+
+
+def _home_of(path: Path) -> Path:
+    """The folder of the whole capture, where the layout is the vendor's."""
+    folder = path.parent
+    while _OUTPUT.fullmatch(folder.name) and _is_laid_out(folder):
+        folder = folder.parent
+    outer = folder.parent
+    is_framework = outer.name.endswith(("_ascend_pt", "_ascend_ms"))
+    if folder.name.startswith("PROF_") and (is_framework or (outer / _FRAMEWORK_OUTPUT).is_dir()):
+        return outer
+    return folder
+
+
+def _is_laid_out(folder: Path) -> bool:
+    """People use the plainer names for folders of their own."""
+    if folder.name in BESIDE_RAW_DATA:
+        return bool(_OUTPUT.fullmatch(folder.parent.name))
+    is_plain = folder.name in ("analyze", "host") or folder.name.startswith("device_")
+    has_parts = any((folder / name).is_dir() for name in BESIDE_RAW_DATA)
+    return not is_plain or has_parts or folder.parent.name.startswith("PROF_")
+
+
+def _beside_raw_data(home: Path, files: Forms, raw: list[Path]) -> Iterator[Group | Skipped]:
+    """Raw data wins, as far as it is there."""
+    if not any(map(_has_records, raw)):
+        groups = list(_in_home(home, files))
+        yield from (
+            replace(each, replaces=tuple(raw)) if isinstance(each, Group) else each
+            for each in groups
+        )
+    elif home in raw and has_documents(home) and not framework_files(home):
+        own = {
+            path: form
+            for path, form in files.items()
+            if not path.relative_to(home).parts[0].startswith("PROF_")
+            and form in (forms.FRAMEWORK_DB, forms.TRACE, *forms.WITH_MEMORY[:2])
+            and not path.name.startswith("msprof")
+        }
+        if set(own.values()) & set(forms.TIMELINES):
+            yield Group(home, _best(own), completes=home)
+
+
+def _has_records(folder: Path) -> bool:
+    return any(
+        any(folder.glob(pattern)) for pattern in ("*/data/*", "*/*/data/*", "dump", "*/*/dump")
+    )
+
+
+def _in_home(home: Path, files: Forms) -> Iterator[Group | Skipped]:
+    files = _latest(files)
+    read = _best({path: form for path, form in files.items() if form in forms.READ})
+    parts = Counter((path.parent, _part(path) or form) for path, form in read.items())
+    is_of_several = max(parts.values(), default=0) > 1
+    if is_of_several or not set(read.values()) & {*forms.WITH_WORK, *forms.WITH_MEMORY}:
+        yield from _apart(files)
+        return
+    with_work = [path for path, form in read.items() if form in forms.WITH_WORK]
+    renamed = [path for path in with_work if not _part(path)]
+    # The files that show no recording need one to go with.
+    alone = renamed[1:] if renamed == with_work else renamed
+    alone += [path for path, form in files.items() if form == forms.CLUSTER_TRACE]
+    yield from _apart({path: files[path] for path in alone})
+    own = {path: form for path, form in files.items() if path not in alone}
+    own = _best({path: form for path, form in own.items() if form != forms.SUMMARY})
+    first, *others = own
+    is_loose = first.parent == home and not has_documents(home)
+    yield Group(first if is_loose and not others else home, own)
+
+
+def _apart(files: Forms) -> Iterator[Group | Skipped]:
+    summaries = [path for path, form in files.items() if form == forms.SUMMARY]
+    if summaries and len(summaries) == len(files):
+        yield Skipped(summaries[0], f"has only totals. {_NEEDED}")
+    for path, form in files.items():
+        if form in (*forms.WITH_WORK, *forms.WITH_MEMORY):
+            yield Group(path, {path: form})
+        elif form == forms.UNREADABLE:
+            yield Skipped(path, f"is {forms.why_unreadable(path)}.", is_lost=True)
+        elif form == forms.CLUSTER_TRACE:
+            yield Skipped(path, "joins the traces of several captures. Load each one's own files.")
+        elif form != forms.SUMMARY:
+            yield Skipped(path, f"does not show which capture it is of. {_NEEDED}")
+
+
+_NEEDED = (
+    "Put it in a folder with that capture's trace, .db file, kernel_details.csv, op_summary.csv "
+    "or communication.json, and load the folder."
+)
+
+
+def _part(path: Path) -> str | None:
+    name = forms.VENDOR_NAME.fullmatch(path.name)
+    return name["part"] + name["suffix"] if name else None
+
+
+def _latest(files: Forms) -> dict[Path, str]:
+    """Each export of msprof adds its files to those of the last, under a later time."""
+    latest = {}
+    for path in sorted(files, key=lambda path: (files[path] in forms.READ, path.name)):
+        is_own = _OUTPUT.fullmatch(path.parent.name) or path.parent.name.startswith("PROF_")
+        latest[(path.parent, _part(path)) if is_own and _part(path) else path] = path
+    return {path: files[path] for path in sorted(latest.values())}
+
+
+def _best(files: Forms) -> dict[Path, str]:
+    """From the best to the least. The framework's files have all that CANN's have, and more."""
+
+    def rank(path: Path) -> tuple[int, bool, Path]:
+        form, is_cann = files[path], path.name.startswith(("msprof", "op_summary"))
+        is_cann |= path.parent.name != _FRAMEWORK_OUTPUT and form not in (forms.TRACE, forms.OPS)
+        order = [*forms.READ, forms.UNREADABLE]
+        place = order.index(forms.CANN_DB if form == forms.TRACE and is_cann else form)
+        return place, is_cann and form != forms.CANN_DB, path
+
+    return {path: files[path] for path in sorted(files, key=rank)}

@@ -1,0 +1,58 @@
+"""The source `parsed`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from opprof.etl.sources.capture import Capture
+from opprof.etl.sources.source import Group, InFiles, Options, Skipped, Source
+
+if TYPE_CHECKING:
+    from opprof.etl.sources.records.layout import Table
+
+BESIDE_RAW_DATA = ("summary", "timeline")
+"""Where releases before CANN 7.0 put their output, inside `device_<d>/`."""
+
+
+def _form_of(path: Path) -> str | None:
+    from opprof.etl.sources.parsed.forms import form_of
+
+    return form_of(path)
+
+
+def _gather(forms: Mapping[Path, str], folders: Collection[Path]) -> Iterator[Group | Skipped]:
+    from opprof.etl.sources.parsed.gathering import gather
+
+    return gather(forms, folders)
+
+
+def _open(group: Group, _: Options) -> Capture:
+    from opprof.etl.sources.parsed.capture import ParsedCapture
+
+    return ParsedCapture(group)
+
+
+def _tables() -> Iterator[Table]:
+    from opprof.etl.sources.parsed import layouts, sqlite_layouts
+
+    yield from (layout.raw_table for layout in layouts.ALL)
+    yield from (table.layout.raw_table for table in sqlite_layouts.OF_TIMELINE)
+
+
+PARSED = Source(
+    name="parsed",
+    kind="system",
+    in_files=InFiles(
+        _form_of,
+        _open,
+        description="what the vendor's parsers wrote, such as trace_view.json, "
+        "kernel_details.csv, op_summary.csv or a .db file",
+        gather=_gather,
+        beside_raw_data=BESIDE_RAW_DATA,
+        completes=("msprof", "torch_npu"),
+        mends=("framework_missing",),
+    ),
+    tables=_tables,
+)

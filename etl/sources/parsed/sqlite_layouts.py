@@ -1,0 +1,199 @@
+"""What is read from the vendor's SQLite files, under the spellings of each version of the schema.
+
+A column whose name ends in `_text` is an id in `STRING_IDS`.
+"""
+
+from __future__ import annotations
+
+import re
+
+from opprof.etl.sources.parsed import layouts
+from opprof.etl.sources.parsed.databases import SqliteTable
+from opprof.etl.sources.text.columns import Column, TextLayout, column
+
+
+def _table(names: str, *columns: Column, **integers: str) -> SqliteTable:
+    """Files from before May 2024 spell `deviceId` as `device_id`, and so on."""
+    for name, spellings in integers.items():
+        older = re.sub("([A-Z])", r"_\1", spellings).lower()
+        columns += (column(name, "integer", *spellings.split(), *older.split()),)
+    first, *others = names.split()
+    return SqliteTable(
+        (first, *others), TextLayout(f"sqlite_{first.lower()}", f"`{first}`.", columns)
+    )
+
+
+_SPAN = {"start_ns": "startNs", "end_ns": "endNs"}
+_SAMPLE = {"device_id": "deviceId", "at_ns": "timestampNs"}
+_TASK = {"global_task_id": "globalTaskId"}
+_HOST = {"global_tid": "globalTid", "connection_id": "connectionId"}
+
+_STRINGS = _table("STRING_IDS", column("value", "text"), id="id")
+_ENUMS = [
+    _table(f"ENUM_{name}", column("name", "text"), id="id")
+    for name in (
+        *("HCCL_DATA_TYPE", "HCCL_LINK_TYPE", "HCCL_TRANSPORT_TYPE", "HCCL_RDMA_TYPE"),
+        "MODULE",
+    )
+]
+
+_PYTORCH_API = _table(
+    "PYTORCH_API",
+    **_SPAN,
+    **_HOST,
+    name_text="name",
+    type="type",
+    sequence_number="sequenceNumber",
+    forward_thread="fwdThreadId",
+    input_types_text="inputDtypes",
+    input_shapes_text="inputShapes",
+    callchain_id="callchainId",
+)
+_CANN_API = _table("CANN_API", **_SPAN, **_HOST, name_text="name", type="type")
+_TASKS = _table(
+    "TASK",
+    **_SPAN,
+    **_TASK,
+    device_id="deviceId",
+    connection_id="connectionId",
+    pid="globalPid",
+    type_text="taskType",
+    context_id="contextId",
+    stream_id="streamId",
+    task_id="taskId",
+    model_id="modelId",
+)
+_COLLECTIVES = _table(
+    "COMMUNICATION_OP COMMUNICATE_OP",
+    **_SPAN,
+    op_id="opId",
+    name_text="opName",
+    type_text="opType",
+    group_name_text="groupName",
+    algorithm_text="algType",
+    connection_id="connectionId",
+    device_id="deviceId",
+    relay="relay",
+    retry="retry",
+    data_type="dataType",
+    element_count="count",
+    rank_count="rankSize",
+)
+
+OF_FRAMEWORK = (
+    _STRINGS,
+    _PYTORCH_API,
+    _table("CONNECTION_IDS", id="id", connection_id="connectionId"),
+    _table("PYTORCH_CALLCHAINS", id="id", frame_text="stack", depth="stackDepth"),
+    _table("GC_RECORD", **_SPAN, global_tid="globalTid"),
+    _table(
+        "MEMORY_RECORD",
+        component_text="component",
+        device_id="deviceId",
+        at_ns="timestamp timeStamp",
+        allocated_bytes="totalAllocated",
+        reserved_bytes="totalReserved",
+    ),
+    _table(
+        "OP_MEMORY",
+        name_text="name",
+        device_id="deviceId",
+        size_bytes="size",
+        start_ns="allocationTime",
+        end_ns="releaseTime",
+        allocated_bytes="allocationTotalAllocated",
+        reserved_bytes="allocationTotalReserved",
+        release_allocated_bytes="releaseTotalAllocated",
+        release_reserved_bytes="releaseTotalReserved",
+    ),
+)
+
+OF_TIMELINE = (
+    *OF_FRAMEWORK,
+    *_ENUMS,
+    _CANN_API,
+    _TASKS,
+    _COLLECTIVES,
+    _table("SESSION_TIME_INFO", start_ns="startTimeNs", end_ns="endTimeNs"),
+    _table("HOST_INFO", column("hostname", "text", "hostName")),
+    _table("NPU_INFO", column("chip", "text", "name"), device_id="id"),
+    _table("RANK_DEVICE_MAP", rank="rankId", device_id="deviceId"),
+    _table("STEP_TIME", **_SPAN, step_id="id"),
+    _table(
+        "COMPUTE_TASK_INFO",
+        **_TASK,
+        name_text="name",
+        op_type_text="opType",
+        task_type_text="taskType",
+        # Where there are both, `blockDim` is a text.
+        block_count="blockNum blockDim",
+        mix_block_count="mixBlockNum mixBlockDim",
+        op_state_text="opState",
+        hf32_text="hf32Eligible",
+        attributes_text="attrInfo",
+        input_shapes_text="inputShapes",
+        input_data_types_text="inputDataTypes",
+        input_formats_text="inputFormats",
+        output_shapes_text="outputShapes",
+        output_data_types_text="outputDataTypes",
+        output_formats_text="outputFormats",
+    ),
+    _table(
+        "COMMUNICATION_SCHEDULE_TASK_INFO",
+        **_TASK,
+        name_text="name",
+        op_type_text="opType",
+        task_type_text="taskType",
+    ),
+    _table("TASK_PMU_INFO", column("value", "number"), **_TASK, name_text="name"),
+    _table("MEMCPY_INFO", **_TASK, size_bytes="size", operation="memcpyOperation"),
+    _table(
+        "COMMUNICATION_TASK_INFO",
+        column("notify_id", "text", "notifyId"),
+        column("bytes_per_s", "number", "bandwidth"),
+        **_TASK,
+        op_id="opId",
+        type_text="taskType",
+        plane_id="planeId",
+        local_rank="srcRank",
+        remote_rank="dstRank",
+        transport="transportType",
+        link="linkType",
+        rdma_type="rdmaType",
+        data_type="dataType",
+        size_bytes="size",
+        is_master="isMaster",
+    ),
+    _table(
+        "MSTX_EVENTS",
+        **_SPAN,
+        **_HOST,
+        type="eventType",
+        message_text="message",
+        domain_text="domainId",
+    ),
+    _table("AICORE_FREQ", **_SAMPLE, mhz="freq"),
+    _table("NPU_MEM", **_SAMPLE, owner_text="type", ddr_bytes="ddr", hbm_bytes="hbm"),
+    _table("NPU_MODULE_MEM", **_SAMPLE, module_id="moduleId", reserved_bytes="totalReserved"),
+    _table(
+        "NPU_OP_MEM",
+        **_SAMPLE,
+        name_text="operatorName",
+        type_text="type",
+        address="addr",
+        size_bytes="size",
+        global_tid="globalTid",
+        allocated_bytes="totalAllocate",
+        reserved_bytes="totalReserve",
+    ),
+    _table("HBM", **_SAMPLE, stack_id="hbmId", direction_text="type", bytes_per_s="bandwidth"),
+    _table("HCCS", **_SAMPLE, sent_bytes_per_s="txThroughput", received_bytes_per_s="rxThroughput"),
+)
+
+OF_ANALYSIS = (
+    SqliteTable(("StepTraceTime",), layouts.STEP_TOTALS),
+    SqliteTable(("CommAnalyzerTime",), layouts.COLLECTIVE_TIMES),
+    SqliteTable(("CommAnalyzerMatrix",), layouts.LINKS),
+)
+
+TIMED = tuple(table.layout.table for table in (_PYTORCH_API, _CANN_API, _TASKS, _COLLECTIVES))

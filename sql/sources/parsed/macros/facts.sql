@@ -1,0 +1,44 @@
+{# What executions of the same thing share. #}
+
+{% set TENSORS = [
+  'input_shapes', 'input_data_types', 'input_formats',
+  'output_shapes', 'output_data_types', 'output_formats',
+] %}
+
+{# What only a table of ops has. #}
+{% set OP = ['op_type', 'op_state', 'hf32', 'block_count', 'mix_block_count'] + TENSORS %}
+
+{% set TASK = [
+  'name', 'kernel_name', 'task_type', 'op_task_type', 'is_op', 'has_subtasks', 'is_in_collective',
+  'is_launched', 'context_id', 'model_id', 'copy_bytes', 'copy_direction', 'attributes',
+] + OP %}
+
+{% set SPAN_TEXTS = [
+  'name', 'input_types', 'input_shapes', 'call_stack', 'module_hierarchy', 'extra_arguments',
+] %}
+
+{% set CALL = ['trace_name', 'level', 'mode', 'item'] %}
+
+{% set COLLECTIVE_TASK = [
+  'name', 'plane_id', 'local_rank', 'remote_rank', 'link', 'transport', 'data_type', 'size_bytes',
+  'notify_id',
+] %}
+
+{# Whether a task of a trace or of `task_time.csv` is an op: it ran on a core, and is not just named
+   after its type. #}
+{% macro is_op(name, task_type) -%}
+coalesce(
+      regexp_matches({{ task_type }}, '^(KERNEL|AI|MIX|DSA|DVPP|COMMUNICATION|HCCL|WRITE_BACK)')
+        AND {{ name }} <> {{ task_type }}
+        AND NOT regexp_full_match({{ name }}, 'KERNEL_[A-Z_]+|FFTS_PLUS'),
+      false
+    )
+{%- endmacro %}
+
+{% macro is_communicating(op) -%}
+coalesce(
+      coalesce({{ op }}.op_task_type, {{ op }}.task_type) IN ('COMMUNICATION', 'HCCL')
+        OR regexp_matches({{ op }}.name, '(Aiv|Aicpu)Kernel$'),
+      false
+    )
+{%- endmacro %}

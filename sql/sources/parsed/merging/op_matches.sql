@@ -1,0 +1,53 @@
+-- The task that each row of a CSV file of ops describes. They share a name and a start. `task_time.csv`
+-- has other names, so there the start must do.
+-- Grain: one row per row of an op.
+-- Key: capture_id, op_index.
+-- Storage: temporary.
+-- Needs: raw.parsed_ops.
+{% import 'sources/parsed/macros/facts.sql' as facts %}
+{% import 'sources/parsed/macros/parsed.sql' as parsed %}
+WITH
+  logged AS MATERIALIZED (
+    SELECT capture_id, row_index, name, start_ns, duration_ns, kernel_name IS NOT NULL AS is_renamed
+    FROM {{ ref('sources.parsed.merging.logged_tasks') }}
+    WHERE {{ facts.is_op('name', 'task_type') }} OR global_task_id IS NOT NULL AND name <> task_type
+  ),
+
+  logs AS (
+    SELECT capture_id, bool_or(is_renamed) AS is_renamed, count(*) AS logged_count
+    FROM logged
+    GROUP BY ALL
+  ),
+
+  listed AS (
+    SELECT both_files.* REPLACE (CASE WHEN is_renamed THEN '' ELSE name END AS name)
+    FROM (
+      SELECT capture_id, row_index, name, start_ns, duration_ns, true AS is_logged FROM logged
+      UNION ALL
+      SELECT capture_id, row_index, name, start_ns, duration_ns, false FROM {{ ref('sources.parsed.tables.ops') }}
+    ) AS both_files
+    LEFT JOIN logs USING (capture_id)
+  ),
+
+  turns AS (
+    {{ parsed.numbered('listed', 'is_logged') }}
+  ),
+
+  pairs AS (
+    SELECT
+      capture_id,
+      min(row_index) FILTER (NOT is_logged) AS op_index,
+      min(row_index) FILTER (is_logged) AS logged_index
+    FROM turns
+    GROUP BY capture_id, name, run, turn
+    HAVING op_index IS NOT NULL
+  )
+
+SELECT
+  pairs.*,
+  -- Whether the two files are of different recordings.
+  coalesce(2 * count(logged_index) OVER whole < least(count(*) OVER whole, logged_count), false)
+    AND logged_count IS NOT NULL AS is_foreign
+FROM pairs
+LEFT JOIN logs USING (capture_id)
+WINDOW whole AS (PARTITION BY capture_id)

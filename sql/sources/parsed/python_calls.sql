@@ -1,0 +1,5 @@
+-- Python's calls.
+-- Into: core.python_calls.
+-- Needs: sources.parsed.merging.frames.
+{% import 'macros/frames.sql' as frames %}
+{{ frames.calls(ref('sources.parsed.merging.frames')) }}

@@ -1,0 +1,15 @@
+-- The ops of `communication.json` or `analysis.db`, whose starts are less exact than a trace's.
+-- Grain: one row per op.
+-- Key: capture_id, row_index.
+-- Needs: raw.parsed_collective_times.
+{% import 'sources/parsed/macros/parsed.sql' as parsed %}
+SELECT
+  capture_id,
+  row_index,
+  name,
+  start_ns,
+  TRY_CAST(elapsed_ms * 1e6 AS BIGINT) AS duration_ns,
+  {{ parsed.known('group_name') }} AS group_name,
+  TRY_CAST(regexp_extract(step, '\d{1,18}$') AS BIGINT) AS step_id
+FROM {{ parsed.rows('parsed_collective_times') }} AS op
+WHERE start_ns > 0 AND {{ parsed.is_span('start_ns', 'duration_ns') }}
