@@ -9,7 +9,7 @@ from opprof.etl.engine.core import CoreTable
 from opprof.etl.sources.registry import SOURCES
 
 CATALOGUE = default_catalogue()
-CONTAINS = {source.name: source.contains for source in SOURCES}
+CONTAINS = {s.name: s.contains + (s.in_files.completes if s.in_files else ()) for s in SOURCES}
 OWNERS = {f"raw.{table}": source.name for source in SOURCES for table in source.table_names}
 """The other raw tables are the register of captures, which the loader writes for every source."""
 

@@ -211,6 +211,7 @@ TABLES = {
             column("size_kb", "number", "Size(KB)"),
             column("start_ns", "instant", "Allocation Time(us)"),
             column("duration_ns", "us", "Duration(us)"),
+            column("active_ns", "us", "Active Duration(us)"),
             *_in_both_units("allocated", "Allocation Total Allocated"),
             *_in_both_units("reserved", "Allocation Total Reserved"),
             *_in_both_units("release_allocated", "Release Total Allocated"),

@@ -101,6 +101,7 @@ OF_FRAMEWORK = (
         size_bytes="size",
         start_ns="allocationTime",
         end_ns="releaseTime",
+        reusable_ns="activeReleaseTime",
         allocated_bytes="allocationTotalAllocated",
         reserved_bytes="allocationTotalReserved",
         release_allocated_bytes="releaseTotalAllocated",

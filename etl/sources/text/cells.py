@@ -9,7 +9,7 @@ from opprof.etl.spreadsheets import original_sql
 
 # The last is -1, as the vendor prints it from an unsigned number.
 _NO_INTEGER = str(2**64 - 1)
-_NO_NUMBER = r"(?i)|n/?a|[+-]?(nan|inf|infinity)"
+_NO_NUMBER = r"(?i)|n/?a|[+-]?(nan|inf|infinity)|[*]"
 _SPACED_THOUSANDS = r"[+-]?\d{1,3}([ \x{a0}\x{202f}]\d{3})+([.,]\d+)?"
 _LEAST_IN_EXPONENT_FORM = 1e11
 """From here up, a spreadsheet shows and saves only the first digits of a number."""

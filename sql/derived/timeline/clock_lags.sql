@@ -17,7 +17,8 @@ WITH
     SEMI JOIN (
       FROM {{ ref('core.task_kinds') }} WHERE is_kernel OR starts_replay
     ) AS kind USING (capture_id, task_kind_id)
-    WHERE queued_ns IS NOT NULL AND NOT is_replay
+    -- 0 stands for a task that began within its call, where only the call's times are known.
+    WHERE queued_ns <> 0 AND NOT is_replay
   ),
 
   extents AS MATERIALIZED (

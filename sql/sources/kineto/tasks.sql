@@ -1,6 +1,7 @@
 -- The tasks. The trace does not say when in its call a task was submitted. It is taken to be as
 -- late as can be, since a slow call, such as one that loads its kernel, is the host's delay.
 -- Into: core.tasks.
+{% import 'macros/calls.sql' as calls %}
 WITH
   replays AS (
     SELECT
@@ -14,7 +15,8 @@ SELECT
   capture_id, task_index, device_id, stream_id, task_kind_id, start_ns, duration_ns, call_index,
   thread_id, replay_number,
   CASE
-    WHEN call_index IS NOT NULL THEN start_ns - greatest(called_ns, least(returned_ns, start_ns))
+    WHEN call_index IS NOT NULL
+      THEN start_ns - {{ calls.submitted_ns('called_ns', 'returned_ns', 'start_ns') }}
   END AS queued_ns
 FROM {{ ref('sources.kineto.executions') }} AS task
 LEFT JOIN replays USING (capture_id, call_index)

@@ -64,7 +64,7 @@ SELECT
   coalesce(op.rank_count, listed.rank_count) AS rank_count,
   TRY_CAST(parts.sequence AS BIGINT) AS sequence_number,
   TRY_CAST(parts.replay AS INTEGER) AS replay_number,
-  model_id IS NOT NULL AS is_replay,
+  coalesce(max(TRY_CAST(parts.replay AS INTEGER)) OVER same_op > 1, false) AS is_replay,
   TRY_CAST(element_count::HUGEINT * sizes.size_bytes AS BIGINT) AS size_bytes,
   op.is_fused IS TRUE AS is_fused
 FROM ops AS op
@@ -73,3 +73,4 @@ LEFT JOIN spellings ON op.capture_id = spellings.capture_id AND op.group_name = 
 LEFT JOIN listed_groups AS listed
   ON op.capture_id = listed.capture_id AND spellings.group_id = listed.group_id
 LEFT JOIN {{ ref('data.element_sizes') }} AS sizes ON op.data_type = sizes.data_type
+WINDOW same_op AS (PARTITION BY op.capture_id, device_id, parts.node, parts.digits, parts.sequence)

@@ -1,6 +1,7 @@
--- The files that were left out, since they are not of the same recording as the others.
+-- What is left out: files that are of another recording than the others, and work without a time.
 -- Into: core.issues.
 {% import 'macros/issues.sql' as issues %}
+{% import 'sources/parsed/macros/parsed.sql' as parsed %}
 WITH
   counts AS (
     SELECT capture_id, ['csv/ops'] AS forms, count(*) AS record_count
@@ -20,6 +21,18 @@ WITH
     JOIN {{ ref('raw.files') }} AS file USING (capture_id)
     WHERE form IN forms
     GROUP BY capture_id, forms, record_count
+    {% for table, test in {
+      'parsed_ops': 'true',
+      'parsed_task_times': 'true',
+      'parsed_events': "phase = 'X' AND task_type IS NOT NULL",
+    }.items() %}
+    UNION ALL
+    SELECT capture_id, 'work_without_time', path, count(*)
+    FROM {{ ref('raw.' ~ table) }} AS record
+    JOIN {{ ref('raw.files') }} AS file USING (capture_id, file_id)
+    WHERE {{ test }} AND ({{ parsed.is_span('start_ns', 'duration_ns') }}) IS NOT TRUE
+    GROUP BY ALL
+    {% endfor %}
   )
 
 {{ issues.worded('named') }}

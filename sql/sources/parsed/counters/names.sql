@@ -6,12 +6,16 @@
 -- Needs: raw.parsed_op_counters or raw.sqlite_task_pmu_info.
 WITH
   known AS (
-    SELECT DISTINCT metric, lower(header) AS header, formula FROM {{ ref('data.counter_metrics') }}
+    SELECT DISTINCT metric, lower(header) AS header, formula, sides
+    FROM {{ ref('data.counter_metrics') }}
     UNION ALL
-    VALUES
-      ('core_time', 'time(us)', 'core_time'), ('core_time', 'aicore_time(us)', 'core_time'),
-      ('core_time', 'total_time(us)', 'core_time'), ('total_cycles', 'total_cycles', 'cycles'),
-      ('memory_bound', 'memory_bound', 'ratio')
+    SELECT *, 'cube vector core'
+    FROM (
+      VALUES
+        ('core_time', 'time(us)', 'core_time'), ('core_time', 'aicore_time(us)', 'core_time'),
+        ('core_time', 'total_time(us)', 'core_time'), ('total_cycles', 'total_cycles', 'cycles'),
+        ('memory_bound', 'memory_bound', 'ratio')
+    ) AS of_every_group
   ),
 
   used AS (
@@ -50,7 +54,8 @@ SELECT DISTINCT ON (capture_id, name, name_text)
     ELSE 1
   END::DOUBLE AS factor
 FROM split
-LEFT JOIN known ON split.bare_name = regexp_replace(known.header, '\(.*\)$', '')
+LEFT JOIN known
+  ON split.bare_name = regexp_replace(known.header, '\(.*\)$', '') AND contains(sides, core)
 LEFT JOIN {{ ref('data.metric_formulas') }} AS formula USING (formula)
 WHERE metric IS NOT NULL OR regexp_full_match(bare_name, 'r[0-9a-f]+')
 ORDER BY capture_id, name, name_text, known.formula

@@ -76,7 +76,7 @@ replace(replace({{ text }}, chr(13), ''), ';' || chr(10), ';')
 {%- endmacro %}
 
 {% macro shapes(text) -%}
-replace({{ known("trim(" ~ text ~ ", '\"')") }}, '4294967295', '-1')
+replace(nullif(trim({{ text }}, '"'), 'N/A'), '4294967295', '-1')
 {%- endmacro %}
 
 {# From columns that `_in_both_units` declares. #}

@@ -23,7 +23,7 @@ WITH
     FROM engine_events
     WHERE type = 'allocate'
     UNION ALL BY NAME
-    SELECT *, false AS is_of_engine
+    SELECT * REPLACE (coalesce(end_ns, reusable_ns) AS end_ns), false AS is_of_engine
     FROM {{ sqlite.rows('op_memory', ['name'], is_framework=true) }} AS block
     WHERE NOT starts_with(coalesce(name, ''), 'cann::')
   )

@@ -23,7 +23,8 @@ SELECT
   regexp_replace(name, '^cann::', '') AS name,
   TRY_CAST(size_kb * 1024 AS BIGINT) AS size_bytes,
   start_ns,
-  CASE WHEN is_released THEN {{ parsed.id('duration_ns', 2 ** 58) }} END AS duration_ns,
+  CASE WHEN is_released THEN {{ parsed.id('coalesce(duration_ns, active_ns)', 2 ** 58) }} END
+    AS duration_ns,
   {% for total in ('allocated', 'reserved') %}
   {{ parsed.bytes(total) }} AS {{ total }}_bytes,
   CASE WHEN is_released THEN {{ parsed.bytes('release_' ~ total) }} END
