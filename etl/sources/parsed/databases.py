@@ -107,7 +107,8 @@ def _insert(
         for n, column in enumerate(layout.columns, 1)
     )
     select = f"""
-        SELECT {file.file_id} AS file_id, {first_index} + place - 1 AS row_index, {", ".join(values)}
+        SELECT
+          {file.file_id} AS file_id, {first_index} + place - 1 AS row_index, {", ".join(values)}
         FROM (
           SELECT unnest(rows) AS cells, generate_subscripts(rows, 1) AS place
           FROM (SELECT from_json(?, '[["VARCHAR"]]') AS rows)

@@ -31,7 +31,7 @@ VENDOR_NAME = re.compile(
     r"|ascend_(pytorch|mindspore)_profiler)(_slice)?(_\d{1,6})*)(_\d{14})?"
     r"(?P<suffix>\.(csv|json|db))(\.gz)?"
 )
-"""`part` lacks the time of the export. Its numbers are a rank, a device, an iteration or a slice."""
+"""`part` lacks the time of the export. Its numbers are a rank, device, iteration or slice."""
 
 _TABLES = (
     (OPS, "Name", "Accelerator Core", "Start Time(us)", "Duration(us)"),

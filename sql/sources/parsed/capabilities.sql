@@ -4,7 +4,9 @@ SELECT DISTINCT capture_id, NULL::INTEGER AS device_id, 'timeline' AS capability
 FROM {{ ref('sources.parsed.files') }}
 WHERE is_alone
 UNION ALL
-SELECT DISTINCT capture_id, NULL, 'calls' FROM {{ ref('sources.parsed.merging.call_kinds') }} WHERE lower(level) = 'acl'
+SELECT DISTINCT capture_id, NULL, 'calls'
+FROM {{ ref('sources.parsed.merging.call_kinds') }}
+WHERE lower(level) = 'acl'
 UNION ALL
 SELECT capture_id, NULL, 'framework'
 FROM {{ ref('sources.parsed.merging.profiles') }} AS profile

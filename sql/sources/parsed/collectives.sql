@@ -1,5 +1,5 @@
--- The collectives. A name ends in the last digits of its group's hash, its place in the group and its
--- replay. Where no file has more of the group, those digits stand for it.
+-- The collectives. A name ends in the last digits of its group's hash, its place in the group and
+-- its replay. Where no file has more of the group, those digits stand for it.
 -- Into: core.collectives.
 -- Needs: sources.parsed.merging.listed_collectives.
 {% import 'macros/collectives.sql' as collectives %}

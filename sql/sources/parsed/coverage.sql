@@ -2,7 +2,8 @@
 -- Into: core.coverage.
 WITH
   counted AS (
-    SELECT DISTINCT capture_id, task_index, true AS is_counted FROM {{ ref('sources.parsed.counters.busy_cores') }}
+    SELECT DISTINCT capture_id, task_index, true AS is_counted
+    FROM {{ ref('sources.parsed.counters.busy_cores') }}
   ),
 
   kernels AS (
@@ -15,7 +16,8 @@ WITH
       count(is_counted) AS counted_count,
       count(*) FILTER (is_counted OR is_on_cores) AS countable_count
     FROM {{ ref('core.tasks') }} AS task
-    JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind USING (capture_id, task_kind_id)
+    JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind
+      USING (capture_id, task_kind_id)
     SEMI JOIN (FROM {{ ref('sources.parsed.files') }} WHERE is_alone) AS own USING (capture_id)
     LEFT JOIN counted USING (capture_id, task_index)
     GROUP BY ALL

@@ -7,7 +7,9 @@ WITH
     SELECT DISTINCT capture_id, device_id FROM {{ ref('sources.parsed.merging.' ~ step) }}
     UNION
     {% endfor %}
-    SELECT capture_id, only_device_id FROM {{ ref('sources.parsed.merging.usual_devices') }} WHERE only_device_id IS NOT NULL
+    SELECT capture_id, only_device_id
+    FROM {{ ref('sources.parsed.merging.usual_devices') }}
+    WHERE only_device_id IS NOT NULL
   ),
 
   frequencies AS (

@@ -7,8 +7,11 @@ WITH
     SELECT
       capture_id, device_id, task_kind_id, core, metric,
       sum(value * cycles) AS busy_cycles, sum(cycles) AS cycles
-    FROM (FROM {{ ref('sources.parsed.counters.readings') }} WHERE unit = 'ratio' AND isfinite(value)) AS reading
-    JOIN {{ ref('sources.parsed.counters.busy_cores') }} AS busy USING (capture_id, task_index, core)
+    FROM (
+      FROM {{ ref('sources.parsed.counters.readings') }} WHERE unit = 'ratio' AND isfinite(value)
+    ) AS reading
+    JOIN {{ ref('sources.parsed.counters.busy_cores') }} AS busy
+      USING (capture_id, task_index, core)
     GROUP BY ALL
   )
 

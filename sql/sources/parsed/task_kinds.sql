@@ -6,7 +6,8 @@
 WITH
   -- At level 0, older traces call every kernel AI_CORE. Only those have no calls.
   with_calls AS (
-    SELECT DISTINCT capture_id, true AS has_calls FROM {{ ref('sources.parsed.merging.call_kinds') }}
+    SELECT DISTINCT capture_id, true AS has_calls
+    FROM {{ ref('sources.parsed.merging.call_kinds') }}
   ),
 
   typed AS (

@@ -1,4 +1,5 @@
--- The rows of `l2_cache.csv`. They have no time, so they count only where their ids are one kernel's.
+-- The rows of `l2_cache.csv`. They have no time, so they count only where their ids are one
+-- kernel's.
 -- Grain: one row per such kernel.
 -- Key: capture_id, task_index.
 -- Storage: stored.
@@ -19,7 +20,8 @@ SELECT
   min({{ column }}) AS {{ column }},
   {% endfor %}
 FROM {{ ref('core.tasks') }} AS task
-SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind USING (capture_id, task_kind_id)
+SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kind
+  USING (capture_id, task_kind_id)
 JOIN rates USING ({{ IDS }})
 GROUP BY {{ IDS }}
 HAVING count(*) = 1

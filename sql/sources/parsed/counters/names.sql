@@ -1,5 +1,5 @@
--- What each counter column means. The CSV files have times in µs and a unit in the header. The SQLite
--- files have ns, bytes a second, and no unit.
+-- What each counter column means. The CSV files have times in µs and a unit in the header. The
+-- SQLite files have ns, bytes a second, and no unit.
 -- Grain: one row per column of a capture.
 -- Key: none.
 -- Storage: stored.
@@ -19,7 +19,8 @@ WITH
   ),
 
   used AS (
-    SELECT DISTINCT capture_id, name, NULL::BIGINT AS name_text FROM {{ ref('raw.parsed_op_counters') }}
+    SELECT DISTINCT capture_id, name, NULL::BIGINT AS name_text
+    FROM {{ ref('raw.parsed_op_counters') }}
     UNION ALL
     SELECT capture_id, text, id
     FROM {{ ref('sources.parsed.sqlite.strings') }} AS string

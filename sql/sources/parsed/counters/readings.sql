@@ -12,7 +12,8 @@ SELECT counter.capture_id, task_index, core, metric, unit, value * factor
 FROM {{ parsed.rows('parsed_op_counters') }} AS counter
 JOIN (
   FROM {{ ref('sources.parsed.merging.op_tasks') }} AS own
-  ANTI JOIN {{ ref('sources.parsed.counters.sqlite_tasks') }} AS better USING (capture_id, task_index)
+  ANTI JOIN {{ ref('sources.parsed.counters.sqlite_tasks') }} AS better
+    USING (capture_id, task_index)
 ) AS task ON counter.capture_id = task.capture_id AND counter.row_index = task.op_index
 JOIN (FROM {{ ref('sources.parsed.counters.names') }} WHERE name_text IS NULL) AS names
   ON counter.capture_id = names.capture_id AND counter.name = names.name

@@ -5,7 +5,8 @@
 {% import 'sources/parsed/macros/facts.sql' as facts %}
 WITH
   described AS (
-    SELECT * EXCLUDE (row_index), row_index AS task_index FROM {{ ref('sources.parsed.sqlite.ops') }}
+    SELECT * EXCLUDE (row_index), row_index AS task_index
+    FROM {{ ref('sources.parsed.sqlite.ops') }}
     UNION ALL BY NAME
     SELECT op.* EXCLUDE (row_index), own.task_index
     FROM {{ ref('sources.parsed.tables.ops') }} AS op

@@ -1,5 +1,5 @@
--- The tasks with their launches. A collective whose tasks no file has gets one that spans it. The parts
--- of a collective share its launch.
+-- The tasks with their launches. A collective whose tasks no file has gets one that spans it. The
+-- parts of a collective share its launch.
 -- Grain: one row per task.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
@@ -53,4 +53,5 @@ SELECT
 FROM tasks AS task
 LEFT JOIN launches USING (capture_id, connection_id)
 LEFT JOIN {{ ref('sources.parsed.trace.arrows') }} AS arrow
-  ON task.capture_id = arrow.capture_id AND coalesce(task.op_index, task.task_index) = arrow.row_index
+  ON task.capture_id = arrow.capture_id
+  AND coalesce(task.op_index, task.task_index) = arrow.row_index

@@ -48,7 +48,8 @@ WITH
   )
 
 SELECT
-  merged.* EXCLUDE (is_exact, has_times) REPLACE (coalesce(device_id, usual_device_id) AS device_id),
+  merged.* EXCLUDE (is_exact, has_times)
+    REPLACE (coalesce(device_id, usual_device_id) AS device_id),
   -- Whether it is from a communication file that shares no op with the other files.
   NOT is_exact AND bool_or(is_exact) OVER whole
     AND NOT bool_or(is_exact AND has_times) OVER whole AS is_foreign

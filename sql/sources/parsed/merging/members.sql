@@ -1,5 +1,6 @@
--- The collective that each task is a part of: the first to end after it, of those with the same launch,
--- or else of those of its group. It goes by the ends, since a task can wait from long before.
+-- The collective that each task is a part of: the first to end after it, of those with the same
+-- launch, or else of those of its group. It goes by the ends, since a task can wait from long
+-- before.
 -- Grain: one row per task of a collective.
 -- Key: capture_id, task_index.
 -- Storage: temporary.

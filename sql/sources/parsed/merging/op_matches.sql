@@ -1,5 +1,5 @@
--- The task that each row of a CSV file of ops describes. They share a name and a start. `task_time.csv`
--- has other names, so there the start must do.
+-- The task that each row of a CSV file of ops describes. They share a name and a start.
+-- `task_time.csv` has other names, so there the start must do.
 -- Grain: one row per row of an op.
 -- Key: capture_id, op_index.
 -- Storage: temporary.
@@ -24,7 +24,8 @@ WITH
     FROM (
       SELECT capture_id, row_index, name, start_ns, duration_ns, true AS is_logged FROM logged
       UNION ALL
-      SELECT capture_id, row_index, name, start_ns, duration_ns, false FROM {{ ref('sources.parsed.tables.ops') }}
+      SELECT capture_id, row_index, name, start_ns, duration_ns, false
+      FROM {{ ref('sources.parsed.tables.ops') }}
     ) AS both_files
     LEFT JOIN logs USING (capture_id)
   ),

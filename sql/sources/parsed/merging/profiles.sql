@@ -1,4 +1,5 @@
--- What the files tell of the process. Where none has its start and end, its first and last times do.
+-- What the files tell of the process. Where none has its start and end, its first and last times
+-- do.
 -- Grain: one row per capture.
 -- Key: capture_id.
 -- Storage: temporary.
@@ -27,17 +28,21 @@ WITH
     SELECT capture_id, nullif(start_ns, 0) AS began_ns, nullif(end_ns, 0) AS ended_ns
     FROM {{ ref('raw.sqlite_session_time_info') }}
     UNION ALL BY NAME
-    SELECT capture_id, nullif(origin_ns, 0) AS began_ns FROM {{ ref('sources.parsed.trace.origins') }}
+    SELECT capture_id, nullif(origin_ns, 0) AS began_ns
+    FROM {{ ref('sources.parsed.trace.origins') }}
     UNION ALL BY NAME
     SELECT capture_id, hostname FROM {{ ref('raw.sqlite_host_info') }}
     UNION ALL BY NAME
     SELECT capture_id, chip FROM {{ ref('raw.sqlite_npu_info') }}
     UNION ALL BY NAME
-    SELECT capture_id, {{ parsed.small_id('rank') }} AS listed_rank FROM {{ ref('raw.sqlite_rank_device_map') }}
+    SELECT capture_id, {{ parsed.small_id('rank') }} AS listed_rank
+    FROM {{ ref('raw.sqlite_rank_device_map') }}
     UNION ALL BY NAME
     SELECT DISTINCT capture_id, pid FROM {{ ref('raw.sqlite_task') }}
     UNION ALL BY NAME
-    SELECT capture_id, program_id AS pid FROM {{ ref('sources.parsed.trace.processes') }} WHERE role = 'tasks' OR name = 'CANN'
+    SELECT capture_id, program_id AS pid
+    FROM {{ ref('sources.parsed.trace.processes') }}
+    WHERE role = 'tasks' OR name = 'CANN'
     UNION ALL BY NAME
     SELECT DISTINCT capture_id, pid AS framework_pid, true AS has_spans
     FROM {{ ref('sources.parsed.merging.spans') }}

@@ -1,5 +1,5 @@
--- Each series from the best file that has it. The framework counts only the devices that it can see,
--- so its numbers need not be CANN's.
+-- Each series from the best file that has it. The framework counts only the devices that it can
+-- see, so its numbers need not be CANN's.
 -- Grain: one row per sample of a series.
 -- Key: none.
 -- Storage: temporary.

@@ -8,7 +8,8 @@ WITH
   spelled AS (
     {% for column in facts.SPAN_TEXTS %}
     {{ 'UNION\n    ' if not loop.first -}}
-    SELECT DISTINCT capture_id, {{ column }} AS spelling FROM {{ ref('sources.parsed.merging.spans') }}
+    SELECT DISTINCT capture_id, {{ column }} AS spelling
+    FROM {{ ref('sources.parsed.merging.spans') }}
     {% endfor %}
   )
 

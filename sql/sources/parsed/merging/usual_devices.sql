@@ -11,9 +11,12 @@ WITH
     FROM {{ ref('raw.' ~ table) }}
     UNION
     {% endfor %}
-    SELECT capture_id, device_id FROM {{ ref('sources.parsed.trace.processes') }} WHERE role = 'tasks'
+    SELECT capture_id, device_id
+    FROM {{ ref('sources.parsed.trace.processes') }}
+    WHERE role = 'tasks'
     UNION
-    SELECT capture_id, {{ parsed.named_device('device') }} FROM {{ ref('raw.parsed_module_memory') }}
+    SELECT capture_id, {{ parsed.named_device('device') }}
+    FROM {{ ref('raw.parsed_module_memory') }}
     UNION
     SELECT capture_id, folder_device_id FROM {{ ref('sources.parsed.files') }}
     UNION

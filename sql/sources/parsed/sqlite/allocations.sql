@@ -1,4 +1,5 @@
--- The framework's allocations, and the graph engine's, whose release is the next row of its address.
+-- The framework's allocations, and the graph engine's, whose release is the next row of its
+-- address.
 -- Grain: one row per allocation.
 -- Key: capture_id, row_index.
 -- Storage: temporary.

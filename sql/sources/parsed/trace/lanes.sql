@@ -1,5 +1,5 @@
--- What the names of the lanes tell. opprof's own traces put spans that overlap on extra lanes, which
--- are named after the first, as in `Thread 7 (2)`.
+-- What the names of the lanes tell. opprof's own traces put spans that overlap on extra lanes,
+-- which are named after the first, as in `Thread 7 (2)`.
 -- Grain: one row per lane.
 -- Key: capture_id, pid, tid.
 -- Storage: temporary.

@@ -1,5 +1,5 @@
--- The processes that the trace names. The vendor packs the program's id, a sort index and the device
--- into a `pid`. Older releases did not, so there the device is unknown.
+-- The processes that the trace names. The vendor packs the program's id, a sort index and the
+-- device into a `pid`. Older releases did not, so there the device is unknown.
 -- Grain: one row per process.
 -- Key: capture_id, pid.
 -- Storage: temporary.
