@@ -28,9 +28,9 @@ def db(tmp_path):
 
 @pytest.fixture
 def notes():
-    SOURCES.append(NOTES)
+    SOURCES.insert(0, NOTES)
     yield
-    SOURCES.pop()
+    SOURCES.pop(0)
 
 
 def rows(db, query):
@@ -111,7 +111,7 @@ def test_a_new_sources_table_is_made_when_a_database_is_upgraded(notes, db):
     shutil.copy(blank_database(), db)
     with duckdb.connect(db) as connection:
         connection.execute("UPDATE opprof_raw.format SET catalogue_digest = 'older'")
-    SOURCES[-1] = replace(NOTES, tables=lambda: [Table("notes", "A note.", (CAPTURE_ID,))])
+    SOURCES[0] = replace(NOTES, tables=lambda: [Table("notes", "A note.", (CAPTURE_ID,))])
 
     etl.upgrade(db)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from opprof.etl.errors import CaptureError
@@ -39,7 +39,8 @@ class ParsedCapture:
         for path in _needed(group):
             self._add_file(path, group.forms[path])
         self.fingerprints = file_fingerprints(self.files)
-        is_described = group.root.is_dir() and not self._completes
+        # Or else the capture that it completes reads them.
+        is_described = group.root.is_dir() and group.completes != group.root
         self._documents = documents_in(group.root) if is_described else {}
         for document in self._documents.values():
             self._add_file(document.path, None)
@@ -82,6 +83,9 @@ class ParsedCapture:
             )
         if not self._completes:
             _require_one_recording(target, self.root)
+        elif not _has_rows(target, ["parsed_events", "sqlite_pytorch_api"]):
+            message = "Neither a FRAMEWORK folder nor the parsed files have the operators."
+            yield Issue("data_loss", "framework_missing", message, self.files[0].relative_path)
 
     def _read(self, target: Target, file: CaptureFile) -> Iterator[Decoded]:
         form = str(file.form)
@@ -130,21 +134,23 @@ def _series(path: Path) -> str:
     )
 
 
-def _require_one_recording(target: Target, root: Path) -> None:
-    own = f"WHERE capture_id = {target.capture_id}"
-    timed = (
-        f"EXISTS (FROM opprof_raw.{name} {own})" for name in layouts.TIMED + sqlite_layouts.TIMED
+def _has_rows(target: Target, tables: Iterable[str]) -> bool:
+    """Of the events, those that only name a process or a lane do not count."""
+    tests = (
+        f"EXISTS (FROM opprof_raw.{table} WHERE capture_id = {target.capture_id}"
+        + (" AND phase <> 'M')" if table == layouts.EVENTS.table else ")")
+        for table in tables
     )
-    ((has_times, program_count),) = target.connection.sql(f"""
-        SELECT
-          {" OR ".join(timed)} OR EXISTS (FROM opprof_raw.parsed_events {own} AND phase <> 'M'),
-          (
-            SELECT count(DISTINCT pid) FROM opprof_raw.parsed_events
-            {own} AND phase = 'M' AND name = 'process_name' AND value LIKE '%CANN%'
-          )
-    """).fetchall()
-    if not has_times:
+    return bool(target.connection.sql(f"SELECT {' OR '.join(tests)}").fetchall()[0][0])
+
+
+def _require_one_recording(target: Target, root: Path) -> None:
+    if not _has_rows(target, layouts.TIMED + sqlite_layouts.TIMED):
         raise CaptureError(f"{root} has no task, call or operator: nothing was recorded.")
+    ((program_count,),) = target.connection.sql(f"""
+        SELECT count(DISTINCT pid) FROM opprof_raw.{layouts.EVENTS.table}
+        WHERE capture_id = {target.capture_id} AND name = 'process_name' AND value LIKE '%CANN%'
+    """).fetchall()
     if program_count > 1:
         raise CaptureError(
             f"{root} joins the traces of {program_count} processes. Load each one's own files."

@@ -16,7 +16,7 @@ from opprof.etl.sources.parsed import forms
 from opprof.etl.sources.parsed.source import BESIDE_RAW_DATA
 from opprof.etl.sources.source import Group, Skipped
 from opprof.etl.sources.torch_npu.folders import framework_files
-from opprof.etl.sources.torch_npu.metadata import has_documents
+from opprof.etl.sources.torch_npu.metadata import has_documents, read_documents
 
 Forms = Mapping[Path, str]
 
@@ -24,6 +24,7 @@ _FRAMEWORK_OUTPUT = "ASCEND_PROFILER_OUTPUT"
 _OUTPUT = re.compile(
     rf"{_FRAMEWORK_OUTPUT}|mindstudio_profiler_output|analyze|summary|timeline|host|device_\d+"
 )
+_WITH_FRAMEWORK = (forms.FRAMEWORK_DB, forms.TRACE, forms.MEMORY_RECORDS, forms.OPERATOR_MEMORY)
 _STAMPED = re.compile(r".*_\d{14}.*")
 
 
@@ -31,12 +32,16 @@ def gather(files: Forms, raw_folders: Collection[Path]) -> Iterator[Group | Skip
     homes: dict[Path, dict[Path, str]] = defaultdict(dict)
     for path, form in files.items():
         homes[_home_of(path)][path] = form
+    raw_in: dict[Path, list[Path]] = defaultdict(list)
+    for folder in sorted(raw_folders):
+        raw_in[_whole_of(folder)].append(folder)
     recorded = {folder.name for folder in raw_folders if _STAMPED.fullmatch(folder.name)}
     for home, own in homes.items():
-        if raw := [folder for folder in raw_folders if home in (folder, _home_of(folder / "x"))]:
+        if home in raw_in:
             named = {path: form for path, form in own.items() if _part(path)}
-            yield from _beside_raw_data(home, named, raw)
-            yield from _apart({path: own[path] for path in own if path not in named})
+            yield from _beside_raw_data(home, named, raw_in[home])
+            renamed = (path for path in own if path not in named and own[path] != forms.SUMMARY)
+            yield from _apart({path: own[path] for path in renamed})
         # An export has the name of its capture.
         elif home.name not in recorded:
             yield from _in_home(home, own)
@@ -47,6 +52,11 @@ def _home_of(path: Path) -> Path:
     folder = path.parent
     while _OUTPUT.fullmatch(folder.name) and _is_laid_out(folder):
         folder = folder.parent
+    return _whole_of(folder)
+
+
+def _whole_of(folder: Path) -> Path:
+    """A framework's profiler puts CANN's folder inside its own."""
     outer = folder.parent
     is_framework = outer.name.endswith(("_ascend_pt", "_ascend_ms"))
     if folder.name.startswith("PROF_") and (is_framework or (outer / _FRAMEWORK_OUTPUT).is_dir()):
@@ -71,22 +81,18 @@ def _beside_raw_data(home: Path, files: Forms, raw: list[Path]) -> Iterator[Grou
             replace(each, replaces=tuple(raw)) if isinstance(each, Group) else each
             for each in groups
         )
-    elif home in raw and has_documents(home) and not framework_files(home):
+    elif not framework_files(home) and not read_documents(home)[0].lacks_activity("CPU"):
         own = {
             path: form
             for path, form in files.items()
-            if not path.relative_to(home).parts[0].startswith("PROF_")
-            and form in (forms.FRAMEWORK_DB, forms.TRACE, *forms.WITH_MEMORY[:2])
-            and not path.name.startswith("msprof")
+            if path.parent.name == _FRAMEWORK_OUTPUT and form in _WITH_FRAMEWORK
         }
         if set(own.values()) & set(forms.TIMELINES):
-            yield Group(home, _best(own), completes=home)
+            yield Group(home, _best(own), completes=raw[0])
 
 
 def _has_records(folder: Path) -> bool:
-    return any(
-        any(folder.glob(pattern)) for pattern in ("*/data/*", "*/*/data/*", "dump", "*/*/dump")
-    )
+    return any(any(folder.glob(pattern)) for pattern in ("*/data/*", "*/*/data/*", "**/dump"))
 
 
 def _in_home(home: Path, files: Forms) -> Iterator[Group | Skipped]:

@@ -257,6 +257,7 @@ DOCUMENTS = TextLayout(
 
 ALL = (EVENTS, OP_COUNTERS, COLLECTIVE_TIMES, LINKS, DOCUMENTS, *TABLES.values())
 TIMED = (
+    EVENTS.table,
     COLLECTIVE_TIMES.table,
     *(TABLES[form].table for form in (forms.OPS, forms.TASKS, *forms.WITH_MEMORY)),
 )
