@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from opprof.etl.errors import CaptureError
@@ -29,6 +29,7 @@ _MOST_DEVICES = 1024
 _USED_OPTIONS = {"soc_version", "cores", "kernel_name", "core_id"}
 _IDENTIFYING_COLUMNS = {plain_name(name) for name in ("Op Name", "Task Duration(us)", "Pid")}
 _IDENTIFYING_ROWS = 3
+_NUMBER = re.compile(r"([\d.,\s]+)([eE][+-]?\d+)?")
 
 
 class OperatorReports:
@@ -130,13 +131,13 @@ def _order(file: tuple[Path, str]) -> tuple[list[str | int], int]:
     return natural_order(file[0].parent.as_posix()), REPORTS.index(file[1])
 
 
-def _values(path: Path, names: set[str]) -> list[list[tuple[str, object]]]:
+def _values(path: Path, names: set[str]) -> list[list[tuple[str, str]]]:
     """Some of its first rows' cells, in a form that saving it from a spreadsheet leaves alone."""
     rows = first_rows(path, _IDENTIFYING_ROWS)
     return [sorted((name, _value(row[name])) for name in names & row.keys()) for row in rows]
 
 
-def _value(cell: str) -> object:
-    with suppress(ValueError):
-        return float(cell.replace(",", "."))
-    return cell.replace("N/A", "NA")
+def _value(cell: str) -> str:
+    """Of a number, its significant digits."""
+    number = _NUMBER.fullmatch(cell)
+    return re.sub(r"\D", "", number[1]).strip("0") if number else cell.replace("N/A", "NA")

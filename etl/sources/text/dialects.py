@@ -20,8 +20,11 @@ COMMA_NUMBER = r"[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][+-]?\d+)?"
 DecimalMark = Literal[".", ","]
 
 _HEAD_BYTES, _TOP_ROWS = 2**16, 12
+_LEAST_CELLS = 3
+"""Once a row has so many names, and a later one so many values, the data has begun."""
 _DELIMITERS = ",;\t"
 _NAME = re.compile(r'[^\W\d][^,;:"\t\r\n]{0,99}')
+_SPACES = re.compile("[ \xa0\u202f]")
 # A spreadsheet takes a time that ends in a TAB for text, and leaves its point alone.
 _KEPT_AS_TEXT = re.compile(r".*\t|\d{13}.*")
 
@@ -39,7 +42,9 @@ def dialect_of(path: Path) -> Dialect:
     """The header is the one of the first rows that has the most names."""
     encoding, head = _head(path)
     best, most = Dialect(encoding, ",", (), 0), 0
-    for delimiter in _DELIMITERS if not head.lstrip().startswith(("{", "[")) else "":
+    if head.lstrip().startswith(("{", "[")):
+        return best
+    for delimiter in [each for each in _DELIMITERS if each in head] or ",":
         for line, row in islice(rows_in(io.StringIO(head, newline=""), delimiter), _TOP_ROWS):
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
@@ -47,6 +52,8 @@ def dialect_of(path: Path) -> Dialect:
             others = [cell for cell in cells if cell and not _NAME.fullmatch(cell)]
             if (score := len(set(cells) - {"", *others}) - len(others)) > most:
                 best, most = Dialect(encoding, delimiter, tuple(cells), line - 1), score
+            elif min(most, len(others)) >= _LEAST_CELLS:
+                break
     return best
 
 
@@ -56,7 +63,7 @@ def decimal_mark(path: Path, delimiter: str) -> DecimalMark | None:
     head = _head(path)[1]
     may_have_commas = delimiter != "," or '"' in head
     rows = rows_in(io.StringIO(head, newline=""), delimiter) if may_have_commas else ()
-    for cell in {cell.strip(" ") for _, row in rows for cell in row}:
+    for cell in {_SPACES.sub("", cell) for _, row in rows for cell in row}:
         is_point, is_comma = re.fullmatch(POINT_NUMBER, cell), re.fullmatch(COMMA_NUMBER, cell)
         if bool(is_point) != bool(is_comma) and not _KEPT_AS_TEXT.fullmatch(cell):
             marks.add("." if is_point else ",")
