@@ -68,6 +68,9 @@ def read_events(
                     "which no real trace has."
                 )
             following = cutter.submit(next, coming, None)
+            if batch.first_index:
+                # Each batch leaves row groups that are not full. Merging them writes all again.
+                target.connection.execute("SET max_vacuum_tasks = 0")
             if rows.insert(batch.paths, batch.has_long_fractions):
                 mended = batch.mended(trace, rows.unread(batch))
                 if rows.insert([mended], batch.has_long_fractions):
