@@ -9,7 +9,7 @@ import subprocess
 import duckdb
 import pytest
 
-from fixtures import read_views
+from fixtures import kineto, read_views
 from fixtures.launches import every_launch
 from fixtures.operator_reports import write_reports
 from fixtures.operator_writer import write_launches
@@ -47,6 +47,7 @@ def attached(folder, *pids):
             training_with_resources(100 * pid).write(pytorch)
         paths += [everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch]
         paths += [write_reports(folder / f"reports_{pid}", pid)]
+        paths.append(kineto.training(pid - 1).write(folder / f"gpu_{pid}.json"))
     etl.load(paths, db=db)
     connection = duckdb.connect(config={"threads": 1})
     connection.execute(f"ATTACH '{db}' AS \"some name\" (READ_ONLY)")
@@ -107,6 +108,7 @@ def test_what_names_a_row_of_a_reference_table_finds_one(together):
     assert {name for (name,) in series} <= column("series", "series")
     assert column("series", "process") - {""} <= column("trace_processes", "process")
     assert required <= column("lacks", "lack")
+    assert column("gpu_advice", "topic") <= column("lacks", "lack") | column("advice", "rule")
 
 
 @each(INSTALLED)

@@ -292,6 +292,12 @@ def test_a_file_with_a_trace_s_name_is_not_passed_over_in_silence(tmp_path, cont
     assert [(each.is_lost, reason in each.reason) for each in search.skipped] == [(True, True)]
 
 
+def test_a_trace_may_begin_with_a_long_header(tmp_path):
+    trace = training()
+    trace.header = {"metadata": "x" * 10**5, **trace.header}
+    assert form_of(trace.write(tmp_path / "a.pt.trace.json")) == "trace/kineto"
+
+
 CASES = sorted(Path(os.environ.get("OPPROF_CASES", "no cases")).glob("gpu/*/capture"))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -70,7 +71,7 @@ def _fingerprint(path: Path) -> int:
         (event.get("pid"), event.get("tid"), _time(event.get("ts")), _time(event.get("dur")))
         for event in events
     ]
-    return fingerprint("kineto", _job(trace.members(layouts.KEYS)).get("rank"), facts)
+    return fingerprint("kineto", _number(_job(trace.members(layouts.KEYS)).get("rank")), facts)
 
 
 def _time(value: object) -> object:
@@ -90,7 +91,8 @@ def _objects(values: object) -> list[dict[str, Any]]:
 
 
 def _number(value: object, limit: int = 2**31) -> int | None:
-    return value if type(value) is int and 0 <= value < limit else None
+    digits = re.fullmatch(r"([0-9]{1,19})(\.0+)?", str(value))
+    return int(digits[1]) if digits and int(digits[1]) < limit else None
 
 
 def _text(value: object) -> str | None:

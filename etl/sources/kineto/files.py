@@ -10,6 +10,7 @@ from opprof.etl.sources.source import Group, Skipped
 from opprof.etl.sources.text.traces import head_of
 
 FORM, _UNREADABLE = "trace/kineto", "unreadable"
+_LONG_HEAD_BYTES = 2**24
 
 _NAME = re.compile(r".*\.pt\.trace\.json(\.gz)?", re.DOTALL)
 _HEADER = re.compile(r'\s*\{.*?"deviceProperties"\s*:\s*\[', re.DOTALL)
@@ -18,26 +19,28 @@ _START = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)
 _OWN = re.compile(
     r'"(Ev Idx|External id|Trace name)"\s*:|"PyTorch Profiler"'
     r'|"cat"\s*:\s*"(cuda_runtime|cuda_driver|gpu_mem(cpy|set)|ac2g)"'
-    r'|"name"\s*:\s*"process_labels"[^{}]*\{\s*"labels"\s*:\s*"GPU \d'
+    r'|"name"\s*:\s*"process_labels"[^{}]{0,200}\{\s*"labels"\s*:\s*"GPU \d'
 )
 _ASCEND = re.compile(r'"name"\s*:\s*"(Ascend Hardware|CANN)"')
+_TEXT_TIME = re.compile(r'"ts"\s*:\s*"\d')
+"""The mark of torch_npu, whose traces are another source's."""
 _SCHEMA = re.compile(r'"schemaVersion"\s*:')
 
 
 def form_of(path: Path) -> str | None:
+    is_named = _NAME.fullmatch(path.name)
     head = head_of(path)
+    if is_named and head.lstrip().startswith("{") and '"traceEvents"' not in head:
+        head = head_of(path, _LONG_HEAD_BYTES)
+    has_schema, is_trace = _SCHEMA.search(head), _START.match(head)
     # A long header can put the events beyond the head.
-    if _HEADER.match(head) and _SCHEMA.search(head):
+    if has_schema and _HEADER.match(head):
         return FORM
-    if _START.match(head):
-        is_own = _OWN.search(head) or (_SCHEMA.search(head) and '"cpu_op"' in head)
-        if _ASCEND.search(head):
-            return None
-        if is_own:
-            return FORM
-        if head.lstrip().startswith("["):
-            return None
-    return _UNREADABLE if _NAME.fullmatch(path.name) else None
+    if is_trace and _ASCEND.search(head):
+        return None
+    if is_trace and (_OWN.search(head) or (has_schema and '"cpu_op"' in head)):
+        return FORM
+    return _UNREADABLE if is_named and not _TEXT_TIME.search(head) else None
 
 
 def gather(forms: Mapping[Path, str], _: Collection[Path]) -> Iterator[Group | Skipped]:
