@@ -77,6 +77,7 @@ def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
     queries.ask("report.collectives", when=has_work, top=_MOST_OTHER_ROWS)
     queries.ask("report.timeline", when=has_work, slices=slices)
     queries.ask("report.gaps", when=has_work, top=_MOST_OTHER_ROWS)
+    queries.ask("report.gpus")
     queries.ask("report.memory", slices=_MOST_SLICES)
     queries.ask("report.roofline", when=has_launches, top=_MOST_KERNELS)
     queries.ask("report.cores", when=has_launches, top=_MOST_KERNELS)
@@ -103,6 +104,7 @@ def _render(queries: RunQueries, summary: Summary) -> str:
     return jinja.get_template("report.html").render(
         summary=summary,
         answers=queries.answers,
+        is_on_gpus=bool(queries.answers["gpus"].rows),
         parts=phrases.PARTS,
         place=phrases.place,
         chip_name=phrases.chip_name,

@@ -90,6 +90,13 @@ def test_no_finding_gives_advice_for_an_npu(profile):
         assert [text for _, _, text in rows if word in text] == []
 
 
+@with_scenario(one_step)
+def test_the_report_gives_no_advice_about_msprof(profile, tmp_path):
+    page = etl.report(tmp_path / "report.html", db=profile.db).path.read_text("utf-8")
+    assert "gemm" in page
+    assert "<code>msprof" not in page
+
+
 def communication(folder):
     trace = Trace(rank=3, world_size=4)
     trace.collective("_allgather_base", 10, 5, counts=(100, 400))

@@ -58,7 +58,8 @@ class KinetoCapture:
 
 def _fingerprint(path: Path) -> int:
     """Of its rank and first events, which a copy keeps if it is gzipped, indented or cut off."""
-    trace, events = TraceFile(path), []
+    trace = TraceFile(path)
+    events: list[dict[str, Any]] = []
     for run in trace.runs():
         if len(events) < _TELLING_EVENTS:
             events += trace.events(run, _TELLING_EVENTS - len(events))

@@ -7,9 +7,10 @@
 SELECT
   *,
   coalesce(name, '') AS name_text,
-  array_to_string(
-    [(shape::VARCHAR)[2:-2] FOR shape IN TRY_CAST(TRY_CAST(input_shapes AS JSON) AS JSON[])], ';'
-  ) AS input_shapes_text,
+  array_to_string([
+    replace(shape::VARCHAR, '"', '')[2:-2]
+    FOR shape IN TRY_CAST(TRY_CAST(input_shapes AS JSON) AS JSON[])
+  ], ';') AS input_shapes_text,
   array_to_string(TRY_CAST(TRY_CAST(input_types AS JSON) AS VARCHAR[]), ';') AS input_types_text,
   call_stack AS call_stack_text
 FROM (
