@@ -76,6 +76,9 @@ def insert_lines(connection: DuckDBPyConnection, capture_id: int, block: TextLin
     )
 
 
-def delete_capture(connection: DuckDBPyConnection, capture_id: int) -> None:
+def delete_capture(
+    connection: DuckDBPyConnection, capture_id: int, keeps_raw: bool = False
+) -> None:
     for table in sorted(capture_tables(connection)):
-        connection.execute(f"DELETE FROM {table} WHERE capture_id = {capture_id}")
+        if not (keeps_raw and table.startswith("opprof_raw.")):
+            connection.execute(f"DELETE FROM {table} WHERE capture_id = {capture_id}")

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.templates import qualified
 from opprof.etl.errors import CaptureError
-from opprof.etl.sources.capture import Recording
+from opprof.etl.sources.capture import Recording, has_raw_data
 from opprof.etl.sources.registry import SOURCES
 from opprof.etl.wording import listed
 
@@ -26,11 +26,23 @@ class EarlierCopy:
 
 
 def earlier_copy(connection: DuckDBPyConnection, capture: Recording) -> EarlierCopy | None:
-    """The loaded capture that is the same recording, whole or in part."""
+    """The loaded capture with the same raw data, whole or in part, or with these parsed files.
+
+    Other copies of one recording are found once they are loaded, by `twins.py`.
+    """
+    first, *others = capture.fingerprints
+    if has_raw_data(capture):
+        test = f"""
+            list_has_any(fingerprints, {capture.fingerprints})
+            AND capture_id IN (SELECT capture_id FROM opprof_raw.files WHERE form = 'raw')
+        """
+    else:
+        test = f"""
+            list_contains(fingerprints, {first}) OR list_has_all(fingerprints, {others or [first]})
+            ORDER BY capture_id <> {first}, load_number LIMIT 1
+        """
     rows = connection.sql(f"""
-        SELECT capture_id, load_number, path, run, options
-        FROM opprof_raw.captures
-        WHERE list_has_any(fingerprints, {capture.fingerprints})
+        SELECT capture_id, load_number, path, run, options FROM opprof_raw.captures WHERE {test}
     """).fetchall()
     if len(rows) > 1:
         paths = " and ".join(row[2] for row in rows)
@@ -38,8 +50,23 @@ def earlier_copy(connection: DuckDBPyConnection, capture: Recording) -> EarlierC
             f"Parts of {capture.root} were loaded apart, from {paths}. Load it into a new database."
         )
     earlier = EarlierCopy(*rows[0]) if rows else None
-    _require_free_keys(connection, capture, earlier)
+    own_id = earlier.capture_id if earlier else first
+    require_free_keys(connection, capture.root, first, capture.key_count, own_id)
     return earlier
+
+
+def outdoes(
+    connection: DuckDBPyConnection, earlier: EarlierCopy, capture: Recording, is_asked: bool
+) -> bool:
+    """Whether parsed files are read again, in the place of the capture that they made before."""
+    stored = _stored_files(connection, earlier)
+    if earlier.capture_id != capture.fingerprints[0] or len(stored) > len(capture.files):
+        return False
+    losses = connection.sql(f"""
+        FROM opprof_raw.issues WHERE capture_id = {earlier.capture_id} AND severity = 'data_loss'
+    """)
+    is_same = sorted(stored.values()) == sorted(file.checksum for file in capture.files)
+    return is_asked or len(stored) < len(capture.files) or (bool(losses.fetchall()) and not is_same)
 
 
 def require_same(
@@ -50,7 +77,7 @@ def require_same(
     options: dict[str, object],
 ) -> None:
     """`run` is the run's name now. One that only follows from a new path is no other option."""
-    given, stored = json.loads(earlier.options), _stored_files(connection, earlier)
+    given, stored = json.loads(earlier.options), _stored_files(connection, earlier, capture)
     if options != given and {**options, "run": run} != {**given, "run": earlier.run}:
         difference = f"with other options ({earlier.options}), from {earlier.path}"
     elif sum(size for _, size in stored) > sum(file.size for file in capture.files):
@@ -88,7 +115,9 @@ def no_less_whole(
 
 def _recorded(connection: DuckDBPyConnection, capture_id: int) -> dict[str, int]:
     """How much each kind of record holds: its values that are not NULL, or its names."""
-    records = (set(source.table_names) - set(source.uncounted_tables) for source in SOURCES)
+    # Raw data replaces the parsed files that completed it.
+    sources = (each for each in SOURCES if not (each.in_files and each.in_files.completes))
+    records = (set(source.table_names) - set(source.uncounted_tables) for source in sources)
     counted = {name: f"raw.{name}" for name in sorted(set().union(*records))}
     for source in SOURCES:
         counted |= source.counted_in
@@ -100,14 +129,19 @@ def _recorded(connection: DuckDBPyConnection, capture_id: int) -> dict[str, int]
 
 
 def _stored_files(
-    connection: DuckDBPyConnection, earlier: EarlierCopy
+    connection: DuckDBPyConnection, earlier: EarlierCopy, capture: Recording | None = None
 ) -> dict[tuple[str, int], int]:
-    """The checksum of each, by its path and size."""
-    stored = connection.sql(
-        "SELECT path, size_bytes, crc32 FROM opprof_raw.files "
-        f"WHERE capture_id = {earlier.capture_id}"
-    )
-    return {(path, size): checksum for path, size, checksum in stored.fetchall()}
+    """The checksum of each, by its path and size. Without the parsed ones that `capture` lacks."""
+    stored = connection.sql(f"""
+        SELECT path, size_bytes, crc32, form = 'raw' FROM opprof_raw.files
+        WHERE capture_id = {earlier.capture_id}
+    """).fetchall()
+    own = {file.relative_path for file in capture.files} if capture else None
+    return {
+        (path, size): checksum
+        for path, size, checksum, is_raw in stored
+        if is_raw or own is None or path in own
+    }
 
 
 def _has_same_files(stored: dict[tuple[str, int], int], capture: Recording) -> bool:
@@ -115,18 +149,16 @@ def _has_same_files(stored: dict[tuple[str, int], int], capture: Recording) -> b
     return stored.keys() == files.keys() and all(stored[at] == files[at].checksum for at in files)
 
 
-def _require_free_keys(
-    connection: DuckDBPyConnection, capture: Recording, earlier: EarlierCopy | None
+def require_free_keys(
+    connection: DuckDBPyConnection, root: object, first: int, count: int, own_id: int
 ) -> None:
     """Keys count up from the capture's id, so two ids must not lie close. They hardly ever do."""
-    first = capture.fingerprints[0]
     clash = connection.sql(f"""
         SELECT path FROM opprof_raw.captures
-        WHERE capture_id < {first + capture.key_count} AND {first} < capture_id + key_count
-          AND capture_id <> {earlier.capture_id if earlier else -1}
+        WHERE capture_id < {first + count} AND {first} < capture_id + key_count
+          AND capture_id <> {own_id}
     """).fetchall()
     if clash:
         raise CaptureError(
-            f"By chance {capture.root} needs keys that {clash[0][0]} has. "
-            "Load it into another database."
+            f"By chance {root} needs keys that {clash[0][0]} has. Load it into another database."
         )

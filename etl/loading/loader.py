@@ -19,16 +19,18 @@ from opprof.etl.database.inspection import CaptureInfo, describe_captures
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.errors import CaptureError
-from opprof.etl.loading.identity import earlier_copy, no_less_whole, require_same
+from opprof.etl.loading.identity import earlier_copy, no_less_whole, outdoes, require_same
 from opprof.etl.loading.merging import captures_in
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import blamed_on, store
+from opprof.etl.loading.twins import join_twins, take_options
 from opprof.etl.progress import Progress, part_of
-from opprof.etl.sources.capture import Recording
+from opprof.etl.sources.capture import Recording, has_raw_data
 from opprof.etl.sources.found import Found
 from opprof.etl.sources.registry import raw_tables
 
 Status = Literal["loaded", "replaced", "unchanged"]
+_Outcome = tuple[int, Status]
 
 _SPARES_THE_DATABASE = (
     *(CaptureError, OSError),
@@ -128,45 +130,65 @@ class Loader:
         connection = self.connection
         with transaction(connection):
             upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
-            ids: list[int] = []
-            statuses: list[Status] = []
+            new: list[int] = []
             with ExitStack() as checks:
-                for arrival in arrivals:
-                    capture_id, status = self._write(arrival, ids, checks)
-                    ids.append(capture_id)
-                    statuses.append(status)
-                new = [
-                    id for id, status in zip(ids, statuses, strict=True) if status != "unchanged"
-                ]
+                outcomes = [self._write(arrival, new, checks) for arrival in arrivals]
                 if new and not is_correlated:
                     correlate(connection, new, on_step)
-            described = describe_captures(connection, ids)
+            before, outcomes = self._without_twins(outcomes, new)
+            described = describe_captures(connection, [capture_id for capture_id, _ in outcomes])
             if self.options.strict:
                 for capture in described:
                     _require_whole(capture)
         # A checkpoint rewrites the end of every table, so the captures that follow share theirs.
         connection.execute("SET checkpoint_threshold = '256MB'")
-        self.result.captures.extend(map(LoadedCapture, statuses, described))
+        statuses = [status for _, status in outcomes]
+        self.result.captures[:] = [*before, *map(LoadedCapture, statuses, described)]
         self.result.warnings.extend(upgraded.warnings)
 
-    def _write(
-        self, arrival: _Arrival, in_batch: list[int], checks: ExitStack
-    ) -> tuple[int, Status]:
-        """`checks` gets what can be checked only once the capture is correlated."""
+    def _without_twins(
+        self, outcomes: list[_Outcome], new: list[int]
+    ) -> tuple[list[LoadedCapture], list[_Outcome]]:
+        """Joins them. The two become one outcome, also if one is among the results so far."""
+        before = self.result.captures
+        for joined in join_twins(self.connection, new, self.options.replace):
+            both = (joined.kept_id, joined.dropped_id)
+            known = [(each.capture.capture_id, each.status) for each in before] + outcomes
+            so_far = [status for capture_id, status in known if capture_id in both]
+            status: Status = (
+                "replaced" if joined.has_changed or "replaced" in so_far else "unchanged"
+            )
+            if so_far.count("loaded") == len(both):
+                status = "loaded"
+            before = [each for each in before if each.capture.capture_id not in both]
+            outcomes = [each for each in outcomes if each[0] not in both]
+            outcomes.append((joined.kept_id, status))
+        return before, outcomes
+
+    def _write(self, arrival: _Arrival, new: list[int], checks: ExitStack) -> _Outcome:
+        """`new` gets it if it has to be correlated, and `checks` what can be checked only then."""
         connection, capture = self.connection, arrival.capture
         earlier = earlier_copy(connection, capture)
         if not earlier:
             last = connection.sql("SELECT max(load_number) FROM opprof_raw.captures")
             arrival.write((last.fetchall()[0][0] or 0) + 1)
+            new.append(capture.fingerprints[0])
             return capture.fingerprints[0], "loaded"
-        if not self.options.replace:
+        is_asked = self.options.replace
+        if not has_raw_data(capture):
+            if not outdoes(connection, earlier, capture, is_asked):
+                path, options = str(capture.root), arrival.options
+                is_changed = take_options(connection, earlier.capture_id, path, options, is_asked)
+                return earlier.capture_id, "replaced" if is_changed else "unchanged"
+        elif not is_asked:
             require_same(connection, earlier, capture, arrival.run, arrival.options)
             return earlier.capture_id, "unchanged"
-        if earlier.capture_id in in_batch:
+        if earlier.capture_id in new:
             raise CaptureError(f"{capture.root} cannot be compared with a copy in its own batch.")
         checks.enter_context(no_less_whole(connection, earlier, capture))
         raw.delete_capture(connection, earlier.capture_id)
         arrival.write(earlier.load_number)
+        new.append(capture.fingerprints[0])
         return capture.fingerprints[0], "replaced"
 
 

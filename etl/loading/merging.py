@@ -38,7 +38,7 @@ class StoredCapture:
         labels = stored["labels"] | given.labels
         self.options = stored | steps | {"run": given.run or stored["run"], "labels": labels}
         files = connection.sql(f"""
-            SELECT path, size_bytes, file_id, stream_offset, crc32
+            SELECT path, size_bytes, file_id, stream_offset, crc32, form
             FROM "{_MERGED}".opprof_raw.files WHERE capture_id = {self.fingerprints[0]}
         """).fetchall()
         self.files = [CaptureFile(self.root / file[0], *file) for file in files]

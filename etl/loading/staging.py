@@ -15,6 +15,7 @@ from opprof.etl.files import scratch_in
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import blamed_on, store
 from opprof.etl.progress import no_progress
+from opprof.etl.sources.capture import has_raw_data
 from opprof.etl.sources.found import Found
 
 
@@ -31,7 +32,8 @@ def stage(work: Work, file: Path) -> bool:
     """Returns False, and writes nothing, if the capture is loaded already."""
     with blamed_on(work.place):
         capture = work.place.open(work.options.own(work.place.source))
-    if work.loaded.intersection(capture.fingerprints):
+    # Parsed files can be alike in several captures, if they are empty.
+    if work.loaded.intersection(capture.fingerprints[: None if has_raw_data(capture) else 1]):
         return False
     with (
         writing(file, bare_database, work.limits) as connection,

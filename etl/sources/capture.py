@@ -136,6 +136,10 @@ class Capture(Recording, Protocol):
     def decode(self) -> Iterator[Decoded]: ...
 
 
+def has_raw_data(recording: Recording) -> bool:
+    return any(file.form == "raw" for file in recording.files)
+
+
 def file_fingerprints(files: Sequence[CaptureFile]) -> list[int]:
     """For files that a parser wrote: one of them all, and then one of each."""
     own = []

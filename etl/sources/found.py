@@ -58,7 +58,7 @@ class _Completed:
         for file in supplement.files:
             file.file_id += len(capture.files)
         self.root, self.files = capture.root, [*capture.files, *supplement.files]
-        self.fingerprints = [*capture.fingerprints, *supplement.fingerprints]
+        self.fingerprints = [*capture.fingerprints, supplement.fingerprints[0]]
         self.key_count = max(capture.key_count, supplement.key_count)
 
     def decode(self) -> Iterator[Decoded]:

@@ -16,7 +16,7 @@ from opprof.etl.sources.msprof_op.options import MemoryVendor as MemoryVendor
 from opprof.etl.sources.msprof_op.source import MSPROF_OP
 from opprof.etl.sources.op_reports.source import OP_REPORTS
 from opprof.etl.sources.parsed.source import PARSED
-from opprof.etl.sources.source import InFiles, InFolder, Options
+from opprof.etl.sources.source import InFiles, InFolder, Options, Source
 from opprof.etl.sources.torch_npu.source import TORCH_NPU
 
 if TYPE_CHECKING:
@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 
 SOURCES = [MSPROF, MSPROF_OP, TORCH_NPU, KINETO, OP_REPORTS, PARSED]
 """Of two that would read the same file or folder, the first does."""
+
+
+def source_named(name: str) -> Source:
+    return next(source for source in SOURCES if source.name == name)
 
 
 def in_folders() -> list[InFolder]:

@@ -88,6 +88,9 @@ class InFiles:
     """The sources whose captures a group can complete."""
     mends: tuple[str, ...] = ()
     """The codes of their issues that then no longer hold."""
+    parts: Callable[[bool], Iterable[Collection[str]]] | None = None
+    """The sets of raw tables that two copies of a recording can each give one capture, by
+    `file_id`. It is told whether that capture has raw data."""
 
 
 @dataclass(frozen=True)

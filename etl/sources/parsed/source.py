@@ -41,6 +41,20 @@ def _tables() -> Iterator[Table]:
     yield from (table.layout.raw_table for table in sqlite_layouts.OF_TIMELINE)
 
 
+def _parts(completes: bool) -> Iterator[list[str]]:
+    from opprof.etl.sources.parsed import forms, layouts, sqlite_layouts
+
+    # A SQLite file's tables share its ids.
+    of_sqlite = sqlite_layouts.OF_FRAMEWORK if completes else sqlite_layouts.OF_TIMELINE
+    yield [table.layout.table for table in of_sqlite]
+    if completes:
+        memory = (layouts.TABLES[form] for form in (forms.MEMORY_RECORDS, forms.OPERATOR_MEMORY))
+        yield from ([layout.table] for layout in (layouts.EVENTS, *memory))
+    else:
+        ops = [layouts.OPS.table, layouts.OP_COUNTERS.table]
+        yield from (ops, *([each.table] for each in layouts.ALL if each.table not in ops))
+
+
 PARSED = Source(
     name="parsed",
     kind="system",
@@ -53,6 +67,8 @@ PARSED = Source(
         beside_raw_data=BESIDE_RAW_DATA,
         completes=("msprof", "torch_npu"),
         mends=("framework_missing",),
+        parts=_parts,
     ),
+    counted_in={"operators": "core.ranges"},
     tables=_tables,
 )
