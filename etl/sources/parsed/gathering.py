@@ -7,7 +7,7 @@ loaded alone, and the loader then joins those of one recording by their content.
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -20,12 +20,16 @@ from opprof.etl.sources.torch_npu.metadata import has_documents, read_documents
 
 Forms = Mapping[Path, str]
 
-_FRAMEWORK_OUTPUT = "ASCEND_PROFILER_OUTPUT"
+_FRAMEWORK_OUTPUT, _CANN_OUTPUT = "ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output"
 _OUTPUT = re.compile(
-    rf"{_FRAMEWORK_OUTPUT}|mindstudio_profiler_output|analyze|summary|timeline|host|device_\d+"
+    rf"{_FRAMEWORK_OUTPUT}|{_CANN_OUTPUT}|analyze|summary|timeline|host|device_\d+"
 )
 _WITH_FRAMEWORK = (forms.FRAMEWORK_DB, forms.TRACE, forms.MEMORY_RECORDS, forms.OPERATOR_MEMORY)
 _STAMPED = re.compile(r".*_\d{14}.*")
+_NEEDED = (
+    "Put it in a folder with that capture's trace, .db file, kernel_details.csv, op_summary.csv "
+    "or communication.json, and load the folder."
+)
 
 
 def gather(files: Forms, raw_folders: Collection[Path]) -> Iterator[Group | Skipped]:
@@ -98,19 +102,24 @@ def _has_records(folder: Path) -> bool:
 def _in_home(home: Path, files: Forms) -> Iterator[Group | Skipped]:
     files = _latest(files)
     read = _best({path: form for path, form in files.items() if form in forms.READ})
-    parts = Counter((path.parent, _part(path) or form) for path, form in read.items())
-    is_of_several = max(parts.values(), default=0) > 1
-    if is_of_several or not set(read.values()) & {*forms.WITH_WORK, *forms.WITH_MEMORY}:
+    named = [path for path in read if _part(path)]
+    # With no vendor's name among them, several files of a form are of several captures.
+    kinds = [(path.parent, _kind(path)) for path in named] or list(read.values())
+    if not read or len(set(kinds)) < len(kinds):
         yield from _apart(files)
         return
     with_work = [path for path, form in read.items() if form in forms.WITH_WORK]
-    renamed = [path for path in with_work if not _part(path)]
+    alone = [path for path in with_work if path not in named]
     # The files that show no recording need one to go with.
-    alone = renamed[1:] if renamed == with_work else renamed
+    if alone == with_work and len({read[path] for path in alone}) == len(alone):
+        alone = alone[1:]
     alone += [path for path, form in files.items() if form == forms.CLUSTER_TRACE]
     yield from _apart({path: files[path] for path in alone})
     own = {path: form for path, form in files.items() if path not in alone}
     own = _best({path: form for path, form in own.items() if form != forms.SUMMARY})
+    if not set(own.values()) & {*forms.WITH_WORK, *forms.WITH_MEMORY}:
+        yield from _apart(own)
+        return
     first, *others = own
     is_loose = first.parent == home and not has_documents(home)
     yield Group(first if is_loose and not others else home, own)
@@ -131,15 +140,16 @@ def _apart(files: Forms) -> Iterator[Group | Skipped]:
             yield Skipped(path, f"does not show which capture it is of. {_NEEDED}")
 
 
-_NEEDED = (
-    "Put it in a folder with that capture's trace, .db file, kernel_details.csv, op_summary.csv "
-    "or communication.json, and load the folder."
-)
-
-
 def _part(path: Path) -> str | None:
     name = forms.VENDOR_NAME.fullmatch(path.name)
     return name["part"] + name["suffix"] if name else None
+
+
+def _kind(path: Path) -> str:
+    """The same for two files that cannot be parts of one capture's report."""
+    part = str(_part(path))
+    is_part = "_slice" in part or path.parent.name in (_CANN_OUTPUT, *BESIDE_RAW_DATA)
+    return part if is_part else re.sub(r"_\d+", "", part)
 
 
 def _latest(files: Forms) -> dict[Path, str]:

@@ -1,0 +1,86 @@
+"""The vendor's output of the reference cases, beside their raw data."""
+
+import gzip
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from opprof import etl
+from tests.profiles import Profile
+
+CASES = os.environ.get("OPPROF_CASES")
+pytestmark = pytest.mark.skipif(not CASES, reason="set OPPROF_CASES to the reference cases")
+
+FOLDERS = [
+    folder
+    for group in ("system-real", "system-synthetic", "pytorch")
+    for folder in (sorted(Path(CASES, group).iterdir()) if CASES else [])
+]
+# The PyTorch cases are made around the PROF_* folders of others, so each is loaded alone.
+BATCHES = [[each for each in FOLDERS if each.parent.name != "pytorch"]]
+BATCHES += [[each] for each in FOLDERS if each.parent.name == "pytorch"]
+
+CASE = "regexp_extract(replace(path, '\\', '/'), '/case_([^/]+)', 1)"
+KERNELS = "SELECT name, start_ns, duration_ns FROM kernels"
+COLLECTIVES = "SELECT name, start_ns, duration_ns FROM collectives"
+BREAKDOWN = """
+    SELECT
+      sum(compute_ns), sum(overlapped_communication_ns), sum(exposed_communication_ns),
+      sum(coalesce(copy_ns, 0) + idle_ns)
+    FROM time_breakdown
+"""
+
+
+def loaded(folder, cases, put):
+    for case in cases:
+        (own := folder / "job" / f"case_{case.name}").mkdir(parents=True)
+        put(case, own)
+    return Profile(etl.load(folder / "job", db=folder / "profile.duckdb", jobs=None).db)
+
+
+def put_raw(case, folder):
+    (folder / "capture").symlink_to(case / "capture")
+
+
+def put_text(case, folder):
+    for file in (case / "expected").glob("*.*"):
+        shutil.copyfile(file, folder / file.name)
+
+
+def put_sqlite(case, folder):
+    if (packed := case / "reference/msprof.db.gz").exists():
+        (folder / "msprof.db").write_bytes(gzip.decompress(packed.read_bytes()))
+
+
+def facts(profile, case):
+    (capture_id,) = profile.column(f"SELECT capture_id FROM captures WHERE {CASE} = '{case.name}'")
+    own = f" WHERE capture_id = {capture_id}"
+    order = " ORDER BY name, device_id, start_ns"
+    spans = [profile.rows(query + own + order) for query in (KERNELS, COLLECTIVES)]
+    return *spans, profile.rows(BREAKDOWN + own)[0]
+
+
+def assert_same(parsed, raw):
+    """The vendor works out times in floating point, which can put a start 256 ns off."""
+    for got, wanted in zip(parsed[:2], raw[:2], strict=True):
+        assert [row[0] for row in got] == [row[0] for row in wanted]
+        for a, b in zip(got, wanted, strict=True):
+            assert abs(a[1] - b[1]) <= 256
+            assert abs(a[2] - b[2]) <= 2
+    assert parsed[2] == pytest.approx(raw[2], rel=1e-3, abs=500)
+
+
+@pytest.mark.parametrize("cases", BATCHES, ids=lambda cases: cases[0].name if cases else "")
+def test_the_vendors_output_gives_what_the_raw_data_gives_and_is_its_twin(cases, tmp_path):
+    raw = loaded(tmp_path / "raw", cases, put_raw)
+    with_sqlite = [case for case in cases if (case / "reference/msprof.db.gz").exists()]
+
+    for name, put, own in (("text", put_text, cases), ("sqlite", put_sqlite, with_sqlite)):
+        if own:
+            parsed = loaded(tmp_path / name, own, put)
+            for case in own:
+                assert_same(facts(parsed, case), facts(raw, case))
+            merged = etl.load(parsed.db, db=raw.db)
+            assert [each.status for each in merged.captures] == ["unchanged"] * len(own)
