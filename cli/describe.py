@@ -70,6 +70,9 @@ def chip_of(capture: CaptureInfo) -> str:
 def work_of(capture: CaptureInfo) -> str:
     if capture.kind == "operator":
         return counted(capture.launch_count, "launch", "launches")
+    if not capture.lists_kernels:
+        collectives = f", {counted(capture.task_count, 'collective')}" if capture.task_count else ""
+        return f"kernels unknown{collectives}"
     return f"{counted(capture.kernel_count, 'kernel')}, {counted(capture.task_count, 'task')}"
 
 
@@ -88,6 +91,7 @@ def _facts(capture: CaptureInfo) -> list[tuple[str, str]]:
         "run": [f"{capture.run}{rank}"],
         "labels": [f"{key}={value}" for key, value in capture.labels.items()],
         "path": [capture.path],
+        "input": [capture.input_format],
         "captured": [f"{capture.captured_at:%Y-%m-%d %H:%M:%S} UTC"] if capture.captured_at else [],
         "devices": [f"{capture.device_count} ({chip_of(capture)})"],
         "work": [work_of(capture)],

@@ -12,6 +12,7 @@ from opprof.cli import operator_options as operator
 from opprof.cli.describe import chip_of, issue_line, work_of
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, Views, db_argument
 from opprof.cli.terminal import complain, progress_bar, say
+from opprof.etl.analysis.phrases import WHERE_KERNELS_ARE
 from opprof.etl.wording import counted
 
 if TYPE_CHECKING:
@@ -139,7 +140,9 @@ def show_loaded(result: LoadResult) -> None:
         say(f"{loaded.status.capitalize()} {capture.name}: {contents}.")
         if any(issue.code == "setting_assumed" for issue in capture.issues):
             say("A dump does not store every setting. `opprof info` lists those that were assumed.")
-        if capture.task_count and not capture.kernel_count:
+        if not capture.lists_kernels:
+            say(f"Its files do not list the kernels. {WHERE_KERNELS_ARE}")
+        elif capture.task_count and not capture.kernel_count:
             say("No kernel ran, so `kernels` is empty. The device's work is in `tasks`.")
         issues = [issue for issue in capture.issues if issue.severity != "info"]
         for issue in issues[:_ISSUES_SHOWN]:
@@ -153,6 +156,8 @@ def _suggest_next(result: LoadResult) -> None:
     has_kernels = any(loaded.capture.kernel_count for loaded in result.captures)
     has_launches = any(loaded.capture.launch_count for loaded in result.captures)
     view = "kernels" if has_kernels else "launches" if has_launches else "api_calls"
+    if not (has_launches or any(loaded.capture.lists_kernels for loaded in result.captures)):
+        view = "collectives"
     query = f"SELECT name, count(*), sum(duration_ns) FROM {view} GROUP BY ALL ORDER BY 3 DESC"
     say("\nNext, try:", bold=True)
     say(f'  opprof summary{db}\n  opprof sql{db} "{query}"')

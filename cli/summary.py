@@ -66,20 +66,23 @@ def warn_of_other_runs(result: Summary) -> None:
 def _overview(result: Summary) -> Iterator[Block]:
     chip = chip_name(result.chip, bool(result.launch_count))
     facts = [f"{counted(result.device_count, 'device')} ({chip})"]
-    if result.kernel_count or not result.launch_count:
+    if result.partial_devices.without_kernels and not result.kernel_count:
+        facts.append("kernels unknown")
+    elif result.kernel_count or not result.launch_count:
         facts.append(counted(result.kernel_count, "kernel"))
     if result.launch_count:
         facts.append(counted(result.launch_count, "launch", "launches"))
     if result.step_count:
         steps = counted(result.step_count, "step")
         facts.append(f"{steps} (median {duration(result.median_step_ns)})")
-    yield Heading(f"{result.run}: {', '.join(facts)}")
+    read = "" if result.input_format == "raw" else f"; read from {result.input_format}"
+    yield Heading(f"{result.run}: {', '.join(facts)}{read}")
     yield from (_wrapped("", note) for note in scope_notes(result))
     if result.breakdown and result.breakdown.duration_ns:
         whose = "the mean device's" if result.device_count > 1 else "the device's"
         yield Heading(f"Where {whose} {duration(result.breakdown.duration_ns)} went")
         yield from _bars(result.breakdown)
-    elif not result.launch_count:
+    elif not (result.launch_count or result.partial_devices.without_breakdown):
         yield "No device did any work. `opprof info` shows what was collected."
 
 

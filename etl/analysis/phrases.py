@@ -18,6 +18,8 @@ PARTS = [
 ]
 """The parts of a device's time, with their names."""
 
+WHERE_KERNELS_ARE = "They are in kernel_details.csv, op_summary.csv, a trace or the profiler's .db."
+
 
 def chip_name(chip: str | None, is_from_dump: bool) -> str:
     """Only an operator capture names its SoC. In the others an A3 has the 910B's number."""
@@ -57,4 +59,26 @@ def scope_notes(summary: Summary) -> list[str]:
             f"Kernels without a name: {unnamed:,} of {summary.kernel_count:,}. They count in every "
             "total, as (unnamed)."
         )
+    return notes + _partial_notes(summary)
+
+
+def _partial_notes(summary: Summary) -> list[str]:
+    partial, notes = summary.partial_devices, []
+
+    def these(count: int) -> str:
+        if count < summary.device_count:
+            return f"{count:,} of the {summary.device_count:,} devices"
+        return "the device" if count == 1 else "the devices"
+
+    if count := partial.without_kernels:
+        notes.append(f"The files of {these(count)} do not list the kernels. {WHERE_KERNELS_ARE}")
+    if count := partial.from_totals:
+        notes.append(f"The breakdown of {these(count)} is the profiler's own total for each step.")
+    if count := partial.without_breakdown:
+        notes.append(
+            f"Where the time of {these(count)} went is not known, since some of the work is not "
+            "listed. step_trace_time.csv or analysis.db has the totals."
+        )
+    if count := partial.without_copies:
+        notes.append(f"The files of {these(count)} have no copies, so those count as idle time.")
     return notes

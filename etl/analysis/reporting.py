@@ -73,11 +73,11 @@ def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
     has_work, has_launches = summary.breakdown is not None, summary.launch_count
     slices = max(min(_MOST_CELLS // max(summary.device_count, 1), _MOST_SLICES), 1)
     queries.ask("report.steps", when=summary.step_count, most=_MOST_BARS)
-    queries.ask("report.ranks", when=has_work and summary.device_count > 1)
-    queries.ask("report.collectives", when=has_work, top=_MOST_OTHER_ROWS)
+    queries.ask("report.ranks", when=summary.device_count > 1)
+    queries.ask("report.collectives", top=_MOST_OTHER_ROWS)
     queries.ask("report.timeline", when=has_work, slices=slices)
     queries.ask("report.gaps", when=has_work, top=_MOST_OTHER_ROWS)
-    queries.ask("report.gpus")
+    queries.ask("report.capabilities")
     queries.ask("report.memory", slices=_MOST_SLICES)
     queries.ask("report.roofline", when=has_launches, top=_MOST_KERNELS)
     queries.ask("report.cores", when=has_launches, top=_MOST_KERNELS)
@@ -101,10 +101,12 @@ def _render(queries: RunQueries, summary: Summary) -> str:
     )
     script = (_PAGE / "charts.js").read_text("utf-8")
     library, library_hash = _chart_library()
+    capabilities = {row["capability"] for row in queries.answers["capabilities"].rows}
     return jinja.get_template("report.html").render(
         summary=summary,
         answers=queries.answers,
-        is_on_gpus=bool(queries.answers["gpus"].rows),
+        is_on_gpus="gpu" in capabilities,
+        is_parsed="lacks_raw_data" in capabilities,
         parts=phrases.PARTS,
         place=phrases.place,
         chip_name=phrases.chip_name,

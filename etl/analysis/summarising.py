@@ -23,7 +23,7 @@ _MOST_ROWS = 10**9
 
 @dataclass(frozen=True)
 class Breakdown:
-    """The mean of the devices that did any work. The parts add up to `duration_ns`."""
+    """The mean of the devices whose work is known. The parts add up to `duration_ns`."""
 
     duration_ns: float
     compute_ns: float
@@ -31,6 +31,18 @@ class Breakdown:
     exposed_communication_ns: float
     copy_ns: float
     idle_ns: float
+
+
+@dataclass(frozen=True)
+class PartialDevices:
+    """How many devices have files that leave something out."""
+
+    without_kernels: int
+    without_copies: int
+    """In the breakdown, their copies count as idle time."""
+    from_totals: int
+    """Their breakdown is the profiler's own."""
+    without_breakdown: int
 
 
 @dataclass(frozen=True)
@@ -97,6 +109,8 @@ class Summary:
     top_launches: list[TopLaunch]
     findings: list[Finding]
     not_checked: list[Finding]
+    input_format: str
+    partial_devices: PartialDevices
 
 
 @dataclass(frozen=True)
@@ -158,6 +172,7 @@ def summary(
 
 def summarise(queries: RunQueries, top: int) -> Summary:
     (facts,) = queries.ask("summary.facts")
+    counts = facts.pop("devices")
     devices = queries.ask("summary.breakdown")
     ops = queries.ask("summary.top_ops", when=facts["kernel_count"], top=top)
     launches = queries.ask("summary.top_launches", when=facts["launch_count"], top=top)
@@ -171,6 +186,8 @@ def summarise(queries: RunQueries, top: int) -> Summary:
         job=queries.job,
         jobs=queries.jobs,
         **facts,
+        device_count=counts.pop("device_count"),
+        partial_devices=PartialDevices(**counts),
         step_count=max((row["step_count"] for row in devices), default=0),
         median_step_ns=statistics.median(steps) if steps else None,
         breakdown=_mean(devices) if devices else None,

@@ -26,7 +26,7 @@ from opprof.etl.sources.capture import Issue
 
 _CAPTURE_COLUMNS = (
     *("capture_id", "name", "kind", "run", "path", "chip", "rank", "captured_at"),
-    *("device_count", "task_count", "kernel_count", "launch_count"),
+    *("device_count", "task_count", "kernel_count", "launch_count", "input_format"),
 )
 
 
@@ -54,6 +54,9 @@ class CaptureInfo:
     labels: dict[str, str]
     coverage: list[Coverage]
     issues: list[Issue]
+    input_format: str
+    lists_kernels: bool
+    """False if its files leave them out, so that `kernel_count` says nothing."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ def describe_captures(connection: DuckDBPyConnection, ids: Sequence[int]) -> lis
     columns = ", ".join(_CAPTURE_COLUMNS)
     captures = by_capture(f"SELECT capture_id, {columns} FROM opprof_v1.captures {these}")
     coverage = by_capture(Evaluator(connection).select("commands.info.coverage", ids=listed))
+    unlisted = by_capture(Evaluator(connection).select("commands.info.unlisted", ids=listed))
     issues = by_capture(f"""
         SELECT capture_id, severity, code, message, path, byte_offset, record_count
         FROM opprof_v1.load_issues {these}
@@ -122,6 +126,7 @@ def describe_captures(connection: DuckDBPyConnection, ids: Sequence[int]) -> lis
     return [
         CaptureInfo(
             **dict(zip(_CAPTURE_COLUMNS, captures[capture_id][0], strict=True)),
+            lists_kernels=capture_id not in unlisted,
             labels=dict(labels[capture_id]),
             coverage=[Coverage(*row) for row in coverage[capture_id]],
             issues=[Issue(*row) for row in issues[capture_id]],

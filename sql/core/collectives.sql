@@ -15,6 +15,7 @@ CREATE TABLE collectives (
   group_name VARCHAR,              -- The group's name.
   group_rank BIGINT,               -- The device's rank within the group.
   rank_count BIGINT,               -- The ranks in the group.
+  last_peer_rank BIGINT, -- The highest rank that it is known to reach, for lack of `rank_count`.
   sequence_number BIGINT,          -- How many ops the group had launched on this device before.
   replay_number INTEGER,           -- Which replay of a graph's op it is, from 1.
   is_replay BOOLEAN DEFAULT false, -- Whether it was launched for a graph.

@@ -21,6 +21,14 @@ WITH
     GROUP BY ALL
   ),
 
+  -- Without the sizes, only a device that is in a single group shows its rank.
+  lone_groups AS (
+    SELECT capture_id, device_id, TRY_CAST(min(group_rank) AS INTEGER) AS rank
+    FROM {{ ref('core.collectives') }}
+    GROUP BY ALL
+    HAVING min(group_id) = max(group_id) AND count(last_peer_rank) > 0
+  ),
+
   counts AS (
     SELECT
       capture_id, device_id, count(*) AS task_count, count(*) FILTER (is_kernel) AS kernel_count
@@ -30,7 +38,7 @@ WITH
   )
 
 SELECT
-  device.* REPLACE (coalesce(device.rank, communication.rank) AS rank),
+  device.* REPLACE (coalesce(device.rank, communication.rank, lone.rank) AS rank),
   -- The size and the name of its largest group.
   world,
   group_ids,
@@ -38,4 +46,5 @@ SELECT
   coalesce(kernel_count, 0) AS kernel_count
 FROM {{ ref('core.devices') }} AS device
 LEFT JOIN communication_ranks AS communication USING (capture_id, device_id)
+LEFT JOIN lone_groups AS lone USING (capture_id, device_id)
 LEFT JOIN counts USING (capture_id, device_id)

@@ -1,5 +1,7 @@
 {# Columns that several public views have, with their notes. #}
 
+{% import 'macros/devices.sql' as devices %}
+
 {# Each kind of key has its own range, so that a join on the wrong two finds nothing. All stay below
    2^53, which a double holds. #}
 {% set KEY_KINDS = [
@@ -19,11 +21,15 @@
   {{ row }}.capture_id
 {%- endmacro %}
 
+{% macro device_id(row) -%}
+-- The device's number on its host; NULL if no file names it.
+  nullif({{ row }}.device_id, {{ devices.NONE }}) AS device_id
+{%- endmacro %}
+
 {% macro device(row) -%}
 -- The device; joins `devices`.
   {{ key('device', row, 'device_id') }} AS device_key,
-  -- The device's number on its host.
-  {{ row }}.device_id
+  {{ device_id(row) }}
 {%- endmacro %}
 
 {# The columns that lead each view of an operator capture. `launch` is a row of core.launches. #}
@@ -52,8 +58,7 @@
   {{ row }}.capture_id,
   -- The device; joins `devices`.
   {{ key('device', row, 'device_id') }} AS device_key,
-  -- The device's number on its host.
-  {{ row }}.device_id,
+  {{ device_id(row) }},
   -- The device's rank in the job.
   {{ row }}.rank
 {%- endmacro %}

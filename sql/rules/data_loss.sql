@@ -1,6 +1,7 @@
 -- What the load found missing.
 -- Grain: one row per capture and kind of loss.
 -- Key: capture_id, device_id, subject.
+-- Requires: losses.
 {% from 'macros/thresholds.sql' import threshold %}
 WITH
   losses AS (

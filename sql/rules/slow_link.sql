@@ -3,7 +3,7 @@
 -- Grain: one row per device and link.
 -- Key: capture_id, device_id, subject, lack.
 -- Scope: run.
--- Requires: timeline, work.
+-- Requires: timeline, work, copies.
 {% import 'macros/statistics.sql' as statistics %}
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
@@ -14,7 +14,7 @@ WITH
     FROM {{ ref('core.collective_task_kinds') }}
     WHERE size_bytes >= {{ threshold('slow_link', 'large_bytes') }}
       AND local_rank IS DISTINCT FROM remote_rank
-      AND remote_rank < rank_count
+      AND coalesce(remote_rank < rank_count, remote_rank IS NOT NULL)
   ),
 
   timed_tasks AS (
@@ -35,17 +35,29 @@ WITH
     GROUP BY ALL
   ),
 
+  -- A total does not show the sizes of its transfers, so it is like only those of the same ops.
+  between_devices AS (
+    SELECT
+      capture_id, device_id, link, remote_rank, concat_ws(' ', link, transport, name) AS way,
+      size_bytes::DOUBLE AS each_bytes, transfer_count, duration_ns
+    FROM kind_totals
+    JOIN large_kinds USING (capture_id, collective_task_kind_id)
+    UNION ALL
+    SELECT
+      capture_id, device_id, link, remote_rank, concat_ws(' ', link, 'total', op_type),
+      size_bytes / op_count, op_count, duration_ns
+    FROM {{ ref('core.link_totals') }} AS totals
+    ANTI JOIN kind_totals USING (capture_id, device_id)
+    WHERE size_bytes / op_count >= {{ threshold('slow_link', 'large_bytes') }}
+  ),
+
   transfers AS (
     SELECT
       capture_id, device_id,
       format('{} with rank {} of its group', coalesce(link, 'a link'), remote_rank) AS subject,
-      concat_ws(' ', link, transport, name) AS way,
-      size_bytes::DOUBLE AS each_bytes,
-      transfer_count,
-      duration_ns,
+      way, each_bytes, transfer_count, duration_ns,
       true AS is_between_devices
-    FROM kind_totals
-    JOIN large_kinds USING (capture_id, collective_task_kind_id)
+    FROM between_devices
     UNION ALL
     SELECT
       capture_id, device_id, copy_direction, copy_direction, copy_bytes, transfer_count,

@@ -23,27 +23,41 @@ WITH
 
   members AS (
     SELECT
-      capture_id, device_id, group_id, min(group_rank) AS group_rank, max(rank_count) AS rank_count
+      capture_id, device_id, group_id,
+      min(group_rank) AS group_rank,
+      coalesce(max(rank_count), greatest(max(last_peer_rank), max(group_rank)) + 1) AS least_size,
+      count(coalesce(rank_count, last_peer_rank)) > 0 AS is_sized
     FROM {{ ref('core.collectives') }}
     GROUP BY ALL
   ),
 
   -- Waiting for a rank that is not loaded looks like a transfer.
-  short_of_peers AS (
-    SELECT DISTINCT capture_id, device_id, true AS is_short_of_peers
+  doubts AS (
+    SELECT
+      capture_id, device_id,
+      CASE
+        WHEN count(DISTINCT coalesce(rank, group_rank)) OVER team < max(least_size) OVER team
+          THEN 'ranks'
+        WHEN count(DISTINCT rank) OVER (PARTITION BY run, job_number) >= world_size THEN NULL
+        WHEN NOT bool_or(is_sized) OVER team THEN 'group_sizes'
+      END AS doubt
     FROM members
     JOIN ranks USING (capture_id, device_id)
-    QUALIFY count(DISTINCT coalesce(rank, group_rank)) OVER (
-      PARTITION BY run, job_number, group_id
-    ) < rank_count
+    JOIN (SELECT capture_id, world_size FROM {{ ref('core.processes') }}) AS host USING (capture_id)
+    WINDOW team AS (PARTITION BY run, job_number, group_id)
+  ),
+
+  communicating AS (
+    SELECT capture_id, device_id, max(doubt) AS doubt, true AS communicates FROM doubts GROUP BY ALL
   )
 
 SELECT
   capture_id, device_id,
   CASE
     WHEN 'timeline' NOT IN capabilities THEN 'timeline'
+    WHEN rank IS NULL AND communicates THEN 'rank'
     WHEN is_slow IS NULL THEN 'peers'
-    WHEN NOT is_slow THEN 'ranks'
+    WHEN NOT is_slow THEN doubt
   END AS lack,
   CASE WHEN is_slow THEN worker END AS subject,
   CASE WHEN is_slow THEN delay_ns END AS at_stake_ns,
@@ -57,5 +71,5 @@ SELECT
     {{ wording.percent('usual_compute') }}, {{ wording.percent('usual_idle') }}
   ), '') AS evidence
 FROM ranks
-LEFT JOIN short_of_peers USING (capture_id, device_id)
-WHERE CASE WHEN is_slow THEN is_chosen ELSE is_slow IS NULL OR is_short_of_peers END
+LEFT JOIN communicating USING (capture_id, device_id)
+WHERE CASE WHEN is_slow THEN is_chosen ELSE is_slow IS NULL OR doubt IS NOT NULL END

@@ -4,7 +4,7 @@
 -- Grain: one row per device and kind of transfer.
 -- Key: capture_id, device_id, subject, lack.
 -- Scope: run.
--- Requires: timeline, work.
+-- Requires: timeline, work, copies.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH

@@ -108,7 +108,7 @@ def test_what_names_a_row_of_a_reference_table_finds_one(together):
     assert {name for (name,) in series} <= column("series", "series")
     assert column("series", "process") - {""} <= column("trace_processes", "process")
     assert required <= column("lacks", "lack")
-    assert column("gpu_advice", "topic") <= column("lacks", "lack") | column("advice", "rule")
+    assert column("special_advice", "topic") <= column("lacks", "lack") | column("advice", "rule")
 
 
 @each(INSTALLED)

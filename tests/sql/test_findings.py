@@ -431,7 +431,15 @@ def unknown_chip(capture):
     capture.device(cube_core_count=None, vector_core_count=None).kernel()
 
 
+@core_rows
+def only_tables(capture):
+    capture.capabilities |= {"lacks_host", "lacks_raw_data"}
+    capture.device().kernel()
+
+
 LACKING = {
+    "copies": only_tables,
+    "losses": only_tables,
     "timeline": one_slow_core,
     "calls": no_calls,
     "work": no_work,

@@ -8,7 +8,7 @@ WITH
     SELECT side, device_key FROM {{ ref('v1.communication.collectives') }}
   )
 
-SELECT side, device_key, capture_id, device_id, device.rank, worker.worker_id AS worker
+SELECT side, device_key, capture_id, worker.device_id, device.rank, worker.worker_id AS worker
 FROM {{ ref('v1.capture.devices') }} AS device
-JOIN {{ ref('derived.jobs.workers') }} AS worker USING (side, capture_id, device_id)
+JOIN {{ ref('derived.jobs.workers') }} AS worker USING (side, capture_id, device_key)
 SEMI JOIN working USING (side, device_key)

@@ -18,7 +18,7 @@ capture_id IN (
 {{ has() if job else 'run = ' ~ run | literal }}
 {%- endmacro %}
 
-{# The parts of `time_breakdown`, which add up to its `duration_ns`. #}
+{# The parts of `time_breakdown`, which add up to its `duration_ns` as far as they are known. #}
 {% set PARTS = [
   'compute_ns', 'overlapped_communication_ns', 'exposed_communication_ns', 'copy_ns', 'idle_ns'
 ] %}
@@ -31,7 +31,7 @@ coalesce({{ workers }}.worker, 'device ' || {{ device_id }})
 {# Without the columns that views have too. #}
 {% macro workers() -%}
 (
-  SELECT capture_id, device_id, worker_id, worker, replica_number, repeat_number
+  SELECT capture_id, device_key, worker_id, worker, replica_number, repeat_number
   FROM {{ ref('derived.jobs.workers') }}
 )
 {%- endmacro %}

@@ -5,7 +5,7 @@ SELECT
   duration_ns, offset_ns, cause, previous_name, next_name,
   coalesce(host_call, host_range) AS host
 FROM {{ ref('v1.answers.idle_gaps') }}
-LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_id)
+LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_key)
 WHERE {{ this.owns() }}
 ORDER BY duration_ns DESC, start_ns, device_key
 LIMIT {{ top }}

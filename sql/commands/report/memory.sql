@@ -31,7 +31,7 @@ SELECT
   list(offset_ns ORDER BY offset_ns) AS offset_ns,
   list(value ORDER BY offset_ns) AS bytes
 FROM kept
-LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_id)
+LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_key)
 GROUP BY worker, device_id, series
 HAVING max(value) > 0
 ORDER BY max(value) DESC, series

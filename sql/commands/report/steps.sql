@@ -3,9 +3,9 @@
 {% import 'commands/macros/job.sql' as this with context %}
 WITH
   steps AS (
-    SELECT *, row_number() OVER (PARTITION BY device_key ORDER BY start_ns) - 1 AS position
+    SELECT *, row_number() OVER (PARTITION BY device_key ORDER BY start_ns, step_id) - 1 AS position
     FROM {{ ref('v1.answers.time_breakdown') }}
-    WHERE {{ this.owns() }} AND step_key IS NOT NULL
+    WHERE {{ this.owns() }} AND step_key IS NOT NULL AND duration_ns IS NOT NULL
   )
 
 SELECT
@@ -15,7 +15,7 @@ SELECT
   min(step_id) AS first_step_id,
   max(step_id) AS last_step_id,
   {% for part in this.PARTS %}
-  round(avg({{ part }})) AS {{ part }},
+  round(avg(coalesce({{ part }}, 0))) AS {{ part }},
   {% endfor %}
   max(duration_ns) AS slowest_ns
 FROM steps

@@ -1,6 +1,7 @@
 -- The share of each slice of time in which a device computed, or only communicated. Time counts
 -- from each device's first work, since the clocks of hosts need not agree.
 {% import 'commands/macros/job.sql' as this with context %}
+{% import 'macros/columns.sql' as columns %}
 WITH
   stretches AS (
     SELECT
@@ -53,8 +54,13 @@ SELECT
   ) AS {{ name }}{{ ',' if not loop.last }}
   {% endfor %}
 FROM slices
-JOIN {{ ref('v1.capture.devices') }} USING (capture_id, device_id)
-LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_id)
+JOIN (
+  SELECT
+    capture_id, device_id, rank,
+    {{ columns.key('device', 'device', 'device_id') }} AS device_key
+  FROM {{ ref('derived.devices') }} AS device
+) AS device USING (capture_id, device_id)
+LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_key)
 LEFT JOIN (FROM shares WHERE computes) AS computing USING (capture_id, device_id, slice)
 LEFT JOIN (FROM shares WHERE NOT computes) AS communicating USING (capture_id, device_id, slice)
 GROUP BY device_key, worker, replica_number, repeat_number, rank, device_id, slice_ns

@@ -1,19 +1,44 @@
 -- What the job holds.
 {% import 'commands/macros/job.sql' as this with context %}
+WITH
+  devices AS (
+    SELECT
+      kind, device_id, window_ns, copy_ns, capabilities, is_partial,
+      -- Without a host or a rank, only its process tells a device from another.
+      (
+        hostname, device_id, device.rank,
+        CASE WHEN hostname IS NULL AND device.rank IS NULL THEN process_id END
+      ) AS identity
+    FROM {{ ref('derived.totals.devices') }} AS device
+    JOIN {{ ref('v1.capture.captures') }} AS capture USING (capture_id)
+    JOIN {{ ref('derived.jobs.capture_jobs') }} AS job USING (run, capture_id)
+    WHERE {{ this.owns() }} AND device.task_count IS NOT NULL
+  ),
+
+  -- An operator capture does not name its host, so its device may be one of the others.
+  device_counts AS (
+    SELECT
+      greatest(
+        count(DISTINCT identity) FILTER (kind <> 'operator'),
+        count(DISTINCT device_id) FILTER (kind = 'operator')
+      ) AS device_count,
+      {% for name, condition in {
+        'without_kernels': "'lacks_kernels' IN capabilities",
+        'without_copies': 'window_ns IS NOT NULL AND copy_ns IS NULL',
+        'from_totals': 'is_partial AND window_ns IS NOT NULL',
+        'without_breakdown': 'is_partial AND window_ns IS NULL',
+      }.items() %}
+      count(DISTINCT identity) FILTER ({{ condition }}) AS {{ name }},
+      {% endfor %}
+    FROM devices
+  )
+
 SELECT
+  string_agg(DISTINCT input_format, ', ' ORDER BY input_format) AS input_format,
   string_agg(DISTINCT chip, ', ' ORDER BY chip) AS chip,
   min(captured_at) FILTER (device_count > 0) AS captured_at,
   count(*) AS capture_count,
-  (
-    -- An operator capture does not name its host, so its device may be one of the others.
-    SELECT greatest(
-      count(DISTINCT (hostname, device_id, device.rank)) FILTER (kind <> 'operator'),
-      count(DISTINCT device_id) FILTER (kind = 'operator')
-    )
-    FROM {{ ref('v1.capture.devices') }} AS device
-    JOIN {{ ref('v1.capture.captures') }} USING (capture_id)
-    WHERE {{ this.owns() }}
-  ) AS device_count,
+  (SELECT counts FROM device_counts AS counts) AS devices,
   coalesce(max(replica_number), 1) AS replica_count,
   max(repeat_number) AS repeat_count,
   sum(kernel_count)::BIGINT AS kernel_count,

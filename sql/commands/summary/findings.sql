@@ -5,7 +5,7 @@ SELECT
   {{ this.worker('workers', 'device_id') }} AS device,
   count(DISTINCT coalesce(worker_id, device_id)) OVER alike AS device_count
 FROM {{ ref('v1.answers.findings') }}
-LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_id)
+LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_key)
 WHERE {{ this.owns() }}
 WINDOW alike AS (PARTITION BY rule, status, subject)
 QUALIFY position = min(position) OVER alike

@@ -13,10 +13,16 @@ WITH
   ),
 
   workloads AS (
-    SELECT capture_id, device_id, sum(execution_count) AS kernel_count
+    SELECT capture_id, device_id, sum(execution_count)::BIGINT AS kernel_count
     FROM {{ ref('derived.totals.kernels') }}
     WHERE computes
     GROUP BY ALL
+  ),
+
+  unlisted AS (
+    SELECT capture_id, true AS lacks_kernels
+    FROM {{ ref('core.capabilities') }}
+    WHERE capability = 'lacks_kernels'
   ),
 
   -- A rank with nothing to do is always early, and is no measure for the others.
@@ -24,13 +30,16 @@ WITH
     SELECT
       capture_id, device_id,
       team_id,
-      coalesce(kernel_count, 0) / op_count < max(kernel_count / op_count) OVER (
-        PARTITION BY team_id
-      ) * {{ threshold('slow_rank', 'idle_ratio') }} IS TRUE AS is_idle
+      CASE WHEN lacks_kernels IS NULL THEN
+        coalesce(kernel_count, 0) / op_count < max(kernel_count / op_count) OVER (
+          PARTITION BY team_id
+        ) * {{ threshold('slow_rank', 'idle_ratio') }} IS TRUE
+      END AS is_idle
     FROM (
       SELECT capture_id, device_id, team_id, count(*) AS op_count FROM matched GROUP BY ALL
     ) AS member
     LEFT JOIN workloads USING (capture_id, device_id)
+    LEFT JOIN unlisted USING (capture_id)
   ),
 
   attendances AS NOT MATERIALIZED (
@@ -42,8 +51,8 @@ WITH
       {{ MATCH }},
       min(duration_ns) AS shortest_ns,
       max(approach_ns) AS longest_approach_ns,
-      {{ statistics.upper_median('duration_ns') }} FILTER (NOT is_idle) AS usual_ns,
-      quantile_disc(approach_ns, 0.5) FILTER (NOT is_idle) AS usual_approach_ns
+      {{ statistics.upper_median('duration_ns') }} FILTER (is_idle IS NOT TRUE) AS usual_ns,
+      quantile_disc(approach_ns, 0.5) FILTER (is_idle IS NOT TRUE) AS usual_approach_ns
     FROM attendances
     GROUP BY ALL
     HAVING count(*) > 1

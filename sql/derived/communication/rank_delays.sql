@@ -40,7 +40,7 @@ WITH
     SELECT team_id, {{ statistics.upper_median('totals.wait_ratio') }} AS wait_ratio
     FROM memberships AS member
     JOIN totals USING (capture_id, device_id)
-    WHERE NOT member.is_idle
+    WHERE member.is_idle IS NOT TRUE
     GROUP BY team_id
   ),
 

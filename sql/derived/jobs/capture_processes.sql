@@ -1,5 +1,6 @@
 -- The process of each capture that has a timeline. Containers give every job the same host name and
 -- pid, so a capture begins another process unless it can follow the last one with those.
+-- Without a pid, it follows one of its rank that ended too recently for a new process.
 -- Grain: one row per such capture.
 -- Key: capture_id.
 -- Scope: run.
@@ -27,7 +28,10 @@ WITH
     SELECT
       *,
       coalesce(
-        pid > 0 AND start_ns - lag(end_ns) OVER namesakes BETWEEN 0 AND {{ jobs.ANY_HOST_NS }},
+        start_ns - lag(end_ns) OVER namesakes BETWEEN 0 AND CASE
+          WHEN pid > 0 THEN {{ jobs.ANY_HOST_NS }}
+          WHEN pid IS NULL AND rank IS NOT NULL THEN {{ jobs.UNRANKED_NS }}
+        END,
         false
       )
         AND coalesce(lag(capture_number) OVER namesakes < capture_number, true) AS follows

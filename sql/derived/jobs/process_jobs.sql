@@ -6,6 +6,7 @@
 -- Grain: one row per process of a run.
 -- Key: process_id.
 -- Scope: run.
+{% import 'macros/devices.sql' as devices %}
 {% import 'macros/jobs.sql' as jobs %}
 WITH
   whole AS (
@@ -48,8 +49,13 @@ WITH
     FROM (
       SELECT
         *,
-        -- In containers, ranks share a device's number.
-        unnest(['rank ' || rank, concat_ws(' ', 'device', hostname) || ' ' || device_id]) AS place
+        -- In containers, ranks share a device's number. So do hosts, which a table does not name.
+        unnest([
+          'rank ' || rank,
+          CASE WHEN coalesce(hostname, pid::VARCHAR) IS NOT NULL THEN
+            concat_ws(' ', 'device', hostname) || ' ' || nullif(device_id, {{ devices.NONE }})
+          END
+        ]) AS place
       FROM processes
     )
     WHERE place IS NOT NULL

@@ -28,7 +28,8 @@ WITH
 
   spans AS (
     SELECT capture_id, device_id, min(first_ns) AS start_ns, max(last_ns) AS end_ns
-    FROM (FROM traced_spans UNION ALL FROM windows)
+    FROM (FROM traced_spans UNION ALL FROM windows) AS span
+    ANTI JOIN {{ ref('derived.timeline.partial_captures') }} AS partial USING (capture_id)
     GROUP BY ALL
   ),
 
@@ -57,6 +58,7 @@ WITH
     SELECT
       * EXCLUDE (start_ns, end_ns), unnest([start_ns, end_ns]) AS at_ns, unnest([1, -1]) AS delta
     FROM intervals
+    ANTI JOIN {{ ref('derived.timeline.partial_captures') }} AS partial USING (capture_id)
   ),
 
   -- The first edge of an instant closes a stretch. It is a start of work if there is one, and then

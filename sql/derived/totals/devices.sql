@@ -26,8 +26,9 @@ WITH
     GROUP BY ALL
   ),
 
+  -- Without the cast, DuckDB 2.0 can take the sum for 0 where it is compared.
   unexplained AS (
-    SELECT capture_id, device_id, sum(duration_ns) AS unexplained_ns
+    SELECT capture_id, device_id, sum(duration_ns)::BIGINT AS unexplained_ns
     FROM {{ ref('derived.timeline.idle_gaps') }}
     WHERE cause = 'unknown'
     GROUP BY ALL
@@ -84,11 +85,17 @@ SELECT
   window_ns - coalesce(stalled_ns, 0) AS running_ns,
   workloads.kernel_count,
   kernel_ns,
+  partial.capture_id IS NOT NULL AS is_partial,
   -- What a rule can name under `Requires`.
   list_sort(list_distinct(coalesce(stated, []) || [
     CASE WHEN window_ns IS NOT NULL THEN 'work' END,
     CASE WHEN kernel_ns IS NOT NULL THEN 'kernels' END,
-    CASE WHEN coalesce(unexplained_ns, 0) <= idle_ns / 2 THEN 'launches' END,
+    CASE
+      WHEN 'lacks_host' IN stated THEN NULL
+      WHEN coalesce(unexplained_ns, 0) <= idle_ns / 2 THEN 'launches'
+    END,
+    CASE WHEN 'lacks_host' IN stated THEN NULL ELSE 'copies' END,
+    CASE WHEN 'lacks_raw_data' IN stated THEN NULL ELSE 'losses' END,
     CASE WHEN has_core_types THEN 'core_types' END,
     CASE WHEN has_block_counts THEN 'block_counts' END,
     CASE WHEN has_core_count OR device.cube_core_count > 0 THEN 'core_count' END,
@@ -97,6 +104,7 @@ SELECT
 FROM places
 LEFT JOIN {{ ref('derived.devices') }} AS device USING (capture_id, device_id)
 LEFT JOIN {{ ref('core.processes') }} AS process USING (capture_id)
+LEFT JOIN {{ ref('derived.timeline.partial_captures') }} AS partial USING (capture_id)
 LEFT JOIN timelines USING (capture_id, device_id)
 LEFT JOIN stalls USING (capture_id, device_id)
 LEFT JOIN unexplained USING (capture_id, device_id)

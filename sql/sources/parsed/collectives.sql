@@ -31,11 +31,24 @@ WITH
       collective_index,
       arg_min(call_index, task_index <> collective_index) AS call_index,
       min(local_rank) AS local_rank,
+      max(remote_rank) AS last_peer_rank,
       max(plane_id) AS last_plane_id
     FROM (FROM {{ ref('sources.parsed.merging.launched_tasks') }} WHERE is_in_collective) AS task
     LEFT JOIN {{ ref('sources.parsed.merging.described_tasks') }} AS part
       ON task.capture_id = part.capture_id AND task.task_index = part.row_index
     GROUP BY ALL
+  ),
+
+  -- A device is the source of all its links. Two groups can share their digits.
+  linked_groups AS (
+    SELECT
+      capture_id,
+      regexp_extract(stem, '_(\d{1,3})$', 1) AS digits,
+      min(local_rank) AS own_rank,
+      max(remote_rank) AS last_linked_rank
+    FROM (SELECT *, unnest(stems) AS stem FROM {{ ref('sources.parsed.tables.links') }}) AS link
+    GROUP BY ALL
+    HAVING digits <> '' AND own_rank = max(local_rank)
   ),
 
   -- Some files give a group's name, and others only its hash.
@@ -60,7 +73,8 @@ SELECT
   {{ collectives.kind('op.name') }} AS kind,
   coalesce(spellings.group_id, TRY_CAST(parts.digits AS UBIGINT)) AS group_id,
   coalesce(listed.group_name, CASE WHEN given_hash IS NULL THEN spelling END) AS group_name,
-  coalesce(local_rank, listed.group_rank) AS group_rank,
+  coalesce(local_rank, listed.group_rank, own_rank) AS group_rank,
+  coalesce(last_peer_rank, last_linked_rank) AS last_peer_rank,
   coalesce(op.rank_count, listed.rank_count) AS rank_count,
   TRY_CAST(parts.sequence AS BIGINT) AS sequence_number,
   TRY_CAST(parts.replay AS INTEGER) AS replay_number,
@@ -72,5 +86,7 @@ JOIN tasks USING (capture_id, op_index)
 LEFT JOIN spellings ON op.capture_id = spellings.capture_id AND op.group_name = spellings.spelling
 LEFT JOIN listed_groups AS listed
   ON op.capture_id = listed.capture_id AND spellings.group_id = listed.group_id
+LEFT JOIN linked_groups AS linked
+  ON op.capture_id = linked.capture_id AND parts.digits = linked.digits
 LEFT JOIN {{ ref('data.element_sizes') }} AS sizes ON op.data_type = sizes.data_type
 WINDOW same_op AS (PARTITION BY op.capture_id, device_id, parts.node, parts.digits, parts.sequence)

@@ -18,7 +18,7 @@ WITH
   -- Of the capabilities that a device lacks for a rule, the first is named.
   results AS (
     SELECT
-      rule, capture_id, device_id,
+      rule, capture_id, device_id, true AS is_required,
       [name FOR name IN required IF name NOT IN capabilities][1] AS lack
     FROM {{ ref('derived.totals.devices') }} AS device
     CROSS JOIN requirements
@@ -29,12 +29,27 @@ WITH
     {% endfor %}
   ),
 
+  -- Such as the file that has what the loaded ones lack.
+  special_advice AS (
+    SELECT
+      capture_id, topic, arg_min({'evidence': evidence, 'advice': advice}, preference) AS words
+    FROM {{ ref('core.capabilities') }} AS stated
+    JOIN {{ ref('data.special_advice') }} AS special USING (capability)
+    GROUP BY ALL
+  ),
+
   weighed AS (
     SELECT
-      results.* REPLACE (nullif(device_id, {{ devices.NONE }})::INTEGER AS device_id),
-      CASE WHEN at_stake_ns IS NOT NULL THEN least(
-        coalesce(at_stake_ratio, at_stake_ns / nullif(coalesce(window_ns, kernel_ns), 0), 0), 1
-      ) END AS share,
+      results.* REPLACE (
+        CASE WHEN device_id <> {{ devices.NONE }} OR task_count IS NOT NULL THEN device_id END
+          ::INTEGER AS device_id
+      ),
+      CASE
+        WHEN at_stake_ns IS NULL OR coalesce(at_stake_ratio, window_ns, kernel_ns) IS NULL THEN NULL
+        ELSE least(
+          coalesce(at_stake_ratio, at_stake_ns / nullif(coalesce(window_ns, kernel_ns), 0), 0), 1
+        )
+      END AS share,
       CASE
         WHEN lack IS NOT NULL THEN NULL
         WHEN severity IS NOT NULL THEN severity
@@ -43,9 +58,14 @@ WITH
         ELSE 'low'
       END AS grade,
       device.rank,
-      CASE WHEN 'gpu' IN capabilities THEN coalesce(lack, rule) END AS gpu_topic
+      special.words
     FROM results
     LEFT JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
+    LEFT JOIN special_advice AS special
+      ON results.capture_id = special.capture_id AND coalesce(lack, rule) = special.topic
+    -- A lack that the rule saw itself says more than one that it requires.
+    QUALIFY is_required IS NULL
+      OR count(lack) OVER (PARTITION BY rule, results.capture_id, results.device_id) = 1
   )
 
 SELECT
@@ -54,8 +74,7 @@ SELECT
   {{ columns.capture_id('finding') }},
   -- The device; joins `devices`. NULL if the finding is about the whole capture.
   {{ columns.key('device', 'finding', 'device_id') }} AS device_key,
-  -- The device's number on its host.
-  finding.device_id,
+  {{ columns.device_id('finding') }},
   -- The device's rank in the job.
   finding.rank,
   -- The rule, for scripts to match on.
@@ -72,13 +91,13 @@ SELECT
   -- The op, call, link, rank or issue that it is about.
   finding.subject,
   -- What shows it, or what is lacking.
-  coalesce(lacks.evidence, finding.evidence) AS evidence,
+  coalesce(finding.words.evidence, lacks.evidence, finding.evidence) AS evidence,
   -- The most time that mending it could save.
   finding.at_stake_ns::BIGINT AS at_stake_ns,
   -- That as a share of the device's time in `time_breakdown`, or of its launches' time.
   finding.share AS at_stake_ratio,
-  -- What to try, or what to collect.
-  coalesce(gpu.advice, lacks.advice, advice.advice) AS advice,
+  -- What to try; or what to collect, or which file to load.
+  coalesce(finding.words.advice, lacks.advice, advice.advice) AS advice,
   -- Its place in the run, from 1: by severity, with lost data first, and then by the time at stake.
   row_number() OVER (
     PARTITION BY capture.run
@@ -90,6 +109,5 @@ SELECT
 FROM weighed AS finding
 JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
 LEFT JOIN {{ ref('data.lacks') }} AS lacks USING (lack)
-LEFT JOIN {{ ref('data.gpu_advice') }} AS gpu ON finding.gpu_topic = gpu.topic
 LEFT JOIN {{ ref('data.advice') }} AS advice
   ON finding.rule = advice.rule AND finding.variant IS NOT DISTINCT FROM advice.variant

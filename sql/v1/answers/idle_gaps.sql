@@ -1,5 +1,6 @@
 -- The times between a device's first work and its last in which it ran no kernel, communication op
 -- or copy. The host's activity is looked up for the 10,000 longest gaps of each device.
+-- A gap can hold copies if the files have none. Files without the kernels give no gaps.
 -- Grain: one row per gap.
 -- Key: device_key, start_ns.
 -- Version: 1.

@@ -26,6 +26,7 @@ SELECT
   -- That as a share of `compared_ns`.
   delay_ratio,
   -- Whether it ran next to no kernels between them. Such a rank is no measure for the others.
+  -- NULL if its files do not list the kernels.
   is_idle,
   -- Whether its delay holds the job back; NULL if too few collectives could be compared.
   is_slow

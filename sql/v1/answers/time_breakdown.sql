@@ -1,5 +1,6 @@
--- Where each device's time went, from its first work to its last. The five parts add up to
--- `duration_ns` exactly, and a device's rows to that whole time.
+-- Where each device's time went, from its first work to its last. The parts that are not NULL add
+-- up to `duration_ns` exactly, and a device's rows to that whole time. If a capture's files leave
+-- out its kernels or its communication ops, the times are those of `step_trace_time.csv`, or NULL.
 -- Grain: one row per device and step, and one for the device's time outside steps.
 -- Key: device_key, step_key.
 -- Version: 1.
@@ -10,7 +11,7 @@ SELECT
   {{ columns.key('step', 'parts', 'step_index') }} AS step_key,
   -- The step's number.
   step.step_id,
-  -- When the row's time began, in ns since the Unix epoch.
+  -- When the row's time began, in ns since the Unix epoch. NULL if the files leave out some work.
   parts.start_ns,
   -- When it began, counted from the start of the capture.
   parts.start_ns - owner.origin_ns AS offset_ns,
@@ -22,7 +23,7 @@ SELECT
   parts.overlapped_ns AS overlapped_communication_ns,
   -- A communication op ran or waited for its peers, and no kernel ran.
   parts.exposed_ns AS exposed_communication_ns,
-  -- Only a copy ran.
+  -- Only a copy ran. NULL if the files have no copies, whose time is then in `idle_ns`.
   parts.copy_ns,
   -- None of them ran. `idle_gaps` says why.
   parts.idle_ns

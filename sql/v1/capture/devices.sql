@@ -7,8 +7,7 @@ SELECT
   {{ columns.capture_id('device') }},
   -- Identifies the device of this capture.
   {{ columns.key('device', 'device', 'device_id') }} AS device_key,
-  -- The device's number on its host.
-  device.device_id,
+  {{ columns.device_id('device') }},
   -- Its rank in the job: as recorded, or else from its communication.
   device.rank,
   -- The chip's product name, as in `captures`.

@@ -1,6 +1,6 @@
 -- The steps of training or inference on each device: those of `load --step-marker`, or else those
 -- of PyTorch's profiler, or else those that the device's step points mark out.
--- Tasks join it by `step_key`.
+-- Tasks join it by `step_key`. Of files without the kernels, a step spans only its collectives.
 -- Grain: one row per step and device.
 -- Key: step_key.
 -- Version: 1.

@@ -75,6 +75,11 @@ CASE WHEN {{ text }} NOT IN ('', 'N/A', 'NA', 'INVALID_TYPE') THEN {{ text }} EN
 replace(replace({{ text }}, chr(13), ''), ';' || chr(10), ';')
 {%- endmacro %}
 
+{# What the names of a group's collectives of one type begin with. #}
+{% macro op_stem(name) -%}
+regexp_replace({{ name }}, '_\d+_\d+$', '')
+{%- endmacro %}
+
 {% macro shapes(text) -%}
 replace(nullif(trim({{ text }}, '"'), 'N/A'), '4294967295', '-1')
 {%- endmacro %}

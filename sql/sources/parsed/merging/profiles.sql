@@ -21,6 +21,24 @@ WITH
     {% endfor %}
   ),
 
+  -- An A3 has the 910B's name. Only links that an A2 lacks give it away.
+  on_a3_links AS (
+    SELECT DISTINCT capture_id, true AS is_a3
+    FROM {{ ref('sources.parsed.merging.described_tasks') }}
+    WHERE link IN ('SIO', 'HCCS_SW')
+  ),
+
+  chips AS (
+    SELECT
+      capture_id,
+      CASE
+        WHEN chip = 'Ascend910B' AND is_a3 THEN '910_93'
+        ELSE nullif(regexp_replace(chip, '^Ascend', ''), 'UNKNOWN')
+      END AS chip
+    FROM {{ ref('raw.sqlite_npu_info') }} AS npu
+    LEFT JOIN on_a3_links USING (capture_id)
+  ),
+
   -- Each row has what one file tells.
   told AS (
     FROM spans
@@ -33,7 +51,7 @@ WITH
     UNION ALL BY NAME
     SELECT capture_id, hostname FROM {{ ref('raw.sqlite_host_info') }}
     UNION ALL BY NAME
-    SELECT capture_id, chip FROM {{ ref('raw.sqlite_npu_info') }}
+    FROM chips
     UNION ALL BY NAME
     SELECT capture_id, {{ parsed.small_id('rank') }} AS listed_rank
     FROM {{ ref('raw.sqlite_rank_device_map') }}
