@@ -30,6 +30,7 @@ from opprof.etl.wording import listed
 _MOST_DOUBT_NS = 1_000_000
 _DEVICES_IN_1000_PIDS = 1000 // (len(reference_table("trace_processes")) + 1)
 _MOST_NAMED = 5
+_NO_DEVICE = ((1, 0),)
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ class ClusterTraces:
             cut = replace(cut, window=(start, end))
         if self.ranks and len(devices := self._devices_of(member)) < len(member.devices):
             kept = [id for id in devices if not cut.devices or is_within(id, cut.devices)]
-            cut = replace(cut, devices=tuple((id, id) for id in kept or [-1]))
+            cut = replace(cut, devices=tuple((id, id) for id in kept) or _NO_DEVICE)
         return cut
 
     def _copy(

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import filecmp
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -22,13 +24,15 @@ from opprof.etl.exports.cluster_trace import ClusterTraces
 from opprof.etl.exports.destination import InputFiles, require_no_capture, require_outside_captures
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
-from opprof.etl.exports.reports import CLUSTER_TRACE, SQLITE, Trace, VendorReport
+from opprof.etl.exports.parsed_files import require_no_parsed_file, require_no_parsed_files
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, GpuTrace, Trace, VendorReport
 from opprof.etl.exports.selection import Selection
 from opprof.etl.exports.sqlite_file import write_sqlite
 from opprof.etl.exports.trace_cut import Numbers, TraceCut, parse_ranges
 from opprof.etl.exports.view_files import write_view
 from opprof.etl.files import put_in_place, scratch_in
 from opprof.etl.progress import Progress, no_progress, part_of
+from opprof.etl.wording import listed
 
 MOST_EVENTS_FOR_VIEWERS = 4_000_000
 """About a gigabyte of JSON. A browser gives a page two to four."""
@@ -100,7 +104,7 @@ def export(
                 inputs = InputFiles(connection, result.output)
                 exporter = _Exporter(connection, options, gzip, scratch, result, inputs)
                 connection.execute(f"SET temp_directory = {literal(exporter.scratch / 'spill')}")
-                exporter.write_reports(chosen.reports, progress)
+                exporter.write_reports(chosen.reports, only is not None, progress)
                 if chosen.has_cluster_trace:
                     exporter.write_cluster_traces(clusters, progress)
                 exporter.write_views(chosen.views, progress)
@@ -115,6 +119,17 @@ def export(
 
 
 @dataclass(frozen=True)
+class _Place:
+    """A row of `export.folders`."""
+
+    capture_id: int
+    sources: list[str]
+    layouts: list[str]
+    folder: str
+    stamp: str
+
+
+@dataclass(frozen=True)
 class _Exporter:
     connection: DuckDBPyConnection
     options: ExportOptions
@@ -124,22 +139,30 @@ class _Exporter:
     result: ExportResult
     inputs: InputFiles
 
-    def write_reports(self, reports: list[VendorReport], progress: Progress) -> None:
+    def write_reports(
+        self, reports: list[VendorReport], are_named: bool, progress: Progress
+    ) -> None:
         if not reports:
             return
-        places = self.connection.sql(Evaluator(self.connection).select("export.folders")).fetchall()
-        for _, _, folder, _ in places:
-            require_no_capture(self.result.output / folder)
-        for index, (capture_id, sources, folder, stamp) in enumerate(places):
-            evaluator = Evaluator(
-                self.connection, Captures([capture_id], sources), options=self.options
+        places = [_Place(**row) for row in Evaluator(self.connection).rows("export.folders")]
+        for place in places:
+            folder = self.result.output / place.folder
+            require_no_capture(folder)
+            require_no_parsed_files(folder, place.stamp, partial(self._is_as_written, place))
+        for index, place in enumerate(places):
+            evaluator, folder = (
+                self._evaluator(place, self.options),
+                self.result.output / place.folder,
             )
-            own = [report for report in reports if report.source in (*sources, None)]
-            for done, report in enumerate(own):
+            # A GPU's one trace has two names.
+            own = {report.template: report for report in reports if report.layout in place.layouts}
+            for done, report in enumerate(own.values()):
                 step = part_of(progress, index, len(places))
-                step(f"Writing {report.name} of {folder}", done / len(own))
-                self._write(evaluator, report, capture_id, self.result.output / folder, stamp)
+                step(f"Writing {report.name} of {place.folder}", done / len(own))
+                self._write(evaluator, report, place.capture_id, folder, place.stamp)
             evaluator.drop_temporaries()
+        if are_named:
+            self.result.warnings.extend(self._why_unwritten(reports, places))
 
     def write_cluster_traces(self, clusters: ClusterTraces, progress: Progress) -> None:
         for name, event_count in clusters.drafts(self._draft, progress):
@@ -154,7 +177,41 @@ class _Exporter:
             progress(f"Writing {name}", done / len(views))
             row_count = write_view(self.connection, view, self.options.format, self._draft)
             path = self.result.output / f"{name}.{self.options.format}"
+            require_no_parsed_file(path)
             self._keep(ExportedFile(None, name, path, row_count))
+
+    def _evaluator(self, place: _Place, options: ExportOptions) -> Evaluator:
+        capture = Captures([place.capture_id], place.sources)
+        return Evaluator(self.connection, capture, options=options)
+
+    def _is_as_written(self, place: _Place, path: Path) -> bool:
+        folder, evaluator = (
+            self.result.output / place.folder,
+            self._evaluator(place, ExportOptions()),
+        )
+        for report in REPORTS:
+            if report.layout in place.layouts and path == folder / report.file_name(
+                place.stamp, "csv"
+            ):
+                self._copy(evaluator.select(report.template), report.copy_options("csv"))
+                evaluator.drop_temporaries()
+                return filecmp.cmp(self._draft, path, shallow=False)
+        return False
+
+    def _why_unwritten(self, reports: list[VendorReport], places: list[_Place]) -> Iterator[str]:
+        """A trace that a cut leaves nothing of has said so itself."""
+        written = {(file.report, file.capture_id) for file in self.result.files}
+        traces = {report.name for report in reports if isinstance(report, Trace)}
+        for name in dict.fromkeys(report.name for report in reports if report.name not in traces):
+            layouts = {report.layout for report in reports if report.name == name}
+            lacking = [place for place in places if (name, place.capture_id) not in written]
+            if empty := [place.folder for place in lacking if layouts & {*place.layouts}]:
+                yield f"{name} is not written for {listed(empty)}: there is no data for it."
+            if gpus := [place.folder for place in lacking if "gpu" in place.layouts]:
+                yield (
+                    f"{name} is not written for {listed(gpus)}: a GPU gets no report of Ascend's. "
+                    "Export its trace, or a view such as kernels."
+                )
 
     def _write(
         self, evaluator: Evaluator, report: VendorReport, capture_id: int, folder: Path, stamp: str
@@ -179,6 +236,8 @@ class _Exporter:
             path = folder / (
                 report.file_name(stamp, self.options.format, launch) + (".gz" if is_zipped else "")
             )
+            if isinstance(report, GpuTrace):
+                require_no_parsed_file(path)
             self._keep(ExportedFile(capture_id, report.name, path, row_count))
             if is_trace:
                 self._warn_if_too_large(self.result.files[-1], "--devices")
@@ -224,9 +283,12 @@ class _Exporter:
         options = report.copy_options(self.options.format)
         if is_zipped:
             options += ", COMPRESSION gzip"
-        copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({options})"
-        if row_count := self.connection.execute(copy).fetchall()[0][0]:
+        if row_count := self._copy(query, options):
             yield ".", row_count
+
+    def _copy(self, query: str, options: str) -> int:
+        copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({options})"
+        return int(self.connection.execute(copy).fetchall()[0][0])
 
 
 def _require_one_of(option: str, value: str, choices: Iterable[str]) -> None:

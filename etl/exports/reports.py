@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from opprof.etl.exports.options import Format
+from opprof.etl.sources.kineto.files import GPU_EXPORT_HEADER
 
 _TABLE_OPTIONS = {
     "csv": "FORMAT csv, HEADER true, NULLSTR 'N/A'",
@@ -14,22 +15,22 @@ _TABLE_OPTIONS = {
 }
 # The CSV writer only joins the lines. FORCE_QUOTE spares it the search for what to quote.
 LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *"
-_PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
+PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
 
 
 @dataclass(frozen=True)
 class VendorReport:
     """A table of a system capture, in the chosen format."""
 
-    source: ClassVar[str | None] = "msprof"
-    """That of the captures which get it; None for all."""
+    layout: ClassVar[str] = "msprof"
+    """The set of reports that it is in. `export.folders` says which a capture gets."""
     name: str
     view: str | None = None
     """The template, if it has another name."""
 
     @property
     def template(self) -> str:
-        return f"export.vendor.{self.source}.{self.view or self.name}"
+        return f"export.vendor.{self.layout}.{self.view or self.name}"
 
     def is_per_launch(self, format: Format) -> bool:
         """If so, the template gives the `path`, `text` and `row_count` of each launch's file."""
@@ -45,11 +46,9 @@ class VendorReport:
 class Trace(VendorReport):
     """A JSON array, from a template that gives each event's text."""
 
-    source: ClassVar[str | None] = None
-
     @property
     def template(self) -> str:
-        return super().template if self.source else "export.trace.file"
+        return self.view or "export.trace.file"
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"msprof_{stamp}.json"
@@ -76,12 +75,12 @@ class SqliteFile(VendorReport):
 class PyTorchReport(VendorReport):
     """A table of a PyTorch capture. Its name is `pytorch/` and that of its file."""
 
-    source = "torch_npu"
+    layout = "torch_npu"
     unknown: str = ""
     """How its CSV spells NULL."""
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
-        return f"{_PYTORCH_FOLDER}/{self.name.removeprefix('pytorch/')}.{format}"
+        return f"{PYTORCH_FOLDER}/{self.name.removeprefix('pytorch/')}.{format}"
 
     def copy_options(self, format: Format) -> str:
         as_vendor = f"FORMAT csv, HEADER true, NULLSTR '{self.unknown}', NEW_LINE '\\r\\n'"
@@ -89,16 +88,29 @@ class PyTorchReport(VendorReport):
 
 
 class PyTorchTrace(Trace):
-    source = "torch_npu"
+    layout = "torch_npu"
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
-        return f"{_PYTORCH_FOLDER}/trace_view.json"
+        return f"{PYTORCH_FOLDER}/trace_view.json"
+
+
+class GpuTrace(Trace):
+    """A GPU gets no report of Ascend's. The header keeps `load` from taking this for an NPU's."""
+
+    layout = "gpu"
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return "trace.json"
+
+    def copy_options(self, format: Format) -> str:
+        prefix = f'{GPU_EXPORT_HEADER},"traceEvents":[\n'
+        return f"{LINES}, PREFIX '{prefix}', NEW_LINE ',\n', SUFFIX '\n]}}\n'"
 
 
 class LaunchReport(VendorReport):
     """A table of an operator capture: a CSV for each launch, or one file of another format."""
 
-    source = "msprof_op"
+    layout = "msprof_op"
 
     def is_per_launch(self, format: Format) -> bool:
         return format == "csv"
@@ -110,11 +122,11 @@ class LaunchReport(VendorReport):
 class ReadLaunchReport(LaunchReport):
     """The same, of a capture that was read from such tables."""
 
-    source = "op_reports"
+    layout = "op_reports"
 
 
 class LaunchTrace(VendorReport):
-    source = "msprof_op"
+    layout = "msprof_op"
 
     def is_per_launch(self, format: Format) -> bool:
         return True
@@ -157,7 +169,9 @@ REPORTS = (
     PyTorchReport("pytorch/step_trace_time", "step_trace_time"),
     PyTorchReport("pytorch/operator_memory", "operator_memory"),
     PyTorchReport("pytorch/memory_record", "memory_record"),
-    PyTorchTrace("pytorch/trace_view", "trace_view"),
+    PyTorchTrace("pytorch/trace_view", "export.vendor.torch_npu.trace_view"),
+    GpuTrace("pytorch/trace_view", "export.trace.whole"),
+    GpuTrace("trace", "export.trace.whole"),
     *(kind(*names) for kind in (LaunchReport, ReadLaunchReport) for names in _OF_LAUNCHES),
     LaunchTrace("trace", "launch_trace"),
 )

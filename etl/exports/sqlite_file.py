@@ -13,6 +13,8 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.engine.catalogue import ROOT
 from opprof.etl.engine.evaluator import Evaluator
 
+_APPLICATION_ID = b"oppr"
+"""SQLite keeps it at byte 68, where it tells opprof's file from the vendor's."""
 _STRINGS = "STRING_IDS"
 _MOST_PARAMETERS = 999
 """What every build of SQLite binds in one statement."""
@@ -24,6 +26,7 @@ def write_sqlite(connection: DuckDBPyConnection, evaluator: Evaluator, path: Pat
     with closing(sqlite3.connect(path)) as file:
         # The file is a draft until it is moved into place, so it needs no journal.
         file.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        file.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID, 'big')}")
         file.executescript((ROOT / "schemas/msprof.sql").read_text("utf-8"))
         tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name <> ?"
         for (table,) in file.execute(tables, [_STRINGS]).fetchall():
@@ -39,6 +42,11 @@ def write_sqlite(connection: DuckDBPyConnection, evaluator: Evaluator, path: Pat
         file.executemany(f"INSERT INTO {_STRINGS} (value, id) VALUES (?, ?)", string_ids.items())
         file.commit()
         return file.total_changes
+
+
+def is_own_sqlite(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(72)[68:] == _APPLICATION_ID
 
 
 def _fill(

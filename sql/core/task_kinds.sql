@@ -15,6 +15,8 @@ CREATE TABLE task_kinds (
   context_id INTEGER,              -- A sub-task's number within its task.
   op_name VARCHAR,                 -- The op's name.
   op_type VARCHAR,                 -- The op's type.
+  op_state VARCHAR,                -- `static` or `dynamic`.
+  op_task_type VARCHAR,            -- What runs the op, as the op's own record says.
   kernel_name VARCHAR,             -- The name of the kernel's binary.
   core_type VARCHAR,               -- What ran it, such as `AI_CORE`.
   task_type VARCHAR, -- The kind of core for an op, else the runtime's type, else the device's.

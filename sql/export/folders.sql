@@ -5,14 +5,43 @@
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/paths.sql' as paths %}
 WITH
+  -- A capture that is one file must not give its very name to a folder.
   named AS (
-    SELECT *, {{ paths.safe_name('name') }} AS safe_name
+    SELECT
+      *,
+      CASE
+        WHEN sources[1] IN ('parsed', 'kineto', 'op_reports')
+          THEN regexp_replace(name, '(.)(\.pt\.trace)?\.(json|csv|db)(\.gz)?$', '\1')
+        ELSE name
+      END AS stem,
+      {{ paths.safe_name('stem') }} AS safe_name
     FROM {{ ref('core.captures') }}
+  ),
+
+  gpus AS (
+    SELECT DISTINCT capture_id, true AS is_gpu
+    FROM {{ ref('core.capabilities') }}
+    WHERE capability = 'gpu'
+  ),
+
+  -- So an export that was loaded is written again under the same names.
+  stamps AS (
+    SELECT capture_id, max(regexp_extract(path, '\d{14}')) AS trace_stamp
+    FROM {{ ref('core.files') }}
+    WHERE regexp_matches(path, '^msprof_\d{14}\.json')
+    GROUP BY ALL
   )
 
 SELECT
   capture_id,
   sources,
+  -- The sets of reports that it gets.
+  CASE
+    WHEN is_gpu THEN ['gpu']
+    WHEN host.capture_id IS NULL THEN sources
+    WHEN coalesce(host.kind, named.kind) = 'pytorch' THEN ['msprof', 'torch_npu']
+    ELSE ['msprof']
+  END AS layouts,
   -- The folder under the output folder.
   CASE
     WHEN row_number() OVER (PARTITION BY lower(safe_name) ORDER BY load_number) = 1 THEN safe_name
@@ -22,9 +51,12 @@ SELECT
   coalesce(
     nullif(regexp_extract(name, '^PROF_\d+_(\d{14})', 1), ''),
     nullif(regexp_extract(name, '_(\d{14})\d{3}_ascend_pt$', 1), ''),
+    trace_stamp,
     strftime(coalesce(host.local_start, {{ columns.timestamp('host.start_ns') }}), '%Y%m%d%H%M%S'),
     rpad(regexp_extract(name, '^OPPROF_(\d{14})', 1), 17, '0')
   ) AS stamp
 FROM named
 LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)
+LEFT JOIN gpus USING (capture_id)
+LEFT JOIN stamps USING (capture_id)
 ORDER BY folder

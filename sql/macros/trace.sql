@@ -32,6 +32,9 @@
 {# A model's iterations have a lane above those of streams. Other steps share the one before. #}
 {% set FIRST_MODEL_LANE = 70000 %}
 
+{# That of the tasks whose stream no file names. #}
+{% set NO_STREAM_LANE = FIRST_MODEL_LANE - 2 %}
+
 {% macro string(text) -%}
 to_json({{ text }})::VARCHAR
 {%- endmacro %}

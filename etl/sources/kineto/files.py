@@ -12,6 +12,9 @@ from opprof.etl.sources.text.traces import head_of
 FORM, _UNREADABLE = "trace/kineto", "unreadable"
 _LONG_HEAD_BYTES = 2**24
 
+GPU_EXPORT_HEADER = '{"otherData":{"exported_by":"opprof"}'
+_EXPORT = "export"
+
 _NAME = re.compile(r".*\.pt\.trace\.json(\.gz)?", re.DOTALL)
 _HEADER = re.compile(r'\s*\{.*?"deviceProperties"\s*:\s*\[', re.DOTALL)
 _START = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)
@@ -30,6 +33,8 @@ _SCHEMA = re.compile(r'"schemaVersion"\s*:')
 def form_of(path: Path) -> str | None:
     is_named = _NAME.fullmatch(path.name)
     head = head_of(path)
+    if head.startswith(GPU_EXPORT_HEADER):
+        return _EXPORT
     if is_named and head.lstrip().startswith("{") and '"traceEvents"' not in head:
         head = head_of(path, _LONG_HEAD_BYTES)
     has_schema, is_trace = _SCHEMA.search(head), _START.match(head)
@@ -45,7 +50,12 @@ def form_of(path: Path) -> str | None:
 
 def gather(forms: Mapping[Path, str], _: Collection[Path]) -> Iterator[Group | Skipped]:
     for path, form in forms.items():
-        yield Group(path, {path: form}) if form == FORM else Skipped(path, _why(path), is_lost=True)
+        if form == FORM:
+            yield Group(path, {path: form})
+        elif form == _EXPORT:
+            yield Skipped(path, "is opprof's export of a GPU's trace. Load the trace itself.")
+        else:
+            yield Skipped(path, _why(path), is_lost=True)
 
 
 def _why(path: Path) -> str:

@@ -57,7 +57,9 @@ _OF_ASCEND = re.compile(
     r'|Physic Stream Id|HostToDevice|async_npu|async_task_queue|Fwd thread id|Python id)"'
     r'|"(AscendCL|Node|Runtime|Dequeue)@|"labels"\s*:\s*"NPU( \d+)?"'
 )
-_OF_CLUSTER = re.compile(r'"name"\s*:\s*"[^"]+ (Ascend Hardware|CANN|Python)"\s*\}')
+_OF_CLUSTER = re.compile(r'"name"\s*:\s*"[^"]+ (Ascend Hardware|CANN|Python|GPU Streams)"\s*\}')
+_EXPORTED_ROWS = re.compile(r'\s*\[\s*\{\s*"(capture_id|Device_id|Step Id|Name|Component)"')
+"""A view or a report that was exported as JSON."""
 _COMMUNICATION = re.compile(r'\s*\{\s*"step[^"]*"\s*:\s*\{\s*"(p2p|collective)"')
 
 
@@ -107,6 +109,8 @@ def _form_of_json(head: str, part: str) -> str | None:
         return LINKS if '"Transport Type"' in head else SUMMARY
     if part.startswith("communication") and head.strip() == "{}":
         return SUMMARY
+    if _EXPORTED_ROWS.match(head):
+        return SUMMARY if part else None
     if not _EVENTS.match(head):
         return None
     if _OF_CLUSTER.search(head):

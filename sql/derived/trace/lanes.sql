@@ -36,6 +36,7 @@ WITH
       CASE
         WHEN process = 'Python GC' THEN process
         WHEN device_id IS NULL THEN 'Thread ' || tid
+        WHEN group_tid IS NULL AND tid = {{ trace.NO_STREAM_LANE }} THEN 'Stream N/A'
         WHEN group_tid IS NULL AND tid = {{ trace.FIRST_MODEL_LANE - 1 }} THEN 'Steps'
         WHEN group_tid IS NULL AND tid >= {{ trace.FIRST_MODEL_LANE }}
           THEN concat('Step Trace(Model ID:', tid - {{ trace.FIRST_MODEL_LANE }}, ')')

@@ -17,7 +17,7 @@ SELECT
   unnest(['process_name', 'process_labels', 'process_sort_index']) AS name,
   unnest([
     json_object('name', process_name),
-    json_object('labels', coalesce('NPU ' || device_id, 'CPU')),
+    json_object('labels', label),
     json_object('sort_index', sort_index)
   ])::VARCHAR AS args
 FROM processes

@@ -1,5 +1,10 @@
 {# Cells of a report. CSV has the vendor's spellings; JSON and Parquet have plain typed values. #}
 {% import 'macros/clock.sql' as clock %}
+{% import 'macros/devices.sql' as devices %}
+
+{% macro device(id='device_id') -%}
+nullif({{ id }}, {{ devices.NONE }})
+{%- endmacro %}
 
 {# A spreadsheet would run some text as a formula. #}
 {% macro text(value) -%}

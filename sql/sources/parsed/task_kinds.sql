@@ -51,7 +51,7 @@ WITH
 SELECT
   capture_id, task_kind_id, role, is_op, context_id, model_id, op_type, kernel_name, attributes,
   {{ facts.TENSORS | join(', ') }},
-  copy_bytes, copy_direction,
+  copy_bytes, copy_direction, op_state,
   CASE
     WHEN NOT is_op THEN is_unnamed AND NOT is_in_collective
     WHEN coalesce(op_task_type, task_type) IN ('COMMUNICATION', 'HCCL')
@@ -59,6 +59,7 @@ SELECT
     ELSE coalesce(op_task_type, task_type, '') NOT IN ('WRITE_BACK', 'INVALID', 'HCCL_AI_CPU')
   END AS is_kernel,
   CASE WHEN is_op THEN name END AS op_name,
+  CASE WHEN is_op THEN known_core END AS op_task_type,
   CASE
     WHEN role IN ('helper', 'communication') AND (is_op OR is_unnamed)
       AND known_core IS DISTINCT FROM 'AI_CPU' THEN 'COMMUNICATION'
@@ -74,8 +75,7 @@ SELECT
   CASE WHEN kind.block_count > 0 THEN kind.mix_block_count END AS mix_block_count,
   CASE hf32 WHEN 'YES' THEN true WHEN 'NO' THEN false END AS is_hf32,
   is_op OR is_launched AS is_announced,
-  is_launched AND (is_op OR regexp_matches(plain_type, '^EVENT|^MEMCPY_ASYNC$')) IS TRUE
-    AS has_arrow,
+  (is_op OR regexp_matches(plain_type, '^EVENT|^MEMCPY_ASYNC$')) IS TRUE AS has_arrow,
   NOT is_op AND NOT regexp_matches(coalesce(plain_type, ''), '^(KERNEL|PROFILING_(EN|DIS)ABLE)')
     AS extends_overlap
 FROM placed AS kind

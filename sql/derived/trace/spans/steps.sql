@@ -1,4 +1,5 @@
--- Iterations with their phases, a lane for each model, and the steps of `--step-marker`.
+-- Iterations with their phases, a lane for each model, and the steps that have no span
+-- on the host: those of `--step-marker`, and those that only a table numbers.
 -- Grain: one row per span.
 -- Key: capture_id, span_id.
 -- Needs: core.iterations or derived.steps.steps.
@@ -67,7 +68,7 @@ WITH
       capture_id, device_id, {{ trace.FIRST_MODEL_LANE - 1 }}, 'Step ' || step_id, start_ns, end_ns,
       json_object('Step ID', step_id, 'Marked By', name)
     FROM {{ ref('derived.steps.steps') }}
-    WHERE source NOT IN ('step_point', 'profiler_step')
+    WHERE source <> 'step_point' AND (source <> 'profiler_step' OR marked_ns IS NULL)
   ),
 
   numbered AS (

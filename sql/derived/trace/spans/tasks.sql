@@ -8,7 +8,11 @@ WITH
     SELECT
       capture_id, task_kind_id, is_announced, has_arrow, copy_bytes,
       coalesce(op_name, task_type, role) AS name,
-      CASE task_type WHEN 'MEMCPY_ASYNC' THEN device_type ELSE task_type END AS shown_type,
+      CASE
+        WHEN task_type = 'MEMCPY_ASYNC' THEN coalesce(device_type, task_type)
+        WHEN is_kernel THEN coalesce(task_type, 'KERNEL')
+        ELSE task_type
+      END AS shown_type,
       {{ trace.string('name') }} AS name_json,
       concat(
         '"Model Id":', coalesce(CASE WHEN is_announced THEN model_id END, {{ trace.NO_ID }}),
@@ -24,7 +28,7 @@ SELECT
   capture_id,
   {{ trace.span_id('task', 'task_index') }} AS span_id,
   pid,
-  coalesce(logical_stream_id, stream_id, 0) AS tid,
+  coalesce(logical_stream_id, stream_id, {{ trace.NO_STREAM_LANE }}) AS tid,
   name,
   name_json,
   start_ns,

@@ -30,6 +30,6 @@ SELECT
   CASE WHEN number >> 5 & 31 = sort_index THEN number >> 10 END AS program_id,
   coalesce(
     TRY_CAST(regexp_extract(label, '^NPU (\d{1,4})$', 1) AS INTEGER),
-    CASE WHEN label = 'NPU' AND program_id IS NOT NULL THEN number & 31 END::INTEGER
+    CASE WHEN label = 'NPU' AND program_id IS NOT NULL THEN nullif(number & 31, 31) END::INTEGER
   ) AS device_id
 FROM described

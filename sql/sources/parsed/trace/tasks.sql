@@ -2,13 +2,15 @@
 -- Grain: one row per task.
 -- Key: capture_id, row_index.
 -- Needs: raw.parsed_events.
+{% import 'macros/trace.sql' as exported %}
 {% import 'sources/parsed/macros/parsed.sql' as parsed %}
 {% import 'sources/parsed/macros/trace.sql' as trace %}
 SELECT
   capture_id,
   row_index,
   device_id,
-  {{ parsed.small_id('coalesce(stream_id, tid)') }} AS stream_id,
+  coalesce({{ parsed.small_id('stream_id') }}, {{ parsed.id('tid', exported.NO_STREAM_LANE - 1) }})
+    ::INTEGER AS stream_id,
   {{ parsed.id('task_id') }} AS task_id,
   {{ parsed.small_id('batch_id') }} AS batch_id,
   {{ parsed.small_id('context_id') }} AS context_id,

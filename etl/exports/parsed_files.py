@@ -1,0 +1,78 @@
+"""Telling the vendor's parsed files, which may be a user's only copy, from an earlier export.
+
+opprof's traces and SQLite files carry its mark. Its CSV files are made to look like the vendor's.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from opprof.etl.errors import ExportError
+from opprof.etl.exports.reports import PYTORCH_FOLDER
+from opprof.etl.exports.sqlite_file import is_own_sqlite
+from opprof.etl.sources.discovery import known_file
+from opprof.etl.sources.parsed import forms
+from opprof.etl.sources.text.traces import head_of
+
+_LANE_NAMES_BYTES = 2**22
+"""The mark of a trace comes after them."""
+_STAMP = re.compile(r"_(\d{14})\.")
+
+
+def require_no_parsed_files(
+    folder: Path, stamp: str, is_as_written: Callable[[Path], bool]
+) -> None:
+    """`is_as_written` says whether the capture would give a CSV file just these bytes."""
+    files = list(_with_vendor_names(folder))
+    marked = [path for path in files if _is_marked(path)]
+    exports = {(folder, stamp), *map(_export_of, marked)}
+    for path in files:
+        if path.suffix == ".csv":
+            is_own = _export_of(path) in exports or is_as_written(path)
+        elif path.suffix == ".db":
+            # Those of the first release have no mark.
+            is_unmarked = _export_of(path) == (folder, stamp) and any(folder.glob("*/info.json.*"))
+            is_own = path in marked or is_unmarked
+        else:
+            is_spoilt = _export_of(path) == (folder, stamp) and not _is_read(path)
+            is_own = path in marked or is_spoilt or forms.form_of(path) == forms.SUMMARY
+        if not is_own:
+            raise _refusal(path)
+
+
+def require_no_parsed_file(path: Path) -> None:
+    """For a file whose name is not the vendor's, but which a user may have given to one."""
+    if _is_read(path) and not _is_marked(path):
+        raise _refusal(path)
+
+
+def _with_vendor_names(folder: Path) -> Iterator[Path]:
+    for inner in (folder, folder / PYTORCH_FOLDER, folder / "mindstudio_profiler_output"):
+        paths = sorted(inner.iterdir()) if inner.is_dir() else []
+        yield from (p for p in paths if forms.VENDOR_NAME.fullmatch(p.name) and p.is_file())
+
+
+def _export_of(path: Path) -> tuple[Path, str | None]:
+    """What the files that were written together share."""
+    stamp = _STAMP.search(path.name)
+    return path.parent, stamp[1] if stamp else None
+
+
+def _is_marked(path: Path) -> bool:
+    if path.suffix in (".csv", ".db"):
+        return is_own_sqlite(path)
+    return '\n{"name":"time_origin",' in head_of(path, _LANE_NAMES_BYTES)
+
+
+def _is_read(path: Path) -> bool:
+    known = known_file(path)
+    return known is not None and known[1] not in (forms.UNREADABLE, forms.CLUSTER_TRACE)
+
+
+def _refusal(path: Path) -> ExportError:
+    return ExportError(
+        f"{path} looks like the profiler's own output, which is never written over or mixed with "
+        "an export. Choose another -o."
+    )
