@@ -3,7 +3,8 @@
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 SELECT
   capture_id, task_kind_id, role, is_kernel, is_op, is_on_cores, has_subtasks, is_announced,
-  op_name, op_type, op_state, op_task_type, kernel_name, core_type, task_type, runtime_type, device_type,
+  op_name, op_type, op_state, op_task_type, kernel_name,
+  core_type, task_type, runtime_type, device_type,
   model_id, model_name, block_count, mix_block_count, is_hf32, attributes,
   input_shapes, input_data_types, input_formats, output_shapes, output_data_types, output_formats,
   copy_bytes, copy_direction,
