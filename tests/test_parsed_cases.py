@@ -59,7 +59,7 @@ def facts(profile, case):
     own = f" WHERE capture_id = {capture_id}"
     order = " ORDER BY name, device_id, start_ns"
     spans = [profile.rows(query + own + order) for query in (KERNELS, COLLECTIVES)]
-    return *spans, profile.rows(BREAKDOWN + own)[0]
+    return *spans, [part or 0 for part in profile.rows(BREAKDOWN + own)[0]]
 
 
 def assert_same(parsed, raw):
