@@ -27,7 +27,8 @@ SELECT
     WHEN core_type IN ('AI_VECTOR_CORE', 'MIX_AIV') THEN vector_core_count
   END AS core_count,
   role = 'compute' AS computes,
-  is_on_cores AND computes AS computes_on_cores
+  -- Nearly all kernels do, so one whose kind of core is not known counts.
+  (is_on_cores OR core_type IS NULL) AND computes AS computes_on_cores
 FROM totals
 JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
 JOIN {{ ref('core.devices') }} AS device USING (capture_id, device_id)
