@@ -20,6 +20,7 @@ EXAMPLE_OPTIONS = {
     "runs": ["my_run"],
     "job": None,
     "ids": "1, 2",
+    "capture_id": 1,
     "top": 10,
     "most": 100,
     "slices": 100,

@@ -43,7 +43,8 @@ def join_twins(
     def heir(capture_id: int) -> int:
         return heir(heirs[capture_id]) if capture_id in heirs else capture_id
 
-    for row in Evaluator(connection).rows("commands.load.possible_twins", ids=list(new_ids)):
+    ids = ", ".join(map(str, new_ids))
+    for row in Evaluator(connection).rows("commands.load.possible_twins", ids=ids):
         own_id, other_ids = heir(row["capture_id"]), dict.fromkeys(map(heir, row["other_ids"]))
         evaluator = Evaluator(connection, Captures([own_id, *other_ids]))
         query = "commands.load.twin_launches" if row["has_launches"] else "commands.load.twins"

@@ -1,6 +1,7 @@
 """A parsed copy of a loaded capture never counts twice, and gives what only it has."""
 
 import gzip
+import json
 import shutil
 
 import pytest
@@ -106,19 +107,38 @@ def test_a_copy_keeps_the_job_and_the_labels_and_does_not_change_them_unasked(lo
     assert profile.column("SELECT name FROM steps") == ["sync"]
 
 
-def test_ranks_that_run_side_by_side_are_no_copies(tmp_path):
-    for name, stretch in (("a", 0), ("b", 3)):
-        rows = (
-            f"Op,AI_CORE,{1_700_000_000_000_000 + 200 * n}.125,{100 + n + stretch}.020"
-            for n in range(3, 40, 7)
-        )
-        (tmp_path / f"{name}.csv").write_text(
-            "\n".join(["Name,Accelerator Core,Start Time(us),Duration(us)", *rows, ""])
-        )
+def test_recordings_that_are_nearly_alike_are_no_copies(tmp_path):
+    lengths = {
+        "a": [100, 101, 102, 103, 104, 5],
+        "other_rank": [103, 104, 105, 106, 107, 5],
+        "one_slower": [100, 101, 102, 103, 104, 7],
+    }
+    for name, own in lengths.items():
+        rows = (f"Op,AI_CORE,1700000000000{n}00.125,{length}.02" for n, length in enumerate(own))
+        header = "Name,Accelerator Core,Start Time(us),Duration(us)"
+        (tmp_path / f"{name}.csv").write_text("\n".join([header, *rows, ""]))
 
     result = etl.load(tmp_path, db=tmp_path / "p.duckdb")
 
-    assert [each.capture.name for each in result.captures] == ["a.csv", "b.csv"]
+    assert [each.capture.name for each in result.captures] == sorted(f"{n}.csv" for n in lengths)
+
+
+def test_communication_files_are_a_copy_though_their_clock_is_off(tmp_path):
+    (tmp_path / "ops.csv").write_text(
+        "Name,Accelerator Core,Start Time(us),Duration(us)\n"
+        "Add,AI_CORE,1700000000000000.125,5.0\n"
+        "hcom_allReduce__210_0_1,HCCL,1700000000000100.125,88.751\n"
+    )
+    times = {"Start Timestamp(us)": 1700000000000118.25, "Elapse Time(ms)": 0.088751}
+    ops = {"hcom_allReduce__210_0_1@17148521525495523210": {"Communication Time Info": times}}
+    (tmp_path / "times.json").write_text(json.dumps({"step50": {"collective": ops}}))
+
+    profile = Profile(etl.load(tmp_path, db=tmp_path / "p.duckdb").db)
+
+    assert profile.rows("SELECT start_ns % 1000000, duration_ns FROM collectives") == [
+        (100_125, 88_751)
+    ]
+    assert profile.column("SELECT step_id FROM steps") == [50]
 
 
 def test_the_reports_of_an_operator_capture_are_its_copy(tmp_path):

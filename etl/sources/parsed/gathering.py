@@ -104,7 +104,7 @@ def _in_home(home: Path, files: Forms) -> Iterator[Group | Skipped]:
     read = _best({path: form for path, form in files.items() if form in forms.READ})
     named = [path for path in read if _part(path)]
     # With no vendor's name among them, several files of a form are of several captures.
-    kinds = [(path.parent, _kind(path)) for path in named] or list(read.values())
+    kinds = [f"{path.parent}/{_kind(path)}" for path in named] or list(read.values())
     if not read or len(set(kinds)) < len(kinds):
         yield from _apart(files)
         return

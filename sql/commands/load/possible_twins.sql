@@ -39,10 +39,10 @@ SELECT
   own.capture_id,
   bool_or(own.kernel_names IS NOT NULL) AS has_launches,
   list(other.capture_id ORDER BY other.load_number) AS other_ids
-FROM (FROM captures WHERE capture_id IN {{ ids }}) AS own
+FROM (FROM captures WHERE capture_id IN ({{ ids }})) AS own
 JOIN captures AS other ON own.capture_id <> other.capture_id
 WHERE NOT (own.is_raw AND other.is_raw)
-  AND (other.load_number < own.load_number OR other.capture_id NOT IN {{ ids }})
+  AND (other.load_number < own.load_number OR other.capture_id NOT IN ({{ ids }}))
   AND coalesce(
     list_has_any(own.kernel_names, other.kernel_names),
     own.start_ns <= other.end_ns + {{ 10 ** 6 }} AND other.start_ns <= own.end_ns + {{ 10 ** 6 }}
