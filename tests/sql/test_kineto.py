@@ -234,7 +234,10 @@ def test_a_trace_without_a_gpu_has_its_operators(profile):
 
 def cut_off(folder):
     folder.mkdir()
-    text = training(steps=1).text()
+    trace = training(steps=1)
+    # Or else it is a copy of `one_step`.
+    trace.header["baseTimeNanoseconds"] += 10**12
+    text = trace.text()
     (folder / "renamed").write_text(text[: text.index("AddmmBackward0")])
 
 
