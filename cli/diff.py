@@ -13,13 +13,13 @@ from opprof.cli.layout import Block, Heading, Name, Table, as_markdown, print_js
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.terminal import complain, progress_bar
 from opprof.etl.analysis.phrases import chip_name
-from opprof.etl.wording import counted, duration, number
+from opprof.etl.wording import counted, duration, number, percent
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.comparison import Comparison, Measure, OpChange, Side
+    from opprof.etl.analysis.comparison import Comparison, Measure, ModuleChange, OpChange, Side
 
 _REGRESSION_EXIT_CODE = 3
-_SIDE = "A run of --db, a database (FILE or FILE:RUN), or a capture folder or archive."
+_SIDE = "A run of --db, a database (FILE or FILE:RUN), or a capture's folder, archive or file."
 
 
 def diff(
@@ -40,7 +40,7 @@ def diff(
     ] = None,
     step_marker: Annotated[
         str | None,
-        typer.Option(metavar="PATTERN", help="As for load, when a side is a folder or archive."),
+        typer.Option(metavar="PATTERN", help="As for load, when a side is not loaded yet."),
     ] = None,
     top: Annotated[
         int, typer.Option(metavar="N", min=1, help="The rows of each table. JSON has them all.")
@@ -107,7 +107,7 @@ def _body(result: Comparison, top: int) -> Iterator[Block]:
     if totals := [measure for measure in result.measures if not measure.kernel]:
         yield Heading("Per step" if result.per == "step" else "Whole captures")
         yield _measures("measure", totals, result.fail_above)
-    yield from _ops(result, top)
+    yield from (_operators if result.matched_on == "operator" else _ops)(result, top)
     yield from _kernels(result, top)
 
 
@@ -176,11 +176,76 @@ def _ops(result: Comparison, top: int) -> Iterator[Block]:
             yield from _rest(ops, top)
 
 
+def _operators(result: Comparison, top: int) -> Iterator[Block]:
+    base, new = result.base, result.new
+    yield Heading("Device time by PyTorch operator")
+    devices = (
+        "different GPUs"
+        if base.device_kind == new.device_kind
+        else f"different kinds of device ({base.device_kind} and {new.device_kind})"
+    )
+    yield f"Matched on PyTorch's operators and modules, since {devices} have different kernels."
+    yield from _parts("operator", [(op.op, op) for op in result.ops], top)
+    if base.unattributed_ns or new.unattributed_ns:
+        yield Heading("Device time with no operator, which is not matched")
+        rows = [
+            [name, duration(side.unattributed_ns), percent(side.unattributed_ratio)]
+            for name, side in (("BASE", base), ("NEW", new))
+        ]
+        yield Table(["side", "time", "share"], rows)
+    if result.modules:
+        yield Heading("Device time by module, without the modules inside it")
+        named = [(module.module or "(outside modules)", module) for module in result.modules]
+        yield from _parts("module", named, top)
+
+
+def _parts(
+    header: str, named: Sequence[tuple[str, OpChange | ModuleChange]], top: int
+) -> Iterator[Block]:
+    """What one side lacks may run under another name there, so it is shown as no change."""
+    labelled = [
+        (Name(f"{name} (backward)" if part.is_backward else name), part) for name, part in named
+    ]
+    if both := [(name, part) for name, part in labelled if part.status == "matched"]:
+        rows: list[list[str | Name]] = [
+            [
+                name,
+                _counts(part.base_calls, part.new_calls),
+                _counts(part.base_kernels, part.new_kernels),
+                duration(part.base_ns),
+                duration(part.new_ns),
+                duration(part.change_ns, signed=True),
+            ]
+            for name, part in both[:top]
+        ]
+        yield Table([header, "calls", "kernels", "base", "new", "change"], rows)
+        yield from _rest([part for _, part in both], top)
+    for status, side in (("vanished", "BASE"), ("new", "NEW")):
+        if lone := [(name, part) for name, part in labelled if part.status == status]:
+            yield Heading(f"{header.capitalize()}s with device time in {side} only")
+            rows = [
+                [
+                    name,
+                    number(part.base_calls + part.new_calls or None),
+                    number(part.base_kernels + part.new_kernels or None),
+                    duration(abs(part.change_ns)),
+                ]
+                for name, part in lone[:top]
+            ]
+            yield Table([header, "calls", "kernels", "time"], rows)
+            if rest := [abs(part.change_ns) for _, part in lone[top:]]:
+                yield f"And {len(rest):,} more, together {duration(sum(rest))}."
+
+
+def _counts(base: float, new: float) -> str:
+    return _from_to(number(base), number(new)) if base or new else ""
+
+
 def _has_moved(op: OpChange) -> bool:
     return bool(round(op.from_calls_ns) or round(op.from_duration_ns))
 
 
-def _rest(ops: list[OpChange], top: int) -> Iterator[str]:
+def _rest(ops: Sequence[OpChange | ModuleChange], top: int) -> Iterator[str]:
     if rest := ops[top:]:
         change = duration(sum(op.change_ns for op in rest), signed=True)
         yield f"And {len(rest):,} more, together {change}."
@@ -237,8 +302,8 @@ def _from_to(base: str, new: str) -> str:
     return base if base == new else f"{base} → {new}"
 
 
-def _change(percent: float | None) -> str:
-    return "from 0" if percent is None else f"{percent:+.1f}%"
+def _change(change_percent: float | None) -> str:
+    return "from 0" if change_percent is None else f"{change_percent:+.1f}%"
 
 
 def _value(value: float, unit: str) -> str:

@@ -11,14 +11,21 @@ from opprof.etl.wording import listed
 MOST_LOST_RATIO = 0.05
 _NOTABLE_OUTSIDE_RATIO = 0.2
 _NOTABLE_UNMATCHED_RATIO = 0.5
+_NOTABLE_UNATTRIBUTED_RATIO = 0.05
+_WHERE_OPERATORS_ARE = {
+    "GPU": "A trace has them if it is collected with ProfilerActivity.CPU.",
+    "NPU": "They are in trace_view.json, ascend_pytorch_profiler*.db or FRAMEWORK/, so give the "
+    "whole *_ascend_pt folder.",
+}
 
 
 @dataclass
 class Comparability:
-    """`base` and `new` are the rows of `diff.sides`."""
+    """`base` and `new` are the rows of `diff.sides`, and `basis` that of `diff.basis`."""
 
     base: Row
     new: Row
+    basis: Row
     is_gated: bool
     obstacles: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -49,7 +56,8 @@ class Comparability:
     def check_captures(self) -> None:
         if set(self.base["capture_ids"]) & set(self.new["capture_ids"]):
             self.doubt("The same capture is on both sides.")
-        self._doubt_if_other("chip", "The chips differ")
+        if not self.basis["is_by_operator"]:
+            self._doubt_if_other("chip", "The chips differ")
         self._doubt_if_other("level", "The profiling levels differ, and so does what they cost")
         for name, side in self._named:
             if side["lost_ratio"] > MOST_LOST_RATIO:
@@ -59,6 +67,29 @@ class Comparability:
                 )
             elif side["damage"]:
                 self.doubt(f"{name} has lost some data: {side['damage']}.")
+
+    def check_forms(self, is_same_recording: bool) -> None:
+        if is_same_recording and not set(self.base["capture_ids"]) & set(self.new["capture_ids"]):
+            self.doubt("Both sides are the same recording, read from different files.")
+        for name, side in self._named:
+            if not side["has_kernels"]:
+                ranks = side["ranks_without_kernels"]
+                which = f" of rank {listed(ranks)}" if ranks else ""
+                self.doubt(
+                    f"The files of {name} have no kernels{which}, so only collectives are "
+                    "compared. Kernels are in kernel_details.csv, trace_view.json and "
+                    "ascend_pytorch_profiler*.db."
+                )
+            if not (side["has_collectives"] or self.basis["has_collectives"]):
+                self.doubt(
+                    f"The files of {name} have no collectives, so those of the other side are left "
+                    "out. They are in trace_view.json and communication.json."
+                )
+            if self.basis["has_kernels"] and not (side["has_unnamed"] or self.basis["has_unnamed"]):
+                self.doubt(
+                    f"The files of {name} list only kernels whose op is known, so the unnamed "
+                    "kernels of the other side are left out. The trace has them all."
+                )
 
     def check_workers(self) -> None:
         counts = self.base["worker_count"], self.new["worker_count"]
@@ -77,7 +108,8 @@ class Comparability:
         self._doubt_if_other("step_source", "The steps were marked in different ways")
         if ratio := overlap["length_ratio"]:
             is_marked_alike = self.base["step_source"] == self.new["step_source"]
-            note = self.doubt if is_marked_alike else self._refuse_if_gated
+            is_alike = is_marked_alike and not self.basis["is_by_operator"]
+            note = self.doubt if is_alike else self._refuse_if_gated
             note(
                 f"A step of NEW calls most ops {ratio:.4g} times as often as one of BASE. Check "
                 "that a step means the same on both sides."
@@ -136,10 +168,60 @@ class Comparability:
                 "one side has. Check that both ran the same input."
             )
 
+    def check_operators(self) -> None:
+        if not self.basis["has_kernels"]:
+            return
+        for name, side in self._named:
+            if not side.get("has_operators"):
+                self.doubt(
+                    f"No kernel of {name} has a PyTorch operator, so only totals and collectives "
+                    "are compared, and nothing shows that both sides ran the same model. "
+                    + _WHERE_OPERATORS_ARE["GPU" if side["device_kind"] == "GPU" else "NPU"]
+                    + " A replayed graph has none."
+                )
+            elif (side["unattributed_ratio"] or 0) > _NOTABLE_UNATTRIBUTED_RATIO:
+                self.warnings.append(
+                    f"{side['unattributed_ratio']:.0%} of the device time of {name} has no "
+                    "operator, as when a graph is replayed or a launch was not recorded. So its "
+                    "operators can seem faster than they are, or missing."
+                )
+        lacking = [name for name, side in self._named if not side.get("has_modules")]
+        if len(lacking) == 1 and all(side.get("has_operators") for _, side in self._named):
+            self.warnings.append(
+                f"{lacking[0]} has no modules, so none are compared. Collect with with_stack=True."
+            )
+
+    def check_models(self, likeness: Row) -> None:
+        """A port may replace many operators or rename its modules, but hardly both."""
+        known = {
+            what: ratio
+            for what in ("operator", "module")
+            if (ratio := likeness[f"{what}_ratio"]) is not None
+        }
+        if lone := [
+            f"{ratio:.0%} of one side's {what} time is in {what}s that the other lacks"
+            for what, ratio in known.items()
+            if ratio > _NOTABLE_UNMATCHED_RATIO
+        ]:
+            if len(lone) == len(known):
+                self._refuse_if_gated(f"These seem to be different models: {', and '.join(lone)}.")
+            else:
+                self.doubt(f"{lone[0]}. Check that both ran the same model.")
+        if (likeness["input_ratio"] or 0) > _NOTABLE_UNMATCHED_RATIO and likeness["example"]:
+            self.doubt(
+                f"The operators' inputs differ: {likeness['example']}. Check that both sides have "
+                "the same batch size and precision."
+            )
+
     def check_kernels(self, kernels: list[KernelChange], pairs: list[Row]) -> None:
         def named(fault: str) -> str:
             return listed([pair["kernel"] for pair in pairs if pair[fault]])
 
+        if self.basis["has_other_formats"]:
+            self.warnings.append(
+                "A side without dump/ has the metrics of the vendor's reports, which work out a "
+                "few of them differently. Small changes in those can be of that alone."
+            )
         if not pairs:
             self.obstacles.append("The operator captures have no kernel in common.")
         elif vanished := [each.kernel for each in kernels if each.status == "vanished"]:

@@ -8,6 +8,7 @@ from typing import Literal
 from opprof.etl.errors import OpprofError
 
 Status = Literal["matched", "new", "vanished"]
+MatchedOn = Literal["type and shapes", "type", "name", "operator"]
 Verdict = Literal["compared", "passed", "regressed", "incomparable"]
 
 
@@ -20,6 +21,10 @@ class Side:
     step_count: int | None
     """The steps that count, on the device with the fewest. None if whole captures are compared."""
     launch_count: int
+    device_kind: str | None
+    unattributed_ns: float | None
+    """The device time that no PyTorch operator asked for. None unless matched on those."""
+    unattributed_ratio: float | None
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,25 @@ class OpChange:
     change_ns: float
     from_calls_ns: float
     from_duration_ns: float
+    base_kernels: float
+    new_kernels: float
+    is_backward: bool | None
+    """None unless matched on PyTorch's operators."""
+
+
+@dataclass(frozen=True)
+class ModuleChange:
+    module: str | None
+    """A path of classes. None stands for the operators outside all modules."""
+    is_backward: bool
+    status: Status
+    base_calls: float
+    new_calls: float
+    base_kernels: float
+    new_kernels: float
+    base_ns: float
+    new_ns: float
+    change_ns: float
 
 
 @dataclass(frozen=True)
@@ -85,11 +109,12 @@ class Comparison:
     base: Side
     new: Side
     per: Literal["step", "capture"]
-    matched_on: Literal["type and shapes", "type", "name"]
+    matched_on: MatchedOn
     measures: list[Measure]
     ops: list[OpChange]
     kernels: list[KernelChange]
     metrics: list[MetricChange]
+    modules: list[ModuleChange]
 
 
 class DiffError(OpprofError):

@@ -14,7 +14,9 @@ from opprof.etl.analysis.comparison import (
     Comparison,
     DiffError,
     KernelChange,
+    MatchedOn,
     MetricChange,
+    ModuleChange,
     OpChange,
     Side,
     Verdict,
@@ -109,25 +111,36 @@ def _compare(
 ) -> Comparison:
     basis, sides = tables.basis, tables.rows("sides")
     per: Literal["step", "capture"] = "step" if basis["is_per_step"] else "capture"
-    comparability = Comparability(sides[0], sides[1], is_gated=gate.limit is not None)
+    if basis["is_by_operator"]:
+        attributions = {row["side"]: row for row in tables.rows("attribution")}
+        sides = [side | attributions.get(side["side"], {}) for side in sides]
+    comparability = Comparability(sides[0], sides[1], basis, is_gated=gate.limit is not None)
     for name, side_input in zip(("BASE", "NEW"), inputs, strict=True):
         comparability.warnings.extend(side_input.warnings)
         if side_input.skipped:
             comparability.doubt(
                 f"{name} is without {listed(side_input.skipped, 3)}, which was not read."
             )
-    measures, ops, kernels, metrics = [], [], [], []
+    measures, ops, modules, kernels, metrics = [], [], [], [], []
     if comparability.check_contents():
         comparability.check_captures()
         if sides[0]["worker_count"]:
             ops = [OpChange(**row) for row in tables.rows("ops")]
             (overlap,) = tables.rows("overlap")
+            comparability.check_forms(
+                basis["has_other_formats"] and tables.rows("recordings")[0]["is_same"]
+            )
             comparability.check_workers()
             if per == "step":
                 comparability.check_steps(overlap)
             else:
                 comparability.check_whole_captures(overlap, expects_steps)
-            comparability.check_matching(overlap)
+            if basis["is_by_operator"]:
+                modules = [ModuleChange(**row) for row in tables.rows("modules")]
+                comparability.check_operators()
+                comparability.check_models(tables.rows("likeness")[0])
+            else:
+                comparability.check_matching(overlap)
         if sides[0]["launch_count"]:
             kernels = [KernelChange(**row) for row in tables.rows("kernel_changes")]
             metrics = [MetricChange(**row) for row in tables.rows("metrics")]
@@ -156,14 +169,19 @@ def _compare(
         base=_side(inputs[0], sides[0], per),
         new=_side(inputs[1], sides[1], per),
         per=per,
-        matched_on=(
-            "type and shapes" if basis["has_shapes"] else "type" if basis["has_types"] else "name"
-        ),
+        matched_on=_matched_on(basis),
         measures=measures,
         ops=ops,
         kernels=kernels,
         metrics=metrics,
+        modules=modules,
     )
+
+
+def _matched_on(basis: Row) -> MatchedOn:
+    if basis["is_by_operator"]:
+        return "operator"
+    return "type and shapes" if basis["has_shapes"] else "type" if basis["has_types"] else "name"
 
 
 def _side(side_input: SideInput, facts: Row, per: str) -> Side:
@@ -174,4 +192,7 @@ def _side(side_input: SideInput, facts: Row, per: str) -> Side:
         worker_count=facts["worker_count"],
         step_count=facts["step_count"] if per == "step" else None,
         launch_count=facts["launch_count"],
+        device_kind=facts["device_kind"] or ("NPU" if facts["launch_count"] else None),
+        unattributed_ns=facts.get("unattributed_ns"),
+        unattributed_ratio=facts.get("unattributed_ratio"),
     )

@@ -13,7 +13,7 @@ from opprof.etl.wording import listed
 
 MEASURES = [
     *("step_time", "step_period", "span", "op_time", "compute_time", "slowest_compute_time"),
-    *("communication_time", "launch_time"),
+    *("communication_time", "copy_time", "launch_time"),
 ]
 _ALWAYS = {"compute_time", "slowest_compute_time", "launch_time"}
 _USUAL = {

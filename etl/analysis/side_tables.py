@@ -12,6 +12,7 @@ from opprof.etl.analysis.sides import SideInput
 from opprof.etl.engine.catalogue import Catalogue
 from opprof.etl.engine.evaluator import Evaluator, Row
 from opprof.etl.engine.scopes import WholeDatabase
+from opprof.etl.engine.templates import layer_of
 
 SECOND_CATALOG = "other"
 """The name under which NEW's database is attached, unless it is BASE's."""
@@ -25,6 +26,8 @@ class _BothSides(WholeDatabase):
     def relation(self, name: str, catalogue: Catalogue) -> str | None:
         if not (view := super().relation(name, catalogue)):
             return None
+        if layer_of(name) == "data":
+            return view
         second = "profile" if self.base.db.samefile(self.new.db) else SECOND_CATALOG
         halves = (
             f"SELECT '{side}' AS side, * FROM {catalog}.{view} "
@@ -47,6 +50,7 @@ class SideTables:
         """Most other templates depend on it, so ask for it first."""
         (basis,) = self.rows("basis")
         self._evaluator.options["basis"] = basis
+        basis |= self.rows("stepping")[0]
         return basis
 
     def rows(self, name: str) -> list[Row]:

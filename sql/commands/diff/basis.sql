@@ -1,24 +1,16 @@
--- What both sides have: whether every device has steps, and how finely ops can be matched.
+-- What both sides have, and so which work is compared and how finely it is matched.
 -- Grain: one row.
-WITH
-  detail AS (
-    SELECT side, count(op_type) > 0 AS has_types, count(input_shapes) > 0 AS has_shapes
-    FROM {{ ref('core.task_kinds') }}
-    WHERE is_kernel
-    GROUP BY side
-  ),
-
-  stepped AS (
-    SELECT coalesce(bool_and(step.side IS NOT NULL), false) AS is_per_step
-    FROM {{ ref('commands.diff.units') }} AS unit
-    LEFT JOIN (
-      SELECT DISTINCT side, device_key FROM {{ ref('commands.diff.ordered_steps') }}
-    ) AS step
-      USING (side, device_key)
-  )
-
 SELECT
-  (FROM stepped) AS is_per_step,
-  coalesce(bool_and(has_types), true) AS has_types,
-  coalesce(bool_and(has_types AND has_shapes), true) AS has_shapes
-FROM detail
+  -- Each kind of device has kernels of its own, and so has each generation of GPU.
+  count(DISTINCT device_kind) = 2 OR count(DISTINCT gpu) = 2 AS is_by_operator,
+  bool_and(has_kernels) IS NOT FALSE AS has_kernels,
+  (bool_and(has_collectives) OR NOT bool_or(is_communicating)) IS NOT FALSE AS has_collectives,
+  (bool_and(has_unnamed) OR NOT bool_or(is_running_unnamed)) IS NOT FALSE AS has_unnamed,
+  bool_and(has_copies) IS NOT FALSE AS has_copies,
+  bool_and(has_types) IS NOT FALSE AS has_types,
+  bool_and(has_types AND has_shapes) IS NOT FALSE AS has_shapes,
+  bool_and(has_sizes) IS NOT FALSE AS has_sizes,
+  (
+    SELECT count(DISTINCT input_format) > 1 FROM {{ ref('v1.capture.captures') }}
+  ) AS has_other_formats
+FROM {{ ref('commands.diff.contents') }}

@@ -1,10 +1,13 @@
 -- What can be judged: the measures of the job, and the time of each kernel of an operator capture.
 -- Grain: one row per measure that both sides have.
+{% import 'commands/macros/rounding.sql' as rounding %}
 WITH
   means AS (
     SELECT * EXCLUDE (is_of_slowest) FROM {{ ref('commands.diff.totals') }}
     UNION ALL BY NAME
-    SELECT side, 'launch_time' AS name, kernel, mean_ns, error_ns
+    SELECT
+      side, 'launch_time' AS name, kernel, mean_ns, error_ns,
+      {{ rounding.DURATION_NS }} + {{ rounding.LAUNCH_RATIO }} * mean_ns AS rounding_ns
     FROM {{ ref('commands.diff.kernels') }}
   )
 
@@ -13,8 +16,12 @@ SELECT
   base.kernel,
   round(base.mean_ns, 3) AS base_ns,
   round(new.mean_ns, 3) AS new_ns,
-  -- The rounding keeps a change of just the limit from seeming to pass it.
-  round(100 * (new.mean_ns - base.mean_ns) / nullif(base.mean_ns, 0), 6) + 0 AS change_percent,
+  CASE
+    WHEN {{ basis.has_other_formats }} AND abs(new.mean_ns - base.mean_ns) <= base.rounding_ns
+      THEN 0
+    -- The rounding keeps a change of just the limit from seeming to pass it.
+    ELSE round(100 * (new.mean_ns - base.mean_ns) / nullif(base.mean_ns, 0), 6) + 0
+  END AS change_percent,
   round(200 * sqrt(base.error_ns ** 2 + new.error_ns ** 2) / nullif(base.mean_ns, 0), 6)
     AS noise_percent,
   -- The noise if both sides were as steady as the steadier one. New stalls do not add to it.

@@ -5,7 +5,7 @@ WITH
   types AS (
     SELECT op, sum(base_calls) AS base_calls, sum(new_calls) AS new_calls
     FROM {{ ref('commands.diff.ops') }}
-    GROUP BY op
+    GROUP BY op, is_backward
   ),
 
   common AS (

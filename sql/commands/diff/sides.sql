@@ -57,6 +57,7 @@ WITH
 
 SELECT
   side, capture_ids, chip, level, ranks, step_source, damage,
+  device_kind, has_kernels, ranks_without_kernels, has_collectives, has_unnamed,
   {% for name in (
     'worker_count', 'step_count', 'model_count', 'warmup_count', 'launch_count', 'outside_ratio',
     'lost_ratio'
@@ -66,6 +67,7 @@ SELECT
   coalesce(has_steps, false) AS has_steps,
   coalesce(has_only_warmup, false) AS has_only_warmup
 FROM captures
+LEFT JOIN {{ ref('commands.diff.contents') }} AS contents USING (side)
 LEFT JOIN workers USING (side)
 LEFT JOIN outside USING (side)
 LEFT JOIN damage USING (side)

@@ -3,13 +3,16 @@
 -- Grain: one row per side and round, without steps.
 WITH
   work AS (
-    SELECT side, round_key, start_ns, duration_ns FROM {{ ref('commands.diff.executions') }}
+    SELECT side, round_key, start_ns, duration_ns
+    FROM {{ ref('commands.diff.executions') }}
+    WHERE kind <> 'copy'
     UNION ALL
     SELECT side, device_key, start_ns, duration_ns
     FROM {{ ref('core.tasks') }} AS task
     SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE role = 'copy') AS copy
       USING (side, capture_id, task_kind_id)
     JOIN {{ ref('commands.diff.units') }} AS unit USING (side, capture_id, device_id)
+    WHERE {{ basis.has_copies }}
   ),
 
   pauses AS (

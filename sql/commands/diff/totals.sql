@@ -1,19 +1,20 @@
 -- The measures of the whole job, each as a mean over rounds and as a typical value, with errors.
 -- Grain: one row per side and measure.
+{% import 'commands/macros/rounding.sql' as rounding %}
 {# The standard error of a median, for a median absolute deviation of 1 and a single reading. #}
 {% set MEDIAN_ERROR = 1.858 %}
 WITH
   readings AS (
     SELECT
-      side, worker, worker_count, span_variance, usual_span_ns, usual_span_variance,
+      side, worker, worker_count, span_variance, usual_span_ns, usual_span_variance, op_count,
       unnest([
         'step_time', 'step_period', 'span', 'op_time', 'compute_time', 'slowest_compute_time',
-        'communication_time'
+        'communication_time', 'copy_time'
       ]) AS measure,
       unnest([
         duration_ns, period_ns, span_ns, coalesce(op_ns, 0), coalesce(compute_ns, 0),
         CASE WHEN worker_count > 1 THEN coalesce(compute_ns, 0) END,
-        coalesce(communication_ns, 0)
+        coalesce(communication_ns, 0), coalesce(copy_ns, 0)
       ]) AS value_ns
     FROM {{ ref('commands.diff.rounds') }} AS round
     LEFT JOIN {{ ref('commands.diff.round_totals') }} AS total USING (side, round_key)
@@ -24,6 +25,7 @@ WITH
     SELECT
       side, worker, measure,
       count(*) AS reading_count,
+      avg(op_count) AS op_count,
       avg(value_ns) AS mean_ns,
       CASE
         WHEN measure = 'span' THEN sqrt(avg(span_variance))
@@ -35,7 +37,7 @@ WITH
         WHEN count(*) > 2 THEN {{ MEDIAN_ERROR }} * mad(value_ns)
       END / sqrt(count(*)) AS typical_error_ns
     FROM readings
-    WHERE value_ns IS NOT NULL
+    WHERE value_ns IS NOT NULL AND ({{ basis.has_kernels }} OR measure = 'communication_time')
     GROUP BY side, worker, measure
   )
 
@@ -48,6 +50,11 @@ SELECT
   {% for name in ('mean_ns', 'error_ns', 'typical_ns', 'typical_error_ns', 'reading_count') %}
   CASE WHEN is_of_slowest THEN arg_max({{ name }}, mean_ns) ELSE avg({{ name }}) END AS {{ name }},
   {% endfor %}
+  -- How far it can be off in a parsed file, which rounds each length a little and each start more.
+  CASE
+    WHEN measure IN ('step_time', 'step_period', 'span') THEN {{ rounding.START_NS }}
+    ELSE {{ rounding.DURATION_NS }} * max(op_count)
+  END AS rounding_ns,
   avg(workers.mean_ns) AS all_workers_ns,
   avg(workers.error_ns) AS all_workers_error_ns
 FROM workers
