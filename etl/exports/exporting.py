@@ -243,6 +243,8 @@ class _Exporter:
                 self._warn_if_too_large(self.result.files[-1], "--devices")
 
     def _write_sqlite(self, evaluator: Evaluator, capture_id: int, path: Path) -> None:
+        if evaluator.rows("derived.trace.unlisted_work"):
+            return
         # An empty report leaves its draft, which SQLite would open.
         self._draft.unlink(missing_ok=True)
         row_count = write_sqlite(self.connection, evaluator, self._draft)

@@ -51,7 +51,10 @@ def require_no_parsed_file(path: Path) -> None:
 def _with_vendor_names(folder: Path) -> Iterator[Path]:
     for inner in (folder, folder / PYTORCH_FOLDER, folder / "mindstudio_profiler_output"):
         paths = sorted(inner.iterdir()) if inner.is_dir() else []
-        yield from (p for p in paths if forms.VENDOR_NAME.fullmatch(p.name) and p.is_file())
+        for path in filter(Path.is_file, paths):
+            # That one is written, but never read.
+            if forms.VENDOR_NAME.fullmatch(path.name) or path.name == "operator_details.csv":
+                yield path
 
 
 def _export_of(path: Path) -> tuple[Path, str | None]:

@@ -35,6 +35,9 @@
 {# That of the tasks whose stream no file names. #}
 {% set NO_STREAM_LANE = FIRST_MODEL_LANE - 2 %}
 
+{# The metadata events of derived.trace.notes. #}
+{% set NOTES = ['time_origin', 'rank', 'lacks'] %}
+
 {% macro string(text) -%}
 to_json({{ text }})::VARCHAR
 {%- endmacro %}

@@ -48,7 +48,10 @@ WITH
   ),
 
   others AS (
-    SELECT capture_id, task.device_id, task.task_index, task.start_ns, op.model_id
+    SELECT
+      capture_id, task.device_id, task.task_index, task.start_ns, op.model_id,
+      -- The profiler's own last task would draw the last step out to the end of the capture.
+      role = 'wait' AND NOT extends_overlap AND queued_ns IS NULL AS is_profilers
     FROM {{ ref('core.tasks') }} AS task
     SEMI JOIN spans USING (capture_id, device_id)
     ANTI JOIN launched USING (capture_id, task_index)
@@ -80,4 +83,4 @@ FROM lanes AS task
 ASOF JOIN lane_spans AS span
   ON {{ rows.same('task', 'span', DEVICE + ['lane']) }}
   AND task.start_ns >= span.start_ns
-WHERE coalesce(task.start_ns <= span.end_ns, true)
+WHERE coalesce(task.start_ns <= span.end_ns, NOT is_profilers)

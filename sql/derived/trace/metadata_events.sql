@@ -1,4 +1,4 @@
--- The names and the order of processes and lanes, and the origin of the trace's times.
+-- The names and the order of processes and lanes, and the notes on the capture.
 -- Grain: one row per metadata event.
 -- Key: capture_id, pid, tid, name.
 WITH
@@ -28,9 +28,7 @@ SELECT
   unnest([json_object('name', thread_name), json_object('sort_index', home_tid)])::VARCHAR
 FROM {{ ref('derived.trace.lanes') }}
 UNION ALL
-SELECT
-  capture_id, min(is_framework), arg_min(pid, (is_framework, pid)), 0, 'time_origin',
-  json_object('epoch_ns', origin_ns::VARCHAR)::VARCHAR
+SELECT capture_id, min(is_framework), arg_min(pid, (is_framework, pid)), 0, name, args::VARCHAR
 FROM processes
-JOIN {{ ref('derived.trace.origins') }} AS origin USING (capture_id)
-GROUP BY capture_id, origin_ns
+JOIN {{ ref('derived.trace.notes') }} AS note USING (capture_id)
+GROUP BY capture_id, name, args

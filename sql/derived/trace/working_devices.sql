@@ -4,5 +4,5 @@
 SELECT DISTINCT capture_id, device_id
 FROM {{ ref('derived.timeline.activity') }} AS activity
 JOIN {{ ref('core.devices') }} AS device USING (capture_id, device_id)
-SEMI JOIN {{ ref('derived.trace.task_captures') }} AS capture USING (capture_id)
+ANTI JOIN {{ ref('derived.trace.unlisted_work') }} AS capture USING (capture_id)
 WHERE is_computing OR is_communicating OR has_overlap_without_ops

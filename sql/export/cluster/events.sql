@@ -47,7 +47,7 @@ WITH
       )
     FROM events AS event
     JOIN processes USING (pid)
-    WHERE phase <> 'M' OR name <> 'time_origin'
+    WHERE phase <> 'M' OR name NOT IN {{ trace.NOTES }}
   )
 
 SELECT

@@ -51,7 +51,7 @@ SELECT
   NULL::BIGINT AS start_ns, NULL::BIGINT AS duration_ns, NULL::BIGINT AS flow_id, args,
   concat('{"name":"', name, '"', {{ PLACE }}, ',"ph":"M","args":', args, '}') AS json
 FROM metadata
-WHERE name = 'time_origin'
+WHERE name IN {{ trace.NOTES }}
   OR name LIKE 'process%' AND {{ cut.keeps_lane('metadata', 'pid') }}
   OR name LIKE 'thread%' AND {{ cut.keeps_lane('metadata', 'pid', 'tid') }}
 

@@ -52,6 +52,16 @@ WITH
   )
 
 SELECT capture_id, NULL::INTEGER AS device_id, capability FROM stated WHERE capability IS NOT NULL
+UNION
+-- opprof's own trace lacks what its capture did.
+SELECT capture_id, NULL, capability
+FROM (
+  SELECT capture_id, unnest(string_split(value, ' ')) AS capability
+  FROM {{ ref('sources.parsed.trace.metadata') }}
+  WHERE name = 'lacks'
+) AS noted
+SEMI JOIN forms USING (capture_id)
+WHERE starts_with(capability, 'lacks_')
 UNION ALL
 SELECT DISTINCT capture_id, NULL, 'calls'
 FROM {{ ref('sources.parsed.merging.call_kinds') }}

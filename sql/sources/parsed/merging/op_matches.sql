@@ -8,14 +8,17 @@
 {% import 'sources/parsed/macros/parsed.sql' as parsed %}
 WITH
   logged AS MATERIALIZED (
-    SELECT capture_id, row_index, name, start_ns, duration_ns, kernel_name IS NOT NULL AS is_renamed
+    SELECT
+      capture_id, row_index, name, start_ns, duration_ns, kernel_name IS NOT NULL AS is_renamed,
+      {{ facts.is_op('name', 'task_type') }} OR global_task_id IS NOT NULL AS is_surely_op
     FROM {{ ref('sources.parsed.merging.logged_tasks') }}
-    WHERE {{ facts.is_op('name', 'task_type') }} OR global_task_id IS NOT NULL AND name <> task_type
+    WHERE name <> task_type
   ),
 
   logs AS (
     SELECT capture_id, bool_or(is_renamed) AS is_renamed, count(*) AS logged_count
     FROM logged
+    WHERE is_surely_op
     GROUP BY ALL
   ),
 

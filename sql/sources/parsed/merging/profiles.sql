@@ -56,6 +56,10 @@ WITH
     SELECT capture_id, {{ parsed.small_id('rank') }} AS listed_rank
     FROM {{ ref('raw.sqlite_rank_device_map') }}
     UNION ALL BY NAME
+    SELECT capture_id, {{ parsed.small_id('TRY_CAST(value AS BIGINT)') }} AS listed_rank
+    FROM {{ ref('sources.parsed.trace.metadata') }}
+    WHERE name = 'rank'
+    UNION ALL BY NAME
     SELECT DISTINCT capture_id, pid FROM {{ ref('raw.sqlite_task') }}
     UNION ALL BY NAME
     SELECT capture_id, program_id AS pid
