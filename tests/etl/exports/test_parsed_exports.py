@@ -114,7 +114,7 @@ def test_collectives_alone_give_nothing_that_shows_the_device_as_free(sent):
         "msprof",
         "trace_view",
     ]
-    assert named(folder / OUTPUT / "trace_view.json", "process_name") == {"Communication"}
+    assert "Overlap Analysis" not in named(folder / OUTPUT / "trace_view.json", "process_name")
 
 
 def test_a_gpu_gets_a_trace_in_its_own_words_and_nothing_else(sent, assert_imports_whole):

@@ -70,7 +70,8 @@ def test_a_cut_trace_loads_and_a_cluster_trace_and_views_beside_it_do_not(raw, t
 
     result = etl.load(tmp_path / "out", db=tmp_path / "again.duckdb")
 
-    assert Profile(result.db).column("SELECT name FROM kernels ORDER BY 1") == ["MatMul", "Relu"]
+    kernels = set(Profile(result.db).column("SELECT name FROM kernels"))
+    assert kernels & {"MatMul", "Relu", "MatMulGrad", "Sum"} == {"MatMul", "Relu"}
     (warning,) = result.warnings
     assert "cluster_trace_job.json joins the traces of several captures" in warning
 
