@@ -31,10 +31,7 @@ _HOST = {"global_tid": "globalTid", "connection_id": "connectionId"}
 _STRINGS = _table("STRING_IDS", column("value", "text"), id="id")
 _ENUMS = [
     _table(f"ENUM_{name}", column("name", "text"), id="id")
-    for name in (
-        *("HCCL_DATA_TYPE", "HCCL_LINK_TYPE", "HCCL_TRANSPORT_TYPE", "HCCL_RDMA_TYPE"),
-        "MODULE",
-    )
+    for name in ("HCCL_DATA_TYPE", "HCCL_LINK_TYPE", "HCCL_TRANSPORT_TYPE", "MODULE")
 ]
 
 _PYTORCH_API = _table(
@@ -84,7 +81,8 @@ OF_FRAMEWORK = (
     _STRINGS,
     _PYTORCH_API,
     _table("CONNECTION_IDS", id="id", connection_id="connectionId"),
-    _table("PYTORCH_CALLCHAINS", id="id", frame_text="stack", depth="stackDepth"),
+    # A frame is an id in `STRING_IDS`, or before April 2024 the text itself.
+    _table("PYTORCH_CALLCHAINS", column("frame", "text", "stack"), id="id", depth="stackDepth"),
     _table("GC_RECORD", **_SPAN, global_tid="globalTid"),
     _table(
         "MEMORY_RECORD",
@@ -119,7 +117,6 @@ OF_TIMELINE = (
     _table("HOST_INFO", column("hostname", "text", "hostName")),
     _table("NPU_INFO", column("chip", "text", "name"), device_id="id"),
     _table("RANK_DEVICE_MAP", rank="rankId", device_id="deviceId"),
-    _table("STEP_TIME", **_SPAN, step_id="id"),
     _table(
         "COMPUTE_TASK_INFO",
         **_TASK,
@@ -160,7 +157,6 @@ OF_TIMELINE = (
         remote_rank="dstRank",
         transport="transportType",
         link="linkType",
-        rdma_type="rdmaType",
         data_type="dataType",
         size_bytes="size",
         is_master="isMaster",

@@ -7,8 +7,13 @@
 {% set QUEUE, PYTHON = 50002, 50003 %}
 WITH
   stacks AS (
-    SELECT capture_id, id AS callchain_id, string_agg(frame, ';' ORDER BY depth) AS call_stack
-    FROM {{ sqlite.rows('pytorch_callchains', ['frame'], is_framework=true) }} AS frames
+    SELECT
+      frames.capture_id,
+      frames.id AS callchain_id,
+      string_agg(coalesce(string.text, frame), ';' ORDER BY depth) AS call_stack
+    FROM {{ ref('raw.sqlite_pytorch_callchains') }} AS frames
+    LEFT JOIN {{ ref('sources.parsed.sqlite.strings') }} AS string
+      ON frames.capture_id = string.capture_id AND TRY_CAST(frame AS BIGINT) = string.id
     GROUP BY ALL
   ),
 
@@ -26,7 +31,9 @@ WITH
           THEN CASE WHEN starts_with(name, 'Enqueue') THEN 'enqueue' ELSE 'dequeue' END
         WHEN coalesce(type = {{ PYTHON }}, sequence_number IS NULL) THEN 'python_function'
         ELSE 'cpu_op'
-      END AS category
+      END AS category,
+      -- Older releases of torch_npu have each in the other's column.
+      regexp_matches(input_shapes, '^[\s;]*[A-Za-z]') AS is_swapped
     FROM {{ sqlite.rows(
       'pytorch_api', ['name', 'input_shapes', 'input_types'], is_framework=true
     ) }} AS span
@@ -36,7 +43,9 @@ WITH
 
 SELECT
   capture_id, row_index, category, name, start_ns, end_ns, correlation_id, sequence_number,
-  forward_thread, input_shapes, input_types, call_stack,
+  forward_thread, call_stack,
+  CASE WHEN is_swapped THEN input_types ELSE input_shapes END AS input_shapes,
+  CASE WHEN is_swapped THEN input_shapes ELSE input_types END AS input_types,
   {{ sqlite.PID }} AS pid,
   {{ sqlite.THREAD_ID }} AS thread_id
 FROM spans
