@@ -23,9 +23,15 @@ from opprof.etl.sources.parsed.documents import documents_in, keep_listed_settin
 from opprof.etl.sources.source import Group
 from opprof.etl.sources.text.tables import header_of, read_numbers, read_table
 from opprof.etl.sources.text.traces import most_events, read_events
+from opprof.etl.sources.torch_npu.metadata import read_documents
 
 _LEAST_KEYS = 1024
 _LEAST_LINE_BYTES = 8
+_COUNTS_IF = {
+    layouts.EVENTS.table: "phase <> 'M'",
+    layouts.COLLECTIVE_TIMES.table: "start_ns > 0",
+    layouts.OPS.table: "(start_ns IS NOT NULL OR bare_start NOT ILIKE '%e%')",
+}
 
 
 class ParsedCapture:
@@ -83,9 +89,14 @@ class ParsedCapture:
             )
         if not self._completes:
             _require_one_recording(target, self.root)
-        elif not _has_rows(target, ["parsed_events", "sqlite_pytorch_api"]):
+        elif self._records_host() and not _has_rows(
+            target, ["parsed_events", "sqlite_pytorch_api"]
+        ):
             message = "Neither a FRAMEWORK folder nor the parsed files have the operators."
             yield Issue("data_loss", "framework_missing", message, self.files[0].relative_path)
+
+    def _records_host(self) -> bool:
+        return not read_documents(self._folder)[0].lacks_mindspore_activity("CPU")
 
     def _read(self, target: Target, file: CaptureFile) -> Iterator[Decoded]:
         form = str(file.form)
@@ -135,10 +146,9 @@ def _series(path: Path) -> str:
 
 
 def _has_rows(target: Target, tables: Iterable[str]) -> bool:
-    """Of the events, those that only name a process or a lane do not count."""
     tests = (
         f"EXISTS (FROM opprof_raw.{table} WHERE capture_id = {target.capture_id}"
-        + (" AND phase <> 'M')" if table == layouts.EVENTS.table else ")")
+        f" AND {_COUNTS_IF.get(table, 'true')})"
         for table in tables
     )
     return bool(target.connection.sql(f"SELECT {' OR '.join(tests)}").fetchall()[0][0])
@@ -146,7 +156,7 @@ def _has_rows(target: Target, tables: Iterable[str]) -> bool:
 
 def _require_one_recording(target: Target, root: Path) -> None:
     if not _has_rows(target, layouts.TIMED + sqlite_layouts.TIMED):
-        raise CaptureError(f"{root} has no task, call or operator: nothing was recorded.")
+        raise CaptureError(f"{root} has no task, call or operator with a time.")
     ((program_count,),) = target.connection.sql(f"""
         SELECT count(DISTINCT pid) FROM opprof_raw.{layouts.EVENTS.table}
         WHERE capture_id = {target.capture_id} AND name = 'process_name' AND value LIKE '%CANN%'

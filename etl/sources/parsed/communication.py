@@ -23,7 +23,7 @@ _OPS = """
         FROM (SELECT unnest(map_entries(from_json(?, ?))) AS step)
       )
     )
-    WHERE NOT starts_with(op.key, 'Total Op Info')
+    WHERE NOT regexp_matches(op.key, '^Total (Op Info|HCCL Operators)')
 """
 _LINKS = f"""
     SELECT * EXCLUDE (link), link.value AS facts,
@@ -40,6 +40,8 @@ def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
         raise CaptureError(f"{file.path} is larger than {_MOST_BYTES // 2**20} MiB.")
     if not target.connection.execute("SELECT json_valid(?)", [text]).fetchall()[0][0]:
         raise CaptureError(f"{file.path} is not valid JSON. It may have been cut off.")
+    if not forms.BY_STEP.match(text):
+        text = f'{{"step": {{"collective": {text}}}}}'
     is_links = file.form == forms.LINKS
     layout = LINKS if is_links else COLLECTIVE_TIMES
     keys = {c.name: c.spellings[0] for c in layout.columns if c.spellings[0][0].isupper()}

@@ -26,17 +26,24 @@ WITH_MEMORY = (MEMORY_RECORDS, OPERATOR_MEMORY, MODULE_MEMORY, DEVICE_MEMORY)
 READ = (*WITH_WORK, *WITH_MEMORY, ITERATIONS, L2_CACHE, STEP_TOTALS, LINKS)
 
 VENDOR_NAME = re.compile(
-    r"(?P<part>(kernel_details|op_summary|task_time|step_trace(_time)?|l2_cache|memory_record"
-    r"|operator_memory|npu_(module_)?mem|trace_view|communication(_matrix)?|msprof|analysis"
-    r"|ascend_(pytorch|mindspore)_profiler)(_slice)?(_\d{1,6})*)(_\d{14})?"
-    r"(?P<suffix>\.(csv|json|db))(\.gz)?"
+    r"(?P<part>((?=.*\.csv)(kernel_details|op_summary|task_time|step_trace(_time)?|l2_cache"
+    r"|(ge_)?(memory_record|operator_memory)|npu_(module_)?mem)"
+    r"|(?=.*\.json)(trace_view|msprof|communication(_matrix)?)"
+    r"|(?=.*\.db)(msprof|analysis|communication_analyzer|ascend_(pytorch|mindspore)_profiler))"
+    r"(_slice|_\d{1,10})*)(_\d{14})?(?P<suffix>\.(csv|json|db))(\.gz)?"
 )
-"""`part` lacks the time of the export. Its numbers are a rank, device, iteration or slice."""
+"""`part` lacks the time of the export. Its numbers are a rank, device, model, iteration or slice.
+
+The suffix matters: msprof's own working files have such names too, as `step_trace.db` has.
+"""
 
 _TABLES = (
     (OPS, "Name", "Accelerator Core", "Start Time(us)", "Duration(us)"),
     (OPS, "Op Name", "Task Start Time(us)", "Task Duration(us)"),
+    (OPS, "Name", "Accelerator Core", "Task Start Time", "Duration(us)"),
+    (OPS, "Op Name", "Task Start Time", "Task Duration(us)"),
     (TASKS, "kernel_type", "task_start(us)", "task_time(us)"),
+    (TASKS, "kernel_type", "task_start(ns)", "task_time(us)"),
     (STEP_TOTALS, "Step", "Computing", "Communication(Not Overlapped)", "Free"),
     (MEMORY_RECORDS, "Component", "Timestamp(us)", "Total Allocated(MB)"),
     (MEMORY_RECORDS, "Component", "Timestamp(us)", "Total Allocated(KB)"),
@@ -49,23 +56,36 @@ _TABLES = (
     (SUMMARY, "OP Type", "Count", "Total Time(us)"),
     (SUMMARY, "Level", "API Name", "Count"),
     (SUMMARY, "Name", "Host Self Duration(us)"),
+    # Before CANN 7.0: an Ascend 310's `task_time.csv`, and iterations whose ends have no unit.
+    (SUMMARY, "Time(%)", "Count", "Waiting(us)", "Task ID"),
+    (SUMMARY, "Iteration ID", "Iteration End", "Iteration Time(us)"),
 )
 
 _EVENTS = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)
 _OF_ASCEND = re.compile(
     r'"(Ascend Hardware|Task Scheduler|CANN|Overlap Analysis|AI Core Freq|NPU MEM|Python GC'
-    r'|Physic Stream Id|HostToDevice|async_npu|async_task_queue|Fwd thread id|Python id)"'
+    r"|Physic Stream Id|HostToDevice|async_npu|async_task_queue|Fwd thread id|Python id"
+    r'|MindSpore)"|"(Kernel|(Pynative|Runtime)Framework)::'
     r'|"(AscendCL|Node|Runtime|Dequeue)@|"labels"\s*:\s*"NPU( \d+)?"'
 )
 _OF_CLUSTER = re.compile(r'"name"\s*:\s*"[^"]+ (Ascend Hardware|CANN|Python|GPU Streams)"\s*\}')
 _EXPORTED_ROWS = re.compile(r'\s*\[\s*\{\s*"(capture_id|Device_id|Step Id|Name|Component)"')
 """A view or a report that was exported as JSON."""
-_COMMUNICATION = re.compile(r'\s*\{\s*"step[^"]*"\s*:\s*\{\s*"(p2p|collective)"')
+BY_STEP = re.compile(r'\s*\{\s*"step[^"]*"\s*:\s*\{\s*"(p2p|collective)"')
+"""A framework's communication files. Those of `msprof --analyze` have only their ops."""
+_BY_OP = re.compile(
+    r'\s*\{(\s*"[^"]+"\s*:\s*\{\s*\}\s*,)*'
+    r'\s*"[^"]+"\s*:\s*\{\s*("(Communication \w+ Info|\d+-\d+)"\s*:\s*\{)'
+)
+_NO_LINKS = re.compile(r'\s*\{\s*"[^"]+"\s*:\s*\{\s*\}')
+_BESIDE_TRACE = re.compile(r"(?!msprof(_slice|_\d+)*\.)[a-z0-9_]+_\d+\.json")
 
 
 def form_of(path: Path) -> str | None:
     """A file that has the vendor's name and not its content is `UNREADABLE`."""
     name = VENDOR_NAME.fullmatch(path.name)
+    if not name and _is_part_of_trace(path):
+        return None
     if databases.is_sqlite(path):
         form = _form_of_database(path)
     elif (head := head_of(path)).lstrip().startswith(("[", "{")):
@@ -90,6 +110,15 @@ def why_unreadable(path: Path) -> str:
     return "not what the profiler writes under that name"
 
 
+def _is_part_of_trace(path: Path) -> bool:
+    """msprof writes some lanes of its trace again, as `step_trace_*.json` and the like."""
+    return (
+        path.parent.name in ("mindstudio_profiler_output", "timeline")
+        and bool(_BESIDE_TRACE.fullmatch(path.name))
+        and any(VENDOR_NAME.fullmatch(each.name) for each in path.parent.glob("msprof*.json*"))
+    )
+
+
 def _form_of_database(path: Path) -> str | None:
     try:
         tables = databases.table_names(path)
@@ -103,11 +132,13 @@ def _form_of_database(path: Path) -> str | None:
 
 
 def _form_of_json(head: str, part: str) -> str | None:
-    if _COMMUNICATION.match(head):
+    if BY_STEP.match(head) or _BY_OP.match(head):
         if '"Communication Time Info"' in head:
             return COLLECTIVES
         return LINKS if '"Transport Type"' in head else SUMMARY
     if part.startswith("communication") and head.strip() == "{}":
+        return SUMMARY
+    if part == "communication_matrix" and _NO_LINKS.match(head):
         return SUMMARY
     if _EXPORTED_ROWS.match(head):
         return SUMMARY if part else None

@@ -74,12 +74,13 @@ EVENTS = TextLayout(
 )
 
 FRAMEWORK_EVENTS = (
-    "phase = 'M' OR phase = 'X' AND category IN ('cpu_op', 'enqueue', 'dequeue', "
-    "'python_function', 'GC')"
+    "phase = 'M' OR phase = 'X' AND (category IN ('cpu_op', 'enqueue', 'dequeue', "
+    "'python_function', 'GC') OR category = '' AND pid = '1')"
 )
+"""MindSpore's ranges have an empty category, and the process 1."""
 KEPT_EVENTS = (
     "phase IN ('M', 'X', 'i', 'I') OR phase = 'C' AND reading IS NOT NULL "
-    "OR phase IN ('s', 'f') AND category NOT IN ('async_task_queue', 'fwdbwd')"
+    "OR phase IN ('s', 'f') AND category NOT IN ('async_task_queue', 'fwdbwd', 'async_mindspore')"
 )
 """The other arrows follow from the spans' own ids, and the other counters have no series."""
 
@@ -113,6 +114,9 @@ OPS = TextLayout(
         column("task_type", "text", "Task Type", "Accelerator Core"),
         column("start_ns", "instant", "Task Start Time(us)", "Start Time(us)"),
         column("duration_ns", "us", "Task Duration(us)", "Duration(us)"),
+        # Before CANN 7.0 the start has no unit, and the wait before it shows which is meant.
+        column("bare_start", "text", "Task Start Time"),
+        column("wait_us", "number", "Task Wait Time(us)", "Wait Time(us)"),
         column("block_count", "integer", "Block Num", "Block Dim"),
         column("mix_block_count", "integer", "Mix Block Num", "Mix Block Dim"),
         column("op_state", "text", "OP State"),
@@ -154,6 +158,7 @@ TABLES = {
             column("name", "text", "kernel_name"),
             column("task_type", "text", "kernel_type"),
             column("start_ns", "instant", "task_start(us)"),
+            column("older_start_ns", "integer", "task_start(ns)"),
             column("duration_ns", "us", "task_time(us)"),
         ),
     ),
@@ -264,7 +269,7 @@ TIMED = (
 
 
 def is_counter(header: str) -> bool:
-    return bool(_counter_headers().fullmatch(header))
+    return bool(_counter_headers().fullmatch(header.replace(" ", "_")))
 
 
 @cache

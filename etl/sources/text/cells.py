@@ -68,7 +68,8 @@ def is_round(cell: str, text: str) -> str:
 
 
 def _respelled(cell: str, mark: DecimalMark | None) -> str:
-    trimmed = f"trim({cell}, ' \t')"
+    # Before CANN 7.0, numbers have quotes of their own.
+    trimmed = f"trim({cell}, ' \t\"')"
     text = f"""CASE
         WHEN regexp_full_match({trimmed}, '{_SPACED_THOUSANDS}')
           THEN regexp_replace({trimmed}, '[^-0-9.,]', '', 'g')

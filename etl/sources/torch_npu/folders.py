@@ -57,13 +57,16 @@ def unread_framework_files(folder: Path, is_read: bool) -> Skipped | None:
         if path not in read and not is_clutter(path) and os.path.isfile(path)
         if path.stat().st_size
     ]
-    if not names:
+    # MindSpore's operators come from the trace that it makes of these.
+    is_parsed = any((folder.parent / _VENDOR_OUTPUT).glob("trace_view.json*"))
+    if not names or (is_parsed and any(folder.glob("mindspore.*"))):
         return None
     shown = listed(names, 3, rest=", ...")
     return Skipped(
         folder,
         f"has files that were not read ({shown}), so their operators and steps are missing. "
-        "opprof reads only those of torch_npu's profiler, and not MindSpore's.",
+        "opprof reads only those of torch_npu's profiler. For MindSpore's, run its analysis, "
+        "which writes trace_view.json.",
     )
 
 

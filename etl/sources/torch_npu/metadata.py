@@ -48,6 +48,12 @@ class Document:
             return False
         return isinstance(activities, list) and f"ProfilerActivity.{name}" not in activities
 
+    def lacks_mindspore_activity(self, name: str) -> bool:
+        try:
+            return name not in (self.content or {})["profiler_parameters"]["activities"]
+        except (KeyError, TypeError):
+            return False
+
     def issues(self, unknown: str) -> list[Issue]:
         if self.content is not None:
             return []

@@ -6,7 +6,7 @@
 {% macro group_hash(name) -%}
 (
         {% for prime in (29, 131) %}
-        {{ '+ ' if not loop.first }}list_reduce(
+        {{ '+ ' if not loop.first }}list_reduce( -- noqa: PRS
           [0::BIGINT] || [ascii(letter) FOR letter IN string_split({{ name }}, '')],
           lambda total, code: (total * {{ prime }} + code) % {{ 2 ** 32 }}
         )::UBIGINT{{ ' * 4294967296' if loop.first }}
@@ -80,7 +80,8 @@ SELECT
   TRY_CAST(parts.replay AS INTEGER) AS replay_number,
   coalesce(max(TRY_CAST(parts.replay AS INTEGER)) OVER same_op > 1, false) AS is_replay,
   TRY_CAST(element_count::HUGEINT * sizes.size_bytes AS BIGINT) AS size_bytes,
-  op.is_fused IS TRUE AS is_fused
+  -- Only some traces have a lane for them. They are named after their kernel.
+  (op.is_fused OR ends_with(parts.node, 'AicpuKernel')) IS TRUE AS is_fused
 FROM ops AS op
 JOIN tasks USING (capture_id, op_index)
 LEFT JOIN spellings ON op.capture_id = spellings.capture_id AND op.group_name = spellings.spelling

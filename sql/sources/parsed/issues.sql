@@ -1,4 +1,5 @@
 -- What is left out: files that are of another recording than the others, and work without a time.
+-- And times that are no dates.
 -- Into: core.issues.
 {% import 'macros/issues.sql' as issues %}
 {% import 'sources/parsed/macros/parsed.sql' as parsed %}
@@ -22,17 +23,30 @@ WITH
     WHERE form IN forms
     GROUP BY capture_id, forms, record_count
     {% for table, test in {
-      'parsed_ops': 'true',
-      'parsed_task_times': 'true',
-      'parsed_events': "phase = 'X' AND task_type IS NOT NULL",
+      'sources.parsed.tables.op_rows': 'true',
+      'raw.parsed_task_times': 'older_start_ns IS NULL',
+      'raw.parsed_events': "phase = 'X' AND task_type IS NOT NULL",
     }.items() %}
     UNION ALL
     SELECT capture_id, 'work_without_time', path, count(*)
-    FROM {{ ref('raw.' ~ table) }} AS record
+    FROM {{ ref(table) }} AS record
     JOIN {{ ref('raw.files') }} AS file USING (capture_id, file_id)
     WHERE {{ test }} AND ({{ parsed.is_span('start_ns', 'duration_ns') }}) IS NOT TRUE
     GROUP BY ALL
     {% endfor %}
+    UNION ALL
+    -- The first communication files have no starts. That loses nothing if another file has the ops.
+    SELECT capture_id, 'work_without_time', path, count(*)
+    FROM {{ ref('raw.parsed_collective_times') }} AS op
+    JOIN {{ ref('raw.files') }} AS file USING (capture_id, file_id)
+    ANTI JOIN {{ ref('sources.parsed.merging.listed_collectives') }} AS listed
+      USING (capture_id, name)
+    WHERE NOT starts_with(op.name, 'Total ')
+    GROUP BY ALL
+    UNION ALL
+    SELECT capture_id, 'clock_since_boot', NULL, 1
+    FROM {{ ref('sources.parsed.merging.profiles') }}
+    WHERE start_ns < {{ 10 ** 18 }}
   )
 
 {{ issues.worded('named') }}

@@ -12,8 +12,11 @@ WITH
     ANTI JOIN {{ ref('sources.parsed.merging.foreign_ops') }} AS stranger USING (capture_id)
     UNION ALL
     SELECT capture_id, device_id, step_id, start_ns, duration_ns
-    FROM {{ ref('sources.parsed.merging.listed_collectives') }}
+    FROM {{ ref('sources.parsed.merging.listed_collectives') }} AS op
+    LEFT JOIN {{ ref('sources.parsed.merging.mindspore') }} AS mindspore USING (capture_id)
     WHERE NOT is_foreign
+    -- Where it has no steps, MindSpore puts every collective in step 0.
+    QUALIFY is_mindspore IS NULL OR max(step_id) OVER (PARTITION BY capture_id) > 0
   ),
 
   of_profiler AS (

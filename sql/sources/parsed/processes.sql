@@ -11,7 +11,7 @@ WITH
 
 SELECT
   capture_id, process_name, capture_number, driver_version, local_start,
-  CASE WHEN is_of_framework THEN 'pytorch' END AS kind,
+  CASE WHEN is_mindspore THEN 'system' WHEN is_of_framework THEN 'pytorch' END AS kind,
   coalesce(recorded.pid, own.pid, nullif(own.framework_pid, 0)) AS pid,
   coalesce(own.framework_pid, recorded.framework_pid) AS framework_pid,
   coalesce(recorded.rank, own.rank, own.listed_rank) AS rank,
@@ -23,3 +23,4 @@ SELECT
   {% endfor %}
 FROM {{ ref('sources.parsed.merging.profiles') }} AS own
 LEFT JOIN recorded USING (capture_id)
+LEFT JOIN {{ ref('sources.parsed.merging.mindspore') }} AS mindspore USING (capture_id)

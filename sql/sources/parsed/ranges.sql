@@ -1,4 +1,5 @@
--- The framework's ranges. No parsed file tells an operator from an annotation.
+-- The framework's ranges. No parsed file tells an operator from an annotation, so only PyTorch's
+-- own names show the kind.
 -- Into: core.ranges.
 -- Needs: sources.parsed.merging.spans.
 {% import 'sources/parsed/macros/facts.sql' as facts %}
@@ -8,6 +9,11 @@ SELECT
   thread_id,
   start_ns,
   end_ns,
+  CASE
+    WHEN starts_with(span.name, 'aten::') THEN 'operator'
+    WHEN regexp_matches(span.name, '^(ProfilerStep|Optimizer\.\w+|enumerate\(DataLoader\))#')
+      THEN 'annotation'
+  END AS kind,
   false AS is_async,
   nullif(sequence_number, -1) AS sequence_number,
   nullif(forward_thread, 0) AS forward_thread,

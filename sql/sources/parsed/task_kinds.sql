@@ -10,6 +10,15 @@ WITH
     FROM {{ ref('sources.parsed.merging.call_kinds') }}
   ),
 
+  -- Older traces have the scheduler's types, for which the vector cores are AI_CORE too.
+  with_scheduler_types AS (
+    SELECT capture_id, true AS has_scheduler_types
+    FROM {{ ref('sources.parsed.merging.task_kinds') }}
+    GROUP BY ALL
+    HAVING bool_or(ends_with(task_type, '_SQE') AND regexp_matches(name, '^(EVENT|PROFILING)_'))
+      AND NOT bool_or(task_type = 'AI_VECTOR_CORE')
+  ),
+
   typed AS (
     SELECT
       kind.*,
@@ -22,11 +31,14 @@ WITH
         known.core_type,
         CASE
           WHEN task_type = 'AI_CORE' AND has_calls IS NULL AND kernel_name IS NULL THEN NULL
+          WHEN task_type = 'AI_CORE' AND has_scheduler_types THEN NULL
+          WHEN task_type = 'AICPU_SQE' THEN 'AI_CPU'
           WHEN regexp_matches(task_type, '^(AI_|MIX_)') THEN task_type
         END
       ) AS known_core
     FROM {{ ref('sources.parsed.merging.task_kinds') }} AS kind
     LEFT JOIN with_calls USING (capture_id)
+    LEFT JOIN with_scheduler_types USING (capture_id)
     LEFT JOIN {{ ref('data.kernel_task_types') }} AS known
       ON known.runtime_type = CASE WHEN is_op THEN task_type ELSE name END
   ),
@@ -56,13 +68,15 @@ SELECT
     WHEN NOT is_op THEN is_unnamed AND NOT is_in_collective
     WHEN coalesce(op_task_type, task_type) IN ('COMMUNICATION', 'HCCL')
       THEN ends_with(name, 'AivKernel')
+    WHEN op_task_type IS NULL AND (is_in_collective OR is_communicating)
+      THEN regexp_matches(name, '(Aiv|Aicpu)Kernel$')
     ELSE coalesce(op_task_type, task_type, '') NOT IN ('WRITE_BACK', 'INVALID', 'HCCL_AI_CPU')
   END AS is_kernel,
   CASE WHEN is_op THEN name END AS op_name,
   CASE WHEN is_op THEN known_core END AS op_task_type,
   CASE
     WHEN role IN ('helper', 'communication') AND (is_op OR is_unnamed)
-      AND known_core IS DISTINCT FROM 'AI_CPU' THEN 'COMMUNICATION'
+      AND (known_core IS DISTINCT FROM 'AI_CPU') THEN 'COMMUNICATION'
     WHEN is_op OR is_unnamed THEN known_core
   END AS core_type,
   coalesce(regexp_matches(core_type, 'CORE$|^MIX'), false) AS is_on_cores,

@@ -31,10 +31,11 @@ WITH
   split AS (
     SELECT
       *,
-      regexp_replace(lower(name), '^ai[cv]_|\(.*\)$', '', 'g') AS bare_name,
+      regexp_replace(lower(replace(name, ' ', '_')), '^ai[cv]_|\(.*\)$', '', 'g') AS bare_name,
       CASE
-        WHEN name ILIKE 'aiv\_%' ESCAPE '\' THEN 'vector'
-        WHEN bool_or(name ILIKE 'aic\_%' ESCAPE '\') OVER (PARTITION BY capture_id) THEN 'cube'
+        WHEN regexp_matches(name, '^aiv[_ ]', 'i') THEN 'vector'
+        WHEN bool_or(regexp_matches(name, '^aic[_ ]', 'i')) OVER (PARTITION BY capture_id)
+          THEN 'cube'
         ELSE 'core'
       END AS core
     FROM used

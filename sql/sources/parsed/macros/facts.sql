@@ -25,20 +25,26 @@
 ] %}
 
 {# Whether a task of a trace or of `task_time.csv` is an op: it ran on a core, and is not just named
-   after its type. #}
+   after its type. Older traces have the scheduler's type, which on some chips says nothing. There
+   the name must do: the runtime's types are in capitals. #}
 {% macro is_op(name, task_type) -%}
 coalesce(
-      regexp_matches({{ task_type }}, '^(KERNEL|AI|MIX|DSA|DVPP|COMMUNICATION|HCCL|WRITE_BACK)')
-        AND {{ name }} <> {{ task_type }}
-        AND NOT regexp_full_match({{ name }}, 'KERNEL_[A-Z_]+|FFTS_PLUS'),
+      CASE
+        WHEN {{ name }} = {{ task_type }} THEN false
+        WHEN regexp_matches({{ task_type }}, '^(KERNEL|AI|MIX|DSA|DVPP|COMMUNICATION|HCCL|WRITE_B)')
+          THEN NOT regexp_full_match({{ name }}, 'KERNEL_[A-Z_]+|FFTS_PLUS')
+        WHEN regexp_matches({{ task_type }}, '^(Other|UNKNOWN|\d|STARS_COMMON|FFTS|VPC|JPEG)')
+          THEN NOT regexp_full_match({{ name }}, '[A-Z0-9_]+|Other')
+      END,
       false
     )
 {%- endmacro %}
 
+{# An older trace names a collective's kernel after it, and does not give its type. #}
 {% macro is_communicating(op) -%}
 coalesce(
       coalesce({{ op }}.op_task_type, {{ op }}.task_type) IN ('COMMUNICATION', 'HCCL')
-        OR regexp_matches({{ op }}.name, '(Aiv|Aicpu)Kernel$'),
+        OR regexp_matches({{ op }}.name, '^hcom_|(Aiv|Aicpu)Kernel$'),
       false
     )
 {%- endmacro %}

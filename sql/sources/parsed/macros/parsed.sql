@@ -5,6 +5,9 @@
 
 {% set FRAMEWORK_CATEGORIES = ['cpu_op', 'enqueue', 'dequeue', 'python_function', 'GC'] %}
 
+{# How the name of a range in which MindSpore launches an op begins. #}
+{% set MINDSPORE_LAUNCH = '^\\w+::\\w*(KernelLaunch|LaunchTask)\\w*::' %}
+
 {# A raw table, with a `row_index` that no other row of the capture has. Where there is raw data,
    only the framework's rows count. #}
 {% macro rows(table, is_framework=false) -%}

@@ -1,6 +1,12 @@
 {# The vendor's traces. #}
 {% import 'sources/parsed/macros/parsed.sql' as parsed %}
 
+{% set IS_CALL = "CASE
+        WHEN level IS NOT NULL OR mode IS NOT NULL THEN true
+        WHEN category IS NULL AND task_type IS NULL AND event_type IS NULL
+          THEN regexp_matches(name, '^(AscendCL|Runtime|GE|Model|Node|Hccl)@')
+      END" %}
+
 {# The events that pass `test`, with times since the Unix epoch and what is known of their process.
    What an event is follows from its arguments where it can, since a trace that was cut off may
    have lost the names of its processes. #}

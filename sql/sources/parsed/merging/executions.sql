@@ -28,7 +28,7 @@ SELECT
   coalesce(logged.{{ column }}, op.{{ column }}) AS {{ column }},
   {% endfor %}
   coalesce(op.name, logged.name) AS name,
-  op.name IS NOT NULL OR {{ facts.is_op('logged.name', 'logged.task_type') }} AS is_op,
+  op.start_ns IS NOT NULL OR {{ facts.is_op('logged.name', 'logged.task_type') }} AS is_op,
   op.task_type AS op_task_type,
   logged.task_type,
   {% for column in facts.OP + ['attributes'] %}

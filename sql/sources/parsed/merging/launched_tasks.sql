@@ -41,11 +41,14 @@ WITH
 SELECT
   task.* EXCLUDE (connection_id),
   task.op_index IS NOT NULL AS is_in_collective,
-  call_index,
+  coalesce(launches.call_index, arrow.caller_index) AS call_index,
   coalesce(launches.thread_id, arrow.launch_thread_id) AS thread_id,
   task.start_ns - CASE
-    WHEN call_index IS NULL THEN arrow.launch_ns
-    ELSE {{ calls.submitted_ns('call_start_ns', 'call_end_ns', 'task.start_ns') }}
+    WHEN launches.call_index IS NOT NULL
+      THEN {{ calls.submitted_ns('call_start_ns', 'call_end_ns', 'task.start_ns') }}
+    WHEN caller_index IS NOT NULL
+      THEN {{ calls.submitted_ns('launch_ns', 'caller_end_ns', 'task.start_ns') }}
+    ELSE arrow.launch_ns
   END AS queued_ns,
   queued_ns IS NOT NULL AS is_launched,
   arrow.request_thread_id,

@@ -20,7 +20,7 @@ WITH
       {{ OPS }} AS preference
     FROM {{ ref('sources.parsed.tables.op_rows') }} AS op
     ANTI JOIN {{ ref('sources.parsed.merging.foreign_ops') }} AS stranger USING (capture_id)
-    WHERE is_collective
+    WHERE has_time AND is_collective
     UNION ALL BY NAME
     SELECT *, {{ TIMES }} AS preference FROM {{ ref('sources.parsed.tables.collectives') }}
   ),

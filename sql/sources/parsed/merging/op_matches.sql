@@ -1,5 +1,5 @@
--- The task that each row of a CSV file of ops describes. They share a name and a start.
--- `task_time.csv` has other names, so there the start must do.
+-- The task that each row of a CSV file of ops describes. They share a start, and a name but for
+-- its scopes. `task_time.csv` has other names, so there the start must do.
 -- Grain: one row per row of an op.
 -- Key: capture_id, op_index.
 -- Storage: temporary.
@@ -23,7 +23,9 @@ WITH
   ),
 
   listed AS (
-    SELECT both_files.* REPLACE (CASE WHEN is_renamed THEN '' ELSE name END AS name)
+    SELECT both_files.* REPLACE (
+      CASE WHEN is_renamed THEN '' ELSE split_part(name, '/', -1) END AS name
+    )
     FROM (
       SELECT capture_id, row_index, name, start_ns, duration_ns, true AS is_logged FROM logged
       UNION ALL

@@ -13,3 +13,4 @@ SELECT
   TRY_CAST(regexp_extract(step, '\d{1,18}$') AS BIGINT) AS step_id
 FROM {{ parsed.rows('parsed_collective_times') }} AS op
 WHERE start_ns > 0 AND {{ parsed.is_span('start_ns', 'duration_ns') }}
+  AND NOT starts_with(name, 'Total ')

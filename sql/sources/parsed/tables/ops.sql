@@ -2,6 +2,6 @@
 -- Grain: one row per execution.
 -- Key: capture_id, row_index.
 -- Needs: raw.parsed_ops.
-SELECT * EXCLUDE (is_collective)
+SELECT * EXCLUDE (file_id, is_collective, has_time)
 FROM {{ ref('sources.parsed.tables.op_rows') }}
-WHERE NOT is_collective
+WHERE has_time AND NOT is_collective

@@ -9,10 +9,12 @@ WITH
   records AS (
     SELECT
       *,
-      {{ parsed.named_device('device') }} AS device_id,
+      -- MindSpore writes its rank there.
+      CASE WHEN is_mindspore IS NULL THEN {{ parsed.named_device('device') }} END AS device_id,
       {{ parsed.bytes('allocated') }} AS allocated_bytes,
       {{ parsed.bytes('reserved') }} AS reserved_bytes
     FROM {{ parsed.rows('parsed_memory_records', is_framework=true) }} AS record
+    LEFT JOIN {{ ref('sources.parsed.merging.mindspore') }} AS mindspore USING (capture_id)
   ),
 
   samples AS (
@@ -20,10 +22,11 @@ WITH
       {{ PLACE }}, device_id,
       CASE component WHEN 'GE' THEN 'op' ELSE 'torch' END
         || unnest(['_allocated_memory', '_reserved_memory']) AS series,
-      CASE component WHEN 'PTA' THEN 'caching' WHEN 'WORKSPACE' THEN 'workspace' END AS component,
+      CASE component WHEN 'GE' THEN NULL WHEN 'WORKSPACE' THEN 'workspace' ELSE 'caching' END
+        AS component,
       unnest([allocated_bytes, reserved_bytes])::DOUBLE AS value
     FROM records
-    WHERE records.component IN ('PTA', 'WORKSPACE', 'GE')
+    WHERE records.component IN ('PTA', 'MindSpore', 'WORKSPACE', 'GE')
     UNION ALL
     SELECT {{ PLACE }}, device_id, 'process_memory', NULL, reserved_bytes
     FROM records

@@ -9,10 +9,10 @@ SELECT
   coalesce({{ parsed.small_id('device_id') }}, folder_device_id) AS device_id,
   {{ parsed.small_id('stream_id') }} AS stream_id,
   {{ parsed.id('task_id') }} AS task_id,
-  start_ns,
+  coalesce(start_ns, older_start_ns) AS start_ns,
   duration_ns,
   coalesce(name, task_type) AS name,
   name AS kernel_name,
   task_type
 FROM {{ parsed.rows('parsed_task_times') }} AS task
-WHERE {{ parsed.is_span('start_ns', 'duration_ns') }}
+WHERE {{ parsed.is_span('coalesce(task.start_ns, older_start_ns)', 'duration_ns') }}

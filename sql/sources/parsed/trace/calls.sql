@@ -1,4 +1,4 @@
--- CANN's calls, whose spans are named `Layer@call`.
+-- CANN's calls, whose spans are named `Layer@call`. Before CANN 7.0 only that gives the level.
 -- Grain: one row per call.
 -- Key: capture_id, row_index.
 -- Needs: raw.parsed_events.
@@ -12,7 +12,11 @@ SELECT
   duration_ns,
   {{ parsed.id('connection_id', 2 ** 62) }} AS connection_id,
   name AS trace_name,
-  level,
+  coalesce(level, CASE
+    WHEN starts_with(name, 'AscendCL@') THEN 'acl'
+    WHEN starts_with(name, 'GE@') THEN 'model'
+    WHEN contains(name, '@') THEN lower(split_part(name, '@', 1))
+  END) AS level,
   mode,
   nullif(item, '0') AS item
-FROM {{ trace.events("phase = 'X' AND (level IS NOT NULL OR mode IS NOT NULL)") }} AS event
+FROM {{ trace.events("phase = 'X' AND " ~ trace.IS_CALL) }} AS event

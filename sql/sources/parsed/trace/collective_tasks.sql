@@ -24,5 +24,8 @@ LEFT JOIN {{ ref('sources.parsed.trace.lanes') }} AS lane USING (capture_id, pid
 JOIN {{ ref('sources.parsed.trace.tasks') }} AS task
   USING (capture_id, stream_id, task_id, start_ns)
 WHERE event.device_id IS NOT DISTINCT FROM task.device_id
-  AND {{ parsed.small_id('event.context_id') }} IS NOT DISTINCT FROM task.context_id
+  AND (
+    event.context_id IS NULL
+    OR {{ parsed.small_id('event.context_id') }} IS NOT DISTINCT FROM task.context_id
+  )
 QUALIFY event.row_index = min(event.row_index) OVER (PARTITION BY capture_id, task.row_index)

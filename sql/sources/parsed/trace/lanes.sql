@@ -30,8 +30,11 @@ SELECT
   nullif(regexp_extract(lane_name, '^Group (\d{1,3}|(.*?))( Aicpu)? Communication$', 2), '')
     AS group_name,
   ends_with(lane_name, ' Aicpu Communication') AS is_fused,
-  -- A group's lane comes before those of its planes.
-  max(CASE WHEN ends_with(lane_name, 'Communication') THEN coalesce(sort_index, tid) END) OVER (
-    PARTITION BY capture_id, pid ORDER BY coalesce(sort_index, tid)
+  -- A group's lane comes before those of its planes. Before CANN 7.0 all groups share theirs.
+  coalesce(
+    max(CASE WHEN ends_with(lane_name, 'Communication') THEN coalesce(sort_index, tid) END) OVER (
+      PARTITION BY capture_id, pid ORDER BY coalesce(sort_index, tid)
+    ),
+    -1
   ) AS group_lane
 FROM described

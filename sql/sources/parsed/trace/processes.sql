@@ -27,7 +27,13 @@ SELECT
     WHEN process_name IN ('Communication', 'HCCL') THEN 'communication'
     WHEN process_name IS NOT NULL THEN 'other'
   END AS role,
-  CASE WHEN number >> 5 & 31 = sort_index THEN number >> 10 END AS program_id,
+  -- One process in 32 would fit by chance, so all of CANN's must.
+  CASE
+    WHEN number >> 5 & 31 = sort_index AND bool_and(number >> 5 & 31 = sort_index)
+      FILTER (role <> 'other' OR process_name IN ('CANN', 'Overlap Analysis'))
+      OVER (PARTITION BY capture_id) IS NOT FALSE
+      THEN number >> 10
+  END AS program_id,
   coalesce(
     TRY_CAST(regexp_extract(label, '^NPU (\d{1,4})$', 1) AS INTEGER),
     CASE WHEN label = 'NPU' AND program_id IS NOT NULL THEN nullif(number & 31, 31) END::INTEGER

@@ -33,7 +33,7 @@ WHERE group_name IS NOT NULL
 {% macro whole_jobs() -%}
 SELECT capture_id, min(group_rank) AS rank, max(rank_count) AS world_size
     FROM {{ ref('core.parallel_groups') }}
-    WHERE role = 'default_group'
+    WHERE role IN ('default_group', 'hccl_world_group')
     GROUP BY ALL
 {%- endmacro %}
 
@@ -41,6 +41,7 @@ SELECT capture_id, min(group_rank) AS rank, max(rank_count) AS world_size
 {% macro described(job) -%}
 nullif(greatest(coalesce(
     {{ number('info', 'rank_id', 'INTEGER') }},
+    {{ number('info', 'ms_profiler_info.rank_id', 'INTEGER') }},
     {{ number('metadata', 'distributed_args.rank', 'INTEGER') }},
     {{ job }}.rank
   ), -1), -1) AS rank,
@@ -50,4 +51,5 @@ nullif(greatest(coalesce(
   nullif(nullif(info ->> '$.cann_version', ''), 'not known') AS cann_version
 {%- endmacro %}
 
-{% set LEVEL = "info ->> '$.config.experimental_config._profiler_level'" %}
+{% set LEVEL = "coalesce(info ->> '$.config.experimental_config._profiler_level', "
+  ~ "info ->> '$.profiler_parameters.profiler_level')" %}
