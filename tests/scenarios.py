@@ -168,6 +168,7 @@ class _Load:
         try:
             with pytest.MonkeyPatch.context() as patch:
                 patch.setattr(Found, "open", _told_apart(Found.open))
+                patch.setattr("opprof.etl.loading.loader.join_twins", lambda *_: ())
                 captures = etl.load(self.folders, db=self.db, **self._options).captures
         except Exception as error:
             self._failure = error
