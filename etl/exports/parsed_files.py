@@ -18,6 +18,8 @@ from opprof.etl.sources.text.traces import head_of
 
 _LANE_NAMES_BYTES = 2**22
 """The mark of a trace comes after them."""
+_JSON_ROWS = '[\n\t{"'
+"""How DuckDB begins them. A user's view can have the very words that show a trace."""
 _STAMP = re.compile(r"_(\d{14})\.")
 
 
@@ -44,7 +46,7 @@ def require_no_parsed_files(
 
 def require_no_parsed_file(path: Path) -> None:
     """For a file whose name is not the vendor's, but which a user may have given to one."""
-    if _is_read(path) and not _is_marked(path):
+    if _is_read(path) and not (_is_marked(path) or head_of(path).startswith(_JSON_ROWS)):
         raise _refusal(path)
 
 

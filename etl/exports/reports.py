@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from opprof.etl.exports.options import Format
-from opprof.etl.sources.kineto.files import GPU_EXPORT_HEADER
+from opprof.etl.sources.text.traces import GPU_EXPORT_HEADER
 
 _TABLE_OPTIONS = {
     "csv": "FORMAT csv, HEADER true, NULLSTR 'N/A'",

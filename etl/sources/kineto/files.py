@@ -7,12 +7,10 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from opprof.etl.sources.source import Group, Skipped
-from opprof.etl.sources.text.traces import head_of
+from opprof.etl.sources.text.traces import GPU_EXPORT_HEADER, head_of
 
 FORM, _UNREADABLE = "trace/kineto", "unreadable"
 _LONG_HEAD_BYTES = 2**24
-
-GPU_EXPORT_HEADER = '{"otherData":{"exported_by":"opprof"}'
 _EXPORT = "export"
 
 _NAME = re.compile(r".*\.pt\.trace\.json(\.gz)?", re.DOTALL)

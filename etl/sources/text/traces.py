@@ -15,6 +15,9 @@ from opprof.etl.sources.text.unpacking import Unpacking, is_gzipped, most_unpack
 if TYPE_CHECKING:
     from opprof.etl.sources.text.columns import TextLayout
 
+GPU_EXPORT_HEADER = '{"otherData":{"exported_by":"opprof"}'
+"""How the export of a GPU's trace begins, which no source reads."""
+
 _HEAD_BYTES = 2**16
 _LEAST_EVENT_BYTES, _ALWAYS_ALLOWED_EVENTS = 32, 1000
 

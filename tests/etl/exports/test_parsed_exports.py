@@ -166,6 +166,15 @@ def test_the_vendors_files_are_never_replaced_or_added_to(sent, tmp_path, output
     assert contents(copy) == before
 
 
+def test_a_view_with_a_traces_words_can_be_exported_twice(sent, tmp_path):
+    for _ in range(2):
+        result = etl.export(
+            tmp_path, db=sent / "profile.duckdb", only="trace_events", format="json"
+        )
+
+    assert "Ascend Hardware" in result.files[0].path.read_text("utf-8")
+
+
 def test_raw_data_that_a_trace_completed_exports_its_operators_and_steps(tmp_path, load):
     capture = training_with_resources().write(tmp_path / "worker_ascend_pt")
     whole = load(capture)
