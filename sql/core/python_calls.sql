@@ -11,7 +11,7 @@ CREATE TABLE python_calls (
   end_ns BIGINT,         -- When it returned, or else its thread's last event.
   depth INTEGER,         -- How many calls are around it.
   parent_index BIGINT,   -- The call that made it.
-  position BIGINT,       -- Its place among its thread's calls and returns.
+  position BIGINT,       -- Orders it among its thread's calls and returns.
   last_position BIGINT,  -- That of its return.
   parent_position BIGINT -- That of its parent.
 )

@@ -16,7 +16,7 @@ FROM (SELECT DISTINCT capture_id, function_id, name FROM {{ frames }}) AS frame
 {# The rows of core.python_calls. Only their times show how the calls nest. #}
 {% macro calls(frames) -%}
 WITH
-  spans AS MATERIALIZED (
+  spans AS NOT MATERIALIZED (
     SELECT
       capture_id, call_index, function_id, thread_id, start_ns, end_ns,
       starts_with(name, '<built-in') AS is_builtin
@@ -24,49 +24,55 @@ WITH
     WHERE end_ns >= start_ns
   ),
 
+  -- At one instant the calls that have a length return, and then others begin, the longest first.
   edges AS (
-    SELECT
-      capture_id, thread_id, call_index, end_ns - start_ns AS length_ns,
-      unnest([start_ns, end_ns]) AS at_ns, unnest([1, -1]) AS delta
+    SELECT capture_id, thread_id, call_index, start_ns AS at_ns, end_ns - start_ns AS precedence
     FROM spans
+    UNION ALL
+    SELECT capture_id, thread_id, -1 - call_index, end_ns, {{ 2 ** 63 - 1 }} - (end_ns - start_ns)
+    FROM spans
+    WHERE end_ns > start_ns
   ),
 
-  -- At one instant the calls that have a length return, and then others begin, the longest first.
-  levelled AS (
+  -- Every call returns, so one sweep serves all threads.
+  levelled AS MATERIALIZED (
     SELECT
-      capture_id, thread_id, call_index, delta,
-      row_number() OVER in_order - 1 AS position,
-      (sum(delta) OVER in_order)::INTEGER - 1 AS depth
+      capture_id,
+      call_index,
+      2 * row_number() OVER in_order AS position,
+      (
+        sum(CASE WHEN call_index < 0 THEN -1 ELSE sign(precedence) END) OVER in_order
+          - sign(precedence)
+      )::INTEGER AS depth
     FROM edges
     WINDOW in_order AS (
-      PARTITION BY capture_id, thread_id
-      ORDER BY
-        at_ns, delta > 0 OR length_ns = 0, length_ns * -delta,
-        CASE WHEN length_ns = 0 THEN call_index ELSE call_index * delta END, -delta
+      PARTITION BY capture_id
+      ORDER BY thread_id::INTEGER, at_ns, precedence DESC, call_index
       ROWS UNBOUNDED PRECEDING
     )
   ),
 
-  placed AS MATERIALIZED (
-    SELECT
-      capture_id, thread_id, call_index,
-      min(position) AS position, max(position) AS last_position,
-      max(depth) FILTER (delta > 0) AS depth
-    FROM levelled
-    GROUP BY ALL
-  ),
-
   nested AS (
     SELECT child.*, parent.call_index AS parent_index, parent.position AS parent_position
-    FROM placed AS child
-    ASOF LEFT JOIN (SELECT *, depth + 1 AS child_depth FROM placed) AS parent
+    FROM (FROM levelled WHERE call_index >= 0) AS child
+    ASOF LEFT JOIN (
+      SELECT *, depth + 1 AS child_depth FROM levelled WHERE call_index >= 0
+    ) AS parent
       ON child.capture_id = parent.capture_id
-      AND child.thread_id = parent.thread_id
       AND child.depth = parent.child_depth
       AND child.position > parent.position
+  ),
+
+  returns AS (
+    SELECT capture_id, -1 - call_index AS call_index, position AS returned
+    FROM levelled
+    WHERE call_index < 0
   )
 
-SELECT spans.*, position, last_position, depth, parent_index, parent_position
-FROM spans
-JOIN nested USING (capture_id, call_index)
+SELECT
+  spans.*, position, depth, parent_index, parent_position,
+  coalesce(returned, position + 1) AS last_position
+FROM nested
+JOIN spans USING (capture_id, call_index)
+LEFT JOIN returns USING (capture_id, call_index)
 {%- endmacro %}

@@ -26,11 +26,11 @@ class EventRows:
         names = dict.fromkeys(key.removeprefix(_ARGS) for key in keys)
         folded = [name.lower() for name in names]
         self.aliases = {
-            name: f"{name}#{number}"
+            name: f"{folded[:number].count(name.lower())}{name[1:]}"
             for number, name in enumerate(names)
             if name.lower() in folded[:number]
         }
-        """DuckDB cannot read two keys that differ only in case, so the pieces rename them."""
+        """DuckDB cannot read two keys that differ only in case, so the pieces rename them in place."""
 
     def insert(self, pieces: Sequence[Path], has_long_fractions: bool) -> int:
         """Returns how many events could not be parsed."""

@@ -22,6 +22,7 @@ INDEX_KEY, INDEX_BASE = "#", 10**12
 """Each event gets its index under that key. With the base added, all have the same width."""
 
 _LEAD = f'\n{{"{INDEX_KEY}":{INDEX_BASE},'.encode()
+_COLON = re.compile(rb" *:")
 _LONG_TIME = re.compile(rb'("ts" *: *)(\d{13,}\.\d+)(?=[ ,}])')
 
 
@@ -70,7 +71,8 @@ def batches(trace: TraceFile, scratch: Path, aliases: Mapping[str, str]) -> Iter
         texts.clear()
 
     for run in trace.runs():
-        lines = _renamed(_lines(run), aliases)
+        lines = _lines(run)
+        _rename(lines, aliases)
         has_long, has_long_number = _long_fractions(run)
         texts.append(_LONG_TIME.sub(rb'\1"\2"', lines) if has_long_number else lines)
         batch.has_long_fractions |= has_long
@@ -100,14 +102,23 @@ def _write(path: Path, texts: Iterable[bytes | bytearray]) -> None:
         ) from error
 
 
-def _renamed(lines: bytes | bytearray, aliases: Mapping[str, str]) -> bytes | bytearray:
-    for colon in (":", " :") if aliases and b'" :' in lines[:4096] else (":",):
-        for key, alias in aliases.items():
-            lines = lines.replace(f'"{key}"{colon}'.encode(), f'"{alias}"{colon}'.encode())
-    return lines
+def _rename(lines: bytearray, aliases: Mapping[str, str]) -> None:
+    """An alias differs from its key only in the first letter."""
+    codes = np.frombuffer(lines, np.uint8)
+    quotes = codes[:-1] == ord('"')
+    for key, alias in aliases.items():
+        spelling = f'{key}"'.encode()
+        starts = np.flatnonzero(quotes & (codes[1:] == spelling[0])) + 1
+        starts = starts[starts + len(spelling) < len(codes)]
+        for place, code in enumerate(spelling):
+            starts = starts[codes[starts + place] == code]
+        for start in starts[codes[starts + len(spelling)] == ord(" ")].tolist():
+            if _COLON.match(lines, start + len(spelling)):
+                codes[start] = ord(alias[0])
+        codes[starts[codes[starts + len(spelling)] == ord(":")]] = ord(alias[0])
 
 
-def _lines(run: Run) -> bytes | bytearray:
+def _lines(run: Run) -> bytearray:
     # Line ends become spaces, and so do the control characters that a name must not have.
     flat = bytearray(int(run.ends[-1]))
     codes = np.frombuffer(flat, np.uint8)

@@ -27,7 +27,8 @@ MOST_EVENT_BYTES = 8 * 10**6
 MOST_OUTER_BYTES = 16 * 10**6
 """Of what comes before the events, and of what comes after them."""
 
-BLOCK_BYTES = 2**20
+BLOCK_BYTES = 2**19
+"""With larger ones, the allocator gives back and fetches again the pages of each array."""
 _BLANKS = bytes(range(33))
 _HOLE = bytes(64)
 _LONGEST_TOKEN = len("-Infinity")
