@@ -61,6 +61,8 @@ def read_events(
 
     trace, done = TraceFile(file.path), 0
     rows = EventRows(target, file.file_id, layout, where)
+    # A trace's texts repeat, so a dictionary packs them as well. Trying FSST too costs a tenth.
+    target.connection.execute("SET disabled_compression_methods = 'fsst'")
     with scratch_in() as scratch, ThreadPoolExecutor(1) as cutter:
         coming = batches(trace, scratch, rows.aliases)
         following = cutter.submit(next, coming, None)
@@ -81,6 +83,7 @@ def read_events(
                 mended.unlink()
             yield BytesRead(batch.bytes_read - done)
             done = batch.bytes_read
+    target.connection.execute("RESET disabled_compression_methods")
     yield BytesRead(file.size - done)
     yield from trace.issues(file.relative_path)
     if trace.file.bytes_read == file.size:
