@@ -17,6 +17,10 @@ CORRECTED = {
         "coverage": "measure IN ('tasks_with_launch', 'replayed_kernels_with_task')",
         # A core's time was longer than its kernel's.
         "kernel_metrics": "unit = 'ns' OR metric = 'cube_utilization'",
+        # The advice did not say which files to keep.
+        "findings": "severity = 'not_checked' AND rule IN ('bounding_pipe', 'unbalanced_cores')",
+        # A trace did not have its rank.
+        "trace_events": "phase = 'M' AND name = 'rank'",
     }
 }
 """For each stored format, the rows that its release had wrong."""

@@ -217,7 +217,7 @@ def test_unusable_metadata_is_named_and_leaves_no_database(capture, db, file, ke
         ("nowhere", "does not exist"),
         ("empty", "holds no capture"),
         ("hosts", r"give .*hosts/\*\.duckdb"),
-        ("reports/op_summary_1.csv", "is no capture"),
+        ("reports/op_summary_1.csv", "is empty"),
         ("job/PROF_1/device_0", "only part of a capture"),
     ],
 )

@@ -30,7 +30,7 @@ class EventRows:
             for number, name in enumerate(names)
             if name.lower() in folded[:number]
         }
-        """DuckDB cannot read two keys that differ only in case, so the pieces rename them in place."""
+        """DuckDB cannot read two keys that differ only in case, so the pieces rename them."""
 
     def insert(self, pieces: Sequence[Path], has_long_fractions: bool) -> int:
         """Returns how many events could not be parsed."""

@@ -2,22 +2,25 @@
 -- looked for in the other, both ways, since either can be only a part. Parsers round times.
 {% set SAMPLE, NEAR_NS, FAR_NS, SAME_NS = 32, 600, 2 ** 20, 4 %}
 {% set LEAST_AGREEMENT = 0.995 %}
-{% set KERNEL, COLLECTIVE, RANGE, ALLOCATION, MEMORY = range(5) %}
+{% set KERNEL, COLLECTIVE, RANGE, TASK, CALL, ALLOCATION, MEMORY = range(7) %}
 WITH
   -- An amount of memory stands for a length.
   marks AS NOT MATERIALIZED (
     SELECT
-      capture_id, {{ KERNEL }} AS kind, start_ns, duration_ns AS length,
+      capture_id, CASE WHEN is_kernel THEN {{ KERNEL }} ELSE {{ TASK }} END AS kind, start_ns,
+      duration_ns AS length,
       -- A file that has only the kernel's name gives it to the op too.
       nullif(op_name, kernel_name) AS name
     FROM {{ ref('core.tasks') }} AS task
-    JOIN (FROM {{ ref('core.task_kinds') }} WHERE is_kernel) AS kinds
+    JOIN (FROM {{ ref('core.task_kinds') }} WHERE NOT has_subtasks OR is_kernel) AS kinds
       USING (capture_id, task_kind_id)
     UNION ALL
     SELECT capture_id, {{ COLLECTIVE }}, start_ns, duration_ns, NULL
     FROM {{ ref('core.collectives') }}
     UNION ALL
     SELECT capture_id, {{ RANGE }}, start_ns, end_ns - start_ns, NULL FROM {{ ref('core.ranges') }}
+    UNION ALL
+    SELECT capture_id, {{ CALL }}, start_ns, duration_ns, NULL FROM {{ ref('core.calls') }}
     UNION ALL
     SELECT capture_id, {{ ALLOCATION }}, start_ns, size_bytes, NULL
     FROM {{ ref('core.allocations') }}
