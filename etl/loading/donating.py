@@ -10,7 +10,7 @@ from opprof.etl.engine.evaluator import Row
 from opprof.etl.sources.registry import source_named
 
 
-def donate(connection: DuckDBPyConnection, donor: Row, keeper: Row) -> Row:
+def donate(connection: DuckDBPyConnection, donor: Row, keeper: Row, wins_ties: bool) -> Row:
     """Both are rows of `opprof_raw.captures`. Returns what changes in the keeper's."""
     source = source_named(donor["sources"][-1])
     files = source.in_files
@@ -26,7 +26,8 @@ def donate(connection: DuckDBPyConnection, donor: Row, keeper: Row) -> Row:
     tables = [
         table
         for part in files.parts(completes)
-        if value_count(connection, donor, part) > value_count(connection, keeper, part)
+        if (count := value_count(connection, donor, part))
+        and count + wins_ties > value_count(connection, keeper, part)
         for table in part
     ]
     if not tables:

@@ -169,13 +169,16 @@ class Loader:
         """`new` gets it if it has to be correlated, and `checks` what can be checked only then."""
         connection, capture = self.connection, arrival.capture
         earlier = earlier_copy(connection, capture)
-        if not earlier:
+        is_asked, is_raw = self.options.replace, has_raw_data(capture)
+        # Files that another capture took in are read again, and joined to it as a twin.
+        if not earlier or (
+            is_asked and not is_raw and earlier.capture_id != capture.fingerprints[0]
+        ):
             last = connection.sql("SELECT max(load_number) FROM opprof_raw.captures")
             arrival.write((last.fetchall()[0][0] or 0) + 1)
             new.append(capture.fingerprints[0])
             return capture.fingerprints[0], "loaded"
-        is_asked = self.options.replace
-        if not has_raw_data(capture):
+        if not is_raw:
             if not outdoes(connection, earlier, capture, is_asked):
                 path, options = str(capture.root), arrival.options
                 is_changed = take_options(connection, earlier.capture_id, path, options, is_asked)

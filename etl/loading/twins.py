@@ -77,12 +77,14 @@ def _join(connection: DuckDBPyConnection, earlier: Row, later: Row, may_change: 
     options = _both_options(earlier, later, may_change)
     is_later_kept = _is_better(connection, later, earlier)
     kept, dropped = (later, earlier) if is_later_kept else (earlier, later)
-    changes = donate(connection, dropped, kept)
-    has_changed = is_later_kept or bool(changes) or options != earlier["options"]
     # One rank's file must not take that rank out of the run of its job.
-    in_job = [each for each in (kept, dropped) if each["relative_path"] != "."]
-    place = (in_job or [kept])[0] if has_changed else kept
-    named = kept if kept["is_raw"] else place
+    fullest = max(kept, dropped, key=lambda each: (each["is_raw"], _work_count(connection, each)))
+    in_job = [each for each in (fullest, kept, dropped) if each["relative_path"] != "."]
+    changes = {}
+    if not _is_mere_export(connection, dropped, kept):
+        changes = donate(connection, dropped, kept, wins_ties=may_change and not is_later_kept)
+    has_changed = is_later_kept or bool(changes) or options != earlier["options"]
+    place, named = ((in_job or [fullest])[0], fullest) if has_changed else (kept, kept)
     raw.delete_capture(connection, dropped["capture_id"])
     _rewrite(
         connection,
@@ -106,11 +108,33 @@ def _is_better(connection: DuckDBPyConnection, later: Row, earlier: Row) -> bool
     """Raw data wins. Two that can be put together stay under the first one's id."""
     if later["is_raw"] or earlier["is_raw"]:
         return bool(later["is_raw"])
+    if _is_mere_export(connection, earlier, later):
+        return True
     source = source_named(earlier["sources"][-1])
     if later["sources"] != earlier["sources"] or (source.in_files and source.in_files.parts):
         return False
     counts = [value_count(connection, each, source.table_names) for each in (later, earlier)]
     return counts[0] > counts[1]
+
+
+def _is_mere_export(connection: DuckDBPyConnection, capture: Row, other: Row) -> bool:
+    """opprof's own files spell out more than the vendor's that they were made from."""
+    exported = connection.sql(f"""
+        SELECT capture_id FROM opprof_core.capabilities
+        WHERE capability = 'exported'
+          AND capture_id IN ({capture["capture_id"]}, {other["capture_id"]})
+    """).fetchall()
+    return exported == [(capture["capture_id"],)] and (
+        _work_count(connection, capture) <= _work_count(connection, other)
+    )
+
+
+def _work_count(connection: DuckDBPyConnection, capture: Row) -> int:
+    counts = (
+        f"(SELECT count(*) FROM opprof_core.{table} WHERE capture_id = {capture['capture_id']})"
+        for table in ("tasks", "calls", "ranges")
+    )
+    return int(connection.sql(f"SELECT {' + '.join(counts)}").fetchall()[0][0])
 
 
 def _both_options(earlier: Row, later: Row, may_change: bool) -> dict[str, Any]:

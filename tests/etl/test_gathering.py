@@ -1,5 +1,8 @@
 """Which parsed files make one capture."""
 
+import gzip
+import shutil
+
 import pytest
 
 from fixtures.pytorch import training
@@ -15,6 +18,8 @@ CONTENTS = {
     "summary": "OP Type,Count,Total Time(us)\nAdd,1,1\n",
     "other": "epoch,loss\n1,0.5\n",
     "empty": "",
+    "memory": "Name,Size(KB),Allocation Time(us)\naten::empty,1,10.000\n",
+    "cut_database": "SQLite format 3\0" + "x" * 200,
 }
 
 
@@ -22,7 +27,8 @@ def gathered(top, files, given="."):
     """The files of each capture that is read from files, by its name; and what is skipped."""
     for name, content in files.items():
         (top / name).parent.mkdir(parents=True, exist_ok=True)
-        (top / name).write_text(CONTENTS[content])
+        text = CONTENTS[content].encode()
+        (top / name).write_bytes(gzip.compress(text) if name.endswith(".gz") else text)
     search = find_captures(top / given)
     places = [each.supplement or each for each in search.found]
     captures = {
@@ -82,6 +88,31 @@ def test_files_of_one_form_in_a_plain_folder_are_each_a_capture(tmp_path, names)
     assert (captures, skipped) == ({name: [name] for name in names}, [])
 
 
+def test_the_files_of_ranks_in_one_folder_go_by_the_marks_in_their_names(tmp_path):
+    reports = {"trace_view.json": "trace", "operator_memory.csv": "memory"}
+    files = {f"r{rank}_{name}": content for rank in (0, 1) for name, content in reports.items()}
+
+    captures, (message,) = gathered(tmp_path, files | {"whose.csv": "memory"})
+
+    assert captures == {
+        f"r{n}_trace_view.json": [f"r{n}_{name}" for name in reports] for n in (0, 1)
+    }
+    assert "whose.csv does not show which capture it is of" in message
+
+
+def test_a_file_alone_in_its_folder_is_named_after_that(tmp_path):
+    files = {f"{name}/kernel_details.csv": "ops" for name in ("a", "b")} | {"b/notes.txt": "other"}
+
+    assert list(gathered(tmp_path, files)[0]) == ["a", "kernel_details.csv"]
+
+
+def test_parsed_files_stand_in_for_the_records_of_devices_that_are_gone(tmp_path):
+    shutil.rmtree(one_kernel().write(tmp_path / "PROF_1") / "device_0/data")
+    files = {"PROF_1/mindstudio_profiler_output/msprof_1.json": "trace"}
+
+    assert gathered(tmp_path, files) == ({"PROF_1": ["msprof_1.json"]}, [])
+
+
 def test_a_renamed_file_without_times_goes_with_its_only_neighbour(tmp_path):
     files = {"sent/a.txt": "ops", "sent/b.txt": "totals"}
 
@@ -95,6 +126,8 @@ def test_a_renamed_file_without_times_goes_with_its_only_neighbour(tmp_path):
         ("op_statistic.csv", "summary", "has only totals"),
         ("kernel_details.csv", "empty", "is empty"),
         ("op_summary.csv", "other", "without the columns"),
+        ("rank1.db", "cut_database", "damaged or cut off"),
+        ("rank1.csv.gz", "ops", "Unpack it"),
         ("all.json", "cluster", "joins the traces of several captures"),
     ],
 )

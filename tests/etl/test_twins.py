@@ -8,6 +8,7 @@ import pytest
 
 from fixtures.launches import every_launch
 from fixtures.operator_writer import write_launches
+from fixtures.parsed import write_kernel_details
 from fixtures.pytorch import training
 from opprof import etl
 from tests.profiles import Profile
@@ -121,6 +122,20 @@ def test_recordings_that_are_nearly_alike_are_no_copies(tmp_path):
     result = etl.load(tmp_path, db=tmp_path / "p.duckdb")
 
     assert [each.capture.name for each in result.captures] == sorted(f"{n}.csv" for n in lengths)
+
+
+def test_the_vendors_files_outrank_their_export_and_replace_their_equals(tmp_path):
+    for name, op_type in (("first", "Cast"), ("second", "Add")):
+        write_kernel_details(tmp_path / name, ("Op", "AI_CORE", 10, 5, op_type), more="Type")
+    db = etl.load(tmp_path / "first", db=tmp_path / "p.duckdb").db
+    etl.export(tmp_path / "out", db=db)
+
+    def after(name, **options):
+        (loaded,) = etl.load(tmp_path / name, db=db, **options).captures
+        return loaded.status, *Profile(db).rows("SELECT op_type FROM kernels")
+
+    assert after("out") == after("second") == ("unchanged", ("Cast",))
+    assert after("second", replace=True) == ("replaced", ("Add",))
 
 
 def test_communication_files_are_a_copy_though_their_clock_is_off(tmp_path):

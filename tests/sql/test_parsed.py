@@ -784,3 +784,28 @@ def test_mindspores_trace_completes_its_raw_data(profile):
     assert profile.rows(STEPS) == [(2, 1)]
     assert profile.problems == []
     assert find_captures(profile.folder).skipped == []
+
+
+def edited_table(folder, shifts, has_trace):
+    """Six kernels, whose starts in the table are off by these µs."""
+    starts, trace = [10.75 + 20 * number for number in range(6)], Trace()
+    for at in starts:
+        trace.task("Add", "AI_CORE", at, 5.5)
+    if has_trace:
+        trace.write(folder)
+    ops = (("Add", "AI_CORE", at + by, 5.5, "Add") for at, by in zip(starts, shifts, strict=True))
+    write_kernel_details(folder, *ops, more="Type")
+
+
+@pytest.mark.parametrize(
+    ("shifts", "has_trace", "typed_count", "problems"),
+    [
+        ((-0.75,) * 6, True, 6, []),
+        ((-0.75,) * 6, False, 6, ["starts_rounded"]),
+        ((0, 0, 0, 0, 0, 9), True, 5, ["ops_misplaced"]),
+    ],
+)
+@with_scenario(edited_table)
+def test_a_table_with_other_times_adds_no_kernel(profile, shifts, has_trace, typed_count, problems):
+    assert profile.rows("SELECT count(*), count(op_type) FROM kernels") == [(6, typed_count)]
+    assert profile.problems == problems

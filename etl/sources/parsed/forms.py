@@ -9,6 +9,7 @@ from opprof.etl.errors import CaptureError
 from opprof.etl.sources.parsed import databases
 from opprof.etl.sources.text.tables import has_columns, header_of
 from opprof.etl.sources.text.traces import head_of
+from opprof.etl.sources.text.unpacking import is_gzipped
 
 FRAMEWORK_DB, CANN_DB, ANALYSIS_DB = "sqlite/framework", "sqlite/cann", "sqlite/analysis"
 TRACE = "trace/timeline"
@@ -82,7 +83,7 @@ _BESIDE_TRACE = re.compile(r"(?!msprof(_slice|_\d+)*\.)[a-z0-9_]+_\d+\.json")
 
 
 def form_of(path: Path) -> str | None:
-    """A file that has the vendor's name and not its content is `UNREADABLE`."""
+    """One that has only the vendor's name, or is a damaged database, is `UNREADABLE`."""
     name = VENDOR_NAME.fullmatch(path.name)
     if not name and _is_part_of_trace(path):
         return None
@@ -90,6 +91,9 @@ def form_of(path: Path) -> str | None:
         form = _form_of_database(path)
     elif (head := head_of(path)).lstrip().startswith(("[", "{")):
         form = _form_of_json(head, name["part"] if name else "")
+    elif is_gzipped(path):
+        header = head.partition("\n")[0].split(",")
+        form = UNREADABLE if head.startswith("SQLite format") or _form_of_table(header) else None
     else:
         form = _form_of_table(header_of(path))
     return form or (UNREADABLE if name else None)
@@ -105,6 +109,8 @@ def why_unreadable(path: Path) -> str:
         except CaptureError as error:
             return str(error).removeprefix(f"{path} is ").rstrip(".")
         return "a database without the profiler's tables"
+    if is_gzipped(path) and not head_of(path).lstrip().startswith(("[", "{")):
+        return "gzipped, and only a trace is read so. Unpack it"
     if path.suffix == ".csv":
         return "a table without the columns that the profiler writes for its names and times"
     return "not what the profiler writes under that name"
@@ -123,7 +129,7 @@ def _form_of_database(path: Path) -> str | None:
     try:
         tables = databases.table_names(path)
     except CaptureError:
-        return None
+        return UNREADABLE
     if "string_ids" in tables and "pytorch_api" in tables:
         return FRAMEWORK_DB
     if "string_ids" in tables and tables & {"task", "cann_api", "communication_op"}:

@@ -26,9 +26,14 @@ _OUTPUT = re.compile(
 )
 _WITH_FRAMEWORK = (forms.FRAMEWORK_DB, forms.TRACE, forms.MEMORY_RECORDS, forms.OPERATOR_MEMORY)
 _STAMPED = re.compile(r".*_\d{14}.*")
+_REPORT = re.compile(
+    r"kernel_details|op_summary|task_time|step_trace(_time)?|l2_cache|memory_record"
+    r"|operator_memory|npu_(module_)?mem|trace_view|communication(_matrix)?|analysis|msprof"
+    r"|ascend_[a-z]+_profiler|(\.[a-z]+)+$"
+)
 _NEEDED = (
-    "Put it in a folder with that capture's trace, .db file, kernel_details.csv, op_summary.csv "
-    "or communication.json, and load the folder."
+    "Give each rank a folder of its own, with its trace, .db file, kernel_details.csv, "
+    "op_summary.csv or communication.json, and load the folders."
 )
 
 
@@ -79,13 +84,16 @@ def _is_laid_out(folder: Path) -> bool:
 
 def _beside_raw_data(home: Path, files: Forms, raw: list[Path]) -> Iterator[Group | Skipped]:
     """Raw data wins, as far as it is there."""
-    if not any(map(_has_records, raw)):
+    info = read_documents(home)[0]
+    sides = "device_*" if set(files.values()) & set(forms.TIMELINES) else "*"
+    is_host_only = framework_files(home) and info.lacks_activity("NPU")
+    if not (is_host_only or any(_has_records(folder, sides) for folder in raw)):
         groups = list(_in_home(home, files))
         yield from (
             replace(each, replaces=tuple(raw)) if isinstance(each, Group) else each
             for each in groups
         )
-    elif not framework_files(home) and not read_documents(home)[0].lacks_activity("CPU"):
+    elif not framework_files(home) and not info.lacks_activity("CPU"):
         own = {
             path: form
             for path, form in files.items()
@@ -95,19 +103,45 @@ def _beside_raw_data(home: Path, files: Forms, raw: list[Path]) -> Iterator[Grou
             yield Group(home, _best(own), completes=raw[0])
 
 
-def _has_records(folder: Path) -> bool:
-    return any(any(folder.glob(pattern)) for pattern in ("*/data/*", "*/*/data/*", "**/dump"))
+def _has_records(folder: Path, sides: str) -> bool:
+    patterns = (f"{sides}/data/*", f"*/{sides}/data/*", "**/dump")
+    return any(any(folder.glob(pattern)) for pattern in patterns)
 
 
 def _in_home(home: Path, files: Forms) -> Iterator[Group | Skipped]:
     files = _latest(files)
+    if not _are_of_several(files):
+        yield from _together(home, files)
+        return
+    # People who put several ranks into one folder mark each rank's names alike.
+    marked: dict[str, dict[Path, str]] = defaultdict(dict)
+    for path, form in files.items():
+        marked[f"{path.parent}/{_REPORT.sub('', path.name)}"][path] = form
+    for own in marked.values():
+        if _are_of_several(own) or not set(own.values()) & set(forms.WITH_WORK):
+            kept = {path: form for path, form in own.items() if form != forms.SUMMARY}
+            yield from _apart(
+                kept, are_among_others=bool(set(files.values()) & set(forms.WITH_WORK))
+            )
+        else:
+            yield from _together(None, own)
+
+
+def _are_of_several(files: Forms) -> bool:
+    """With no vendor's name among them, two files of a form are of two captures."""
+    read = [path for path, form in files.items() if form in forms.READ]
+    kinds = [f"{path.parent}/{_kind(path)}" for path in read if _part(path)]
+    kinds = kinds or [files[path] for path in read]
+    return len(set(kinds)) < len(kinds)
+
+
+def _together(home: Path | None, files: Forms) -> Iterator[Group | Skipped]:
+    """Without `home`, they share their folder with the files of other captures."""
     read = _best({path: form for path, form in files.items() if form in forms.READ})
-    named = [path for path in read if _part(path)]
-    # With no vendor's name among them, several files of a form are of several captures.
-    kinds = [f"{path.parent}/{_kind(path)}" for path in named] or list(read.values())
-    if not read or len(set(kinds)) < len(kinds):
+    if not read:
         yield from _apart(files)
         return
+    named = [path for path in read if _part(path)]
     with_work = [path for path, form in read.items() if form in forms.WITH_WORK]
     alone = [path for path in with_work if path not in named]
     # The files that show no recording need one to go with.
@@ -121,16 +155,22 @@ def _in_home(home: Path, files: Forms) -> Iterator[Group | Skipped]:
         yield from _apart(own)
         return
     first, *others = own
-    is_loose = first.parent == home and not has_documents(home)
-    yield Group(first if is_loose and not others else home, own)
+    is_loose = first.parent == home and not others and not has_documents(home)
+    if is_loose and _part(first):
+        is_loose = any(
+            files.get(path) != forms.SUMMARY for path in first.parent.glob("[!.]*") if path != first
+        )
+    yield Group(first if is_loose or not home else home, own)
 
 
-def _apart(files: Forms) -> Iterator[Group | Skipped]:
+def _apart(files: Forms, are_among_others: bool = False) -> Iterator[Group | Skipped]:
+    """Among others, a report of memory would be a second capture of one of their devices."""
+    alone = forms.WITH_WORK if are_among_others else (*forms.WITH_WORK, *forms.WITH_MEMORY)
     summaries = [path for path, form in files.items() if form == forms.SUMMARY]
     if summaries and len(summaries) == len(files):
         yield Skipped(summaries[0], f"has only totals. {_NEEDED}")
     for path, form in files.items():
-        if form in (*forms.WITH_WORK, *forms.WITH_MEMORY):
+        if form in alone:
             yield Group(path, {path: form})
         elif form == forms.UNREADABLE:
             yield Skipped(path, f"is {forms.why_unreadable(path)}.", is_lost=True)

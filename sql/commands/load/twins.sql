@@ -1,6 +1,9 @@
 -- The captures that are the same recording as `capture_id`. The longest pieces of work of one are
 -- looked for in the other, both ways, since either can be only a part. Parsers round times.
-{% set SAMPLE, NEAR_NS, FAR_NS, SAME_NS = 32, 600, 2 ** 20, 4 %}
+{% set SAMPLE = 32 %}
+{# How far two starts may lie apart, and then two lengths. #}
+{% set NEAR_NS, ALIKE_NS = 1100, 600 %}
+{% set FAR_NS, SAME_NS = 2 ** 20, 4 %}
 {% set LEAST_AGREEMENT = 0.995 %}
 {% set KERNEL, COLLECTIVE, RANGE, TASK, CALL, ALLOCATION, MEMORY = range(7) %}
 WITH
@@ -77,7 +80,7 @@ WITH
       AND mark.kind = sought.kind
       AND mark.start_ns // {{ FAR_NS }} = sought.period
     WHERE abs(mark.length - sought.length) <= CASE
-      WHEN abs(mark.start_ns - sought.start_ns) <= {{ NEAR_NS }} THEN {{ NEAR_NS }}
+      WHEN abs(mark.start_ns - sought.start_ns) <= {{ NEAR_NS }} THEN {{ ALIKE_NS }}
       WHEN may_be_shifted THEN {{ SAME_NS }}
     END
     GROUP BY sought.capture_id, other_id, sought.kind, size
@@ -95,7 +98,7 @@ WITH
     SELECT
       own.capture_id, other_id,
       bool_or(
-        abs(mark.length - own.length) <= {{ NEAR_NS }} AND (mark.name = own.name) IS NOT FALSE
+        abs(mark.length - own.length) <= {{ ALIKE_NS }} AND (mark.name = own.name) IS NOT FALSE
       ) AS agrees
     FROM compared AS own
     JOIN (FROM marks WHERE kind = {{ KERNEL }}) AS mark

@@ -63,6 +63,10 @@ FROM (
 SEMI JOIN forms USING (capture_id)
 WHERE starts_with(capability, 'lacks_')
 UNION ALL
+SELECT capture_id, NULL, 'exported'
+FROM {{ ref('sources.parsed.trace.origins') }} AS origin
+SEMI JOIN forms USING (capture_id)
+UNION ALL
 SELECT DISTINCT capture_id, NULL, 'calls'
 FROM {{ ref('sources.parsed.merging.call_kinds') }}
 WHERE lower(level) = 'acl'

@@ -1,8 +1,10 @@
 -- What is left out: files that are of another recording than the others, and work without a time.
--- And times that are no dates.
+-- And times that are rounded, or are no dates.
 -- Into: core.issues.
 {% import 'macros/issues.sql' as issues %}
 {% import 'sources/parsed/macros/parsed.sql' as parsed %}
+{# Fewer starts could all be whole µs by chance. #}
+{% set ENOUGH = 5 %}
 WITH
   counts AS (
     SELECT capture_id, ['csv/ops'] AS forms, count(*) AS record_count
@@ -43,6 +45,18 @@ WITH
       USING (capture_id, name)
     WHERE NOT starts_with(op.name, 'Total ')
     GROUP BY ALL
+    UNION ALL
+    SELECT capture_id, 'ops_misplaced', NULL, count(*)
+    FROM {{ ref('sources.parsed.merging.op_matches') }}
+    WHERE is_misplaced AND NOT is_foreign
+    GROUP BY ALL
+    UNION ALL
+    SELECT op.capture_id, 'starts_rounded', NULL, count(*)
+    FROM {{ ref('sources.parsed.tables.ops') }} AS op
+    JOIN (FROM {{ ref('sources.parsed.merging.op_tasks') }} WHERE task_index = op_index) AS own
+      ON op.capture_id = own.capture_id AND op.row_index = own.op_index
+    GROUP BY op.capture_id
+    HAVING max(start_ns % 1000) = 0 AND count(*) FILTER (duration_ns % 1000 > 0) >= {{ ENOUGH }}
     UNION ALL
     SELECT capture_id, 'clock_since_boot', NULL, 1
     FROM {{ ref('sources.parsed.merging.profiles') }}

@@ -6,6 +6,8 @@
 -- Needs: raw.parsed_ops.
 {% import 'sources/parsed/macros/facts.sql' as facts %}
 {% import 'sources/parsed/macros/parsed.sql' as parsed %}
+{# A table can have been saved with whole µs. #}
+{% set SLACK_NS = 1000 + parsed.SLACK_NS %}
 WITH
   logged AS MATERIALIZED (
     SELECT
@@ -36,24 +38,34 @@ WITH
   ),
 
   turns AS (
-    {{ parsed.numbered('listed', 'is_logged') }}
+    {{ parsed.numbered('listed', 'is_logged', SLACK_NS) }}
   ),
 
   pairs AS (
     SELECT
       capture_id,
       min(row_index) FILTER (NOT is_logged) AS op_index,
-      min(row_index) FILTER (is_logged) AS logged_index
+      min(row_index) FILTER (is_logged) AS logged_index,
+      name
     FROM turns
     GROUP BY capture_id, name, run, turn
-    HAVING op_index IS NOT NULL
+  ),
+
+  judged AS (
+    SELECT
+      * EXCLUDE (name),
+      -- Whether a task of its name has no row either, so that the two may be one with a wrong time.
+      logged_index IS NULL AND name <> ''
+        AND bool_or(op_index IS NULL) OVER (PARTITION BY capture_id, name) AS is_misplaced
+    FROM pairs
+    QUALIFY op_index IS NOT NULL
   )
 
 SELECT
-  pairs.*,
+  judged.*,
   -- Whether the two files are of different recordings.
   coalesce(2 * count(logged_index) OVER whole < least(count(*) OVER whole, logged_count), false)
     AND logged_count IS NOT NULL AS is_foreign
-FROM pairs
+FROM judged
 LEFT JOIN logs USING (capture_id)
 WINDOW whole AS (PARTITION BY capture_id)

@@ -5,4 +5,4 @@
 -- Needs: raw.parsed_ops.
 SELECT capture_id, op_index, coalesce(logged_index, op_index) AS task_index
 FROM {{ ref('sources.parsed.merging.op_matches') }}
-WHERE NOT is_foreign
+WHERE NOT is_foreign AND is_misplaced IS NOT TRUE

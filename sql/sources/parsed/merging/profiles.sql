@@ -70,6 +70,10 @@ WITH
     FROM {{ ref('sources.parsed.merging.spans') }}
     WHERE category <> 'GC'
     UNION ALL BY NAME
+    SELECT DISTINCT capture_id, true AS is_of_framework
+    FROM {{ ref('raw.parsed_ops') }}
+    WHERE step_id IS NOT NULL
+    UNION ALL BY NAME
     SELECT capture_id, true AS is_of_framework
     FROM {{ ref('raw.files') }}
     WHERE form IN ('csv/step_totals', 'sqlite/analysis', 'sqlite/framework')
