@@ -77,13 +77,13 @@ def _is_raw(folder: Path, raw_roots: Collection[Path], ranges: Collection[Path])
 
 
 def _with_info(folder: Path, files: Forms) -> Forms:
-    """Only OpBasicInfo.csv says what was launched, so a report that is named alone brings it."""
+    """Only OpBasicInfo.csv says what was launched, so a report named alone brings its folder's."""
     if INFO in files.values() or set(REPORTS).isdisjoint(files.values()):
         return files
     named = (path for name, path in files_in(folder).items() if VENDOR_NAME.fullmatch(name))
     readable = (path for path in named if not why_unreadable(path) and path.is_file())
-    infos = [path for path in readable if form_of(path) == INFO]
-    return {infos[0]: INFO, **files} if len(infos) == 1 else files
+    beside = {path: form for path in readable if (form := form_of(path)) in REPORTS}
+    return {**beside, **files} if list(beside.values()).count(INFO) == 1 else files
 
 
 def _launches(files: Forms) -> Iterator[Group | Skipped]:

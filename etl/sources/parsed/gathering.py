@@ -148,6 +148,7 @@ def _together(home: Path | None, files: Forms) -> Iterator[Group | Skipped]:
     if alone == with_work and len({read[path] for path in alone}) == len(alone):
         alone = alone[1:]
     alone += [path for path, form in files.items() if form == forms.CLUSTER_TRACE]
+    alone += [path for path, form in files.items() if form == forms.UNREADABLE and not _part(path)]
     yield from _apart({path: files[path] for path in alone})
     own = {path: form for path, form in files.items() if path not in alone}
     own = _best({path: form for path, form in own.items() if form != forms.SUMMARY})
