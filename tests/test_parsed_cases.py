@@ -1,4 +1,4 @@
-"""The vendor's output of the reference cases, beside their raw data."""
+"""The vendor's output of the reference cases and opprof's own, beside their raw data."""
 
 import gzip
 import os
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from opprof import etl
+from tests import round_trip
 from tests.profiles import Profile
 
 CASES = os.environ.get("OPPROF_CASES")
@@ -73,10 +74,14 @@ def assert_same(parsed, raw):
 
 
 @pytest.mark.parametrize("cases", BATCHES, ids=lambda cases: cases[0].name if cases else "")
-def test_the_vendors_output_gives_what_the_raw_data_gives_and_is_its_twin(cases, tmp_path):
+def test_parsed_output_gives_what_the_raw_data_gives_and_is_its_twin(cases, tmp_path):
     raw = loaded(tmp_path / "raw", cases, put_raw)
     with_sqlite = [case for case in cases if (case / "reference/msprof.db.gz").exists()]
 
+    # The other PyTorch cases add little, and each takes seconds.
+    if len(cases) > 1 or cases[0].name == "edge-level0":
+        queries = round_trip.WORK | {"steps": round_trip.FRAMEWORK["steps"]}
+        round_trip.assert_same(round_trip.loaded_export(raw, tmp_path), raw, queries)
     for name, put, own in (("text", put_text, cases), ("sqlite", put_sqlite, with_sqlite)):
         if own:
             parsed = loaded(tmp_path / name, own, put)

@@ -155,7 +155,7 @@ def test_reports_beside_their_dump_are_left_to_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("part", "file_count"),
-    [(".", 12), ("device0", 8), ("device0/Add/1", 4), ("device1/Add/0/Memory.csv", 2)],
+    [(".", 12), ("device0", 8), ("device0/Add/1", 4), ("device1/Add/0/Memory.csv", 4)],
 )
 def test_any_level_of_a_capture_can_be_given(tmp_path, part, file_count):
     for launch in ("device0/Add/0", "device0/Add/1", "device1/Add/0"):

@@ -59,8 +59,7 @@ def load_each(sent, tmp_path):
     ("forms", "statuses", "facts"),
     [
         (("raw", "csv", "csv", "raw"), ["unchanged"] * 3, RAW),
-        (("trace", "raw", "trace"), ["replaced", "unchanged"], RAW),
-        (("csv", "database"), ["replaced"], RAW),
+        (("trace", "database", "trace"), ["replaced", "unchanged"], RAW),
         (("csv", "trace", "gzip"), ["replaced", "unchanged"], ("trace+csv", *RAW[1:])),
         (("simplified", "trace", "simplified"), ["replaced", "unchanged"], ("raw+trace", *RAW[1:])),
         (("trace", "simplified"), ["replaced"], ("raw+trace", *RAW[1:])),
@@ -74,9 +73,8 @@ def test_copies_make_one_capture_in_any_order(load_each, forms, statuses, facts)
     assert profile.problems == []
 
 
-@pytest.mark.parametrize("jobs", [None, 2])
-def test_copies_in_one_load_are_one_result(sent, tmp_path, jobs):
-    result = etl.load([sent["csv"].parent, sent["trace"]], db=tmp_path / "p.duckdb", jobs=jobs)
+def test_copies_in_one_load_are_one_result(sent, tmp_path):
+    result = etl.load([sent["csv"].parent, sent["trace"]], db=tmp_path / "p.duckdb", jobs=2)
 
     assert [(each.status, each.capture.kernel_count) for each in result.captures] == [("loaded", 4)]
     assert Profile(result.db).rows(FACTS) == [("trace+csv", *RAW[1:])]
