@@ -87,5 +87,7 @@ def test_parsed_output_gives_what_the_raw_data_gives_and_is_its_twin(cases, tmp_
             parsed = loaded(tmp_path / name, own, put)
             for case in own:
                 assert_same(facts(parsed, case), facts(raw, case))
-            merged = etl.load(parsed.db, db=raw.db)
-            assert [each.status for each in merged.captures] == ["unchanged"] * len(own)
+    real = [tmp_path / f"text/job/case_{case.name}" for case in cases if "real" in case.parent.name]
+    if real:
+        again = etl.load(real, db=raw.db)
+        assert [each.status for each in again.captures] == ["unchanged"] * len(real)

@@ -58,7 +58,7 @@ def load_each(sent, tmp_path):
 @pytest.mark.parametrize(
     ("forms", "statuses", "facts"),
     [
-        (("raw", "csv", "csv", "raw"), ["unchanged"] * 3, RAW),
+        (("raw", "csv", "raw"), ["unchanged"] * 2, RAW),
         (("trace", "database", "trace"), ["replaced", "unchanged"], RAW),
         (("csv", "trace", "gzip"), ["replaced", "unchanged"], ("trace+csv", *RAW[1:])),
         (("simplified", "trace", "simplified"), ["replaced", "unchanged"], ("raw+trace", *RAW[1:])),

@@ -190,4 +190,4 @@ def test_the_commands_say_what_the_files_leave_out(opprof, tmp_path):
     assert "read from csv, json" in shown
     assert "Where the time of 1 of the 2 devices went is not known" in shown
     assert report.summary.breakdown.duration_ns == 250 * US
-    assert "unknown device (job/a)" in report.path.read_text("utf-8")
+    assert f"unknown device ({tmp_path.name}/job/a)" in report.path.read_text("utf-8")
