@@ -17,9 +17,17 @@ from opprof.etl.errors import DatabaseError
 
 def is_database(path: Path) -> bool:
     """DuckDB would open a CSV or SQLite file too, as something else."""
-    keep_locks(path)
-    with path.open("rb") as file:
-        return file.read(12)[8:] == b"DUCK"
+    descriptors = _descriptors_of(path)
+    if not descriptors:
+        with path.open("rb") as file:
+            return file.read(12)[8:] == b"DUCK"
+    for descriptor in descriptors:
+        # It can be the program's own log, which is open only to write.
+        with suppress(OSError):
+            if os.pread(descriptor, 4, 8) == b"DUCK":
+                keep_locks(path)
+                return True
+    return False
 
 
 def require_closed(path: Path) -> None:

@@ -150,3 +150,10 @@ def test_raw_data_wins_over_its_output_and_its_export(tmp_path):
     }
 
     assert gathered(tmp_path, files) == ({name: "raw", "a_ascend_pt": "raw"}, [])
+
+
+def test_files_that_the_program_has_open_are_searched_like_any_other(tmp_path):
+    gathered(tmp_path, {"ops.csv": "ops"})
+
+    with (tmp_path / "train.log").open("w"), (tmp_path / "ops.csv").open("r+"):
+        assert gathered(tmp_path, {}) == ({"ops.csv": ["ops.csv"]}, [])
