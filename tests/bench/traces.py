@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tests.bench.load_and_export import measure, megabytes
+from tests.bench.repeating import write_repeated
 
 # The digits that stand for a step's number, in its times and in its ids.
 MARK = "9999999"
@@ -117,18 +118,22 @@ def main():
     parser.add_argument("--megabytes", type=int, default=300, help="size of the trace to write")
     parser.add_argument("--lean", action="store_true", help="without memory and Python calls")
     parser.add_argument("--trace", type=Path, help="time this trace instead")
+    parser.add_argument(
+        "--repeat", type=Path, help="write the events of this trace again and again"
+    )
     parser.add_argument("--threads", default="2")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         array, db = Path(name, "array.json"), Path(name, "bench.duckdb")
-        trace = options.trace or Path(name, "bench.pt.trace.json")
+        trace = options.trace or Path(name, "bench.json")
         # In a process of its own, since children inherit their parent's peak memory.
         with ProcessPoolExecutor(1) as pool:
-            if not options.trace:
-                pool.submit(
-                    write_trace, trace, options.megabytes * 10**6, not options.lean
-                ).result()
+            size = options.megabytes * 10**6
+            if options.repeat:
+                pool.submit(write_repeated, options.repeat, trace, size).result()
+            elif not options.trace:
+                pool.submit(write_trace, trace, size, not options.lean).result()
             event_count = pool.submit(write_array, trace, array).result()
         # The first load after a change of opprof also fills its cache.
         measure("load", one_step(True).write(Path(name, "small.json")), "--db", db)
