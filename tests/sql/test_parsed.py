@@ -809,3 +809,12 @@ def edited_table(folder, shifts, has_trace):
 def test_a_table_with_other_times_adds_no_kernel(profile, shifts, has_trace, typed_count, problems):
     assert profile.rows("SELECT count(*), count(op_type) FROM kernels") == [(6, typed_count)]
     assert profile.problems == problems
+
+
+def test_a_communication_file_that_nests_too_deep_is_refused(tmp_path):
+    deep = "[" * 100 + "]" * 100
+    op = f'{{"a@1": {{"Communication Time Info": {{"Elapse Time(ms)": {deep}}}}}}}'
+    (tmp_path / "communication.json").write_text(f'{{"step1": {{"p2p": {op}}}}}')
+
+    with pytest.raises(etl.CaptureError, match="nests more than 64 levels"):
+        etl.load(tmp_path, db=tmp_path / "p.duckdb")

@@ -9,6 +9,8 @@ from opprof.etl.errors import CaptureError
 from opprof.etl.sources.capture import BytesRead, CaptureFile, Decoded, Target
 from opprof.etl.sources.parsed import forms
 from opprof.etl.sources.parsed.layouts import COLLECTIVE_TIMES, LINKS
+from opprof.etl.sources.text.outline import Outline
+from opprof.etl.sources.text.trace_file import MOST_DEPTH
 from opprof.etl.sources.text.traces import head_of
 
 _MOST_BYTES = 2**28
@@ -38,6 +40,8 @@ def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
     text = head_of(file.path, _MOST_BYTES + 1)
     if len(text) > _MOST_BYTES:
         raise CaptureError(f"{file.path} is larger than {_MOST_BYTES // 2**20} MiB.")
+    if Outline(text.encode()).depths.max(initial=0) > MOST_DEPTH:
+        raise CaptureError(f"{file.path} nests more than {MOST_DEPTH} levels deep.")
     if not target.connection.execute("SELECT json_valid(?)", [text]).fetchall()[0][0]:
         raise CaptureError(f"{file.path} is not valid JSON. It may have been cut off.")
     if not forms.BY_STEP.match(text):
