@@ -82,3 +82,11 @@ def delete_capture(
     for table in sorted(capture_tables(connection)):
         if not (keeps_raw and table.startswith("opprof_raw.")):
             connection.execute(f"DELETE FROM {table} WHERE capture_id = {capture_id}")
+
+
+def value_count(connection: DuckDBPyConnection, table: str, capture_id: int) -> int:
+    """The capture's values that are not NULL. `table` has its schema."""
+    counts = connection.sql(
+        f"SELECT count(COLUMNS(*)) FROM {table} WHERE capture_id = {capture_id}"
+    )
+    return int(sum(counts.fetchall()[0]))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.database import raw
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.sources.registry import source_named
 
@@ -51,10 +52,8 @@ def donate(connection: DuckDBPyConnection, donor: Row, keeper: Row, wins_ties: b
 
 
 def value_count(connection: DuckDBPyConnection, capture: Row, tables: Iterable[str]) -> int:
-    query = (
-        f"SELECT count(COLUMNS(*)) FROM opprof_raw.{{}} WHERE capture_id = {capture['capture_id']}"
-    )
-    return sum(sum(connection.sql(query.format(table)).fetchall()[0]) for table in tables)
+    capture_id = capture["capture_id"]
+    return sum(raw.value_count(connection, f"opprof_raw.{table}", capture_id) for table in tables)
 
 
 def _move(connection: DuckDBPyConnection, donor: Row, keeper: Row, tables: list[str]) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.database import raw
 from opprof.etl.engine.templates import qualified
 from opprof.etl.errors import CaptureError
 from opprof.etl.sources.capture import Recording, has_raw_data
@@ -62,11 +63,14 @@ def outdoes(
     stored = _stored_files(connection, earlier)
     if earlier.capture_id != capture.fingerprints[0] or len(stored) > len(capture.files):
         return False
+    if is_asked or len(stored) < len(capture.files):
+        return True
     losses = connection.sql(f"""
         FROM opprof_raw.issues WHERE capture_id = {earlier.capture_id} AND severity = 'data_loss'
     """)
-    is_same = sorted(stored.values()) == sorted(file.checksum for file in capture.files)
-    return is_asked or len(stored) < len(capture.files) or (bool(losses.fetchall()) and not is_same)
+    # A checksum reads the whole file, so it is asked for last.
+    checksums = (file.checksum for file in capture.files)
+    return bool(losses.fetchall()) and sorted(stored.values()) != sorted(checksums)
 
 
 def require_same(
@@ -121,9 +125,8 @@ def _recorded(connection: DuckDBPyConnection, capture_id: int) -> dict[str, int]
     counted = {name: f"raw.{name}" for name in sorted(set().union(*records))}
     for source in SOURCES:
         counted |= source.counted_in
-    query = "SELECT count(COLUMNS(*)) FROM {} WHERE capture_id = {}"
     return {
-        name: sum(connection.sql(query.format(qualified(table), capture_id)).fetchall()[0])
+        name: raw.value_count(connection, qualified(table), capture_id)
         for name, table in counted.items()
     }
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from opprof.etl.sources.source import Group, Skipped
-from opprof.etl.sources.text.traces import GPU_EXPORT_HEADER, head_of
+from opprof.etl.sources.text.traces import GPU_EXPORT_HEADER, TRACE_START, head_of
 
 FORM, _UNREADABLE = "trace/kineto", "unreadable"
 _LONG_HEAD_BYTES = 2**24
@@ -15,7 +15,6 @@ _EXPORT = "export"
 
 _NAME = re.compile(r".*\.pt\.trace\.json(\.gz)?", re.DOTALL)
 _HEADER = re.compile(r'\s*\{.*?"deviceProperties"\s*:\s*\[', re.DOTALL)
-_START = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)
 # torch_npu writes `cpu_op` and `python_function` too, but none of these.
 _OWN = re.compile(
     r'"(Ev Idx|External id|Trace name)"\s*:|"PyTorch Profiler"'
@@ -35,7 +34,7 @@ def form_of(path: Path) -> str | None:
         return _EXPORT
     if is_named and head.lstrip().startswith("{") and '"traceEvents"' not in head:
         head = head_of(path, _LONG_HEAD_BYTES)
-    has_schema, is_trace = _SCHEMA.search(head), _START.match(head)
+    has_schema, is_trace = _SCHEMA.search(head), TRACE_START.match(head)
     # A long header can put the events beyond the head.
     if has_schema and _HEADER.match(head):
         return FORM

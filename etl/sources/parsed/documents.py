@@ -10,25 +10,20 @@ from pathlib import Path
 from opprof.etl.sources.capture import CaptureFile, Decoded, Rows, Target
 from opprof.etl.sources.parsed.databases import settings_in
 from opprof.etl.sources.parsed.layouts import DOCUMENTS
-from opprof.etl.sources.torch_npu.metadata import Document, read_documents
+from opprof.etl.sources.torch_npu.metadata import TOLD_BY, Document, read_documents
 from opprof.etl.sources.torch_npu.privacy import kept_json
-
-_UNKNOWN = {
-    "info": "the rank, the settings and the versions",
-    "metadata": "the parallel groups and the world size",
-}
 
 
 def documents_in(root: Path) -> dict[str, Document]:
     """Those that are there. People seldom send them along, so a missing one is no issue."""
-    documents = zip(_UNKNOWN, read_documents(root), strict=True)
+    documents = zip(TOLD_BY, read_documents(root), strict=True)
     return {name: document for name, document in documents if document.path.is_file()}
 
 
 def rows_of(documents: Mapping[str, Document], files: Sequence[CaptureFile]) -> Iterator[Decoded]:
     ids = {file.path: file.file_id for file in files}
     for name, document in documents.items():
-        yield from document.issues(_UNKNOWN[name])
+        yield from document.issues(TOLD_BY[name])
         if content := document.kept_json(name):
             row = {"file_id": ids[document.path], "row_index": 0, "name": name, "content": content}
             yield Rows(DOCUMENTS.table, [row])

@@ -8,7 +8,7 @@ from pathlib import Path
 from opprof.etl.errors import CaptureError
 from opprof.etl.sources.parsed import databases
 from opprof.etl.sources.text.tables import has_columns, header_of
-from opprof.etl.sources.text.traces import head_of
+from opprof.etl.sources.text.traces import TRACE_START, head_of
 from opprof.etl.sources.text.unpacking import is_gzipped
 
 FRAMEWORK_DB, CANN_DB, ANALYSIS_DB = "sqlite/framework", "sqlite/cann", "sqlite/analysis"
@@ -62,7 +62,6 @@ _TABLES = (
     (SUMMARY, "Iteration ID", "Iteration End", "Iteration Time(us)"),
 )
 
-_EVENTS = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)
 _OF_ASCEND = re.compile(
     r'"(Ascend Hardware|Task Scheduler|CANN|Overlap Analysis|AI Core Freq|NPU MEM|Python GC'
     r"|Physic Stream Id|HostToDevice|async_npu|async_task_queue|Fwd thread id|Python id"
@@ -148,7 +147,7 @@ def _form_of_json(head: str, part: str) -> str | None:
         return SUMMARY
     if _EXPORTED_ROWS.match(head):
         return SUMMARY if part else None
-    if not _EVENTS.match(head):
+    if not TRACE_START.match(head):
         return None
     if _OF_CLUSTER.search(head):
         return CLUSTER_TRACE

@@ -15,15 +15,13 @@ from pathlib import Path
 from opprof.etl.sources.parsed import forms
 from opprof.etl.sources.parsed.source import BESIDE_RAW_DATA
 from opprof.etl.sources.source import Group, Skipped
-from opprof.etl.sources.torch_npu.folders import framework_files
+from opprof.etl.sources.torch_npu.folders import FRAMEWORK_OUTPUT, framework_files
 from opprof.etl.sources.torch_npu.metadata import has_documents, read_documents
 
 Forms = Mapping[Path, str]
 
-_FRAMEWORK_OUTPUT, _CANN_OUTPUT = "ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output"
-_OUTPUT = re.compile(
-    rf"{_FRAMEWORK_OUTPUT}|{_CANN_OUTPUT}|analyze|summary|timeline|host|device_\d+"
-)
+_CANN_OUTPUT = "mindstudio_profiler_output"
+_OUTPUT = re.compile(rf"{FRAMEWORK_OUTPUT}|{_CANN_OUTPUT}|analyze|summary|timeline|host|device_\d+")
 _WITH_FRAMEWORK = (forms.FRAMEWORK_DB, forms.TRACE, forms.MEMORY_RECORDS, forms.OPERATOR_MEMORY)
 _STAMPED = re.compile(r".*_\d{14}.*")
 _REPORT = re.compile(
@@ -68,7 +66,7 @@ def _whole_of(folder: Path) -> Path:
     """A framework's profiler puts CANN's folder inside its own."""
     outer = folder.parent
     is_framework = outer.name.endswith(("_ascend_pt", "_ascend_ms"))
-    if folder.name.startswith("PROF_") and (is_framework or (outer / _FRAMEWORK_OUTPUT).is_dir()):
+    if folder.name.startswith("PROF_") and (is_framework or (outer / FRAMEWORK_OUTPUT).is_dir()):
         return outer
     return folder
 
@@ -97,7 +95,7 @@ def _beside_raw_data(home: Path, files: Forms, raw: list[Path]) -> Iterator[Grou
         own = {
             path: form
             for path, form in files.items()
-            if path.parent.name == _FRAMEWORK_OUTPUT and form in _WITH_FRAMEWORK
+            if path.parent.name == FRAMEWORK_OUTPUT and form in _WITH_FRAMEWORK
         }
         if set(own.values()) & set(forms.TIMELINES):
             yield Group(home, _best(own), completes=raw[0])
@@ -207,7 +205,7 @@ def _best(files: Forms) -> dict[Path, str]:
 
     def rank(path: Path) -> tuple[int, bool, Path]:
         form, is_cann = files[path], path.name.startswith(("msprof", "op_summary"))
-        is_cann |= path.parent.name != _FRAMEWORK_OUTPUT and form not in (forms.TRACE, forms.OPS)
+        is_cann |= path.parent.name != FRAMEWORK_OUTPUT and form not in (forms.TRACE, forms.OPS)
         order = [*forms.READ, forms.UNREADABLE]
         place = order.index(forms.CANN_DB if form == forms.TRACE and is_cann else form)
         return place, is_cann and form != forms.CANN_DB, path

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Generator
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 GPU_EXPORT_HEADER = '{"otherData":{"exported_by":"opprof"}'
 """How the export of a GPU's trace begins, which no source reads."""
+
+TRACE_START = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)
+"""An array of events, alone or in an object."""
 
 _HEAD_BYTES = 2**16
 _LEAST_EVENT_BYTES, _ALWAYS_ALLOWED_EVENTS = 32, 1000

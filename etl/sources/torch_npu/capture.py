@@ -17,7 +17,7 @@ from opprof.etl.sources.torch_npu.folders import (
     framework_files,
     system_captures_in,
 )
-from opprof.etl.sources.torch_npu.metadata import read_documents
+from opprof.etl.sources.torch_npu.metadata import TOLD_BY, read_documents
 from opprof.etl.sources.torch_npu.records import decode_file
 from opprof.etl.sources.torch_npu.texts import Dictionaries
 
@@ -61,8 +61,8 @@ class PyTorchCapture:
         for path in sorted((self.root / FRAMEWORK).glob("torch.*")):
             if why := why_unreadable(path):
                 yield Issue.unreadable(f"{FRAMEWORK}/{path.name}", why)
-        yield from self._info.issues("the rank, the settings and the versions")
-        yield from self._metadata.issues("the parallel groups and the world size")
+        yield from self._info.issues(TOLD_BY["info"])
+        yield from self._metadata.issues(TOLD_BY["metadata"])
         inner_folder = self._inner.root.name if self._inner else None
         documents = {
             "info": self._info.kept_json("info"),

@@ -18,7 +18,7 @@ KEEP_RAW_DATA = (
     "Older releases of torch_npu delete raw data once they have parsed it. To keep it, profile "
     "with experimental_config=torch_npu.profiler._ExperimentalConfig(data_simplification=False)."
 )
-_VENDOR_OUTPUT = "ASCEND_PROFILER_OUTPUT"
+FRAMEWORK_OUTPUT = "ASCEND_PROFILER_OUTPUT"
 
 
 def parts_at(folder: Path) -> list[Path]:
@@ -31,7 +31,7 @@ def parts_at(folder: Path) -> list[Path]:
         return []
     if parts := framework + system_captures_in(folder)[:1]:
         return parts
-    is_emptied = is_named or (folder / _VENDOR_OUTPUT).is_dir()
+    is_emptied = is_named or (folder / FRAMEWORK_OUTPUT).is_dir()
     return info_files(folder) if is_emptied else []
 
 
@@ -58,7 +58,7 @@ def unread_framework_files(folder: Path, is_read: bool) -> Skipped | None:
         if path.stat().st_size
     ]
     # MindSpore's operators come from the trace that it makes of these.
-    is_parsed = any((folder.parent / _VENDOR_OUTPUT).glob("trace_view.json*"))
+    is_parsed = any((folder.parent / FRAMEWORK_OUTPUT).glob("trace_view.json*"))
     if not names or (is_parsed and any(folder.glob("mindspore.*"))):
         return None
     shown = listed(names, 3, rest=", ...")

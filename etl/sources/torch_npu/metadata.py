@@ -11,6 +11,12 @@ from typing import Any
 from opprof.etl.sources.capture import Issue
 from opprof.etl.sources.torch_npu.privacy import kept_json
 
+TOLD_BY = {
+    "info": "the rank, the settings and the versions",
+    "metadata": "the parallel groups and the world size",
+}
+"""What may be unknown without each file, in the order of `read_documents`."""
+
 _INFO_NAME = re.compile(r"profiler_info(_\d+)?\.json")
 _METADATA_NAME = "profiler_metadata.json"
 _MOST_BYTES = 2**26
