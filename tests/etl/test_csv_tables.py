@@ -187,3 +187,9 @@ def test_files_that_are_read_together_count_their_own_rows(reader):
 @pytest.mark.parametrize("content", [b"", bytes(range(256)) * 999, b"\xff\xfe\0", b'[{"a",b}]'])
 def test_any_file_may_be_asked_for_its_header(reader, content):
     assert not has_columns(header_of(reader.file(content).path), "Name")
+
+
+def test_a_point_before_the_vendors_tab_is_decimal_among_decimal_commas(reader):
+    reader.read(reader.file(GERMAN.replace("1.234,5", "316.720\t")))
+
+    assert reader.rows("duration_ns") == [(316_720,), (6700,)]

@@ -24,7 +24,10 @@ def tidied(cell: str, column: Column, mark: DecimalMark | None) -> str:
         is_usual = f"{cell} >= '\"' AND NOT starts_with({cell}, '''') AND NOT ({ends_blank})"
         return f"CASE WHEN {cell} = 'N/A' THEN NULL WHEN {is_usual} THEN {cell} ELSE {text} END"
     # A cast allows white space, so the usual cell needs no work.
-    usual = f"TRY_CAST({cell} AS DOUBLE) IS NOT NULL" if mark != "," else "false"
+    usual = f"TRY_CAST({cell} AS DOUBLE) IS NOT NULL"
+    if mark == ",":
+        # The vendor's tab makes a cell text to a spreadsheet, which then leaves its point alone.
+        usual = f"ends_with({cell}, chr(9)) AND {usual}"
     return f"CASE WHEN {usual} THEN {cell} WHEN {cell} <> 'N/A' THEN {_respelled(cell, mark)} END"
 
 
