@@ -23,7 +23,8 @@ def create_views(connection: DuckDBPyConnection, catalogue: Catalogue) -> None:
     """The built-in ones."""
     for template in catalogue.views:
         with blaming(template):
-            connection.execute(f"CREATE VIEW {qualified(template.name)} AS\n{template.sql()}")
+            query = catalogue.definition(template)
+            connection.execute(f"CREATE VIEW {qualified(template.name)} AS\n{query}")
     statements = [
         f"COMMENT ON {kind} {qualified(template.name)} IS {literal(template.comment)}"
         for kind, templates in (("TABLE", catalogue.tables), ("VIEW", catalogue.views))

@@ -55,6 +55,7 @@ class Catalogue:
         self._headers: dict[str, Template] = {}
         self._rendered: dict[str, Template] = {}
         self._digests: dict[str, str] = {}
+        self._inputs: dict[str, set[str]] = {}
         self.data = {f"data.{path.stem}": path for path in sorted((root / "data").glob("*.csv"))}
 
     @property
@@ -128,6 +129,33 @@ class Catalogue:
             return step.name
         table = self[step.into]
         return table.name if isinstance(table, CoreTable) else f"core.stored_{table.relation}"
+
+    def reads(self, name: str, test: Callable[[str], bool]) -> bool:
+        """Whether it, or anything that it is worked out from when queried, passes the test."""
+        return test(name) or any(map(test, self._read_by(name)))
+
+    def compares_captures(self, name: str) -> bool:
+        return layer_of(name) in ("derived", "rules") and self.header(name).scope == "run"
+
+    def definition(self, view: Template) -> str:
+        """A view's SQL. DuckDB would compare the ranks anew for each rule, so they share CTEs."""
+        if not any(layer_of(name) == "rules" for name in view.dependencies):
+            return view.sql()
+        inputs = self._ordered(view.dependencies, lambda n: not self.reads(n, self.compares_captures))
+        names = {template.name: template.relation for template in inputs}
+
+        def sql(template: Template) -> str:
+            return template.sql(lambda name: names.get(name) or qualified(name))
+
+        shared = ",\n".join(f"{t.relation} AS MATERIALIZED (\n{sql(t)}\n)" for t in inputs)
+        return f"WITH {shared}\nFROM (\n{sql(view)}\n)"
+
+    def _read_by(self, name: str) -> set[str]:
+        if name not in self._inputs:
+            is_view = layer_of(name) in ("derived", "rules", "v1") and self[name].storage == "view"
+            direct = self[name].dependencies if is_view else []
+            self._inputs[name] = set(direct).union(*map(self._read_by, direct))
+        return self._inputs[name]
 
     def digest(self, name: str) -> str:
         """Changes when the SQL of this relation, or of anything that it reads, changes."""

@@ -27,7 +27,7 @@ VIEW_NAME = re.compile(r"\w{1,100}")
 
 _REFERENCE = re.compile(r"⟨([\w.]+)⟩")
 _DESCRIPTIVE = "Grain|Key|Scope"
-_EFFECTIVE = "Storage|Version|Into|Replaces|Needs|Requires"
+_EFFECTIVE = "Storage|Version|Into|Replaces|Needs|Applies|Requires"
 _PROPERTY = re.compile(rf"({_DESCRIPTIVE}|{_EFFECTIVE}): *(.+?)\.?")
 _JINJA_COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
 _QUOTED_OR_COMMENT = re.compile(rf"""('.*?'|".*?")|--(?! (?:{_EFFECTIVE}):).*""")
@@ -127,6 +127,11 @@ class Template:
     def needs(self) -> list[list[str]]:
         """It has no rows if all the relations of any of these lists are empty."""
         return [need.split(" or ") for need in self._list("Needs")]
+
+    @property
+    def applies(self) -> list[str]:
+        """The capabilities without which a rule says nothing of a device."""
+        return self._list("Applies")
 
     @property
     def requires(self) -> list[str]:

@@ -5,6 +5,7 @@
 CREATE TABLE link_totals (
   capture_id BIGINT,  -- The capture.
   device_id INTEGER,  -- The device's number on its host.
+  group_id UBIGINT,   -- The group, as in `collectives`.
   op_type VARCHAR,    -- What the profiler calls the ops.
   remote_rank BIGINT, -- The rank at the other end, within the group.
   link VARCHAR,       -- Such as `HCCS` or `RDMA`.

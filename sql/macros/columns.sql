@@ -112,6 +112,21 @@ make_timestamp({{ ns }} // 1000)
   {{ key('step', row, 'step_index') }} AS step_key
 {%- endmacro %}
 
+{# From a row of derived.steps.steps. #}
+{% macro placed_step(row) -%}
+{{ step(row) }},
+  -- That step's number.
+  {{ row }}.step_id,
+  -- That step's phase: `prefill`, `decode`, `mixed` or NULL.
+  {{ row }}.phase
+{%- endmacro %}
+
+{# From a row of derived.framework.task_modules. #}
+{% macro module(row) -%}
+-- The modules that it was launched in, as in `torch_ops`.
+  {{ row }}.module
+{%- endmacro %}
+
 {% macro task_ids(task) -%}
 -- The stream that ran it.
   {{ task }}.stream_id,

@@ -6,3 +6,9 @@
   OR {{ text }} GLOB replace(replace({{ pattern }}, '\', '\\'), '[', '\[')
 )
 {%- endmacro %}
+
+{# Whether a server gives this name to each of its steps. #}
+{% macro is_serving_step(text) -%}
+{% set rows = table('phase_markers') | selectattr('begins_step', 'eq', 'true') %}
+regexp_full_match({{ text }}, {{ rows | map(attribute='pattern') | join('|') | literal }})
+{%- endmacro %}

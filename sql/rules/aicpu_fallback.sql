@@ -2,7 +2,8 @@
 -- own name on the cores, belong there.
 -- Grain: one row per device and op.
 -- Key: capture_id, device_id, subject.
--- Requires: timeline, kernels, core_types.
+-- Applies: timeline, npu.
+-- Requires: kernels, core_types.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH

@@ -2,7 +2,8 @@
 -- the end of each step is normal. Without a sync, the host could have gained the time spent in it.
 -- Grain: one row per device.
 -- Key: capture_id, device_id.
--- Requires: timeline, work, calls, launches.
+-- Applies: timeline.
+-- Requires: work, calls, launches.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH

@@ -2,6 +2,7 @@
 -- it should be. At stake is the time in which the op does no arithmetic.
 -- Grain: one row per device and op.
 -- Key: capture_id, device_id, subject.
+-- Applies: npu.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH
@@ -12,6 +13,7 @@ WITH
   major_ops AS MATERIALIZED (
     SELECT
       capture_id, device_id, op,
+      bool_or(op_class IS NOT NULL) AS is_built_in,
       sum(total_ns) AS total_ns,
       sum(total_ns) / nullif(kernel_ns, 0) AS share
     FROM kernels
@@ -73,7 +75,7 @@ SELECT
     WHEN busiest.pipe = 'vec' THEN 'vector'
     WHEN busiest.pipe IN ('cube', 'scalar') THEN busiest.pipe
     ELSE 'memory'
-  END AS variant,
+  END || CASE WHEN is_built_in THEN '_built_in' ELSE '' END AS variant,
   'info' AS severity,
   total_ns * greatest(1 - arithmetic_ratio, 0) AS at_stake_ns,
   format(
@@ -88,7 +90,7 @@ SELECT
   ) AS evidence
 FROM bounds
 JOIN major_ops USING (capture_id, device_id, op)
-WHERE variant <> 'cube'
+WHERE NOT starts_with(variant, 'cube')
 UNION ALL BY NAME
 SELECT
   capture_id, device_id, CASE WHEN 'kernels' IN capabilities THEN 'pipes' ELSE 'kernels' END AS lack

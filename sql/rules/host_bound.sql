@@ -1,7 +1,8 @@
 -- Many short waits for the next launch. The long ones are `host_stall`'s.
 -- Grain: one row per device.
 -- Key: capture_id, device_id.
--- Requires: timeline, work, launches.
+-- Applies: timeline.
+-- Requires: work, launches.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH
@@ -32,8 +33,8 @@ SELECT
   capture_id, device_id,
   wait_ns AS at_stake_ns,
   format(
-    'The device waited for a launch {:,} times, {} on average: {} of its time{}.',
-    wait_count::BIGINT, {{ wording.time('wait_ns / wait_count') }},
+    'The device waited for a launch {}, {} on average: {} of its time{}.',
+    {{ wording.counted('wait_count', 'time') }}, {{ wording.time('wait_ns / wait_count') }},
     {{ wording.percent('wait_ns / nullif(running_ns, 0)') }},
     CASE WHEN running_ns < window_ns THEN ' outside stalls' ELSE '' END
   ) || CASE WHEN worst_ns > wait_ns / 4 AND running_ns = window_ns THEN format(
@@ -43,5 +44,7 @@ SELECT
   ) ELSE '' END AS evidence
 FROM waits
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
-WHERE wait_count >= {{ threshold('host_bound', 'least_count') }}
+WHERE wait_ns >= window_ns * {{ threshold('causes', 'major_ratio') }} OR (
+  wait_count >= {{ threshold('host_bound', 'least_count') }}
   AND wait_ns >= running_ns * {{ threshold('host_bound', 'idle_ratio') }}
+)

@@ -1,35 +1,54 @@
--- Long waits for the next launch, and what the host did in the longest.
+-- Long waits for the next launch. The advice is for what the host did in most of their time.
 -- Grain: one row per device.
 -- Key: capture_id, device_id.
--- Requires: timeline, work, launches.
+-- Applies: timeline.
+-- Requires: work, launches.
 {% import 'macros/idle.sql' as idle %}
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
+{% set MOST_STALLS = 100 %}
 WITH
   stalls AS MATERIALIZED (
-    FROM {{ ref('derived.timeline.launch_waits') }} WHERE is_stall
-  ),
-
-  longest AS MATERIALIZED (
     SELECT
       *,
       count(*) OVER same_device AS stall_count,
-      sum(duration_ns) OVER same_device AS stall_ns
-    FROM stalls
+      sum(duration_ns) OVER same_device AS stall_ns,
+      row_number() OVER (same_device ORDER BY duration_ns DESC, start_ns) AS place
+    FROM {{ ref('derived.timeline.launch_waits') }}
+    WHERE is_stall
     WINDOW same_device AS (PARTITION BY capture_id, device_id)
-    QUALIFY row_number() OVER (same_device ORDER BY duration_ns DESC, start_ns) = 1
+    QUALIFY place <= {{ MOST_STALLS }}
   ),
 
   host_activity AS (
-    {{ idle.host_activity('longest') }}
+    {{ idle.host_activity('stalls') }}
+  ),
+
+  explained AS MATERIALIZED (
+    SELECT
+      *, sum(duration_ns) OVER (PARTITION BY capture_id, device_id, activity) AS activity_ns
+    FROM stalls
+    LEFT JOIN host_activity USING (capture_id, device_id, start_ns)
+  ),
+
+  -- The longest of the stalls that have the main activity.
+  examples AS (
+    FROM explained
+    QUALIFY row_number() OVER (PARTITION BY capture_id, device_id ORDER BY activity_ns DESC, place) = 1
+  ),
+
+  longest AS (
+    SELECT capture_id, device_id, duration_ns AS longest_ns FROM stalls WHERE place = 1
   )
 
 SELECT
   capture_id, device_id,
+  coalesce(activity, CASE WHEN coalesce(host_call, host_range) IS NULL THEN 'unseen' END) AS variant,
   stall_ns AS at_stake_ns,
   format(
-    '{} took {} of the time. The longest lasted {}, from {} into the capture{}{}.',
+    '{} took {} of the time. {} lasted {}, from {} into the capture{}{}.',
     {{ wording.counted('stall_count', 'stall') }}, {{ wording.percent('stall_ns / window_ns') }},
+    CASE place WHEN 1 THEN 'The longest' ELSE 'One of the main kind' END,
     {{ wording.time('duration_ns') }}, {{ wording.time('start_ns - origin_ns') }},
     CASE
       WHEN host_call IS NOT NULL THEN ', mostly in ' || host_call
@@ -39,8 +58,8 @@ SELECT
     END,
     coalesce(', within ' || host_range, '')
   ) AS evidence
-FROM longest
+FROM examples
+JOIN longest USING (capture_id, device_id)
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
-LEFT JOIN host_activity USING (capture_id, device_id, start_ns)
 WHERE stall_ns >= window_ns * {{ threshold('host_stall', 'idle_ratio') }}
-  OR duration_ns >= {{ threshold('host_stall', 'long_ns') }}
+  OR longest_ns >= {{ threshold('host_stall', 'long_ns') }}

@@ -1,6 +1,7 @@
 -- Kernels with fewer blocks than cores, or with a last round of blocks that fills few of them.
 -- Grain: one row per device and op.
 -- Key: capture_id, device_id, subject.
+-- Applies: npu.
 -- Requires: kernels, block_counts, core_count.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
@@ -22,6 +23,7 @@ WITH
       capture_id, device_id, op,
       sum(execution_count) AS execution_count,
       sum(lost_ns) AS lost_ns,
+      bool_or(op_class IS NOT NULL) AS is_built_in,
       max({'lost_ns': lost_ns, 'blocks': block_count, 'cores': core_count, 'ratio': idle_ratio})
         AS worst
     FROM wasteful
@@ -32,6 +34,7 @@ WITH
 SELECT
   capture_id, device_id,
   op AS subject,
+  CASE WHEN is_built_in THEN 'built_in' END AS variant,
   lost_ns AS at_stake_ns,
   format(
     '{} had {} for {} cores, which leaves {} of their time unused, in {}.',

@@ -1,7 +1,8 @@
 -- Calls that compile an op, or look for a compiled one. Only the device's idle time can be saved.
 -- Grain: one row per device.
 -- Key: capture_id, device_id.
--- Requires: timeline, calls.
+-- Applies: timeline, npu.
+-- Requires: calls.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH
@@ -31,7 +32,3 @@ FROM totals
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id)
 WHERE call_count >= {{ threshold('online_compilation', 'least_count') }}
   OR call_ns >= {{ threshold('online_compilation', 'long_ns') }}
-UNION ALL BY NAME
-SELECT capture_id, device_id, 'compiling_calls' AS lack
-FROM {{ ref('derived.totals.devices') }}
-WHERE list_has_all(capabilities, ['gpu', 'calls'])

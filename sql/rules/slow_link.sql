@@ -3,35 +3,19 @@
 -- Grain: one row per device and link.
 -- Key: capture_id, device_id, subject, lack.
 -- Scope: run.
--- Requires: timeline, work, copies.
+-- Applies: timeline.
+-- Requires: work, copies.
 {% import 'macros/statistics.sql' as statistics %}
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH
-  -- An RDMA send only posts its payload, so its own duration says nothing.
-  large_kinds AS (
-    SELECT *, (transport IS NOT DISTINCT FROM 'RDMA') AS is_posted
-    FROM {{ ref('core.collective_task_kinds') }}
-    WHERE size_bytes >= {{ threshold('slow_link', 'large_bytes') }}
-      AND local_rank IS DISTINCT FROM remote_rank
-      AND coalesce(remote_rank < rank_count, remote_rank IS NOT NULL)
-  ),
-
-  timed_tasks AS (
-    FROM {{ ref('core.collective_tasks') }} AS part
-    JOIN large_kinds USING (capture_id, collective_task_kind_id)
-    WHERE NOT is_posted OR rdma_gb_per_s IS NOT NULL
-  ),
-
   kind_totals AS MATERIALIZED (
     SELECT
-      capture_id, device_id,
-      collective_task_kind_id,
+      capture_id, device_id, collective_task_kind_id,
       count(*) AS transfer_count,
-      sum(coalesce(TRY_CAST(size_bytes / nullif(rdma_gb_per_s, 0) AS BIGINT), duration_ns))
-        AS duration_ns
-    FROM {{ ref('core.tasks') }} AS task
-    JOIN timed_tasks USING (capture_id, task_index)
+      sum(duration_ns) AS duration_ns
+    FROM {{ ref('derived.communication.remote_tasks') }}
+    WHERE size_bytes >= {{ threshold('slow_link', 'large_bytes') }} AND duration_ns IS NOT NULL
     GROUP BY ALL
   ),
 
@@ -41,7 +25,7 @@ WITH
       capture_id, device_id, link, remote_rank, concat_ws(' ', link, transport, name) AS way,
       size_bytes::DOUBLE AS each_bytes, transfer_count, duration_ns
     FROM kind_totals
-    JOIN large_kinds USING (capture_id, collective_task_kind_id)
+    JOIN {{ ref('core.collective_task_kinds') }} AS kind USING (capture_id, collective_task_kind_id)
     UNION ALL
     SELECT
       capture_id, device_id, link, remote_rank, concat_ws(' ', link, 'total', op_type),

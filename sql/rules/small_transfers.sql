@@ -4,7 +4,8 @@
 -- Grain: one row per device and kind of transfer.
 -- Key: capture_id, device_id, subject, lack.
 -- Scope: run.
--- Requires: timeline, work, copies.
+-- Applies: timeline.
+-- Requires: work, copies.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH

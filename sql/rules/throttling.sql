@@ -1,6 +1,7 @@
 -- Kernels that began while the cores were slowed. A device that is slow only while idle is fine.
 -- Grain: one row per device.
 -- Key: capture_id, device_id.
+-- Applies: npu.
 -- Requires: kernels, frequency.
 {% import 'macros/devices.sql' as devices %}
 {% from 'macros/thresholds.sql' import threshold %}

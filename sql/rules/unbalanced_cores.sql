@@ -2,6 +2,7 @@
 -- that has the slowest one counts.
 -- Grain: one row per device and kernel.
 -- Key: capture_id, device_id, subject.
+-- Applies: measurements.
 {% import 'macros/devices.sql' as devices %}
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}

@@ -1,8 +1,9 @@
--- The collectives in which all members of a group wait for each other, numbered so that the same
--- op has the same number on every rank. Ranks may have begun to collect at different ops, and their
--- clocks may differ. But they leave each op together, so the times between the ends are a pattern
--- that they share: a piece of it is taken from one rank, and looked for on the others.
--- Grain: one row per execution of such an op on a device.
+-- The ops in which ranks wait for each other, numbered so that the same op has the same number on
+-- every rank. Ranks may have begun to collect at different ops, and their clocks may differ. But
+-- they leave each op together, so the times between the ends are a pattern that they share: a piece
+-- of it is taken from one rank, and looked for on the others. Two ranks that send to each other are
+-- a team of their own.
+-- Grain: one row per execution of such an op on a device, and peer of a send or a receive.
 -- Key: capture_id, device_id, team_id, match_number.
 -- Scope: run.
 {% set MEMBER = 'capture_id, device_id, group_id' %}
@@ -15,36 +16,70 @@ WITH
     QUALIFY count(*) OVER (PARTITION BY run) > 1
   ),
 
-  mutual AS (
-    SELECT
-      op.* REPLACE (coalesce(group_id, 0) AS group_id),
-      hash(op_type, CASE WHEN has_equal_counts THEN element_count END) AS signature,
-      ends_together AND op.group_id IS NOT NULL AND NOT is_fused AS ends_together
-    FROM {{ ref('core.collectives') }} AS op
+  candidates AS MATERIALIZED (
+    FROM {{ ref('derived.communication.ops') }} AS op
     SEMI JOIN accompanied USING (capture_id, device_id)
     JOIN {{ ref('data.collective_kinds') }} AS kinds USING (kind)
+    WHERE (is_mutual OR is_point_to_point) AND NOT is_inner
+  ),
+
+  peers AS (
+    SELECT DISTINCT capture_id, collective_index AS op_index, remote_rank
+    FROM {{ ref('derived.communication.remote_tasks') }} AS part
+    SEMI JOIN (FROM candidates WHERE is_point_to_point) AS op
+      ON part.capture_id = op.capture_id AND part.collective_index = op.op_index
+  ),
+
+  -- In a larger group, only its tasks show whom a send is for.
+  exchanges AS (
+    SELECT
+      *,
+      CASE WHEN rank_count = 2 THEN 1 - group_rank ELSE remote_rank END AS peer,
+      CASE WHEN rank_count IS DISTINCT FROM 2 THEN list_sort([group_rank, remote_rank]) END AS pair
+    FROM candidates
+    LEFT JOIN peers USING (capture_id, op_index)
+    WHERE is_point_to_point AND (remote_rank IS NOT NULL OR coalesce(rank_count, 2) = 2)
+  ),
+
+  mutual AS (
+    SELECT
+      {{ MEMBER }}, op_index, is_kernel, is_point_to_point, group_rank, start_ns, duration_ns,
+      hash(op_type, CASE WHEN has_equal_counts THEN element_count END) AS signature,
+      ends_together AND has_group AND NOT is_fused AS ends_together
+    FROM candidates
     WHERE is_mutual
+    UNION ALL
+    SELECT
+      capture_id, device_id, hash(group_id, CASE WHEN peer IS NOT NULL THEN pair END), op_index,
+      false, true, group_rank, start_ns, duration_ns,
+      -- Who sends.
+      hash(CASE WHEN peer IS NOT NULL THEN
+        CASE kind WHEN 'send' THEN group_rank WHEN 'receive' THEN peer END
+      END),
+      false
+    FROM exchanges
   ),
 
   ops AS MATERIALIZED (
     SELECT
-      {{ MEMBER }}, group_rank, start_ns, duration_ns, signature, ends_together,
+      *,
       row_number() OVER in_order AS number,
       start_ns - lag(start_ns + duration_ns) OVER in_order AS approach_ns
     FROM mutual
-    WINDOW in_order AS (PARTITION BY {{ MEMBER }} ORDER BY start_ns, collective_index)
+    WINDOW in_order AS (PARTITION BY {{ MEMBER }} ORDER BY start_ns, op_index)
   ),
 
   counted AS (
     SELECT
-      {{ MEMBER }}, min(group_rank) AS group_rank, min(start_ns) AS first_ns, count(*) AS op_count
+      {{ MEMBER }}, is_point_to_point, min(group_rank) AS group_rank, min(start_ns) AS first_ns,
+      count(*) AS op_count
     FROM ops
     GROUP BY ALL
   ),
 
   seats AS (
     SELECT
-      {{ MEMBER }}, run, job_number, replica_number, op_count, first_ns,
+      {{ MEMBER }}, run, job_number, replica_number, op_count, first_ns, is_point_to_point,
       coalesce(device.rank, group_rank) AS seat,
       min(process_id) OVER same_seat < max(process_id) OVER same_seat AS is_shared
     FROM counted
@@ -84,7 +119,7 @@ WITH
       min(nullif(op_count, 1)) OVER team // 2 + 1 AS middle
     FROM visits
     WINDOW team AS (PARTITION BY {{ TEAM }}, visit)
-    QUALIFY count(*) OVER team > 1
+    QUALIFY count(*) OVER team = 2 OR count(*) OVER team > 2 AND NOT is_point_to_point
   ),
 
   beats AS NOT MATERIALIZED (
@@ -133,6 +168,12 @@ WITH
 SELECT
   capture_id,
   device_id,
+  -- With `is_kernel`, its row in `ops`.
+  op_index,
+  is_kernel,
+  is_point_to_point,
+  -- The group's, unless it is a send or a receive.
+  group_id,
   -- Numbers the groups of all runs.
   team_id,
   number - coalesce(shift, 0) AS match_number,

@@ -1,87 +1,106 @@
--- How long each process of a rank keeps the others waiting in collectives. Only durations on one
--- device are compared, so the clocks need not agree. It is measured against the median of its
--- groups.
+-- Whether each process of a rank holds the others back by being slower at the same work. Either it
+-- comes late to collectives without having more to do. Or its kernels are slower than the same ones
+-- elsewhere, and it waits that much less: this also works in a pipeline, and on a single step.
 -- Grain: one row per process and rank.
 -- Key: process_id, rank.
 -- Scope: run.
 {% import 'macros/statistics.sql' as statistics %}
 {% from 'macros/thresholds.sql' import threshold %}
+{% set DEVICE = 'capture_id, device_id' %}
+{% set DELAY_RATIO = threshold('slow_rank', 'delay_ratio') %}
 WITH
-  memberships AS MATERIALIZED (
+  waits AS (
     SELECT
-      capture_id, device_id,
-      team_id,
-      bool_and(is_idle) AS is_idle,
-      min(set_out_ns) AS first_ns,
-      max(end_ns) AS last_ns,
-      count(*) AS compared_count,
-      sum(is_last::INTEGER) AS last_count,
-      sum(duration_ns - wait_ns) AS transfer_ns,
-      sum(wait_ns) AS wait_ns,
-      sum(late_ns) AS late_ns
-    FROM {{ ref('derived.communication.arrivals') }}
+      {{ DEVICE }},
+      sum(wait_ns) FILTER (NOT is_first) AS known_wait_ns,
+      bool_or(basis = 'ranks' AND rank_count IS DISTINCT FROM 1) AS has_peers,
+      sum(duration_ns) FILTER (NOT is_fused OR is_kernel) AS held_ns
+    FROM {{ ref('derived.communication.timings') }}
     GROUP BY ALL
   ),
 
-  totals AS MATERIALIZED (
+  memberships AS (
     SELECT
-      capture_id, device_id,
-      bool_and(is_idle) AS is_idle,
-      max(last_ns) - min(first_ns) AS compared_ns,
-      {% for amount in 'compared_count', 'last_count', 'transfer_ns', 'wait_ns', 'late_ns' %}
-      sum({{ amount }}) AS {{ amount }},
+      {{ DEVICE }},
+      CASE
+        WHEN NOT bool_and(is_loaded) THEN 'ranks'
+        WHEN count(is_loaded) < count(*) THEN 'group_sizes'
+      END AS doubt
+    FROM {{ ref('derived.communication.groups') }}
+    GROUP BY ALL
+  ),
+
+  devices AS (
+    SELECT
+      run, job_number, process_id, workers.rank, worker, window_ns, known_wait_ns, doubt,
+      late.* EXCLUDE ({{ DEVICE }}),
+      {% for part in 'held', 'idle' %}
+      {{ part }}_ns / nullif(window_ns, 0) AS {{ part }}_ratio,
       {% endfor %}
-      sum(wait_ns) / nullif(compared_ns, 0) AS wait_ratio
-    FROM memberships
-    GROUP BY capture_id, device_id
+      {{ statistics.upper_median('held_ratio') }} OVER same_job AS usual_held_ratio,
+      CASE
+        WHEN has_peers AND same_work_ns >= work.kernel_ns * {{ threshold('slow_rank', 'same_ratio') }}
+          THEN greatest(least(slower_ns, (usual_held_ratio - held_ratio) * window_ns), 0)
+      END AS kernel_delay_ns,
+      -- Its kernels do not show whether its host is slow, or only waits for another rank's.
+      least(
+        idle_ratio - quantile_disc(idle_ratio, 0.5) OVER same_job, usual_held_ratio - held_ratio
+      ) >= {{ DELAY_RATIO }} AS idles_more
+    FROM {{ ref('derived.jobs.workers') }} AS workers
+    JOIN {{ ref('derived.totals.devices') }} AS device USING ({{ DEVICE }})
+    LEFT JOIN {{ ref('derived.communication.lateness') }} AS late USING ({{ DEVICE }})
+    LEFT JOIN {{ ref('derived.communication.workloads') }} AS work USING ({{ DEVICE }})
+    LEFT JOIN waits USING ({{ DEVICE }})
+    LEFT JOIN memberships USING ({{ DEVICE }})
+    WHERE workers.rank IS NOT NULL
+    WINDOW same_job AS (PARTITION BY run, job_number)
   ),
 
-  norms AS (
-    SELECT team_id, {{ statistics.upper_median('totals.wait_ratio') }} AS wait_ratio
-    FROM memberships AS member
-    JOIN totals USING (capture_id, device_id)
-    WHERE member.is_idle IS NOT TRUE
-    GROUP BY team_id
+  totals AS (
+    SELECT
+      run, job_number, process_id, rank,
+      min(worker) AS worker,
+      {% for amount in (
+        'compared_count', 'compared_ns', 'last_count', 'transfer_ns', 'wait_ns', 'own_delay_ns',
+        'extra_work_ns', 'kernel_delay_ns', 'known_wait_ns', 'window_ns',
+      ) %}
+      sum({{ amount }})::BIGINT AS {{ amount }},
+      {% endfor %}
+      bool_and(is_idle) AS is_idle,
+      bool_or(idles_more) AS idles_more,
+      max(doubt) AS doubt
+    FROM devices
+    GROUP BY run, job_number, process_id, rank
   ),
 
-  peers AS (
-    SELECT capture_id, device_id, max(norms.wait_ratio) AS peers_wait_ratio
-    FROM memberships
-    JOIN norms USING (team_id)
-    GROUP BY ALL
-  ),
-
-  -- A rank that waits as much as its peers only passes a delay on, or takes turns with them.
-  delays AS (
+  judged AS (
     SELECT
       *,
-      CASE
-        WHEN is_idle THEN 0
-        ELSE least(late_ns, greatest(round(peers_wait_ratio * compared_ns - wait_ns), 0))
-      END AS delay_ns
+      own_delay_ns - extra_work_ns AS late_ns,
+      late_ns / nullif(compared_ns, 0) AS late_ratio,
+      kernel_delay_ns / nullif(window_ns, 0) AS kernel_ratio,
+      (compared_count >= {{ threshold('slow_rank', 'least_count') }}) IS TRUE AS is_compared,
+      (
+        kernel_ratio > coalesce(CASE WHEN is_compared THEN late_ratio END, -1)
+        AND (NOT is_compared OR late_ratio < {{ DELAY_RATIO }})
+      ) IS TRUE AS is_by_kernels
     FROM totals
-    LEFT JOIN peers USING (capture_id, device_id)
   )
 
 SELECT
-  run,
-  job_number,
-  process_id,
-  rank,
-  min(worker) AS worker,
-  {% for amount in (
-    'compared_count', 'compared_ns', 'last_count', 'transfer_ns', 'wait_ns', 'delay_ns'
-  ) %}
-  sum({{ amount }})::BIGINT AS {{ amount }},
-  {% endfor %}
-  bool_and(is_idle) AS is_idle,
-  sum(delay_ns) / nullif(sum(compared_ns), 0) AS delay_ratio,
-  -- NULL if too few collectives could be compared.
+  run, job_number, process_id, rank, worker, compared_count, compared_ns, last_count, transfer_ns,
+  wait_ns, is_idle, is_compared, is_by_kernels,
+  CASE WHEN is_by_kernels THEN kernel_delay_ns ELSE late_ns END AS delay_ns,
+  CASE WHEN is_by_kernels THEN kernel_ratio ELSE late_ratio END AS delay_ratio,
+  extra_work_ns,
+  -- The row of data/lacks.csv that says why a rank of its groups could be slow unseen.
+  doubt,
   CASE
-    WHEN sum(compared_count) >= {{ threshold('slow_rank', 'least_count') }}
-      THEN delay_ratio >= {{ threshold('slow_rank', 'delay_ratio') }}
+    WHEN NOT (is_compared OR is_by_kernels) THEN NULL
+    WHEN delay_ratio >= {{ DELAY_RATIO }} THEN true
+    WHEN idles_more AND NOT is_compared THEN NULL
+    -- Ranks that are slow together look the same to each other, but wait for nobody.
+    WHEN doubt IS NULL OR known_wait_ns >= coalesce(window_ns, compared_ns) * {{ DELAY_RATIO }}
+      THEN false
   END AS is_slow
-FROM {{ ref('derived.jobs.workers') }} AS workers
-LEFT JOIN delays USING (capture_id, device_id)
-WHERE rank IS NOT NULL
-GROUP BY run, job_number, process_id, rank
+FROM judged

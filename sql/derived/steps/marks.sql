@@ -1,10 +1,10 @@
 -- Where `--step-marker` says that steps begin. It names markers; failing that PyTorch's ranges,
--- API calls or ops, in that order. Without it, PyTorch's profiler marks its own steps. A match
--- inside another begins no step.
+-- API calls or ops, in that order. Without it, PyTorch's profiler marks its own steps, or else a
+-- server does. A match inside another begins no step.
 -- Grain: one row per step and device.
 -- Key: capture_id, step_index.
 -- Storage: temporary.
--- Needs: derived.steps.patterns or derived.steps.range_marks.
+-- Needs: derived.steps.patterns or derived.steps.range_marks or derived.steps.serving_marks.
 {% import 'macros/intervals.sql' as intervals %}
 {% import 'macros/markers.sql' as markers %}
 WITH
@@ -48,6 +48,10 @@ WITH
     SELECT capture_id, 4, 'op', device_id, op_name, start_ns, start_ns + duration_ns, NULL
     FROM {{ ref('core.tasks') }} AS task
     JOIN named_ops USING (capture_id, task_kind_id)
+    UNION ALL
+    SELECT capture_id, 5, source, NULL, name, start_ns, end_ns, NULL
+    FROM {{ ref('derived.steps.serving_marks') }} AS mark
+    ANTI JOIN patterns USING (capture_id)
   ),
 
   preferred AS (

@@ -4,7 +4,7 @@
 -- Grain: one row per execution that is in a step.
 -- Key: capture_id, task_index.
 -- Storage: stored.
--- Needs: derived.steps.marks or core.iterations.
+-- Needs: derived.steps.marks or core.iterations or derived.steps.periods.
 {% import 'macros/rows.sql' as rows %}
 {% set DEVICE = ['capture_id', 'device_id'] %}
 WITH
@@ -40,6 +40,9 @@ WITH
     SELECT capture_id, device_id, step_index, NULL, marked_ns, NULL
     FROM {{ ref('derived.steps.marks') }}
     WHERE source = 'op'
+    UNION ALL
+    SELECT capture_id, device_id, step_index, NULL, start_ns, until_ns
+    FROM {{ ref('derived.steps.periods') }}
     UNION ALL
     SELECT capture_id, device_id, step_index, NULL, min(start_ns), NULL
     FROM launched

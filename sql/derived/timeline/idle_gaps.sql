@@ -25,6 +25,9 @@ SELECT
   next_index,
   next_task_kind_id,
   next_step_index,
+  -- The part of it after the last step or graph began or ended, and that part's step.
+  gaps.duration_ns AS last_stretch_ns,
+  step_index,
   -- What to add to a time of the host before comparing it with the gap's.
   lag_ns,
   CASE
@@ -33,5 +36,6 @@ SELECT
     WHEN ready_ns < gap_ns AND ready_ns < greatest(gap_ns // 2, {{ short_ns }}) THEN 'late_launch'
     WHEN gap_ns < {{ short_ns }} THEN 'dispatch'
     ELSE 'device_wait'
-  END AS cause
+  END AS cause,
+  cause = 'late_launch' AND gap_ns >= {{ threshold('host_stall', 'stall_ns') }} AS is_stall
 FROM gaps

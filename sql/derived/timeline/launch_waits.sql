@@ -1,9 +1,6 @@
 -- The gaps in which a device waited for the host's next launch.
 -- Grain: one row per such gap.
 -- Key: capture_id, device_id, start_ns.
-{% from 'macros/thresholds.sql' import threshold %}
-SELECT
-  capture_id, device_id, start_ns, end_ns, duration_ns, next_index, lag_ns,
-  duration_ns >= {{ threshold('host_stall', 'stall_ns') }} AS is_stall
+SELECT capture_id, device_id, start_ns, end_ns, duration_ns, next_index, lag_ns, is_stall
 FROM {{ ref('derived.timeline.idle_gaps') }}
 WHERE cause = 'late_launch'

@@ -19,19 +19,20 @@ WITH
     GROUP BY ALL
   ),
 
-  stalls AS (
-    SELECT capture_id, device_id, sum(duration_ns)::BIGINT AS stalled_ns
-    FROM {{ ref('derived.timeline.launch_waits') }}
-    WHERE is_stall
+  -- Without the casts, DuckDB 2.0 can take a sum for 0 where it is compared.
+  idle_causes AS (
+    SELECT
+      capture_id,
+      device_id,
+      (sum(duration_ns) FILTER (cause = 'host_stall'))::BIGINT AS stalled_ns,
+      (sum(duration_ns) FILTER (cause = 'unexplained'))::BIGINT AS unexplained_ns
+    FROM {{ ref('derived.totals.idle_causes') }}
     GROUP BY ALL
   ),
 
-  -- Without the cast, DuckDB 2.0 can take the sum for 0 where it is compared.
-  unexplained AS (
-    SELECT capture_id, device_id, sum(duration_ns)::BIGINT AS unexplained_ns
-    FROM {{ ref('derived.timeline.idle_gaps') }}
-    WHERE cause = 'unknown'
-    GROUP BY ALL
+  communicating AS (
+    SELECT DISTINCT capture_id, device_id, true AS has_collectives
+    FROM {{ ref('core.collectives') }}
   ),
 
   workloads AS (
@@ -42,7 +43,12 @@ WITH
       sum(total_ns)::BIGINT AS kernel_ns,
       count(core_type) > 0 AS has_core_types,
       count(block_count) > 0 AS has_block_counts,
-      count(core_count) > 0 AS has_core_count
+      count(core_count) > 0 AS has_core_count,
+      count(input_shapes) > 0 AS has_shapes,
+      count(launch_number) > 0 AS has_measurements,
+      bool_or(is_expert) AS has_experts,
+      bool_or(family = 'product') AS has_products,
+      count(fused_kind) > 0 AS has_fused_kernels
     FROM {{ ref('derived.totals.kernels') }}
     GROUP BY ALL
   ),
@@ -86,7 +92,7 @@ SELECT
   workloads.kernel_count,
   kernel_ns,
   partial.capture_id IS NOT NULL AS is_partial,
-  -- What a rule can name under `Requires`.
+  -- What a rule can name under `Applies` and `Requires`.
   list_sort(list_distinct(coalesce(stated, []) || [
     CASE WHEN window_ns IS NOT NULL THEN 'work' END,
     CASE WHEN kernel_ns IS NOT NULL THEN 'kernels' END,
@@ -99,15 +105,23 @@ SELECT
     CASE WHEN has_core_types THEN 'core_types' END,
     CASE WHEN has_block_counts THEN 'block_counts' END,
     CASE WHEN has_core_count OR device.cube_core_count > 0 THEN 'core_count' END,
-    CASE WHEN has_frequency THEN 'frequency' END
+    CASE WHEN has_frequency THEN 'frequency' END,
+    CASE WHEN has_shapes THEN 'shapes' END,
+    CASE WHEN 'gpu' IN stated THEN NULL ELSE 'npu' END,
+    CASE WHEN has_measurements THEN 'measurements' END,
+    CASE WHEN has_experts THEN 'experts' END,
+    CASE WHEN has_products THEN 'products' END,
+    CASE WHEN has_collectives OR has_fused_kernels OR 'lacks_collectives' IN stated
+      THEN 'communication'
+    END
   ])) AS capabilities
 FROM places
 LEFT JOIN {{ ref('derived.devices') }} AS device USING (capture_id, device_id)
 LEFT JOIN {{ ref('core.processes') }} AS process USING (capture_id)
 LEFT JOIN {{ ref('derived.timeline.partial_captures') }} AS partial USING (capture_id)
 LEFT JOIN timelines USING (capture_id, device_id)
-LEFT JOIN stalls USING (capture_id, device_id)
-LEFT JOIN unexplained USING (capture_id, device_id)
+LEFT JOIN idle_causes USING (capture_id, device_id)
+LEFT JOIN communicating USING (capture_id, device_id)
 LEFT JOIN workloads USING (capture_id, device_id)
 LEFT JOIN recorded USING (capture_id, device_id)
 LEFT JOIN clocked_launches USING (capture_id, device_id)

@@ -18,7 +18,12 @@ WITH
 SELECT
   totals.*,
   op_name,
-  {{ columns.op('op_type', 'op_name') }} AS op,
+  {{ columns.op('kind.op_type', 'op_name') }} AS op,
+  input_shapes,
+  op_class,
+  family,
+  fused_kind,
+  is_expert,
   core_type,
   block_count::BIGINT AS block_count,
   -- The device's cores of the kind that it ran on.
@@ -26,13 +31,13 @@ SELECT
     WHEN core_type IN ('AI_CORE', 'MIX_AIC') THEN cube_core_count
     WHEN core_type IN ('AI_VECTOR_CORE', 'MIX_AIV') THEN vector_core_count
   END AS core_count,
-  role = 'compute' AS computes,
+  computes,
   -- Nearly all kernels do, so one whose kind of core is not known counts.
   (is_on_cores OR core_type IS NULL) AND computes AS computes_on_cores
 FROM totals
 JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
+JOIN {{ ref('derived.kernels.kinds') }} AS known USING (capture_id, task_kind_id)
 JOIN {{ ref('core.devices') }} AS device USING (capture_id, device_id)
-WHERE is_kernel
 
 UNION ALL BY NAME
 

@@ -1,5 +1,6 @@
--- What to optimise first, with the evidence. A rule that looked and found nothing has no row; one
--- that lacks its input has a `not_checked` row. Times at stake overlap, so do not add them up.
+-- What to optimise first, with the evidence. A rule that looked and found nothing has no row, and nor
+-- has one that cannot apply. One that lacks its input has a `not_checked` row. Times at stake
+-- overlap, so do not add them up.
 -- Grain: one row per rule, device and subject.
 -- Key: run, position.
 -- Scope: run.
@@ -12,6 +13,13 @@ WITH
     VALUES
       {% for rule in headers('rules') if rule.requires %}
       ('{{ rule.name.removeprefix('rules.') }}', {{ rule.requires }}){{ ',' if not loop.last }}
+      {% endfor %}
+  ),
+
+  scopes (rule, applies) AS (
+    VALUES
+      {% for rule in headers('rules') if rule.applies %}
+      ('{{ rule.name.removeprefix('rules.') }}', {{ rule.applies }}){{ ',' if not loop.last }}
       {% endfor %}
   ),
 
@@ -38,7 +46,7 @@ WITH
     GROUP BY ALL
   ),
 
-  weighed AS (
+  weighed AS MATERIALIZED (
     SELECT
       results.* REPLACE (
         CASE WHEN device_id <> {{ devices.NONE }} OR task_count IS NOT NULL THEN device_id END
@@ -57,20 +65,33 @@ WITH
         WHEN share >= {{ threshold('severity', 'medium_ratio') }} THEN 'medium'
         ELSE 'low'
       END AS grade,
+      list_position(['high', 'medium', 'low', 'info'], grade) AS urgency,
       device.rank,
+      capture.run,
       special.words
     FROM results
+    JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
     LEFT JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
+    LEFT JOIN scopes USING (rule)
     LEFT JOIN special_advice AS special
       ON results.capture_id = special.capture_id AND coalesce(lack, rule) = special.topic
+    WHERE applies IS NULL OR list_has_all(capabilities, applies)
     -- A lack that the rule saw itself says more than one that it requires.
     QUALIFY is_required IS NULL
       OR count(lack) OVER (PARTITION BY rule, results.capture_id, results.device_id) = 1
+  ),
+
+  symptoms AS (
+    SELECT run, causes.rule, min(urgency) AS urgency, max(at_stake_ns) AS at_stake_ns
+    FROM weighed
+    JOIN {{ ref('data.explanations') }} AS causes ON weighed.rule = causes.explains
+    WHERE lack IS NULL
+    GROUP BY ALL
   )
 
 SELECT
   -- The job; joins `runs`.
-  capture.run,
+  finding.run,
   {{ columns.capture_id('finding') }},
   -- The device; joins `devices`. NULL if the finding is about the whole capture.
   {{ columns.key('device', 'finding', 'device_id') }} AS device_key,
@@ -99,15 +120,20 @@ SELECT
   -- What to try; or what to collect, or which file to load.
   coalesce(finding.words.advice, lacks.advice, advice.advice) AS advice,
   -- Its place in the run, from 1: by severity, with lost data first, and then by the time at stake.
+  -- A finding that explains most of a larger one goes just before it.
   row_number() OVER (
-    PARTITION BY capture.run
+    PARTITION BY finding.run
     ORDER BY
-      list_position(['high', 'medium', 'low', 'info'], finding.grade) NULLS LAST,
-      finding.rule <> 'data_loss', finding.at_stake_ns::BIGINT DESC, finding.rule, finding.rank,
-      finding.capture_id, finding.device_id NULLS FIRST, finding.subject
+      least(finding.urgency, symptom.urgency) NULLS LAST, finding.rule <> 'data_loss',
+      greatest(finding.at_stake_ns, symptom.at_stake_ns)::BIGINT DESC, symptom.rule IS NULL,
+      finding.at_stake_ns::BIGINT DESC, finding.rule, finding.rank, finding.capture_id,
+      finding.device_id NULLS FIRST, finding.subject, finding.variant
   ) AS position
 FROM weighed AS finding
-JOIN {{ ref('core.captures') }} AS capture USING (capture_id)
+LEFT JOIN symptoms AS symptom
+  ON finding.run = symptom.run
+  AND finding.rule = symptom.rule
+  AND finding.at_stake_ns >= symptom.at_stake_ns * {{ threshold('findings', 'explained_ratio') }}
 LEFT JOIN {{ ref('data.lacks') }} AS lacks USING (lack)
 LEFT JOIN {{ ref('data.advice') }} AS advice
   ON finding.rule = advice.rule AND finding.variant IS NOT DISTINCT FROM advice.variant

@@ -7,23 +7,21 @@
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/idle.sql' as idle %}
 WITH
+  gaps AS NOT MATERIALIZED (
+    FROM {{ ref('derived.timeline.idle_gaps') }}
+  ),
+
   cutoffs AS (
-    SELECT capture_id, device_id, list_min(max(gap_ns, 10000)) AS cutoff_ns
-    FROM {{ ref('derived.timeline.activity') }}
-    WHERE gap_ns IS NOT NULL
+    SELECT capture_id, device_id, list_min(max(duration_ns, 10000)) AS cutoff_ns
+    FROM gaps
     GROUP BY capture_id, device_id
   ),
 
   longest AS MATERIALIZED (
-    SELECT
-      capture_id, device_id,
-      activity.start_ns + activity.duration_ns - gap_ns AS start_ns,
-      activity.start_ns + activity.duration_ns AS end_ns,
-      gap_ns AS duration_ns,
-      next_index
-    FROM {{ ref('derived.timeline.activity') }} AS activity
+    SELECT capture_id, device_id, start_ns, end_ns, duration_ns, next_index
+    FROM gaps
     JOIN cutoffs USING (capture_id, device_id)
-    WHERE gap_ns >= cutoff_ns
+    WHERE duration_ns >= cutoff_ns
   ),
 
   host_activity AS (
@@ -47,13 +45,14 @@ SELECT
   {{ columns.key('task', 'gap', 'next_index') }} AS next_task_key,
   -- The step of that work; joins `steps`.
   {{ columns.key('step', 'gap', 'next_step_index') }} AS step_key,
-  -- The outermost call into CANN that filled more than half of the gap, if one did.
+  -- The outermost call into CANN that filled more than half of the gap, if one did. In a gap of a
+  -- millisecond or more, the calls of one name add up.
   activity.host_call,
-  -- That call; joins `api_calls`.
+  -- That call; joins `api_calls`. NULL if it took several.
   {{ columns.key('api_call', 'activity', 'call_index') }} AS host_api_call_key,
-  -- The innermost of the program's own ranges that filled more than half of the gap, if one did.
+  -- The innermost of the program's own ranges that filled more than half of the gap, likewise.
   activity.host_range
-FROM {{ ref('derived.timeline.idle_gaps') }} AS gap
+FROM gaps AS gap
 JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)
 LEFT JOIN host_activity AS activity USING (capture_id, device_id, start_ns)
 {% for side in 'previous', 'next' %}

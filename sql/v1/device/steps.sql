@@ -1,9 +1,9 @@
 -- The steps of training or inference on each device: those of `load --step-marker`, or else those
--- of PyTorch's profiler, or else those that the device's step points mark out.
+-- of PyTorch's profiler, of vLLM or SGLang, of the device's step points, or of the ops' period.
 -- Tasks join it by `step_key`. Of files without the kernels, a step spans only its collectives.
 -- Grain: one row per step and device.
 -- Key: step_key.
--- Version: 1.
+-- Version: 2.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('step') }},
@@ -13,8 +13,9 @@ SELECT
   -- Its number, from 1 unless the framework gave it one. Each model counts its own.
   step.step_id,
   -- What marked it: `step_point`, `profiler_step`, `marker`, `torch_op`, `api_call` or `op`.
+  -- `period` if nothing did, and it was found from the repeating sequence of ops.
   step.source,
-  -- The name that `--step-marker` matched, or `ProfilerStep#n`.
+  -- The name that `--step-marker` matched, a server's name for it, or `ProfilerStep#n`.
   step.name,
   -- The model that it is an iteration of.
   step.model_id,
@@ -36,6 +37,9 @@ SELECT
   -- Its rows in `tasks`.
   step.task_count,
   -- Its rows in `kernels`.
-  step.kernel_count
+  step.kernel_count,
+  -- `prefill`, `decode` or `mixed`, from a marker or else from its attention ops. NULL in training,
+  -- and where nothing shows it.
+  step.phase
 FROM {{ ref('derived.steps.steps') }} AS step
 JOIN {{ ref('core.processes') }} AS host USING (capture_id)

@@ -34,7 +34,7 @@ SELECT
   op.step_id,
   -- The modules that it ran in, such as `Model_0/Block_1/Linear_3`. The backward pass has those of
   -- the forward pass. It needs `with_stack` or `with_modules`.
-  coalesce(module.path, replace(hierarchies.text, ';', '/')) AS module,
+  range_module.module,
   -- The innermost frame outside PyTorch of its stack, or else of the nearest range's around it, or
   -- else of its forward range's. It needs `with_stack`.
   lines.source_line,
@@ -54,13 +54,13 @@ SELECT
   op.is_async
 FROM {{ ref('derived.framework.ranges') }} AS op
 JOIN {{ ref('core.processes') }} AS host USING (capture_id)
-LEFT JOIN {{ ref('derived.framework.module_calls') }} AS module
-  ON op.capture_id = module.capture_id AND op.module_index = module.call_index
+LEFT JOIN {{ ref('derived.framework.range_modules') }} AS range_module
+  USING (capture_id, range_index)
 LEFT JOIN {{ ref('derived.framework.source_lines') }} AS lines
   ON op.capture_id = lines.capture_id AND op.stack_id = lines.text_id
 {% for alias, id in (
-  ('names', 'name'), ('operators', 'operator'), ('hierarchies', 'hierarchy'),
-  ('stacks', 'call_stack'), ('shapes', 'input_shapes'), ('types', 'input_types'),
+  ('names', 'name'), ('operators', 'operator'), ('stacks', 'call_stack'),
+  ('shapes', 'input_shapes'), ('types', 'input_types'),
 ) %}
 LEFT JOIN {{ ref('core.texts') }} AS {{ alias }}
   ON op.capture_id = {{ alias }}.capture_id AND op.{{ id }}_id = {{ alias }}.text_id

@@ -67,8 +67,13 @@ WITH
     SELECT
       capture_id, device_id, {{ trace.FIRST_MODEL_LANE - 1 }}, 'Step ' || step_id, start_ns, end_ns,
       json_object('Step ID', step_id, 'Marked By', name)
-    FROM {{ ref('derived.steps.steps') }}
-    WHERE source <> 'step_point' AND (source <> 'profiler_step' OR marked_ns IS NULL)
+    FROM {{ ref('derived.steps.steps') }} AS step
+    JOIN (SELECT capture_id, step_marker FROM {{ ref('core.captures') }}) AS capture
+      USING (capture_id)
+    WHERE CASE source
+      WHEN 'profiler_step' THEN marked_ns IS NULL
+      ELSE source <> 'step_point' AND step_marker IS NOT NULL
+    END
   ),
 
   numbered AS (

@@ -1,0 +1,19 @@
+-- The time in which a stage of a pipeline only waits for another.
+-- Grain: one row per device.
+-- Key: capture_id, device_id.
+-- Scope: run.
+{% from 'macros/thresholds.sql' import threshold %}
+{% import 'macros/wording.sql' as wording %}
+SELECT
+  capture_id, device_id,
+  pipeline_bubble_ns AS at_stake_ns,
+  format(
+    '{} waits for other stages for {} of its time. It spends {} of {} in {}.{}',
+    stage_name, {{ wording.percent('pipeline_bubble_ns / whole_ns') }}, {{ wording.time('op_ns') }},
+    {{ wording.time('whole_ns') }}, op, waiting
+  ) AS evidence
+FROM {{ ref('derived.totals.device_causes') }} AS causes
+JOIN {{ ref('derived.communication.stages') }} AS stage USING (capture_id, device_id)
+JOIN (FROM {{ ref('derived.communication.holdups') }} WHERE spans_stages) AS holdup
+  USING (capture_id, device_id)
+WHERE pipeline_bubble_ns >= whole_ns * {{ threshold('causes', 'major_ratio') }}
