@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from opprof import etl
-from opprof.cli.layout import Block, Heading, Name, Table, as_markdown, print_json, show
-from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
+from opprof.cli.diff_tables import tables
+from opprof.cli.layout import Heading, as_markdown, print_json, show
+from opprof.cli.options import (
+    CHOOSING,
+    DEFAULT_DB,
+    Database,
+    MemoryLimit,
+    Phase,
+    Ranks,
+    Steps,
+    Threads,
+    Window,
+)
 from opprof.cli.terminal import complain, progress_bar
-from opprof.etl.analysis.phrases import chip_name
-from opprof.etl.wording import counted, duration, number, percent
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.comparison import Comparison, Measure, ModuleChange, OpChange, Side
+    from opprof.etl.analysis.comparison import Comparison
 
 _REGRESSION_EXIT_CODE = 3
 _SIDE = "A run of --db, a database (FILE or FILE:RUN), or a capture's folder, archive or file."
+
+
+def _choosing(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel=CHOOSING)
 
 
 def diff(
@@ -42,6 +53,21 @@ def diff(
         str | None,
         typer.Option(metavar="PATTERN", help="As for load, when a side is not loaded yet."),
     ] = None,
+    steps: Steps = None,
+    ranks: Ranks = None,
+    window: Window = None,
+    phase: Phase = None,
+    new_steps: Annotated[str | None, _choosing("N,N-N", "Other steps for NEW.")] = None,
+    new_ranks: Annotated[
+        str | None, _choosing("N,N-N", "Other ranks for NEW, as to compare two of one run.")
+    ] = None,
+    ops: Annotated[
+        list[str] | None, _choosing("PATTERN,...", "Only these ops. The gate judges each alone.")
+    ] = None,
+    ignore_ops: Annotated[
+        list[str] | None,
+        _choosing("PATTERN,...", "Leave these ops out. The gate judges the other kernels' time."),
+    ] = None,
     top: Annotated[
         int, typer.Option(metavar="N", min=1, help="The rows of each table. JSON has them all.")
     ] = 10,
@@ -62,6 +88,14 @@ def diff(
                 fail_on=",".join(fail_on) if fail_on else None,
                 warmup=warmup,
                 step_marker=step_marker,
+                steps=steps,
+                ranks=ranks,
+                window=window,
+                phase=phase,
+                new_steps=new_steps,
+                new_ranks=new_ranks,
+                ops=",".join(ops) if ops else None,
+                ignore_ops=",".join(ignore_ops) if ignore_ops else None,
                 memory_limit=memory_limit,
                 threads=threads,
                 progress=progress,
@@ -80,9 +114,9 @@ def _print(result: Comparison, format: str, top: int) -> None:
     elif format == "markdown":
         # Whoever reads a comment on a change does not see stderr.
         notes = [*result.obstacles, *(f"Warning: {warning}" for warning in result.warnings)]
-        print(as_markdown([Heading(_verdict(result)), *notes, *_body(result, top)]))
+        print(as_markdown([Heading(_verdict(result)), *notes, *tables(result, top)]))
     else:
-        show([*_body(result, top), Heading(_verdict(result))])
+        show([*tables(result, top), Heading(_verdict(result))])
     for warning in result.warnings:
         complain("warning", warning)
 
@@ -99,214 +133,3 @@ def _verdict(result: Comparison) -> str:
         return f"Passed: no regression above {limit}."
     names = dict.fromkeys(measure.name for measure in result.measures if measure.is_regression)
     return f"Regressed: {', '.join(names)} rose by more than {limit}."
-
-
-def _body(result: Comparison, top: int) -> Iterator[Block]:
-    yield f"BASE is {_described(result.base)}."
-    yield f"NEW is {_described(result.new)}."
-    if totals := [measure for measure in result.measures if not measure.kernel]:
-        yield Heading("Per step" if result.per == "step" else "Whole captures")
-        yield _measures("measure", totals, result.fail_above)
-    yield from (_operators if result.matched_on == "operator" else _ops)(result, top)
-    yield from _kernels(result, top)
-
-
-def _described(side: Side) -> str:
-    facts = [
-        side.chip and chip_name(side.chip, bool(side.launch_count)),
-        side.worker_count and counted(side.worker_count, "device"),
-        side.step_count and f"{counted(side.step_count, 'step')} counted",
-        side.launch_count and counted(side.launch_count, "launch", "launches"),
-    ]
-    return f"{side.origin} ({', '.join(fact for fact in facts if fact) or 'empty'})"
-
-
-def _measures(header: str, measures: Sequence[Measure], limit: float | None) -> Table:
-    is_judged = any(measure.is_gated for measure in measures)
-    rows: list[list[str | Name]] = [
-        [
-            Name(measure.kernel or measure.name),
-            duration(measure.base_ns),
-            duration(measure.new_ns),
-            _change(measure.change_percent),
-            "" if measure.noise_percent is None else f"±{measure.noise_percent:.1f}%",
-            *([_mark(measure, limit)] if is_judged else []),
-        ]
-        for measure in measures
-    ]
-    headers = [header, "base", "new", "change", "noise"]
-    return Table([*headers, "gate"] if is_judged else headers, rows)
-
-
-def _mark(measure: Measure, limit: float | None) -> str:
-    if not measure.is_gated:
-        return ""
-    if measure.is_regression:
-        return "FAIL"
-    return "noise" if (measure.change_percent or 0) > (limit or 0) else "ok"
-
-
-def _ops(result: Comparison, top: int) -> Iterator[Block]:
-    if changed := [op for op in result.ops if op.status == "matched" and _has_moved(op)]:
-        yield Heading(f"Ops that changed most, matched on {result.matched_on}")
-        rows: list[list[str | Name]] = [
-            [
-                _op_name(op),
-                _from_to(number(op.base_calls), number(op.new_calls)),
-                _from_to(duration(op.base_mean_ns), duration(op.new_mean_ns)),
-                duration(op.from_calls_ns, signed=True),
-                duration(op.from_duration_ns, signed=True),
-            ]
-            for op in changed[:top]
-        ]
-        yield Table(["op", "calls", "each call", "from calls", "from duration"], rows)
-        yield from _rest(changed, top)
-    for status in ("new", "vanished"):
-        if ops := [op for op in result.ops if op.status == status]:
-            yield Heading(f"{status.capitalize()} ops")
-            rows = [
-                [
-                    _op_name(op),
-                    number(op.base_calls + op.new_calls),
-                    duration(op.change_ns, signed=True),
-                ]
-                for op in ops[:top]
-            ]
-            yield Table(["op", "calls", "change"], rows)
-            yield from _rest(ops, top)
-
-
-def _operators(result: Comparison, top: int) -> Iterator[Block]:
-    base, new = result.base, result.new
-    yield Heading("Device time by PyTorch operator")
-    devices = (
-        "different GPUs"
-        if base.device_kind == new.device_kind
-        else f"different kinds of device ({base.device_kind} and {new.device_kind})"
-    )
-    yield f"Matched on PyTorch's operators and modules, since {devices} have different kernels."
-    yield from _parts("operator", [(op.op, op) for op in result.ops], top)
-    if base.unattributed_ns or new.unattributed_ns:
-        yield Heading("Device time with no operator, which is not matched")
-        rows = [
-            [name, duration(side.unattributed_ns), percent(side.unattributed_ratio)]
-            for name, side in (("BASE", base), ("NEW", new))
-        ]
-        yield Table(["side", "time", "share"], rows)
-    if result.modules:
-        yield Heading("Device time by module, without the modules inside it")
-        named = [(module.module or "(outside modules)", module) for module in result.modules]
-        yield from _parts("module", named, top)
-
-
-def _parts(
-    header: str, named: Sequence[tuple[str, OpChange | ModuleChange]], top: int
-) -> Iterator[Block]:
-    """What one side lacks may run under another name there, so it is shown as no change."""
-    labelled = [
-        (Name(f"{name} (backward)" if part.is_backward else name), part) for name, part in named
-    ]
-    if both := [(name, part) for name, part in labelled if part.status == "matched"]:
-        rows: list[list[str | Name]] = [
-            [
-                name,
-                _counts(part.base_calls, part.new_calls),
-                _counts(part.base_kernels, part.new_kernels),
-                duration(part.base_ns),
-                duration(part.new_ns),
-                duration(part.change_ns, signed=True),
-            ]
-            for name, part in both[:top]
-        ]
-        yield Table([header, "calls", "kernels", "base", "new", "change"], rows)
-        yield from _rest([part for _, part in both], top)
-    for status, side in (("vanished", "BASE"), ("new", "NEW")):
-        if lone := [(name, part) for name, part in labelled if part.status == status]:
-            yield Heading(f"{header.capitalize()}s with device time in {side} only")
-            rows = [
-                [
-                    name,
-                    number(part.base_calls + part.new_calls or None),
-                    number(part.base_kernels + part.new_kernels or None),
-                    duration(abs(part.change_ns)),
-                ]
-                for name, part in lone[:top]
-            ]
-            yield Table([header, "calls", "kernels", "time"], rows)
-            if rest := [abs(part.change_ns) for _, part in lone[top:]]:
-                yield f"And {len(rest):,} more, together {duration(sum(rest))}."
-
-
-def _counts(base: float, new: float) -> str:
-    return _from_to(number(base), number(new)) if base or new else ""
-
-
-def _has_moved(op: OpChange) -> bool:
-    return bool(round(op.from_calls_ns) or round(op.from_duration_ns))
-
-
-def _rest(ops: Sequence[OpChange | ModuleChange], top: int) -> Iterator[str]:
-    if rest := ops[top:]:
-        change = duration(sum(op.change_ns for op in rest), signed=True)
-        yield f"And {len(rest):,} more, together {change}."
-
-
-def _kernels(result: Comparison, top: int) -> Iterator[Block]:
-    if times := [measure for measure in result.measures if measure.kernel]:
-        shown = max(top, sum(measure.is_regression for measure in times))
-        yield Heading("Time of a launch")
-        yield _measures("kernel", times[:shown], result.fail_above)
-        if times[shown:]:
-            yield f"And {len(times) - shown:,} more."
-    for status in ("new", "vanished"):
-        if kernels := [kernel for kernel in result.kernels if kernel.status == status]:
-            yield Heading(f"{status.capitalize()} kernels")
-            rows: list[list[str | Name]] = [
-                [Name(kernel.kernel), duration(kernel.base_mean_ns or kernel.new_mean_ns)]
-                for kernel in kernels[:top]
-            ]
-            yield Table(["kernel", "each launch"], rows)
-            if kernels[top:]:
-                yield f"And {len(kernels) - top:,} more."
-    if moved := [
-        metric
-        for metric in result.metrics
-        if metric.change_percent != 0 and metric.new != metric.base
-    ]:
-        yield Heading("Metrics that changed most, as means of a block")
-        is_alone = len(times) == 1
-        rows = [
-            [
-                *([] if is_alone else [Name(metric.kernel)]),
-                Name(f"{metric.core or ''} {metric.metric}".strip()),
-                _value(metric.base, metric.unit),
-                _value(metric.new, metric.unit),
-                _change(metric.change_percent),
-            ]
-            for metric in moved[:top]
-        ]
-        headers = ["metric"] if is_alone else ["kernel", "metric"]
-        yield Table([*headers, "base", "new", "change"], rows, left=len(headers))
-
-
-def _op_name(op: OpChange) -> Name:
-    """Equal shapes in a row are written once, with their count."""
-    if not op.shapes:
-        return Name(op.op)
-    runs = [(shape or "scalar", len(list(same))) for shape, same in groupby(op.shapes.split(";"))]
-    shapes = (shape if count == 1 else f"{count} of {shape}" for shape, count in runs)
-    return Name(f"{op.op} [{'; '.join(shapes)}]")
-
-
-def _from_to(base: str, new: str) -> str:
-    return base if base == new else f"{base} → {new}"
-
-
-def _change(change_percent: float | None) -> str:
-    return "from 0" if change_percent is None else f"{change_percent:+.1f}%"
-
-
-def _value(value: float, unit: str) -> str:
-    if unit == "ns":
-        return duration(value)
-    return number(value) if unit in ("ratio", "count") else f"{number(value)} {unit}"

@@ -28,6 +28,9 @@ def export(
         typer.Option("--output", "-o", metavar="DIR", help="Each capture gets a folder in here."),
     ],
     db: Database = DEFAULT_DB,
+    run: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this run, instead of all.")
+    ] = None,
     only: Annotated[
         list[str] | None,
         typer.Option(
@@ -82,6 +85,7 @@ def export(
         result = etl.export(
             output,
             db=db,
+            run=run,
             only=",".join(only) if only else None,
             format=format,
             absolute_time=absolute_time,

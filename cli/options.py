@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,6 +17,28 @@ MemoryLimit = Annotated[
     typer.Option(metavar="SIZE", help="What DuckDB may hold, such as 2GB. The rest goes to disk."),
 ]
 Threads = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use.")]
+CHOOSING = "Choosing a part"
+Steps = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N,N-N", help="Only these steps, such as 2,5-7 or 3-.", rich_help_panel=CHOOSING
+    ),
+]
+Ranks = Annotated[
+    str | None, typer.Option(metavar="N,N-N", help="Only these ranks.", rich_help_panel=CHOOSING)
+]
+Window = Annotated[
+    str | None,
+    typer.Option(
+        metavar="START:END",
+        help="Only this time since each capture began, such as 2s:2500ms.",
+        rich_help_panel=CHOOSING,
+    ),
+]
+Phase = Annotated[
+    Literal["prefill", "decode", "mixed"] | None,
+    typer.Option(help="Only the steps of this phase.", rich_help_panel=CHOOSING),
+]
 Views = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Make the .sql templates in this folder views of your own."),

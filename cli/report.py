@@ -8,7 +8,16 @@ from typing import Annotated
 import typer
 
 from opprof import etl
-from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
+from opprof.cli.options import (
+    DEFAULT_DB,
+    Database,
+    MemoryLimit,
+    Phase,
+    Ranks,
+    Steps,
+    Threads,
+    Window,
+)
 from opprof.cli.summary import Job, Run, warn_of_other_runs
 from opprof.cli.terminal import complain, say
 from opprof.etl.analysis.phrases import scope_notes
@@ -21,11 +30,26 @@ def report(
     db: Database = DEFAULT_DB,
     run: Run = None,
     job: Job = None,
+    steps: Steps = None,
+    ranks: Ranks = None,
+    window: Window = None,
+    phase: Phase = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
     """Write the findings and charts to one HTML file that works offline."""
-    result = etl.report(output, db=db, run=run, job=job, memory_limit=memory_limit, threads=threads)
+    result = etl.report(
+        output,
+        db=db,
+        run=run,
+        job=job,
+        steps=steps,
+        ranks=ranks,
+        window=window,
+        phase=phase,
+        memory_limit=memory_limit,
+        threads=threads,
+    )
     say(result.path)
     if job is None and len(result.summary.jobs) > 1:
         complain("warning", scope_notes(result.summary)[0])

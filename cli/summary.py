@@ -11,13 +11,22 @@ import typer
 
 from opprof import etl
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show
-from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
+from opprof.cli.options import (
+    DEFAULT_DB,
+    Database,
+    MemoryLimit,
+    Phase,
+    Ranks,
+    Steps,
+    Threads,
+    Window,
+)
 from opprof.cli.terminal import complain
-from opprof.etl.analysis.phrases import PARTS, chip_name, place, scope_notes
+from opprof.etl.analysis.phrases import chip_name, efficiency_note, place, scope_notes, step_note
 from opprof.etl.wording import counted, duration, listed, percent
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.summarising import Breakdown, Finding, Summary
+    from opprof.etl.analysis.summarising import Cause, Finding, Summary, TopOp
 
 Run = Annotated[
     str | None, typer.Option(metavar="NAME", help="The run, instead of the one loaded last.")
@@ -28,20 +37,36 @@ Job = Annotated[
 ]
 
 _BAR_WIDTH, _MOST_WIDTH = 30, 100
-_EXPLAINED_FINDINGS = 2
+_MOST_CAUSES, _LEAST_SHARE, _MOST_RULES = 6, 0.01, 4
+_EXPLAINED_FINDINGS, _ADVISED_FINDINGS = 4, 1
 
 
 def summary(
     db: Database = DEFAULT_DB,
     run: Run = None,
     job: Job = None,
+    steps: Steps = None,
+    ranks: Ranks = None,
+    window: Window = None,
+    phase: Phase = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many ops and findings to show.")] = 5,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
     """Show where the time went, the top ops and the top findings."""
-    result = etl.summary(db, run=run, job=job, top=top, memory_limit=memory_limit, threads=threads)
+    result = etl.summary(
+        db,
+        run=run,
+        job=job,
+        steps=steps,
+        ranks=ranks,
+        window=window,
+        phase=phase,
+        top=top,
+        memory_limit=memory_limit,
+        threads=threads,
+    )
     if as_json:
         print_json(result)
     else:
@@ -77,30 +102,33 @@ def _overview(result: Summary) -> Iterator[Block]:
         facts.append(f"{steps} (median {duration(result.median_step_ns)})")
     read = "" if result.input_format == "raw" else f"; read from {result.input_format}"
     yield Heading(f"{result.run}: {', '.join(facts)}{read}")
-    yield from (_wrapped("", note) for note in scope_notes(result))
+    yield from (_wrapped("", note) for note in (*scope_notes(result), step_note(result)) if note)
     if result.breakdown and result.breakdown.duration_ns:
         whose = "the mean device's" if result.device_count > 1 else "the device's"
         yield Heading(f"Where {whose} {duration(result.breakdown.duration_ns)} went")
-        yield from _bars(result.breakdown)
+        yield from _bars(result.causes, result.breakdown.duration_ns)
     elif not (result.launch_count or result.partial_devices.without_breakdown):
         yield "No device did any work. `opprof info` shows what was collected."
 
 
-def _bars(breakdown: Breakdown) -> Iterator[str]:
-    width = max(len(name) for _, name in PARTS)
-    for part, name in PARTS:
-        if time := getattr(breakdown, part):
-            share = time / breakdown.duration_ns
-            bar = "█" * round(share * _BAR_WIDTH)
-            yield f"{name:<{width}} {duration(time):>9} {percent(share):>7}  {bar}".rstrip()
+def _bars(causes: list[Cause], whole_ns: float) -> Iterator[str]:
+    times = sorted(((cause.duration_ns, cause.title) for cause in causes), reverse=True)
+    shown = [(time, name) for time, name in times[:_MOST_CAUSES] if time >= whole_ns * _LEAST_SHARE]
+    rest = times[len(shown) :]
+    shown += [(sum(time for time, _ in rest), "Other causes")] if rest[1:] else rest
+    width = max((len(name) for _, name in shown), default=0)
+    for time, name in shown:
+        bar = "█" * round(time / whole_ns * _BAR_WIDTH)
+        yield f"{name:<{width}} {duration(time):>9} {percent(time / whole_ns):>7}  {bar}".rstrip()
 
 
 def _ops(result: Summary) -> Iterator[Block]:
     if result.top_ops:
         yield Heading("Top ops, by their share of all kernel time")
+        names = [op.op for op in result.top_ops]
         rows: list[list[str | Name]] = [
             [
-                Name(f"{op.op} (AI CPU)" if op.core_type == "AI_CPU" else op.op),
+                Name(_op_name(op, is_repeated=names.count(op.op) > 1)),
                 percent(op.all_kernels_ratio),
                 duration(op.total_ns),
                 f"{op.execution_count:,}",
@@ -110,6 +138,14 @@ def _ops(result: Summary) -> Iterator[Block]:
             for op in result.top_ops
         ]
         yield Table(["op", "share", "total", "calls", "p50", "p99"], rows)
+    if note := efficiency_note(result):
+        yield _wrapped("", note)
+
+
+def _op_name(op: TopOp, is_repeated: bool) -> str:
+    if op.core_type == "AI_CPU":
+        return f"{op.op} (AI CPU)"
+    return f"{op.op} ({op.core_type})" if is_repeated and op.core_type else op.op
 
 
 def _launches(result: Summary) -> Iterator[Block]:
@@ -133,16 +169,17 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
     yield Heading("Findings")
     for index, finding in enumerate(result.findings[:top]):
         yield _wrapped(f"{finding.severity or '':<7}", _headline(finding, result))
-        if index < _EXPLAINED_FINDINGS:
-            yield _wrapped(" " * 7, f"{finding.evidence} {finding.advice}")
+        if index < _ADVISED_FINDINGS or (index < _EXPLAINED_FINDINGS and finding.severity != "info"):
+            advice = f" {finding.advice}" if index < _ADVISED_FINDINGS else ""
+            yield _wrapped(" " * 7, finding.evidence + advice)
     if not result.findings:
         yield "The rules that could be checked found nothing."
     if result.not_checked:
         has_several = max(result.capture_count, result.device_count) > 1
         where = " on some or all devices" if has_several else ""
-        rules = dict.fromkeys(finding.rule for finding in result.not_checked)
-        yield _wrapped("", f"Not checked{where}, for lack of data: {', '.join(rules)}.")
-    if len(result.findings) > min(top, _EXPLAINED_FINDINGS):
+        rules = list(dict.fromkeys(finding.rule for finding in result.not_checked))
+        yield _wrapped("", f"Not checked{where}, for lack of data: {listed(rules, _MOST_RULES)}.")
+    if len(result.findings) > min(top, _ADVISED_FINDINGS):
         yield f"`opprof report` explains all {len(result.findings):,} findings."
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 SIZE_UNITS = (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10), ("B", 1))
 TIME_UNITS = (("s", 10**9), ("ms", 10**6), ("µs", 10**3), ("ns", 1))
+_FLOP_UNITS = (("PFLOP", 10**15), ("TFLOP", 10**12), ("GFLOP", 10**9), ("MFLOP", 10**6))
 
 
 def duration(ns: float | None, *, signed: bool = False) -> str:
@@ -37,6 +38,13 @@ def size(size_bytes: int | None) -> str:
         return ""
     unit, whole = next(((u, s) for u, s in SIZE_UNITS if size_bytes >= s), SIZE_UNITS[-1])
     return f"{number(size_bytes / whole)} {unit}"
+
+
+def flop_count(count: float | None) -> str:
+    if count is None:
+        return ""
+    unit, whole = next(((u, s) for u, s in _FLOP_UNITS if count >= s), _FLOP_UNITS[-1])
+    return f"{count / whole:,.2f} {unit}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -5,7 +5,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from opprof import etl
+from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.gate import MEASURES
+from opprof.etl.analysis.side_tables import Compared
 from opprof.etl.engine.catalogue import LAYERS, TemplateError, default_catalogue
 from opprof.etl.engine.core import CoreTable
 from opprof.etl.engine.evaluator import Evaluator
@@ -14,6 +16,7 @@ from opprof.etl.exports.options import ExportOptions
 
 CATALOGUE = default_catalogue()
 
+CHOICE = Choice.of("2-5", "0-3", "1s:2s", "decode")
 EXAMPLE_OPTIONS = {
     "options": ExportOptions(),
     "run": "my_run",
@@ -24,7 +27,9 @@ EXAMPLE_OPTIONS = {
     "top": 10,
     "most": 100,
     "slices": 100,
-    "warmup": None,
+    "ranks": ((0, 3),),
+    "choice": CHOICE,
+    **vars(Compared(None, {"base": CHOICE, "new": Choice()}, ["MatMul*"], ["Add"], False)),
     "measures": MEASURES,
     "basis": defaultdict(lambda: True),
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.comparison import KernelChange
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.wording import listed
@@ -26,6 +27,7 @@ class Comparability:
     base: Row
     new: Row
     basis: Row
+    choices: list[Choice]
     is_gated: bool
     obstacles: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -42,8 +44,10 @@ class Comparability:
 
     def check_contents(self) -> bool:
         """Returns whether there is anything to compare."""
-        for name, side in self._named:
-            if not (side["worker_count"] or side["launch_count"]):
+        for (name, side), choice in zip(self._named, self.choices, strict=True):
+            if choice and not side["worker_count"]:
+                self.obstacles.append(f"{name} has no ops of {choice}. See `opprof info`.")
+            elif not (side["worker_count"] or side["launch_count"]):
                 self.obstacles.append(f"{name} has no ops. See `opprof info`.")
         if self.obstacles:
             return False
@@ -54,7 +58,8 @@ class Comparability:
         return not self.obstacles
 
     def check_captures(self) -> None:
-        if set(self.base["capture_ids"]) & set(self.new["capture_ids"]):
+        is_same_part = self.choices[0] == self.choices[1]
+        if is_same_part and set(self.base["capture_ids"]) & set(self.new["capture_ids"]):
             self.doubt("The same capture is on both sides.")
         if not self.basis["is_by_operator"]:
             self._doubt_if_other("chip", "The chips differ")
@@ -94,6 +99,8 @@ class Comparability:
     def check_workers(self) -> None:
         counts = self.base["worker_count"], self.new["worker_count"]
         ranks = self.base["ranks"], self.new["ranks"]
+        if self.choices[0].ranks != self.choices[1].ranks:
+            return
         if all(ranks) and ranks[0] != ranks[1]:
             if counts == (1, 1):
                 self.doubt(f"BASE is rank {ranks[0][0]}, and NEW rank {ranks[1][0]}.")
@@ -107,16 +114,17 @@ class Comparability:
     def check_steps(self, overlap: Row) -> None:
         self._doubt_if_other("step_source", "The steps were marked in different ways")
         if ratio := overlap["length_ratio"]:
-            is_marked_alike = self.base["step_source"] == self.new["step_source"]
+            is_marked_alike = self.base["step_source"] == self.new["step_source"] != "period"
             is_alike = is_marked_alike and not self.basis["is_by_operator"]
             note = self.doubt if is_alike else self._refuse_if_gated
             note(
                 f"A step of NEW calls most ops {ratio:.4g} times as often as one of BASE. Check "
                 "that a step means the same on both sides."
             )
-        for name, side in self._named:
+        for (name, side), choice in zip(self._named, self.choices, strict=True):
             if side["has_only_warmup"]:
-                self.obstacles.append(f"--warmup leaves no step on a device of {name}.")
+                cause = f"The choice of {choice}" if choice.is_by_time else "--warmup"
+                self.obstacles.append(f"{cause} leaves no step on a device of {name}.")
             elif side["step_count"] == 1 and self.is_gated:
                 self.doubt(f"Only one step of {name} counts, so its noise is unknown.")
             if side["model_count"] > 1:
@@ -129,20 +137,41 @@ class Comparability:
                     f"{side['outside_ratio']:.0%} of the op time of {name} comes before its first "
                     "step or after its last, and is left out."
                 )
-        if bool(self.base["warmup_count"]) != bool(self.new["warmup_count"]):
+        is_named = any(choice.names_steps for choice in self.choices)
+        if bool(self.base["warmup_count"]) != bool(self.new["warmup_count"]) and not is_named:
             name = "NEW" if self.base["warmup_count"] else "BASE"
             self._refuse_if_gated(
                 f"{name} has a single step, which may be a warm-up, and the other side's first "
                 "step is left out. Collect more steps, or give --warmup 0."
             )
 
+    def check_phases(self, phases: list[Row]) -> None:
+        if self.obstacles:
+            return
+        for name, own, other in (("BASE", "base", "new"), ("NEW", "new", "base")):
+            if lone := [row["phase"] for row in phases if not row[f"{other}_ratio"]]:
+                self.doubt(
+                    f"Only {name} has {listed(lone)} steps that count, so they are left out."
+                )
+            if any(
+                row[f"is_known_in_{own}"] > row[f"is_known_in_{other}"]
+                for row in phases
+                if row["phase"] == "all"
+            ):
+                self.doubt(
+                    f"Only {name} shows the phases of its steps, so another mix of them would look "
+                    "like a change of speed."
+                )
+        if not any(row["base_ratio"] and row["new_ratio"] for row in phases):
+            self.obstacles.append("The sides have no phase in common.")
+
     def check_whole_captures(self, overlap: Row, expects_steps: bool) -> None:
         lacking = " and ".join(name for name, side in self._named if not side["has_steps"])
         way_out = "Mark them with --step-marker."
         if expects_steps:
             self.obstacles.append(
-                f"--warmup and --step-marker need steps, and there are none in {lacking}. The "
-                "pattern must match the whole name of a marker, an API or an op."
+                f"--warmup, --steps, --phase and --step-marker need steps, and there are none in "
+                f"{lacking}. A pattern must match the whole name of a marker, an API or an op."
             )
         elif not overlap["common_count"]:
             self.obstacles.append(

@@ -62,9 +62,7 @@ class OpChange:
 
 
 @dataclass(frozen=True)
-class ModuleChange:
-    module: str | None
-    """A path of classes. None stands for the operators outside all modules."""
+class PartChange:
     is_backward: bool
     status: Status
     base_calls: float
@@ -74,6 +72,45 @@ class ModuleChange:
     base_ns: float
     new_ns: float
     change_ns: float
+
+
+@dataclass(frozen=True)
+class ModuleChange(PartChange):
+    module: str | None
+    """A path of classes. None stands for the operators outside all modules."""
+
+
+@dataclass(frozen=True)
+class OperatorChange(PartChange):
+    operator: str
+
+
+@dataclass(frozen=True)
+class PhaseChange:
+    phase: str
+    base_ratio: float
+    """Its share of the steps that count."""
+    new_ratio: float
+    base_ns: float | None
+    new_ns: float | None
+    change_percent: float | None
+
+
+@dataclass(frozen=True)
+class CauseChange:
+    cause: str
+    title: str
+    base_ns: float
+    new_ns: float
+    change_ns: float
+
+
+@dataclass(frozen=True)
+class MemoryChange:
+    series: str
+    base_bytes: int
+    new_bytes: int
+    change_percent: float | None
 
 
 @dataclass(frozen=True)
@@ -115,6 +152,11 @@ class Comparison:
     kernels: list[KernelChange]
     metrics: list[MetricChange]
     modules: list[ModuleChange]
+    operators: list[OperatorChange]
+    """Empty if `ops` are PyTorch's operators themselves."""
+    phases: list[PhaseChange]
+    causes: list[CauseChange]
+    memory: list[MemoryChange]
 
 
 class DiffError(OpprofError):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from opprof.etl.analysis.comparison import Measure
 from opprof.etl.engine.evaluator import Row
@@ -13,7 +13,7 @@ from opprof.etl.wording import listed
 
 MEASURES = [
     *("step_time", "step_period", "span", "op_time", "compute_time", "slowest_compute_time"),
-    *("communication_time", "copy_time", "launch_time"),
+    *("communication_time", "copy_time", "chosen_op_time", "launch_time"),
 ]
 _ALWAYS = {"compute_time", "slowest_compute_time", "launch_time"}
 _USUAL = {
@@ -28,6 +28,7 @@ _MOST_EXCUSED_PERCENT = 50
 class Gate:
     limit: float | None
     chosen: list[str] | None
+    usual: set[str] | None = None
 
     @classmethod
     def of(cls, fail_above: float | None, fail_on: str | Iterable[str] | None) -> Gate:
@@ -45,10 +46,15 @@ class Gate:
                 )
         return cls(fail_above, names)
 
+    def of_some_ops(self, ops: list[str], ignored_ops: list[str]) -> Gate:
+        """A step's time holds all of its ops, so it cannot judge some of them."""
+        usual = {"chosen_op_time"} if ops else _ALWAYS if ignored_ops else None
+        return replace(self, usual=usual)
+
     def judge(self, row: Row, per: str) -> Measure:
         """`row` is of `diff.measures`."""
         facts = {field.name: row[field.name] for field in fields(Measure) if field.name in row}
-        if self.limit is None or row["name"] not in (self.chosen or _USUAL[per]):
+        if self.limit is None or row["name"] not in (self.chosen or self.usual or _USUAL[per]):
             return Measure(**facts, is_gated=False, is_regression=False)
         allowed = self.limit
         if row["name"] in _WITH_PAUSES and not (self.chosen or self._is_typical_rise(row)):

@@ -5,18 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from opprof.etl.database.jobs import job_name
+from opprof.etl.wording import duration, flop_count, number, percent
 
 if TYPE_CHECKING:
     from opprof.etl.analysis.summarising import Finding, Summary
 
-PARTS = [
-    ("compute_ns", "Computing"),
-    ("overlapped_communication_ns", "Computing and communicating"),
-    ("exposed_communication_ns", "Communicating only"),
-    ("copy_ns", "Copying only"),
-    ("idle_ns", "Idle"),
-]
-"""The parts of a device's time, with their names."""
+_FAMILIES = {"product": "MatMul"}
 
 WHERE_KERNELS_ARE = "They are in kernel_details.csv, op_summary.csv, a trace or the profiler's .db."
 
@@ -29,9 +23,38 @@ def chip_name(chip: str | None, is_from_dump: bool) -> str:
 def place(finding: Finding, summary: Summary) -> str:
     """Where a finding is, unless that goes without saying."""
     if finding.device_count > 1:
-        return f"{finding.device_count:,} devices, worst {finding.device}"
+        return f"{finding.device_count:,} devices, {'worst' if finding.is_worst else 'such as'} {finding.device}"
     is_known = summary.device_count == 1 or finding.device == finding.subject
     return "" if is_known else finding.device or ""
+
+
+def step_note(summary: Summary) -> str:
+    """What kinds of steps there are, where a count does not say it."""
+    sentences = []
+    if any(phase.source == "period" for phase in summary.phases):
+        sentences.append("Nothing marks the steps, so they were found from the order of the ops.")
+    if any(phase.phase for phase in summary.phases):
+        counts = (
+            f"{phase.step_count:,} {phase.phase or 'other'} (median {duration(phase.median_step_ns)})"
+            for phase in summary.phases
+        )
+        sentences.append(f"Steps: {', '.join(counts)}.")
+    return " ".join(sentences)
+
+
+def efficiency_note(summary: Summary) -> str:
+    if not (rows := summary.efficiency):
+        return ""
+    families = ", and ".join(
+        f"{_FAMILIES.get(row.family, row.family)} kernels do {flop_count(row.flops)}"
+        + (f" at {number(row.tflop_per_s)} TFLOP/s" if row.tflop_per_s else "")
+        for row in rows
+    )
+    whose = f"On {rows[0].device}, {families}" if summary.device_count > 1 else f"The {families}"
+    shares = [row.mfu_ratio for row in rows if row.mfu_ratio is not None]
+    mfu = f", and MFU is {percent(sum(shares))}" if len(shares) == len(rows) else ""
+    covered = percent(sum(row.kernel_ratio or 0 for row in rows))
+    return f"{whose}. That covers {covered} of kernel time{mfu}."
 
 
 def scope_notes(summary: Summary) -> list[str]:
@@ -44,6 +67,8 @@ def scope_notes(summary: Summary) -> list[str]:
             f"alone: {job_name(summary.jobs[summary.job - 1])}. --job chooses another, such as "
             f"job {others[-1].number}: {job_name(others[-1])}."
         )
+    if summary.choice:
+        notes.append(f"This is only of {summary.choice}.")
     if summary.replica_count > 1:
         notes.append(
             f"{summary.replica_count:,} replicas share the rank numbers. Means are over all of "

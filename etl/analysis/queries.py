@@ -1,4 +1,4 @@
-"""Opening a database to analyse it, and choosing a run."""
+"""Opening a database to analyse it."""
 
 from __future__ import annotations
 
@@ -10,11 +10,8 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.database.connection import StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import reading_up_to_date
-from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.quoting import literal
-from opprof.etl.errors import CaptureError, DatabaseError
 from opprof.etl.files import scratch_in
-from opprof.etl.wording import listed
 
 
 @contextmanager
@@ -23,17 +20,3 @@ def querying(db: StrPath, limits: Limits) -> Iterator[DuckDBPyConnection]:
     with reading_up_to_date(db, limits) as connection, scratch_in() as spill:
         connection.execute(f"SET temp_directory = {literal(spill)}")
         yield connection
-
-
-def runs_of(connection: DuckDBPyConnection) -> dict[str, list[int]]:
-    """The captures of each run. The run that was last added to comes last."""
-    return dict(connection.sql(Evaluator(connection).select("commands.info.runs")).fetchall())
-
-
-def chosen_run(runs: dict[str, list[int]], run: str | None, db: StrPath) -> str:
-    """The last one, unless one is named."""
-    if not runs:
-        raise DatabaseError(f"{db} has no captures. Add some with `opprof load PATH`.")
-    if run is not None and run not in runs:
-        raise CaptureError(f"{db} has no run {run!r}. Its runs are {listed(list(runs))}.")
-    return list(runs)[-1] if run is None else run

@@ -14,19 +14,22 @@ import jinja2
 
 from opprof.etl import wording
 from opprof.etl.analysis import phrases
+from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.summarising import RunQueries, Summary, opened_run, summarise
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.errors import ExportError
 from opprof.etl.files import put_in_place, require_writable, scratch_in
+from opprof.etl.ranges import Numbers
 
 _PAGE = Path(__file__).parent / "page"
 _CHARTED = (
-    *("breakdown", "steps", "ranks", "timeline", "memory"),
+    *("causes", "steps", "ranks", "matrix", "timeline", "memory"),
     *("roofline", "cores", "pipes"),
 )
 _MOST_OPS, _MOST_KERNELS, _MOST_OTHER_ROWS = 15, 10, 5
-_MOST_BARS = 120
+_MOST_BARS, _MOST_RANKS = 120, 64
 _MOST_SLICES, _MOST_CELLS = 400, 60_000
 
 
@@ -43,14 +46,18 @@ def report(
     db: StrPath = DEFAULT_DB,
     run: str | None = None,
     job: int | None = None,
+    steps: Numbers | None = None,
+    ranks: Numbers | None = None,
+    window: str | None = None,
+    phase: str | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> ReportResult:
     """Write a job's findings and charts to one HTML file. By default, the last run's latest."""
-    path = Path(output)
+    path, choice = Path(output), Choice.of(steps, ranks, window, phase)
     try:
         _require_replaceable(path)
-        with opened_run(db, run, job, Limits.of(memory_limit, threads)) as queries:
+        with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
             summary = summarise(queries, _MOST_OPS)
             _ask_for_charts(queries, summary)
         page = _render(queries, summary).encode("utf-8", "replace")
@@ -75,10 +82,14 @@ def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
     queries.ask("report.steps", when=summary.step_count, most=_MOST_BARS)
     queries.ask("report.ranks", when=summary.device_count > 1)
     queries.ask("report.collectives", top=_MOST_OTHER_ROWS)
+    queries.ask("report.matrix", when=queries.answers["collectives"].rows, most=_MOST_RANKS)
+    queries.ask("report.op_efficiency", when=summary.efficiency, top=_MOST_KERNELS)
+    queries.ask("report.modules", when=summary.kernel_count, top=_MOST_OPS)
     queries.ask("report.timeline", when=has_work, slices=slices)
     queries.ask("report.gaps", when=has_work, top=_MOST_OTHER_ROWS)
     queries.ask("report.capabilities")
     queries.ask("report.memory", slices=_MOST_SLICES)
+    queries.ask("report.memory_owners", top=_MOST_KERNELS)
     queries.ask("report.roofline", when=has_launches, top=_MOST_KERNELS)
     queries.ask("report.cores", when=has_launches, top=_MOST_KERNELS)
     queries.ask("report.pipes", when=has_launches, most=_MOST_BARS)
@@ -96,6 +107,8 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         duration=wording.duration,
         percent=wording.percent,
         size=wording.size,
+        number=wording.number,
+        flop_count=wording.flop_count,
         counted=wording.counted,
         commas="{:,}".format,
     )
@@ -107,12 +120,13 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         answers=queries.answers,
         is_on_gpus="gpu" in capabilities,
         is_parsed="lacks_raw_data" in capabilities,
-        parts=phrases.PARTS,
+        is_part_of_time=queries.choice.is_by_time,
+        efficiency_note=phrases.efficiency_note(summary),
         place=phrases.place,
         chip_name=phrases.chip_name,
-        notes=phrases.scope_notes(summary),
+        notes=[*phrases.scope_notes(summary), *filter(None, [phrases.step_note(summary)])],
         data={
-            "parts": phrases.PARTS,
+            "parts": [(f"{row['cause']}_ns", row["title"]) for row in reference_table("causes")],
             "time_units": wording.TIME_UNITS,
             "size_units": wording.SIZE_UNITS,
             **{name: queries.answers[name].rows for name in _CHARTED},

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.gate import MEASURES
 from opprof.etl.analysis.sides import SideInput
 from opprof.etl.engine.catalogue import Catalogue
@@ -40,10 +41,22 @@ class _BothSides(WholeDatabase):
         return f"({' UNION ALL '.join(halves)})"
 
 
+@dataclass(frozen=True)
+class Compared:
+    """What the user has asked to compare. The templates see each field."""
+
+    warmup: int | None
+    choices: dict[str, Choice]
+    ops: list[str]
+    ignored_ops: list[str]
+    wants_span: bool
+    """`span` is a measure of whole captures, so steps that nothing marks then do not count."""
+
+
 class SideTables:
-    def __init__(self, connection: DuckDBPyConnection, inputs: list[SideInput], warmup: int | None):
-        scope = _BothSides(*inputs)
-        self._evaluator = Evaluator(connection, scope, warmup=warmup, measures=MEASURES)
+    def __init__(self, connection: DuckDBPyConnection, inputs: list[SideInput], compared: Compared):
+        scope, self.compared = _BothSides(*inputs), compared
+        self._evaluator = Evaluator(connection, scope, measures=MEASURES, **vars(compared))
 
     @cached_property
     def basis(self) -> Row:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from opprof.etl.analysis.queries import chosen_run, runs_of
 from opprof.etl.database.connection import StrPath, reading
+from opprof.etl.database.runs import chosen_run, runs_of
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.sources.archives import is_archive
 from opprof.etl.sources.discovery import find_captures, known_file

@@ -10,13 +10,18 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.queries import chosen_run, querying, runs_of
+from opprof.etl.analysis.choice import Choice
+from opprof.etl.analysis.narrowing import ChosenTime, SharedComparisons
+from opprof.etl.analysis.queries import querying
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.inspection import jobs_of
 from opprof.etl.database.jobs import Job
 from opprof.etl.database.limits import Limits
-from opprof.etl.engine.evaluator import Evaluator, Row, fetch
+from opprof.etl.database.runs import chosen_run, runs_of
+from opprof.etl.engine.evaluator import Evaluator, Row
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.errors import UsageError
+from opprof.etl.ranges import Numbers
 
 _MOST_ROWS = 10**9
 
@@ -31,6 +36,37 @@ class Breakdown:
     exposed_communication_ns: float
     copy_ns: float
     idle_ns: float
+
+
+@dataclass(frozen=True)
+class Cause:
+    cause: str
+    category: str
+    title: str
+    duration_ns: float
+    """The mean of the same devices as in `Breakdown`."""
+
+
+@dataclass(frozen=True)
+class Phase:
+    phase: str | None
+    source: str
+    step_count: int
+    median_step_ns: float | None
+
+
+@dataclass(frozen=True)
+class Efficiency:
+    """Of one family of ops on one device."""
+
+    device: str
+    family: str
+    flops: float
+    tflop_per_s: float | None
+    peak_ratio: float | None
+    mfu_ratio: float | None
+    """Over all of the device's time, so that the families add up."""
+    kernel_ratio: float | None
 
 
 @dataclass(frozen=True)
@@ -79,8 +115,10 @@ class Finding:
     at_stake_ratio: float | None
     advice: str
     device: str | None
-    """The worst of the `device_count` that have it. The numbers are its own."""
+    """One of the `device_count` that have it. The numbers are its own."""
     device_count: int
+    is_worst: bool
+    """The worst speaks, unless its files leave out some work."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +149,11 @@ class Summary:
     not_checked: list[Finding]
     input_format: str
     partial_devices: PartialDevices
+    choice: str | None
+    """In words, the part of the job that all this describes."""
+    causes: list[Cause]
+    phases: list[Phase]
+    efficiency: list[Efficiency]
 
 
 @dataclass(frozen=True)
@@ -123,13 +166,22 @@ class RunQueries:
     """Runs the templates of `sql/commands/` on one job, and remembers what each gave."""
 
     def __init__(
-        self, connection: DuckDBPyConnection, db: StrPath, run: str | None, job: int | None
+        self,
+        connection: DuckDBPyConnection,
+        db: StrPath,
+        run: str | None,
+        job: int | None,
+        choice: Choice,
     ) -> None:
         runs = runs_of(connection)
         self.run = chosen_run(runs, run, db)
         self.other_runs = [name for name in runs if name != self.run]
         self.answers: dict[str, Answer] = {}
+        self.choice = choice
         self._connection = connection
+        self._scope = (
+            ChosenTime(connection, choice) if choice.is_by_time else SharedComparisons(connection)
+        )
         self.jobs = jobs_of(connection, self.run)
         self.job = len(self.jobs) if job is None else job
         if not 1 <= self.job <= len(self.jobs):
@@ -138,20 +190,22 @@ class RunQueries:
     def ask(self, name: str, *, when: object = True, **options: object) -> list[Row]:
         """`when` saves a query that can have no rows."""
         job = self.job if len(self.jobs) > 1 else None
-        sql = Evaluator(self._connection, run=self.run, job=job).select(
-            f"commands.{name}", **options
-        )
-        rows = fetch(self._connection, sql) if when else []
+        options |= {"run": self.run, "job": job, "ranks": self.choice.ranks}
+        template, rows = f"commands.{name}", []
+        if when:
+            rows = Evaluator(self._connection, self._scope).rows(template, **options)
+        # The scope's tables do not outlast the command, so readers get the query without them.
+        sql = Evaluator(self._connection).select(template, **options)
         self.answers[name.partition(".")[2]] = Answer(sql, rows)
         return rows
 
 
 @contextmanager
 def opened_run(
-    db: StrPath, run: str | None, job: int | None, limits: Limits
+    db: StrPath, run: str | None, job: int | None, choice: Choice, limits: Limits
 ) -> Iterator[RunQueries]:
     with querying(db, limits) as connection:
-        yield RunQueries(connection, db, run, job)
+        yield RunQueries(connection, db, run, job, choice)
 
 
 def summary(
@@ -159,6 +213,10 @@ def summary(
     *,
     run: str | None = None,
     job: int | None = None,
+    steps: Numbers | None = None,
+    ranks: Numbers | None = None,
+    window: str | None = None,
+    phase: str | None = None,
     top: int = 5,
     memory_limit: str | None = None,
     threads: int | None = None,
@@ -166,7 +224,8 @@ def summary(
     """Where a job's time went, its `top` ops and findings. By default, the last run's latest."""
     if not 1 <= top <= _MOST_ROWS:
         raise UsageError(f"--top takes a number of rows from 1 up, not {top}.")
-    with opened_run(db, run, job, Limits.of(memory_limit, threads)) as queries:
+    choice = Choice.of(steps, ranks, window, phase)
+    with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
         return summarise(queries, top)
 
 
@@ -174,6 +233,14 @@ def summarise(queries: RunQueries, top: int) -> Summary:
     (facts,) = queries.ask("summary.facts")
     counts = facts.pop("devices")
     devices = queries.ask("summary.breakdown")
+    if queries.choice and not (devices or facts["kernel_count"]):
+        raise UsageError(
+            f"Run {queries.run} has no work in this choice: {queries.choice}. The views `steps` "
+            "and `devices` show its steps, phases and ranks."
+        )
+    causes = queries.ask("summary.causes", when=devices)
+    phases = queries.ask("summary.phases", when=any(row["step_count"] for row in devices))
+    efficiency = queries.ask("summary.efficiency", when=facts["kernel_count"])
     ops = queries.ask("summary.top_ops", when=facts["kernel_count"], top=top)
     launches = queries.ask("summary.top_launches", when=facts["launch_count"], top=top)
     findings: dict[str, list[Finding]] = {"found": [], "not_checked": []}
@@ -195,8 +262,20 @@ def summarise(queries: RunQueries, top: int) -> Summary:
         top_launches=[TopLaunch(**row) for row in launches],
         findings=findings["found"],
         not_checked=findings["not_checked"],
+        choice=str(queries.choice) or None,
+        causes=_causes(causes, len(devices)),
+        phases=[Phase(**row) for row in phases],
+        efficiency=[Efficiency(**row) for row in efficiency],
     )
 
 
 def _mean(devices: list[Row]) -> Breakdown:
     return Breakdown(*(statistics.fmean(row[f.name] for row in devices) for f in fields(Breakdown)))
+
+
+def _causes(devices: list[Row], device_count: int) -> list[Cause]:
+    return [
+        Cause(row["cause"], row["category"], row["title"], total / device_count)
+        for row in reference_table("causes")
+        if (total := sum(device[f"{row['cause']}_ns"] for device in devices))
+    ]

@@ -62,6 +62,9 @@ class Catalogue:
     def names(self) -> list[str]:
         return list(self._paths)
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._paths
+
     def __getitem__(self, name: str) -> Template:
         """A template of the layers that a database holds, which take no options."""
         if name not in self._rendered:
@@ -141,7 +144,9 @@ class Catalogue:
         """A view's SQL. DuckDB would compare the ranks anew for each rule, so they share CTEs."""
         if not any(layer_of(name) == "rules" for name in view.dependencies):
             return view.sql()
-        inputs = self._ordered(view.dependencies, lambda n: not self.reads(n, self.compares_captures))
+        inputs = self._ordered(
+            view.dependencies, lambda n: not self.reads(n, self.compares_captures)
+        )
         names = {template.name: template.relation for template in inputs}
 
         def sql(template: Template) -> str:

@@ -23,8 +23,9 @@ from opprof.etl.exports.alignment import Lead, Shift, shifts
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.options import ExportOptions
 from opprof.etl.exports.reports import LINES
-from opprof.etl.exports.trace_cut import Ranges, TraceCut, is_within
+from opprof.etl.exports.trace_cut import TraceCut
 from opprof.etl.progress import Progress
+from opprof.etl.ranges import Ranges, is_within
 from opprof.etl.wording import listed
 
 _MOST_DOUBT_NS = 1_000_000
@@ -68,11 +69,13 @@ class ClusterTraces:
     ranks: Ranges
     align_clocks: bool
     gzip: bool
+    run: str | None
     warnings: list[str] = field(default_factory=list)
 
     def drafts(self, draft: Path, progress: Progress) -> Iterator[tuple[str, int]]:
         """Write each run's trace to `draft`, and yield its file's name and its number of events."""
         members = [_Member(*row) for row in self._rows("export.cluster.members")]
+        members = [member for member in members if self.run in (None, member.run)]
         self._warn_of_absent_ranks(members)
         leads = self._rows("export.cluster.clock_leads") if self.align_clocks else []
         moves = shifts([member.capture_id for member in members], (Lead(*row) for row in leads))

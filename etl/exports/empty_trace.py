@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from opprof.etl.engine.evaluator import Evaluator
-from opprof.etl.exports.trace_cut import TraceCut, is_within
+from opprof.etl.exports.trace_cut import TraceCut
+from opprof.etl.ranges import is_within
 
 
 def why_nothing_is_left(evaluator: Evaluator, cut: TraceCut) -> str | None:

@@ -26,12 +26,13 @@ from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
 from opprof.etl.exports.parsed_files import require_no_parsed_file, require_no_parsed_files
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, GpuTrace, Trace, VendorReport
-from opprof.etl.exports.selection import Selection
+from opprof.etl.exports.selection import KeptRun, Selection
 from opprof.etl.exports.sqlite_file import write_sqlite
-from opprof.etl.exports.trace_cut import Numbers, TraceCut, parse_ranges
+from opprof.etl.exports.trace_cut import TraceCut
 from opprof.etl.exports.view_files import write_view
 from opprof.etl.files import put_in_place, scratch_in
 from opprof.etl.progress import Progress, no_progress, part_of
+from opprof.etl.ranges import Numbers, parse_ranges
 from opprof.etl.wording import listed
 
 MOST_EVENTS_FOR_VIEWERS = 4_000_000
@@ -59,6 +60,7 @@ def export(
     output: StrPath,
     *,
     db: StrPath = DEFAULT_DB,
+    run: str | None = None,
     only: str | Iterable[str] | None = None,
     format: Format = "csv",
     absolute_time: bool = False,
@@ -76,6 +78,8 @@ def export(
 ) -> ExportResult:
     """Write each capture's reports and trace into a folder of its own under `output`.
 
+    `run` leaves out the captures of other runs.
+
     `only` names reports, public views, `sqlite` or `cluster_trace`, to which `ranks` and
     `align_clocks` apply. A view or a cluster trace is one file in `output` itself.
 
@@ -89,6 +93,7 @@ def export(
     result = ExportResult(Path(output), [], [])
     with reading_up_to_date(db, Limits.of(memory_limit, threads)) as connection:
         chosen = Selection.of(only, connection)
+        kept = None if run is None else KeptRun.of(connection, run, db)
         if (rank_ranges or align_clocks) and not chosen.has_cluster_trace:
             raise UsageError(f"--ranks and --align-clocks need --only {CLUSTER_TRACE}.")
         if (cut or gzip) and not chosen.has_trace:
@@ -96,13 +101,13 @@ def export(
                 "--window, --steps, --devices, --lanes and --gzip apply only to traces, and --only "
                 "names none. To filter a view, use `opprof sql`."
             )
-        clusters = ClusterTraces(connection, options, rank_ranges, align_clocks, gzip)
+        clusters = ClusterTraces(connection, options, rank_ranges, align_clocks, gzip, run)
         try:
             require_outside_captures(result.output)
             result.output.mkdir(parents=True, exist_ok=True)
             with scratch_in(result.output) as scratch:
                 inputs = InputFiles(connection, result.output)
-                exporter = _Exporter(connection, options, gzip, scratch, result, inputs)
+                exporter = _Exporter(connection, options, gzip, scratch, result, inputs, kept)
                 connection.execute(f"SET temp_directory = {literal(exporter.scratch / 'spill')}")
                 exporter.write_reports(chosen.reports, only is not None, progress)
                 if chosen.has_cluster_trace:
@@ -138,6 +143,7 @@ class _Exporter:
     """On the same disk as the output, so that a finished file can be moved into place."""
     result: ExportResult
     inputs: InputFiles
+    kept: KeptRun | None
 
     def write_reports(
         self, reports: list[VendorReport], are_named: bool, progress: Progress
@@ -145,6 +151,8 @@ class _Exporter:
         if not reports:
             return
         places = [_Place(**row) for row in Evaluator(self.connection).rows("export.folders")]
+        if self.kept:
+            places = [place for place in places if place.capture_id in self.kept.capture_ids]
         for place in places:
             folder = self.result.output / place.folder
             require_no_capture(folder)
@@ -175,7 +183,8 @@ class _Exporter:
         self.connection.execute("RESET disabled_optimizers")
         for done, (name, view) in enumerate(views.items()):
             progress(f"Writing {name}", done / len(views))
-            row_count = write_view(self.connection, view, self.options.format, self._draft)
+            rows = self.kept.rows_of(self.connection, name, view) if self.kept else view
+            row_count = write_view(self.connection, rows, self.options.format, self._draft)
             path = self.result.output / f"{name}.{self.options.format}"
             require_no_parsed_file(path)
             self._keep(ExportedFile(None, name, path, row_count))

@@ -1,4 +1,4 @@
-"""What the names of `export --only` mean."""
+"""What `export --only` and `--run` choose."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.engine.quoting import identifier
+from opprof.etl.database.connection import StrPath
+from opprof.etl.database.runs import chosen_run, runs_of
+from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, Trace, VendorReport
@@ -47,6 +49,25 @@ class Selection:
             {name: views[name] for name in names if name in views},
             CLUSTER_TRACE in names,
         )
+
+
+@dataclass(frozen=True)
+class KeptRun:
+    name: str
+    capture_ids: list[int]
+
+    @classmethod
+    def of(cls, connection: DuckDBPyConnection, run: str, db: StrPath) -> KeptRun:
+        runs = runs_of(connection)
+        return cls(run, runs[chosen_run(runs, run, db)])
+
+    def rows_of(self, connection: DuckDBPyConnection, name: str, view: str) -> str:
+        columns = connection.sql(f"FROM {view}").columns
+        if "capture_id" in columns:
+            return f"(FROM {view} WHERE capture_id IN {self.capture_ids})"
+        if "run" in columns:
+            return f"(FROM {view} WHERE run = {literal(self.name)})"
+        raise UsageError(f"--run cannot choose among the rows of {name}: it has no capture_id.")
 
 
 def _public_views(connection: DuckDBPyConnection) -> dict[str, str]:

@@ -2,28 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 
-from opprof.etl.errors import UsageError
-
-_NS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9}
-_TIME = re.compile(r"(?:(\d{1,18}(?:\.\d+)?) *(ns|us|ms|s)|0)?", re.ASCII)
-_NUMBERS = re.compile(r"(\d{1,15})(?:-(\d{1,15}))?", re.ASCII)
-_LATEST_NS = 10**18
-
-Numbers = str | int | Iterable[int]
-Ranges = tuple[tuple[int, int], ...]
+from opprof.etl.ranges import Numbers, Ranges, Window, parse_ranges, parse_window
 
 
 @dataclass(frozen=True)
 class TraceCut:
     """A part that is empty cuts nothing."""
 
-    window: tuple[int | None, int | None] | None = None
-    """In ns from the start of the capture."""
+    window: Window | None = None
     steps: Ranges = ()
     devices: Ranges = ()
     lanes: tuple[str, ...] = ()
@@ -38,7 +27,7 @@ class TraceCut:
     ) -> TraceCut:
         patterns = lanes.split(",") if isinstance(lanes, str) else lanes or ()
         return cls(
-            None if window is None else _window(window),
+            parse_window(window),
             parse_ranges("--steps", steps),
             parse_ranges("--devices", devices),
             tuple(pattern.strip() for pattern in patterns),
@@ -46,34 +35,3 @@ class TraceCut:
 
     def __bool__(self) -> bool:
         return self != TraceCut()
-
-
-def is_within(number: int, ranges: Ranges) -> bool:
-    return any(first <= number <= last for first, last in ranges)
-
-
-def _window(text: str) -> tuple[int | None, int | None]:
-    ends = [_TIME.fullmatch(end.strip()) for end in text.split(":")]
-    if len(ends) != 2 or not all(ends):
-        raise UsageError(f"--window takes START:END with units, such as 1.5s:1800ms, not {text!r}.")
-    start, end = (_ns(time) for time in ends if time)
-    if start is not None and end is not None and start >= end:
-        raise UsageError(f"--window {text} ends before it starts.")
-    return start, end
-
-
-def _ns(time: re.Match[str]) -> int | None:
-    if not time[0]:
-        return None
-    return min(int(Decimal(time[1]) * _NS[time[2]]), _LATEST_NS) if time[1] else 0
-
-
-def parse_ranges(option: str, given: Numbers | None) -> Ranges:
-    if given is None:
-        return ()
-    text = str(given) if isinstance(given, str | int) else ",".join(map(str, given))
-    found = [_NUMBERS.fullmatch(part.strip()) for part in text.split(",")]
-    ranges = tuple((int(part[1]), int(part[2] or part[1])) for part in found if part)
-    if len(ranges) < len(found) or any(first > last for first, last in ranges):
-        raise UsageError(f"{option} takes numbers and ranges, such as 2,5-7, not {text!r}.")
-    return ranges

@@ -28,7 +28,7 @@ WITH
       gap.end_ns - {{ skew_ns('lags', 'gap.end_ns') }} AS gap_end_ns,
       task.thread_id AS launching_thread_id
     FROM {{ ref('core.tasks') }} AS task
-    JOIN (SELECT *, next_index AS task_index FROM {{ gaps }}) AS gap
+    RIGHT JOIN (SELECT *, next_index AS task_index FROM {{ gaps }}) AS gap
       USING (capture_id, device_id, task_index)
     LEFT JOIN {{ ref('derived.timeline.clock_lags') }} AS lags USING (capture_id, device_id)
   ),

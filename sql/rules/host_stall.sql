@@ -24,17 +24,18 @@ WITH
     {{ idle.host_activity('stalls') }}
   ),
 
-  explained AS MATERIALIZED (
+  explained AS (
     SELECT
-      *, sum(duration_ns) OVER (PARTITION BY capture_id, device_id, activity) AS activity_ns
+      *,
+      activity IS NOT NULL AND sum(duration_ns) OVER (PARTITION BY capture_id, device_id, activity)
+        > sum(duration_ns) OVER (PARTITION BY capture_id, device_id) / 2 AS is_main
     FROM stalls
     LEFT JOIN host_activity USING (capture_id, device_id, start_ns)
   ),
 
-  -- The longest of the stalls that have the main activity.
   examples AS (
     FROM explained
-    QUALIFY row_number() OVER (PARTITION BY capture_id, device_id ORDER BY activity_ns DESC, place) = 1
+    QUALIFY row_number() OVER (PARTITION BY capture_id, device_id ORDER BY is_main DESC, place) = 1
   ),
 
   longest AS (
@@ -43,12 +44,13 @@ WITH
 
 SELECT
   capture_id, device_id,
-  coalesce(activity, CASE WHEN coalesce(host_call, host_range) IS NULL THEN 'unseen' END) AS variant,
+  CASE WHEN is_main THEN activity WHEN coalesce(host_call, host_range) IS NULL THEN 'unseen' END
+    AS variant,
   stall_ns AS at_stake_ns,
   format(
     '{} took {} of the time. {} lasted {}, from {} into the capture{}{}.',
     {{ wording.counted('stall_count', 'stall') }}, {{ wording.percent('stall_ns / window_ns') }},
-    CASE place WHEN 1 THEN 'The longest' ELSE 'One of the main kind' END,
+    CASE place WHEN 1 THEN 'The longest' ELSE 'A typical one' END,
     {{ wording.time('duration_ns') }}, {{ wording.time('start_ns - origin_ns') }},
     CASE
       WHEN host_call IS NOT NULL THEN ', mostly in ' || host_call

@@ -16,7 +16,7 @@ WITH
     SELECT
       team_id, layer, capture_id, device_id, rank,
       sum(lost_ns) AS layer_ns,
-      sum(expert_ns) / sum(mean_ns) AS load_ratio
+      sum(duration_ns) / sum(mean_ns) AS load_ratio
     FROM loads
     JOIN {{ ref('derived.devices') }} AS device USING (capture_id, device_id)
     WHERE lost_ns > 0

@@ -34,6 +34,8 @@ function unitFor(value, units) {
 const timeUnit = (ns) => unitFor(ns, DATA.time_units);
 const sizeUnit = (n) => unitFor(n, DATA.size_units);
 
+const intoCapture = (unit) => ({ title: `${unit.name} into the capture` });
+
 function worded(ns) {
   const unit = timeUnit(ns);
   return `${Number(unit.of(ns).toPrecision(3))} ${unit.name}`;
@@ -86,7 +88,7 @@ const CHARTS = {
       hovertemplate: `step %{customdata}: %{y:.4~r} ${unit.name}`,
     });
     const traces = partBars(rows, unit, at);
-    if (DATA.breakdown.length > 1 || rows[0].last_position > 1) {
+    if (DATA.causes.length > 1 || rows[0].last_position > 1) {
       traces.push({
         name: "Slowest",
         mode: "markers",
@@ -117,11 +119,11 @@ const CHARTS = {
       });
     }
     const ticks = labelledAxis(column(rows, "first_step_id"), isNarrow() ? 5 : MOST_TICKS);
-    return { traces, xaxis: { ...ticks, title: "step" }, yaxis };
+    return { traces, xaxis: { ...ticks, title: "step" }, yaxis, height: isNarrow() ? 420 : 320 };
   },
 
-  breakdown(rows) {
-    const unit = timeUnit(largest(column(rows, "duration_ns")));
+  causes(rows) {
+    const unit = timeUnit(largest(column(rows, "whole_ns")));
     const labels = column(rows, "device"), isFew = rows.length <= 8;
     const [along, across] = isFew ? ["x", "y"] : ["y", "x"];
     const traces = partBars(rows, unit, (values) => ({
@@ -134,7 +136,7 @@ const CHARTS = {
     const time = { title: unit.name };
     if (!isFew) return { traces, xaxis: labelledAxis(labels), yaxis: time };
     const yaxis = { ...labelledAxis(labels, rows.length), autorange: "reversed" };
-    return { traces, xaxis: time, yaxis, height: (isNarrow() ? 150 : 90) + 32 * rows.length };
+    return { traces, xaxis: time, yaxis, height: (isNarrow() ? 260 : 120) + 32 * rows.length };
   },
 
   ranks(rows) {
@@ -152,7 +154,7 @@ const CHARTS = {
     const delays = (isSlow) => rows.map((row) => (row.is_slow === isSlow ? row.delay_ns : NaN));
     const traces = [
       bars("Kept others waiting", delays(false), colour("soft")),
-      bars("Waited", column(rows, "wait_ns"), colour("exposed_communication_ns")),
+      bars("Waited", column(rows, "wait_ns"), colour("peer_wait_ns")),
     ];
     if (rows.some((row) => row.is_slow)) {
       traces.unshift(bars("Kept others waiting, and is slow", delays(true), colour("high")));
@@ -160,13 +162,40 @@ const CHARTS = {
     return { traces, xaxis: labelledAxis(labels), yaxis: { title: unit.name }, height: 240 };
   },
 
+  matrix(rows) {
+    const unit = sizeUnit(largest(column(rows, "size_bytes"))), pool = rows[0].pool_size;
+    const peers = distinct(column(rows, "peer_rank")).sort((a, b) => a - b);
+    const named = (rank) => (pool > 1 ? `${rank}–${rank + pool - 1}` : `${rank}`);
+    const cells = rows.map((row) => ({
+      ...row,
+      size: unit.of(row.size_bytes),
+      words: `rank ${named(row.rank)} with ${named(row.peer_rank)}`
+        + (row.gb_per_s === null ? "" : `, at ${Number(row.gb_per_s.toPrecision(3))} GB/s`),
+    }));
+    const of = (value) => grid(cells, (row) => row.rank, peers, "peer_rank", value);
+    const trace = {
+      z: of("size").z,
+      text: of("words").z,
+      zmin: 0,
+      zmax: largest(column(cells, "size")),
+      colorscale: BUSY_SCALE,
+      colorbar: { thickness: 10, outlinewidth: 0, ticksuffix: ` ${unit.name}` },
+      xgap: 1,
+      ygap: 1,
+      hovertemplate: `%{text}: %{z:.4~r} ${unit.name}<extra></extra>`,
+    };
+    const labels = of("size").firsts.map((row) => `rank ${named(row.rank)}`);
+    const xaxis = { ...labelledAxis(peers.map(named), isNarrow() ? 8 : MOST_TICKS), title: "peer" };
+    return heatMap(trace, labels, xaxis, MOST_TICKS);
+  },
+
   timeline(rows) {
     const { unit, x } = sliceTimes(rows);
     const mean = (name) => x.map((_, slice) =>
       rows.reduce((sum, row) => sum + (row[name][slice] ?? 0), 0) / rows.length);
     const series = [
-      ["computing", "Computing", "compute_ns"],
-      ["communicating", "Communicating only", "exposed_communication_ns"],
+      ["computing", "Computing", "computing_ns"],
+      ["communicating", "Communicating only", "unsplit_communication_ns"],
     ];
     const traces = series.filter(([key]) => mean(key).some(Boolean)).map(([key, name, part]) => ({
       name,
@@ -179,7 +208,7 @@ const CHARTS = {
       hovertemplate: `%{x:.4~r} ${unit.name}: %{y:.1%}`,
     }));
     const yaxis = { tickformat: ".3~p", rangemode: "tozero" };
-    return { traces, xaxis: { title: unit.name }, yaxis, height: 220 };
+    return { traces, xaxis: intoCapture(unit), yaxis, height: 220 };
   },
 
   lanes(rows) {
@@ -193,7 +222,7 @@ const CHARTS = {
       colorscale: BUSY_SCALE,
       hovertemplate: `%{text} at %{x:.4~r} ${unit.name}: %{z:.0%}<extra></extra>`,
     };
-    return heatMap(trace, column(rows, "device"), { title: unit.name }, MOST_TICKS);
+    return heatMap(trace, column(rows, "device"), intoCapture(unit), MOST_TICKS);
   },
 
   memory(rows) {
@@ -208,7 +237,7 @@ const CHARTS = {
       hovertemplate: `%{x:.4~r} ${time.name}: %{y:.4~r} ${size.name}`,
     }));
     const yaxis = { title: size.name, rangemode: "tozero" };
-    return { traces, xaxis: { title: `${time.name} into the capture` }, yaxis };
+    return { traces, xaxis: intoCapture(time), yaxis };
   },
 
   roofline(rows) {
@@ -292,9 +321,10 @@ const CHARTS = {
 };
 
 function sliceTimes(rows) {
-  const count = largest(rows.map((row) => row.computing.length)), length = rows[0].slice_ns;
-  const unit = timeUnit(count * length);
-  return { unit, x: Array.from({ length: count }, (_, slice) => unit.of((slice + 0.5) * length)) };
+  const count = largest(rows.map((row) => row.computing.length));
+  const { first_ns: first, slice_ns: length } = rows[0], unit = timeUnit(first + count * length);
+  const middle = (_, slice) => unit.of(first + (slice + 0.5) * length);
+  return { unit, x: Array.from({ length: count }, middle) };
 }
 
 function draw(element) {

@@ -7,10 +7,12 @@ SELECT
   (bool_and(has_collectives) OR NOT bool_or(is_communicating)) IS NOT FALSE AS has_collectives,
   (bool_and(has_unnamed) OR NOT bool_or(is_running_unnamed)) IS NOT FALSE AS has_unnamed,
   bool_and(has_copies) IS NOT FALSE AS has_copies,
+  count(DISTINCT (contents.has_kernels, contents.has_copies)) = 1 AS has_like_causes,
   bool_and(has_types) IS NOT FALSE AS has_types,
   bool_and(has_types AND has_shapes) IS NOT FALSE AS has_shapes,
   bool_and(has_sizes) IS NOT FALSE AS has_sizes,
+  (SELECT count(DISTINCT side) = 2 FROM {{ ref('derived.framework.task_ranges') }}) AS has_ranges,
   (
     SELECT count(DISTINCT input_format) > 1 FROM {{ ref('v1.capture.captures') }}
   ) AS has_other_formats
-FROM {{ ref('commands.diff.contents') }}
+FROM {{ ref('commands.diff.contents') }} AS contents

@@ -1,8 +1,10 @@
--- Every op that ran, under the name of its type, with the round that it belongs to.
+-- Every chosen op that ran, under the name of its type, with the round that it belongs to.
 -- Grain: one row per side and execution.
+{% import 'commands/diff/macros/sides.sql' as sides with context %}
 WITH
   ops AS NOT MATERIALIZED (
-    FROM {{ ref('commands.diff.work') }}
+    FROM {{ ref('commands.diff.timed_work') }}
+    WHERE NOT ({{ sides.is_named(ignored_ops) }}){{ ' AND ' ~ sides.is_named(ops) if ops }}
   ),
 
   {% if basis.is_per_step %}

@@ -8,14 +8,6 @@ WITH
     FROM {{ ref('commands.diff.operator_work') }}
     WHERE kind = 'compute' AND op IS NOT NULL
       AND (SELECT count(*) FILTER (has_modules) = 2 FROM {{ ref('commands.diff.attribution') }})
-  ),
-
-  paired AS (
-    {{ changes.paired('work', ['module', 'is_backward']) }}
   )
 
-SELECT
-  * REPLACE (round(base_ns, 3) AS base_ns, round(new_ns, 3) AS new_ns),
-  round(new_ns - base_ns, 3) + 0 AS change_ns
-FROM paired
-ORDER BY abs(change_ns) DESC, base_ns DESC, module, is_backward
+{{ changes.ranked('work', ['module', 'is_backward']) }}

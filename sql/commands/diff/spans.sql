@@ -1,10 +1,11 @@
 -- The length of a capture without steps, from its first op or copy to its last, and how far that is
 -- a matter of chance if each pause is.
 -- Grain: one row per side and round, without steps.
+{% import 'commands/diff/macros/sides.sql' as sides with context %}
 WITH
   work AS (
-    SELECT side, round_key, start_ns, duration_ns
-    FROM {{ ref('commands.diff.executions') }}
+    SELECT side, device_key AS round_key, start_ns, duration_ns
+    FROM {{ ref('commands.diff.timed_work') }}
     WHERE kind <> 'copy'
     UNION ALL
     SELECT side, device_key, start_ns, duration_ns
@@ -12,7 +13,7 @@ WITH
     SEMI JOIN (FROM {{ ref('core.task_kinds') }} WHERE role = 'copy') AS copy
       USING (side, capture_id, task_kind_id)
     JOIN {{ ref('commands.diff.units') }} AS unit USING (side, capture_id, device_id)
-    WHERE {{ basis.has_copies }}
+    WHERE {{ basis.has_copies }} AND {{ sides.in_window() }}
   ),
 
   pauses AS (

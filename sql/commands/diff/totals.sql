@@ -6,7 +6,8 @@
 WITH
   readings AS (
     SELECT
-      side, worker, worker_count, span_variance, usual_span_ns, usual_span_variance, op_count,
+      side, worker, stratum, weight, NULL::VARCHAR AS kernel, worker_count, span_variance,
+      usual_span_ns, usual_span_variance, op_count,
       unnest([
         'step_time', 'step_period', 'span', 'op_time', 'compute_time', 'slowest_compute_time',
         'communication_time', 'copy_time'
@@ -19,11 +20,25 @@ WITH
     FROM {{ ref('commands.diff.rounds') }} AS round
     LEFT JOIN {{ ref('commands.diff.round_totals') }} AS total USING (side, round_key)
     LEFT JOIN {{ ref('commands.diff.spans') }} AS span USING (side, round_key)
+    {% if ops %}
+    UNION ALL BY NAME
+    SELECT
+      side, worker, stratum, weight, op AS kernel, op_count, 'chosen_op_time' AS measure,
+      coalesce(op_ns, 0) AS value_ns
+    FROM {{ ref('commands.diff.rounds') }} AS round
+    CROSS JOIN (SELECT DISTINCT op FROM {{ ref('commands.diff.executions') }}) AS chosen
+    LEFT JOIN (
+      SELECT side, round_key, op, count(*) AS op_count, sum(duration_ns) AS op_ns
+      FROM {{ ref('commands.diff.executions') }}
+      GROUP BY ALL
+    ) AS total USING (side, round_key, op)
+    {% endif %}
   ),
 
-  workers AS (
+  strata AS (
     SELECT
-      side, worker, measure,
+      side, worker, measure, kernel,
+      sum(weight) AS weight,
       count(*) AS reading_count,
       avg(op_count) AS op_count,
       avg(value_ns) AS mean_ns,
@@ -38,12 +53,28 @@ WITH
       END / sqrt(count(*)) AS typical_error_ns
     FROM readings
     WHERE value_ns IS NOT NULL AND ({{ basis.has_kernels }} OR measure = 'communication_time')
-    GROUP BY side, worker, measure
+    GROUP BY side, worker, measure, kernel, stratum
+  ),
+
+  -- A phase with one step adds no known error.
+  workers AS (
+    SELECT
+      side, worker, measure, kernel,
+      sum(reading_count) AS reading_count,
+      {% for name in ('op_count', 'mean_ns', 'typical_ns') %}
+      sum({{ name }} * weight) / sum(weight) AS {{ name }},
+      {% endfor %}
+      {% for name in ('error_ns', 'typical_error_ns') %}
+      sqrt(sum((weight * {{ name }}) ** 2)) / sum(weight) AS {{ name }},
+      {% endfor %}
+    FROM strata
+    GROUP BY ALL
   )
 
 SELECT
   side,
   measure AS name,
+  kernel,
   -- A job is as slow as its slowest worker.
   measure IN ('step_time', 'step_period', 'span', 'slowest_compute_time') AS is_of_slowest,
   -- Workers keep pace with each other, so their errors do not cancel.
@@ -58,4 +89,4 @@ SELECT
   avg(workers.mean_ns) AS all_workers_ns,
   avg(workers.error_ns) AS all_workers_error_ns
 FROM workers
-GROUP BY side, measure
+GROUP BY side, measure, kernel

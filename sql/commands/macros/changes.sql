@@ -18,3 +18,12 @@ SELECT
     FROM {{ work }}
     GROUP BY {{ keys | join(', ') }}
 {%- endmacro %}
+
+{# The same, with the change, and the largest first. #}
+{% macro ranked(work, keys) -%}
+SELECT
+  * REPLACE (round(base_ns, 3) AS base_ns, round(new_ns, 3) AS new_ns),
+  round(new_ns - base_ns, 3) + 0 AS change_ns
+FROM ({{ paired(work, keys) }}) AS paired
+ORDER BY abs(change_ns) DESC, base_ns DESC, {{ keys | join(', ') }}
+{%- endmacro %}

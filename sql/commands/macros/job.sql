@@ -1,27 +1,39 @@
-{# What the queries of one job share. Import it with the context, which has the `run`, and its `job`
-   if it has several. #}
+{# What the queries of one job share. Import it with the context, which has the `run`, its `job` if
+   it has several, and the chosen `ranks`. #}
+{% import 'macros/ranges.sql' as ranges %}
 
-{# The condition that keeps the job's rows. #}
+{% macro chosen_ranks(what) -%}
+SELECT {{ what }} FROM {{ ref('derived.devices') }} AS device
+  WHERE {{ ranges.is_within('rank', ranks) }}
+{%- endmacro %}
+
+{# The condition that keeps the rows of the job's captures. #}
 {% macro has() -%}
 capture_id IN (
   {% if job %}
   SELECT capture_id FROM {{ ref('v1.capture.capture_jobs') }}
   WHERE run = {{ run | literal }} AND job_number = {{ job }}
   {% else %}
-  SELECT capture_id FROM {{ ref('v1.capture.captures') }} WHERE run = {{ run | literal }}
+  SELECT capture_id FROM {{ ref('core.captures') }} WHERE run = {{ run | literal }}
   {% endif %}
-)
+){{ ' AND capture_id IN (' ~ chosen_ranks('capture_id') ~ ')' if ranks }}
 {%- endmacro %}
 
-{# The same, in a view that has a `run` column. #}
-{% macro owns() -%}
-{{ has() if job else 'run = ' ~ run | literal }}
+{# The same, for rows of devices. A capture can hold several ranks. #}
+{% macro has_device() -%}
+{{ has() }}
+{%- if ranks %} AND coalesce(capture_id + device_id IN (
+  {{ chosen_ranks('capture_id + device_id') }}
+), true){% endif %}
 {%- endmacro %}
 
 {# The parts of `time_breakdown`, which add up to its `duration_ns` as far as they are known. #}
 {% set PARTS = [
   'compute_ns', 'overlapped_communication_ns', 'exposed_communication_ns', 'copy_ns', 'idle_ns'
 ] %}
+
+{# The columns of derived.totals.device_causes. #}
+{% set CAUSES = table('causes') | map(attribute='cause') | list %}
 
 {# A device as a chart names it. `workers` is a row of derived.jobs.workers, if it has one. #}
 {% macro worker(workers, device_id) -%}

@@ -1,14 +1,16 @@
--- The communication ops that took the most time, over all devices. It includes waiting for others.
+-- The communication ops that took the most time, over all devices, with the waiting that is known.
 {% import 'commands/macros/job.sql' as this with context %}
 SELECT
   coalesce(op_type, regexp_replace(name, '_\d+_\d+_\d+$', '')) AS op,
+  group_role,
   size_bytes,
   count(*) AS execution_count,
   sum(duration_ns)::BIGINT AS total_ns,
-  quantile_disc(duration_ns, 0.5) AS p50_ns,
-  quantile_disc(duration_ns, 0.99) AS p99_ns
-FROM {{ ref('v1.communication.collectives') }}
-WHERE {{ this.has() }}
-GROUP BY op, size_bytes
-ORDER BY total_ns DESC, op, size_bytes
+  sum(wait_ns)::BIGINT AS wait_ns,
+  CASE WHEN count(transfer_ns) = count(*) THEN sum(transfer_ns)::BIGINT END AS transfer_ns,
+  median(bus_gb_per_s) AS bus_gb_per_s
+FROM {{ ref('v1.communication.collective_timings') }}
+WHERE {{ this.has_device() }}
+GROUP BY op, group_role, size_bytes
+ORDER BY total_ns DESC, op, group_role, size_bytes
 LIMIT {{ top }}

@@ -6,6 +6,6 @@ SELECT
   coalesce(host_call, host_range) AS host
 FROM {{ ref('v1.answers.idle_gaps') }}
 LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_key)
-WHERE {{ this.owns() }}
+WHERE {{ this.has_device() }}
 ORDER BY duration_ns DESC, start_ns, device_key
 LIMIT {{ top }}

@@ -15,6 +15,6 @@ FROM {{ ref('v1.answers.time_breakdown') }}
 LEFT JOIN (SELECT step_key, duration_ns AS step_ns FROM {{ ref('v1.device.steps') }})
   USING (step_key)
 LEFT JOIN {{ this.workers() }} AS workers USING (capture_id, device_key)
-WHERE {{ this.owns() }} AND duration_ns IS NOT NULL
+WHERE {{ this.has_device() }} AND duration_ns IS NOT NULL
 GROUP BY worker_id, worker, rank, device_id
 ORDER BY min(replica_number), rank, device_id, min(start_ns), worker

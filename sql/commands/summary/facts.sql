@@ -12,7 +12,7 @@ WITH
     FROM {{ ref('derived.totals.devices') }} AS device
     JOIN {{ ref('v1.capture.captures') }} AS capture USING (capture_id)
     JOIN {{ ref('derived.jobs.capture_jobs') }} AS job USING (run, capture_id)
-    WHERE {{ this.owns() }} AND device.task_count IS NOT NULL
+    WHERE {{ this.has_device() }} AND device.task_count IS NOT NULL
   ),
 
   -- An operator capture does not name its host, so its device may be one of the others.
@@ -41,12 +41,15 @@ SELECT
   (SELECT counts FROM device_counts AS counts) AS devices,
   coalesce(max(replica_number), 1) AS replica_count,
   max(repeat_number) AS repeat_count,
-  sum(kernel_count)::BIGINT AS kernel_count,
+  {% for name, condition in (
+    ('kernel_count', ''), ('unnamed_kernel_count', ' AND op_name IS NULL'),
+  ) %}
   (
     SELECT coalesce(sum(execution_count), 0)::BIGINT
     FROM {{ ref('derived.totals.kernels') }}
-    WHERE op_name IS NULL AND task_kind_id IS NOT NULL AND {{ this.has() }}
-  ) AS unnamed_kernel_count,
+    WHERE task_kind_id IS NOT NULL AND {{ this.has_device() }}{{ condition }}
+  ) AS {{ name }},
+  {% endfor %}
   sum(launch_count)::BIGINT AS launch_count,
   (
     SELECT coalesce(list(DISTINCT key || '=' || value ORDER BY key || '=' || value), [])
@@ -55,4 +58,4 @@ SELECT
   ) AS labels
 FROM {{ ref('v1.capture.captures') }}
 JOIN {{ ref('v1.capture.capture_jobs') }} USING (run, capture_id)
-WHERE {{ this.owns() }}
+WHERE {{ this.has() }}

@@ -11,7 +11,7 @@ SELECT
   quantile_disc(duration_ns, 0.99) AS p99_ns
 FROM {{ ref('core.tasks') }} AS task
 JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
-WHERE is_kernel AND {{ this.has() }}
+WHERE is_kernel AND {{ this.has_device() }}
 GROUP BY op, core_type
 ORDER BY total_ns DESC, op, core_type
 LIMIT {{ top }}

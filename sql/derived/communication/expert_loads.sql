@@ -34,7 +34,7 @@ WITH
   rounds AS (
     SELECT
       op.capture_id, op.device_id, team_id, match_number, min(layer.layer) AS layer,
-      sum(op.duration_ns)::BIGINT AS expert_ns
+      min(op.start_ns) AS start_ns, sum(op.duration_ns)::BIGINT AS duration_ns
     FROM experts AS op
     ASOF JOIN meetings AS meeting
       ON op.capture_id = meeting.capture_id
@@ -46,11 +46,11 @@ WITH
 
 SELECT
   rounds.*,
-  avg(expert_ns) OVER same_round AS mean_ns,
+  avg(duration_ns) OVER same_round AS mean_ns,
   -- In the row of the busiest device, how much sooner all would have met with an even load.
   CASE
-    WHEN row_number() OVER (same_round ORDER BY expert_ns / slowness DESC, capture_id, device_id) = 1
-      THEN greatest(expert_ns / slowness - mean_ns, 0)
+    WHEN row_number() OVER (same_round ORDER BY duration_ns / slowness DESC, capture_id, device_id) = 1
+      THEN greatest(duration_ns / slowness - mean_ns, 0)
     ELSE 0
   END AS lost_ns
 FROM rounds

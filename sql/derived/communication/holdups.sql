@@ -54,7 +54,8 @@ SELECT
   -- Empty unless one rank accounts for much of the waiting.
   CASE WHEN awaited_ns >= all_waits_ns * {{ threshold('exposed_communication', 'rank_ratio') }}
   THEN format(
-    ' It waited {} for rank {}{}.', {{ wording.time('awaited_ns') }}, awaited_rank,
+    ' In all, its ops waited {} for rank {}{}.', {{ wording.time('awaited_ns') }},
+    awaited_rank,
     CASE WHEN is_loaded THEN '' ELSE ', which is not loaded' END
   ) ELSE '' END
   || CASE WHEN first_wait_ns >= all_waits_ns * {{ threshold('exposed_communication', 'first_ratio') }}

@@ -89,7 +89,7 @@ WITH
 
 SELECT
   run, job_number, process_id, rank, worker, compared_count, compared_ns, last_count, transfer_ns,
-  wait_ns, is_idle, is_compared, is_by_kernels,
+  wait_ns, known_wait_ns, is_idle, is_compared, is_by_kernels,
   CASE WHEN is_by_kernels THEN kernel_delay_ns ELSE late_ns END AS delay_ns,
   CASE WHEN is_by_kernels THEN kernel_ratio ELSE late_ratio END AS delay_ratio,
   extra_work_ns,

@@ -2,7 +2,7 @@
 -- Grain: one row per such lane.
 -- Key: capture_id, pid, tid.
 -- Storage: temporary.
-{% import 'export/trace/macros/cut.sql' as cut with context %}
+{% import 'macros/ranges.sql' as ranges %}
 WITH
   lanes AS (
     SELECT capture_id, pid, tid, thread_name FROM {{ ref('derived.trace.lanes') }}
@@ -13,7 +13,7 @@ WITH
 SELECT capture_id, pid, tid
 FROM lanes
 JOIN {{ ref('derived.trace.processes') }} AS process USING (capture_id, pid)
-WHERE (device_id IS NULL OR {{ cut.is_within('device_id', options.cut.devices) }})
+WHERE (device_id IS NULL OR {{ ranges.is_within('device_id', options.cut.devices) }})
   {% if options.cut.lanes %}
   AND (
     {% for pattern in options.cut.lanes | map('literal') %}

@@ -3,7 +3,7 @@
 -- Grain: one row per range of steps, or one for the window.
 -- Key: none.
 -- Storage: temporary.
-{% import 'export/trace/macros/cut.sql' as cut with context %}
+{% import 'macros/ranges.sql' as ranges %}
 {% set start_ns, end_ns = options.cut.window or (none, none) %}
 WITH
   {% if options.cut.steps %}
@@ -23,7 +23,7 @@ WITH
     LEFT JOIN launches USING (capture_id, step_index)
     JOIN (VALUES {{ options.cut.steps | join(', ') }}) AS chosen (first_id, last_id)
       ON step_id BETWEEN first_id AND last_id
-    WHERE {{ cut.is_within('device_id', options.cut.devices) }}
+    WHERE {{ ranges.is_within('device_id', options.cut.devices) }}
     GROUP BY capture_id, first_id, last_id
   )
   {% else %}

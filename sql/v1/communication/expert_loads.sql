@@ -8,7 +8,7 @@
 WITH
   totals AS (
     SELECT
-      capture_id, device_id, layer, sum(expert_ns)::BIGINT AS expert_ns,
+      capture_id, device_id, layer, sum(duration_ns)::BIGINT AS expert_ns,
       round(sum(mean_ns))::BIGINT AS mean_ns, round(sum(lost_ns))::BIGINT AS lost_ns
     FROM {{ ref('derived.communication.expert_loads') }}
     GROUP BY ALL

@@ -9,13 +9,6 @@
 {%- endif %}
 {%- endmacro %}
 
-{# Whether a number is in any of the ranges. With none, every number is. #}
-{% macro is_within(number, ranges) -%}
-({% for first, last in ranges %}
-{{ ' OR ' if not loop.first }}{{ number }} BETWEEN {{ first }} AND {{ last }}
-{%- else %}true{% endfor %})
-{%- endmacro %}
-
 {# Whether the cut leaves a lane, or without `tid` any lane of a process. #}
 {% macro keeps_lane(row, pid, tid=none) -%}
 {% if options.cut.devices or options.cut.lanes %}

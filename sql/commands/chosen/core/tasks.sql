@@ -1,0 +1,3 @@
+-- The chosen tasks.
+{% import 'commands/macros/choice.sql' as chosen %}
+{{ chosen.launched('core.tasks', 'task_index', choice) }}

@@ -1,0 +1,3 @@
+-- The arrivals that reach into the chosen time.
+{% import 'commands/macros/choice.sql' as chosen %}
+{{ chosen.reaching('derived.communication.arrivals') }}
