@@ -169,7 +169,9 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
     yield Heading("Findings")
     for index, finding in enumerate(result.findings[:top]):
         yield _wrapped(f"{finding.severity or '':<7}", _headline(finding, result))
-        if index < _ADVISED_FINDINGS or (index < _EXPLAINED_FINDINGS and finding.severity != "info"):
+        if index < _ADVISED_FINDINGS or (
+            index < _EXPLAINED_FINDINGS and finding.severity != "info"
+        ):
             advice = f" {finding.advice}" if index < _ADVISED_FINDINGS else ""
             yield _wrapped(" " * 7, finding.evidence + advice)
     if not result.findings:
@@ -180,7 +182,7 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
         rules = list(dict.fromkeys(finding.rule for finding in result.not_checked))
         yield _wrapped("", f"Not checked{where}, for lack of data: {listed(rules, _MOST_RULES)}.")
     if len(result.findings) > min(top, _ADVISED_FINDINGS):
-        yield f"`opprof report` explains all {len(result.findings):,} findings."
+        yield f"`opprof report` explains all {len(result.findings):,} findings, with advice."
 
 
 def _headline(finding: Finding, result: Summary) -> str:
@@ -195,4 +197,10 @@ def _headline(finding: Finding, result: Summary) -> str:
 
 def _wrapped(label: str, text: str) -> str:
     width = min(shutil.get_terminal_size().columns, _MOST_WIDTH)
-    return textwrap.fill(text, width, initial_indent=label, subsequent_indent=" " * len(label))
+    return textwrap.fill(
+        text,
+        width,
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_on_hyphens=False,
+    )

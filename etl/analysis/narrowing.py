@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.analysis.choice import Choice
@@ -25,7 +27,8 @@ class SharedComparisons(WholeDatabase):
             return None
         if name in self._tables:
             return self._tables[name]
-        if not catalogue.reads(name, lambda read: self._is_kept(read, catalogue)):
+        is_affected = catalogue.reads(name, lambda read: self._is_kept(read, catalogue))
+        if not is_affected and qualified(name) in self._held:
             return qualified(name)
         query = self._query(name, catalogue)
         if not self._is_kept(name, catalogue):
@@ -33,6 +36,12 @@ class SharedComparisons(WholeDatabase):
         table = f"temp.main.{self._prefix}_{name.replace('.', '_')}"
         self._connection.execute(f"CREATE TEMP TABLE {table} AS\n{query}")
         return self._tables.setdefault(name, table)
+
+    @cached_property
+    def _held(self) -> set[str]:
+        """A database lacks the views that only a load reads."""
+        query = "SELECT table_schema || '.' || table_name FROM information_schema.tables"
+        return {name for (name,) in self._connection.sql(query).fetchall()}
 
     def _is_kept(self, name: str, catalogue: Catalogue) -> bool:
         return layer_of(name) == "derived" and catalogue.compares_captures(name)

@@ -23,5 +23,7 @@ LEFT JOIN {{ job_ranks }} AS peer
 {%- endmacro %}
 
 {% macro peer_rank(team, remote_rank) -%}
-coalesce(peer.rank, CASE WHEN {{ team }}.is_whole_job THEN TRY_CAST({{ remote_rank }} AS INTEGER) END)
+coalesce(
+    peer.rank, CASE WHEN {{ team }}.is_whole_job THEN TRY_CAST({{ remote_rank }} AS INTEGER) END
+  )
 {%- endmacro %}

@@ -39,8 +39,8 @@ SELECT
   capture_id, device_id,
   least(call_ns, idle_ns) AS at_stake_ns,
   format(
-    'The host freed memory {:,} times and allocated it again {:,} times, which took {}. The longest '
-      || 'call was {}.',
+    'The host freed memory {:,} times and allocated it again {:,} times, which took {}. The '
+      || 'longest call was {}.',
     release_count, allocation_count, {{ wording.time('call_ns') }}, name
   ) AS evidence
 FROM totals

@@ -9,7 +9,7 @@
 {% import 'macros/wording.sql' as wording %}
 {% set FUSIONS = table('fusions') %}
 {% set REACH = 4 %}
-{% set GLUE = 'Cast|TransData|Transpose|TensorMove|(Strided)?Slice\\w*|Split\\w*|AsStrided|MemSet' %}
+{% set GLUE = 'Cast|Trans(Data|pose)|TensorMove|(Strided)?Slice.*|Split.*|AsStrided|MemSet' %}
 WITH
   kinds AS MATERIALIZED (
     SELECT

@@ -40,7 +40,8 @@ SELECT
   sum(lost_ns) AS at_stake_ns,
   format(
     'The ranks wait for the busiest one''s experts for {} of the time. Most of all: {}.',
-    {{ wording.percent('sum(lost_ns) / window_ns') }}, array_to_string(arg_max(worst, lost_ns), '; ')
+    {{ wording.percent('sum(lost_ns) / window_ns') }},
+    array_to_string(arg_max(worst, lost_ns), '; ')
   ) AS evidence
 FROM teams
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)

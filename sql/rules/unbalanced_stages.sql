@@ -1,5 +1,5 @@
--- The stages of a pipeline that have more to compute than the others. One that is slower at the same
--- work is `slow_rank`'s. A dimension that the lightest stage hardly has shows what the work is.
+-- The stages of a pipeline that have more to compute than the others. One that is slower at the
+-- same work is `slow_rank`'s. A dimension that the lightest stage hardly has shows the extra work.
 -- Grain: one row per device.
 -- Key: capture_id, device_id, lack.
 -- Scope: run.
@@ -29,13 +29,16 @@ WITH
       rank AS light_rank, compute_ratio AS light_ratio, window_ns AS light_window_ns
     FROM loads
     WHERE work_ratio <= least_ratio * 1.05
-    QUALIFY row_number() OVER (PARTITION BY run, job_number ORDER BY is_partial, work_ratio, rank) = 1
+    QUALIFY row_number() OVER (
+      PARTITION BY run, job_number ORDER BY is_partial, work_ratio, rank
+    ) = 1
   ),
 
   heavy AS MATERIALIZED (
     FROM loads
     JOIN lightest USING (run, job_number)
-    WHERE has_peers AND work_ratio - mean_ratio >= {{ threshold('unbalanced_stages', 'time_ratio') }}
+    WHERE has_peers
+      AND work_ratio - mean_ratio >= {{ threshold('unbalanced_stages', 'time_ratio') }}
   ),
 
   dimensions AS MATERIALIZED (
@@ -43,8 +46,9 @@ WITH
     FROM (
       SELECT
         capture_id, device_id, total_ns,
-        unnest(list_distinct(regexp_extract_all(concat(kind.input_shapes, ';', output_shapes), '\d+')))
-          AS dimension
+        unnest(list_distinct(
+          regexp_extract_all(concat(kind.input_shapes, ';', output_shapes), '\d+')
+        )) AS dimension
       FROM {{ ref('derived.totals.kernels') }} AS kernel
       SEMI JOIN loads USING (capture_id, device_id)
       JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)

@@ -8,10 +8,12 @@ WITH
       capture_id, device_id, start_ns, end_ns,
       start_ns IS DISTINCT FROM lag(end_ns) OVER in_order AS opens_span
     FROM {{ ref('derived.timeline.step_slices') }} AS slice
-    SEMI JOIN {{ ref('commands.chosen.derived.steps.steps') }} AS step USING (capture_id, step_index)
+    SEMI JOIN {{ ref('commands.chosen.derived.steps.steps') }} AS step
+      USING (capture_id, step_index)
     WINDOW in_order AS (PARTITION BY capture_id, device_id ORDER BY start_ns, end_ns)
     {% else %}
-    SELECT capture_id, device_id, NULL::BIGINT AS start_ns, NULL::BIGINT AS end_ns, true AS opens_span
+    SELECT
+      capture_id, device_id, NULL::BIGINT AS start_ns, NULL::BIGINT AS end_ns, true AS opens_span
     FROM {{ ref('core.devices') }}
     {% endif %}
   ),

@@ -2,7 +2,8 @@
 -- Grain: one row per cause.
 WITH
   amounts AS (
-    SELECT side, {{ 'step_key' if basis.is_per_step else 'device_key' }} AS round_key, cause, duration_ns
+    SELECT
+      side, cause, duration_ns, {{ 'step_key' if basis.is_per_step else 'device_key' }} AS round_key
     FROM {{ ref('v1.answers.time_by_cause') }}
   )
 
@@ -10,8 +11,9 @@ SELECT
   cause,
   title,
   {% for side in ('base', 'new') %}
-  round(coalesce(sum(amounts.duration_ns * weight / worker_count) FILTER (side = '{{ side }}'), 0), 3)
-    AS {{ side }}_ns,
+  round(
+    coalesce(sum(amounts.duration_ns * weight / worker_count) FILTER (side = '{{ side }}'), 0), 3
+  ) AS {{ side }}_ns,
   {% endfor %}
   round(new_ns - base_ns, 3) + 0 AS change_ns
 FROM amounts

@@ -21,7 +21,8 @@ WITH
   ),
 
   portions AS (
-    SELECT rounds.*, worker, base_ratio / count(*) OVER (PARTITION BY side, worker, stratum) AS portion
+    SELECT
+      rounds.*, worker, base_ratio / count(*) OVER (PARTITION BY side, worker, stratum) AS portion
     FROM rounds
     JOIN {{ ref('commands.diff.units') }} AS unit USING (side, device_key)
   )

@@ -1,5 +1,5 @@
--- The work of the chosen ranks. Steps are chosen whole; without them, a window chooses the work that
--- begins in it.
+-- The work of the chosen ranks. Steps are chosen whole; without them, a window chooses the work
+-- that begins in it.
 -- Grain: one row per side and execution.
 {% import 'commands/diff/macros/sides.sql' as sides with context %}
 SELECT work.*

@@ -17,4 +17,6 @@ FROM {{ ref('v1.capture.devices') }} AS device
 JOIN {{ ref('derived.jobs.workers') }} AS worker USING (side, capture_id, device_key)
 JOIN {{ ref('core.processes') }} AS host USING (side, capture_id)
 SEMI JOIN working USING (side, device_key)
-WHERE {% call(choice) sides.each() %}{{ ranges.is_within('device.rank', choice.ranks) }}{% endcall %}
+WHERE {% call(choice) sides.each() %}
+  {{ ranges.is_within('device.rank', choice.ranks) }}
+{% endcall %}

@@ -1,4 +1,4 @@
--- What moved between each two ranks. Ranks are pooled so that there are at most {{ most }} to a side.
+-- What moved between each two ranks. They are pooled into at most {{ most }} to a side.
 {% import 'commands/macros/job.sql' as this with context %}
 WITH
   links AS (

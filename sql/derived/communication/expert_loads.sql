@@ -49,8 +49,9 @@ SELECT
   avg(duration_ns) OVER same_round AS mean_ns,
   -- In the row of the busiest device, how much sooner all would have met with an even load.
   CASE
-    WHEN row_number() OVER (same_round ORDER BY duration_ns / slowness DESC, capture_id, device_id) = 1
-      THEN greatest(duration_ns / slowness - mean_ns, 0)
+    WHEN row_number() OVER (
+      same_round ORDER BY duration_ns / slowness DESC, capture_id, device_id
+    ) = 1 THEN greatest(duration_ns / slowness - mean_ns, 0)
     ELSE 0
   END AS lost_ns
 FROM rounds

@@ -38,8 +38,10 @@ WITH
       2 * (coalesce(step_index, -1) + 2) + (is_computing OR is_running_unnamed)::INTEGER AS code
     FROM {{ ref('derived.timeline.activity') }} AS activity
     LEFT JOIN waiting_in_kernels USING (capture_id, device_id)
-    WHERE is_in_window
-      AND CASE WHEN is_computing OR is_running_unnamed THEN has_kernel_waits ELSE is_communicating END
+    WHERE is_in_window AND CASE
+      WHEN is_computing OR is_running_unnamed THEN has_kernel_waits
+      ELSE is_communicating
+    END
     UNION ALL
     SELECT capture_id, device_id, start_ns, met_ns, waiting, 0 FROM ops WHERE met_ns > start_ns
     UNION ALL

@@ -3,7 +3,7 @@
 -- Key: capture_id, device_id, group_id.
 -- Scope: run.
 {% import 'macros/patterns.sql' as patterns %}
-{% set JOB = 'run, job_number' %}
+{% set JOB, ROLES = 'run, job_number', table('group_roles') %}
 WITH
   used AS (
     SELECT
@@ -50,11 +50,11 @@ WITH
   described AS (
     SELECT
       capture_id, device_id, group_id, {{ JOB }}, rank, group_name, used.group_rank, has_exchanges,
-      listed.ranks, listed.role AS listed_role,
+      listed.ranks,
       count(*) OVER same_device = 1 AS is_only_group,
       coalesce(used.rank_count, listed.rank_count) AS rank_count,
       coalesce(
-        {{ patterns.first_match(table('group_roles'), 'role', 'coalesce(listed.role, group_name)') }},
+        {{ patterns.first_match(ROLES, 'role', 'coalesce(listed.role, group_name)') }},
         shown_role,
         CASE WHEN wraps_model AND is_only_group THEN 'DP' END
       ) AS role,

@@ -58,7 +58,8 @@ SELECT
     awaited_rank,
     CASE WHEN is_loaded THEN '' ELSE ', which is not loaded' END
   ) ELSE '' END
-  || CASE WHEN first_wait_ns >= all_waits_ns * {{ threshold('exposed_communication', 'first_ratio') }}
+  || CASE WHEN first_wait_ns
+    >= all_waits_ns * {{ threshold('exposed_communication', 'first_ratio') }}
   THEN format(
     ' {} of the waiting is in its first collective, which can also hold the time between the '
       || 'profilers'' starts.',

@@ -26,7 +26,9 @@ WITH
           PARTITION BY team_id
         ) * {{ threshold('slow_rank', 'idle_ratio') }} IS TRUE
       END AS is_idle
-    FROM (SELECT {{ DEVICE }}, team_id, count(*) AS op_count FROM attendances GROUP BY ALL) AS member
+    FROM (
+      SELECT {{ DEVICE }}, team_id, count(*) AS op_count FROM attendances GROUP BY ALL
+    ) AS member
     JOIN {{ ref('derived.totals.devices') }} AS device USING ({{ DEVICE }})
     LEFT JOIN {{ ref('derived.communication.workloads') }} AS work USING ({{ DEVICE }})
   ),

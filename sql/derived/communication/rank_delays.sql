@@ -39,7 +39,8 @@ WITH
       {% endfor %}
       {{ statistics.upper_median('held_ratio') }} OVER same_job AS usual_held_ratio,
       CASE
-        WHEN has_peers AND same_work_ns >= work.kernel_ns * {{ threshold('slow_rank', 'same_ratio') }}
+        WHEN has_peers
+          AND same_work_ns >= work.kernel_ns * {{ threshold('slow_rank', 'same_ratio') }}
           THEN greatest(least(slower_ns, (usual_held_ratio - held_ratio) * window_ns), 0)
       END AS kernel_delay_ns,
       -- Its kernels do not show whether its host is slow, or only waits for another rank's.

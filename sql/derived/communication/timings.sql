@@ -52,8 +52,9 @@ WITH
         WHEN first_payload_ns IS NOT NULL AND NOT has_rdma AND NOT is_fused THEN 'tasks'
         WHEN coalesce(member_count, first_payload_ns) IS NOT NULL THEN 'partial'
       END AS basis,
-      CASE WHEN first_payload_ns IS NOT NULL THEN least(first_payload_ns - start_ns, all_waits_ns) END
-        AS opening_wait_ns,
+      CASE
+        WHEN first_payload_ns IS NOT NULL THEN least(first_payload_ns - start_ns, all_waits_ns)
+      END AS opening_wait_ns,
       least(duration_ns, greatest(
         0, peer_wait_ns, opening_wait_ns, CASE WHEN basis = 'tasks' THEN longest_wait_ns END
       )) AS known_wait_ns,

@@ -36,8 +36,9 @@ SELECT
   sum(op_count)::BIGINT AS kernel_count,
   sum(op_ns)::BIGINT AS kernel_ns,
   -- Its time for the shared kernels over the median device's, or 1 if that is less.
-  greatest(sum(op_ns) FILTER (is_shared) / nullif(sum(op_count * usual_ns) FILTER (is_shared), 0), 1)
-    AS slowness,
+  greatest(
+    sum(op_ns) FILTER (is_shared) / nullif(sum(op_count * usual_ns) FILTER (is_shared), 0), 1
+  ) AS slowness,
   -- What its kernels would take at the usual speed.
   kernel_ns / slowness AS work_ns,
   -- The time of the shared kernels whose shapes are known, and how much of it is beyond the usual.

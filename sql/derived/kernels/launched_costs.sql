@@ -85,7 +85,8 @@ WITH
       'operator_shapes' AS flops_source
     FROM {{ ref('derived.framework.task_ranges') }} AS link
     JOIN launching_ranges USING (capture_id, range_index)
-    JOIN (SELECT *, range_index AS call_index FROM product_calls) AS op USING (capture_id, call_index)
+    JOIN (SELECT *, range_index AS call_index FROM product_calls) AS op
+      USING (capture_id, call_index)
     JOIN products USING (capture_id, first_input, input_shapes_id, input_types_id)
   ),
 
@@ -93,7 +94,8 @@ WITH
     SELECT
       cost.*, task.duration_ns, family,
       coalesce(
-        family IN ('product', 'attention', 'convolution'), core_type IN ('AI_CORE', 'MIX_AIC'), false
+        family IN ('product', 'attention', 'convolution'), core_type IN ('AI_CORE', 'MIX_AIC'),
+        false
       ) AS is_likely
     FROM {{ ref('core.tasks') }} AS task
     JOIN (FROM noted UNION ALL BY NAME FROM shaped) AS cost USING (capture_id, task_index)

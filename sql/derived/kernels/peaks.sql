@@ -4,7 +4,8 @@
 -- Key: capture_id, device_id, precision.
 WITH
   chips AS (
-    SELECT capture_id, device_id, coalesce(device.chip, host.chip) AS chip, cube_core_count, rated_mhz
+    SELECT
+      capture_id, device_id, coalesce(device.chip, host.chip) AS chip, cube_core_count, rated_mhz
     FROM {{ ref('core.devices') }} AS device
     JOIN {{ ref('core.processes') }} AS host USING (capture_id)
   ),

@@ -26,7 +26,8 @@ WITH
     LEFT JOIN (
       SELECT DISTINCT
         capture_id, op_code, family,
-        bool_or(is_backward OR family = 'optimizer') OVER (PARTITION BY capture_id) IS TRUE AS trains
+        bool_or(is_backward OR family = 'optimizer') OVER (PARTITION BY capture_id) IS TRUE
+          AS trains
       FROM {{ ref('derived.kernels.kinds') }}
     ) AS kind USING (capture_id, op_code)
   ),

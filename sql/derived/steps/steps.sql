@@ -54,7 +54,8 @@ WITH
     SELECT mark.capture_id, mark.step_index, serving.name
     FROM (
       FROM {{ ref('derived.steps.serving_marks') }} AS served
-      JOIN (SELECT capture_id, device_id FROM {{ ref('core.devices') }}) AS device USING (capture_id)
+      JOIN (SELECT capture_id, device_id FROM {{ ref('core.devices') }}) AS device
+        USING (capture_id)
     ) AS serving
     ASOF JOIN (FROM {{ ref('derived.steps.marks') }} WHERE source <> 'op') AS mark
       ON serving.capture_id = mark.capture_id

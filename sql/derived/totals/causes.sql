@@ -62,7 +62,8 @@ WITH
     UNION ALL
     SELECT {{ STEP }}, cause, duration_ns FROM {{ ref('derived.totals.idle_causes') }}
     UNION ALL
-    SELECT {{ STEP }}, unnest(['unsplit_communication', 'unexplained']), unnest([exposed_ns, idle_ns])
+    SELECT
+      {{ STEP }}, unnest(['unsplit_communication', 'unexplained']), unnest([exposed_ns, idle_ns])
     FROM stated
     UNION ALL
     SELECT {{ STEP }}, unnest([cause, 'unsplit_communication']), unnest([duration_ns, -duration_ns])

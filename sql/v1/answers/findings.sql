@@ -1,6 +1,6 @@
--- What to optimise first, with the evidence. A rule that looked and found nothing has no row, and nor
--- has one that cannot apply. One that lacks its input has a `not_checked` row. Times at stake
--- overlap, so do not add them up.
+-- What to optimise first, with the evidence. A rule that looked and found nothing has no row,
+-- and nor has one that cannot apply. One that lacks its input has a `not_checked` row. Times at
+-- stake overlap, so do not add them up.
 -- Grain: one row per rule, device and subject.
 -- Key: run, position.
 -- Scope: run.
