@@ -33,6 +33,8 @@ from tests.scenarios import ModuleScenarios, ScenarioProfile, _Load
 US = 1000
 MIB = 2**20
 START_NS = 1_800_000_000 * 10**9
+_TEXTS = ("shapes", "data_types", "formats")
+_TENSOR = ("role", "position", "shape", "data_type", "format")
 
 
 class _Given:
@@ -54,6 +56,10 @@ class Run:
         capture = self._new(Capture("system", start_ns, {"timeline", "calls"}))
         capture.add("processes", start_ns=start_ns, **{"hostname": "host", "pid": 1} | process)
         return capture
+
+    def ranks(self, count, **process):
+        """A device in each of `count` processes of one job."""
+        return [self.capture(pid=1 + n, **process).device(rank=n) for n in range(count)]
 
     def operator_capture(self):
         """One for `launches`, which has no timeline."""
@@ -109,10 +115,14 @@ class Capture:
         span = self.span(start, end - start)
         return self.numbered("calls", "call_index", call_kind_id=kind, thread_id=thread, **span)
 
-    def marker(self, name, start, end=None):
-        self.numbered(
-            "markers", "marker_index", name=name, **self.span(start, (end or start) - start)
-        )
+    def marker(self, name, start, end=None, **columns):
+        span = self.span(start, (end or start) - start)
+        self.numbered("markers", "marker_index", name=name, **span, **columns)
+
+    def group(self, name, role, ranks, group_rank=0):
+        """As the framework lists it."""
+        listed = {"role": role, "ranks": ranks, "rank_count": len(ranks), "group_rank": group_rank}
+        self.add("parallel_groups", group_name=name, **listed)
 
 
 class Device:
@@ -146,6 +156,22 @@ class Device:
         cores = {"core_type": core_type, "is_on_cores": core_type != "AI_CPU", "block_count": 20}
         self.task("compute", duration, **op | cores | task)
 
+    def shaped(self, name, inputs, outputs="", duration=100, types=None, formats=None, **task):
+        """A kernel with its tensors. `types` and `formats` are of the inputs and then the outputs."""
+        tensors = [("input", inputs.split(";")), ("output", outputs.split(";"))]
+        count = sum(len(shapes) for _, shapes in tensors)
+        kinds = iter(zip(_each(types, "FLOAT16", count), _each(formats, "ND", count), strict=True))
+        rows, texts = [], {}
+        for role, shapes in tensors:
+            own = [(shape, *next(kinds)) for shape in shapes]
+            rows += [(role, position, *tensor) for position, tensor in enumerate(own)]
+            for name_end, column in zip(_TEXTS, zip(*own, strict=True), strict=True):
+                texts[f"{role}_{name_end}"] = ";".join(column)
+        known = len(self.capture.rows["task_kinds"])
+        self.kernel(name, duration, **texts, **task)
+        for row in rows if len(self.capture.rows["task_kinds"]) > known else ():
+            self.capture.add("tensors", task_kind_id=known, **dict(zip(_TENSOR, row, strict=True)))
+
     def kernels(self, count, pause=0, **kernel):
         """The host launches each only after the pause."""
         for _ in range(count):
@@ -156,8 +182,21 @@ class Device:
         copied = {"copy_bytes": size_bytes, "copy_direction": "host to device"}
         self.task("copy", duration, task_type="MEMCPY_ASYNC", **copied | task)
 
-    def collective(self, wait, transfer, size_bytes=8 * MIB, at=None, link=None, **columns):
-        """By default an all-reduce. `link` is the part of the transfer on this device's link."""
+    def collective(
+        self,
+        wait,
+        transfer,
+        size_bytes=8 * MIB,
+        at=None,
+        link=None,
+        awaits=None,
+        tasks=True,
+        **columns,
+    ):
+        """By default an all-reduce. `link` is the part of the transfer on this device's link.
+
+        `tasks` is false, or columns for its transfer. A task shows that it `awaits` that rank.
+        """
         op = {"kind": "all_reduce", "group_name": "world", "group_rank": 0, "rank_count": 2}
         op |= {"size_bytes": size_bytes} | columns
         at, moving = self.now if at is None else at, link or transfer
@@ -172,21 +211,21 @@ class Device:
             **self.capture.span(at, wait + transfer),
             **op,
         )
-        kind = self.capture.shared(
-            "collective_task_kinds",
-            "collective_task_kind_id",
-            link="HCCS",
-            size_bytes=size_bytes,
-            local_rank=op["group_rank"],
-            remote_rank=(op["group_rank"] + 1) % op["rank_count"],
-            rank_count=op["rank_count"],
-        )
-        self.capture.add(
-            "collective_tasks",
-            task_index=self.task("helper", moving),
-            collective_index=first,
-            collective_task_kind_id=kind,
-        )
+        parts = {} if awaits is None else {first: {"name": "Notify_Wait", "remote_rank": awaits}}
+        moved = self.task("helper", moving)
+        if tasks:
+            peer = (op["group_rank"] + 1) % op["rank_count"]
+            parts[moved] = {"link": "HCCS", "size_bytes": size_bytes, "remote_rank": peer}
+            parts[moved] |= {} if tasks is True else tasks
+        for index, part in parts.items():
+            part |= {"local_rank": op["group_rank"], "rank_count": op["rank_count"]}
+            kind = self.capture.shared("collective_task_kinds", "collective_task_kind_id", **part)
+            self.capture.add(
+                "collective_tasks",
+                task_index=index,
+                collective_index=first,
+                collective_task_kind_id=kind,
+            )
 
     def frequency(self, mhz, at=0):
         at_ns = self.capture.start_ns + at * US
@@ -202,6 +241,10 @@ class Device:
         counted = {"device_id": self.id, "task_kind_id": kind["task_kind_id"], "core": core}
         for pipe, busy in percent.items():
             self.capture.add("pipe_loads", pipe=pipe, busy_cycles=busy, cycles=100, **counted)
+
+
+def _each(given, default, count):
+    return given.split(";") if given and ";" in given else [given or default] * count
 
 
 def meet(devices, transfer=200, **collective):

@@ -52,6 +52,12 @@ class _WithOptions:
     options: dict
 
 
+def case(scenario, *parameters):
+    """Parameters that come with a scenario of their own."""
+    mark = pytest.mark.scenarios.with_args(scenario)
+    return pytest.param(*parameters, marks=mark, id=f"{scenario.__name__}-{parameters[0]}"[:60])
+
+
 def with_options(capture, **options):
     """For options of `load` that follow from a parameter, or apply to one scenario of several."""
     return _WithOptions(capture, options)

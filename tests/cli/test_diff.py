@@ -192,7 +192,7 @@ def test_steps_of_another_size_do_not_pass_for_a_gain(diff):
         ("base", "lossy", {}, "NEW lacks 49% of a device's tasks"),
         ("unmarked", "paused", {}, "NEW calls most ops 1.6 times as often"),
         ("base", "unmarked", {"fail_above": 1}, "The data that was lost, 4.5% of"),
-        ("base", "unmarked", {"warmup": 1}, "--warmup and --step-marker need steps"),
+        ("base", "unmarked", {"warmup": 1}, "--warmup, --steps, --phase and --step-marker"),
         ("base", "worse", {"warmup": 4}, "--warmup leaves no step on a device of NEW"),
         ("base", "v1", {}, "Only BASE has the capture of a job"),
         ("base", "worse", {"fail_above": 5, "fail_on": "span"}, "--fail-on names span"),

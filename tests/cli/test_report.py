@@ -18,7 +18,7 @@ HOSTILE = "</script><img src=x>"
 HOSTILE_KERNEL = "<a href=x>%{x}<b>"
 RUN = "it's <i>[red]"
 STEP_COUNT, STALLED = 250, 100
-JOB_CHARTS = ["steps", "breakdown", "ranks", "timeline", "lanes", "memory"]
+JOB_CHARTS = ["steps", "causes", "ranks", "matrix", "timeline", "lanes", "memory"]
 OPERATOR_CHARTS = ["roofline", "cores", "pipes"]
 
 
@@ -172,6 +172,14 @@ def test_the_timeline_agrees_with_the_breakdown(seen):
     assert sum(computing) / len(computing) == pytest.approx(23_500 / 25_990, abs=0.001)
 
 
+def test_a_chart_and_the_table_under_it_count_time_from_the_start_of_the_capture(seen):
+    middles = traces(seen, "timeline")["Computing"]["x"]
+
+    # The first kernel begins 100 µs into the capture, and the chart is in ms.
+    assert middles[0] - (middles[1] - middles[0]) / 2 == pytest.approx(0.1)
+    assert seen.page.locator("#timeline .xtitle").first.text_content() == "ms into the capture"
+
+
 def test_the_sql_under_a_chart_gives_its_data(seen, db):
     data = json.loads(seen.page.locator("#data").text_content())
     shown = {
@@ -179,7 +187,7 @@ def test_the_sql_under_a_chart_gives_its_data(seen, db):
         for figure in seen.page.locator("figure").all()
     }
 
-    assert len(shown) == 8
+    assert len(shown) == 9
     with etl.connect(db) as connection:
         for name, query in shown.items():
             result = connection.sql(query)

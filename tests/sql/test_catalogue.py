@@ -10,6 +10,7 @@ import duckdb
 import pytest
 
 from fixtures import kineto, read_views
+from fixtures.faults import experts
 from fixtures.launches import every_launch
 from fixtures.operator_reports import write_reports
 from fixtures.operator_writer import write_launches
@@ -41,6 +42,8 @@ def attached(folder, *pids):
     """Under another name, from a database that has decoys of the same names."""
     db = folder / f"{len(pids)}.duckdb"
     paths = [one_kernel(pid=9).write(folder / "PROF_SPARSE")] if len(pids) > 1 else []
+    if not (moe := folder / "PROF_EXPERTS").exists():
+        experts().write(moe)
     for pid in pids:
         operator = write_launches(folder / f"OPPROF_{pid}", *every_launch(seed=pid))
         if not (pytorch := folder / f"{pid}_ascend_pt").exists():
@@ -48,7 +51,7 @@ def attached(folder, *pids):
         paths += [everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch]
         paths += [write_reports(folder / f"reports_{pid}", pid)]
         paths.append(kineto.training(pid - 1).write(folder / f"gpu_{pid}.json"))
-    etl.load(paths, db=db)
+    etl.load([*paths, moe], db=db)
     connection = duckdb.connect(config={"threads": 1})
     connection.execute(f"ATTACH '{db}' AS \"some name\" (READ_ONLY)")
     for template in INSTALLED:

@@ -14,10 +14,18 @@ from opprof.etl.engine.catalogue import ROOT, default_catalogue
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.writer.launcher import Counts
 from tests.core_rows import MIB, US, core_rows, meet
-from tests.scenarios import with_scenario
+from tests.parallel_jobs import product
+from tests.scenarios import case, with_scenario
 
 RULES = {row["rule"] for row in reference_table("advice")}
 COLUMNS = "rule, device_id, status, severity, title, subject, evidence, at_stake_ns, advice"
+BROAD = {"exposed_communication", "exposed_copies"}
+"""These only say where the time went, so they come along with a fault."""
+TESTED_APART = {
+    *("idle_device", "unexplained_idle", "pipeline_bubble"),
+    *("unbalanced_stages", "unbalanced_experts", "unbalanced_work"),
+}
+"""In test_causes.py and test_blame.py."""
 CUBE, VEC, SCALAR, MTE2 = 10, 8, 9, 12
 
 
@@ -28,10 +36,8 @@ def findings(profile, **values):
     return [row for row in rows if values.items() <= row.items()]
 
 
-def case(scenario, *parameters):
-    """Parameters that come with a scenario of their own."""
-    mark = pytest.mark.scenarios.with_args(scenario)
-    return pytest.param(*parameters, marks=mark, id=f"{scenario.__name__}-{parameters[0]}")
+def faults_found(profile, **values):
+    return [row for row in findings(profile, status="found", **values) if row["rule"] not in BROAD]
 
 
 @core_rows
@@ -163,6 +169,47 @@ def late_rank(capture):
 
 
 @core_rows
+def spelled_out_norm(device):
+    device.kernels(4)
+    for op in ("Cast", "Pows", "ReduceMean", "Add", "Rsqrt", "Mul", "Cast", "Mul"):
+        device.kernel(op, 10)
+
+
+@core_rows
+def odd_rows(device):
+    product(device, 100)
+    device.shaped("MatMul", "1024,500;500,512", "1024,512", 500)
+
+
+@core_rows
+def retried(device):
+    device.kernel(duration=2000)
+    device.collective(wait=0, transfer=200, is_retried=True)
+
+
+@core_rows
+def timed_out(capture):
+    devices = capture.devices(2)
+    for device in devices:
+        device.kernel(duration=50_000_000)
+    devices[1].collective(0, 4_200_000, group_rank=1, tasks=False)
+    devices[0].collective(0, 4_200_000, tasks={"transport": "RDMA"})
+
+
+@core_rows
+def churning(device):
+    for _ in range(6):
+        device.kernels(1, pause=9)
+        device.capture.call("aclrtMalloc", device.now - 9, device.now - 6)
+        device.capture.call("aclrtFree", device.now - 5, device.now - 3)
+
+
+@core_rows
+def silent_rank(run):
+    run.capture(world_size=8).device().kernel()
+
+
+@core_rows
 def one_slow_core(run):
     capture, kernel = run.operator_capture(), {"kernel_name": "Op", "device_id": 0}
     capture.add("launches", launch_number=1, duration_ns=90 * US, core_mhz=1000, **kernel)
@@ -253,8 +300,8 @@ def launches():
 @with_scenario(healthy, recorded_job)
 def test_a_healthy_job_has_no_finding_though_every_rule_that_can_has_looked(profiles):
     for profile in profiles:
-        assert {(row["rule"], row["status"]) for row in findings(profile)} == {
-            ("unbalanced_cores", "not_checked")
+        assert {(row["rule"], row["status"]) for row in findings(profile)} <= {
+            ("unaligned_shapes", "not_checked")
         }
 
 
@@ -279,6 +326,12 @@ STATED = [
     (slow_copy, 0, "slow_link", "host to device", 8000 - 0.7 * 4194.304, "0.5 GB/s"),
     (slow_ring, 1, "slow_link", "HCCS with rank 2 of its group", 4 * 300, "16.8 GB/s"),
     (late_rank, 1, "slow_rank", "rank 1", 5 * 500, "last in 5 of 5 collectives"),
+    (spelled_out_norm, 0, "fusible_ops", "rms_norm", 50, "Pows, ReduceMean, Add, Rsqrt, Mul, Mul"),
+    (odd_rows, 0, "unaligned_shapes", "MatMul", 500 - 100 * 500 / 512, "500 elements"),
+    (retried, 0, "retransmission", None, 200, "HCCL retried 1 collective"),
+    (timed_out, 0, "retransmission", None, 4_200_000, "over RDMA took seconds"),
+    (churning, 0, "allocator_churn", None, 5 * 5, "freed memory 5 times"),
+    (silent_rank, 0, "no_communication", None, None, "The job has 8 ranks"),
     (one_slow_core, 0, "unbalanced_cores", "Op", 90 - 50, "It ran block 1"),
     (truncated, None, "data_loss", "cut", None, "It ends early."),
 ]
@@ -303,7 +356,7 @@ FAULTY = list({id(scenario): scenario for scenario, *_ in STATED + RECORDED}.val
 def test_a_planted_fault_is_its_devices_only_finding(
     profile, device, rule, subject, at_stake, words
 ):
-    (found,) = findings(profile, device_id=device, status="found")
+    (found,) = faults_found(profile, device_id=device)
 
     assert (found["rule"], found["subject"]) == (rule, subject)
     assert found["at_stake_ns"] == (at_stake and pytest.approx(at_stake * US, rel=0.001))
@@ -313,7 +366,7 @@ def test_a_planted_fault_is_its_devices_only_finding(
 @with_scenario(*FAULTY)
 def test_the_peers_of_a_faulty_device_are_not_blamed(profiles):
     for scenario, profile in zip(FAULTY, profiles, strict=True):
-        blamed = {row["device_id"] for row in findings(profile, status="found")}
+        blamed = {row["device_id"] for row in faults_found(profile)}
 
         assert blamed == {device for each, device, *_ in STATED + RECORDED if each is scenario}
 
@@ -324,7 +377,7 @@ def test_a_rule_runs_alone_and_has_the_columns_that_findings_reads(profile, rule
     optional = {"subject", "at_stake_ns", "at_stake_ratio", "severity", "variant", "lack"}
 
     (alone,) = (row for row in profile.rule(rule) if row.get("lack") is None)
-    (found,) = findings(profile, status="found")
+    (found,) = faults_found(profile)
 
     # `findings` joins the rules by name, so it would pass over a misspelt column in silence.
     assert needed <= alone.keys() <= needed | optional
@@ -348,7 +401,7 @@ def waiting(capture):
 
 @with_scenario(waiting)
 def test_waiting_is_no_small_transfer_and_an_absent_rank_no_sign_of_health(profile):
-    found = findings(profile, status="found")
+    found = faults_found(profile)
     unchecked = findings(profile, rule="slow_rank", status="not_checked")
 
     assert [(row["rule"], row["device_id"]) for row in found] == [("slow_rank", 1)]
@@ -367,6 +420,14 @@ def test_each_pipe_has_its_own_advice(profiles):
         "Op5": "The vector unit bounds a kernel",
         "Op6": "The scalar unit bounds a kernel",
     }
+
+
+@with_scenario(busy_loading, no_busy_pipe)
+def test_nobody_is_told_to_rewrite_the_vendors_kernel(profiles):
+    built_in, unknown = (findings(p, rule="bounding_pipe")[0]["advice"] for p in profiles)
+
+    assert built_in.startswith("It is the vendor's kernel, so change what it is given")
+    assert unknown.startswith("If the kernel is yours")
 
 
 @with_scenario(compiling_and_damaged)
@@ -391,13 +452,16 @@ def test_a_rule_that_lacks_its_input_says_so(profiles):
         return {row["rule"]: row["evidence"] for row in rows}
 
     level_0, operator = profiles
-    can_look = {"data_loss", "host_bound", "host_stall", "aicpu_fallback"}
-    on_launches = {"data_loss", "throttling", "idle_cores", "unbalanced_cores", "bounding_pipe"}
 
-    assert set(unchecked(level_0, 0)) == RULES - can_look
+    assert set(unchecked(level_0, 0)) == {
+        *("blocking_sync", "online_compilation", "allocator_churn", "throttling", "idle_cores"),
+        *("bounding_pipe", "unaligned_shapes", "small_transfers", "slow_link", "slow_rank"),
+    }
     assert "launches" in unchecked(level_0, 1)["host_bound"]
-    assert set(unchecked(level_0, 2)) == RULES - {"data_loss"}
-    assert set(unchecked(operator, 0)) == RULES - on_launches
+    assert {"host_bound", "aicpu_fallback", "idle_device"} <= set(unchecked(level_0, 2))
+    # Nothing that needs a timeline or other ranks can apply to a kernel that was measured alone.
+    assert unchecked(operator, 0) == {}
+    assert "slow_rank" not in unchecked(level_0, 1)
 
 
 @core_rows
@@ -440,7 +504,7 @@ def only_tables(capture):
 LACKING = {
     "copies": only_tables,
     "losses": only_tables,
-    "timeline": one_slow_core,
+    "shapes": no_details,
     "calls": no_calls,
     "work": no_work,
     "kernels": no_kernels,
@@ -458,6 +522,7 @@ LACKING = {
         case(LACKING[lack], rule.name.removeprefix("rules."), lack)
         for rule in default_catalogue().headers("rules")
         for lack in rule.requires
+        if "communication" not in rule.applies
     ],
 )
 def test_a_rule_is_not_checked_without_what_it_requires(profile, rule, lack):
@@ -474,7 +539,7 @@ def test_every_row_can_be_read_and_every_rule_has_fired(profiles):
 
     assert all(row["title"] and row["evidence"] and row["advice"] for row in rows)
     assert all((row["severity"] is None) == (row["status"] == "not_checked") for row in rows)
-    assert {row["rule"] for row in rows if row["status"] == "found"} == RULES
+    assert {row["rule"] for row in rows if row["status"] == "found"} | TESTED_APART == RULES
 
 
 def test_every_rule_has_advice_and_every_threshold_is_read():

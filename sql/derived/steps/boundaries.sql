@@ -133,13 +133,27 @@ WITH
     WINDOW by_period AS (PARTITION BY {{ DEVICE }} ORDER BY is_at_closing DESC, period DESC)
   ),
 
-  chosen AS (
+  -- An optimizer runs many kernels, and the longest way to the next is from its last.
+  candidates AS (
+    SELECT
+      *,
+      first_position % period AS place,
+      CASE WHEN follows_closing THEN
+        coalesce(lead(place) OVER in_period, first(place) OVER in_period + period) - place
+      END AS closing_distance
     FROM regular
     WHERE abs(cut_count - step_count) <= 1
+    WINDOW in_period AS (
+      PARTITION BY {{ DEVICE }}, follows_closing ORDER BY first_position % period
+    )
+  ),
+
+  chosen AS (
+    FROM candidates
     QUALIFY row_number() OVER (
       PARTITION BY {{ DEVICE }}
       ORDER BY
-        spans_capture DESC, follows_closing DESC, follows_sync DESC, pause_weight DESC,
+        spans_capture DESC, closing_distance DESC, follows_sync DESC, pause_weight DESC,
         first_position
     ) = 1
   )

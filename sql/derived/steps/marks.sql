@@ -61,7 +61,7 @@ WITH
     -- Brackets that some names have are no set of letters.
     QUALIFY dense_rank() OVER (
         PARTITION BY capture_id
-        ORDER BY contains(pattern, '[') AND NOT contains(name, '['), preference
+        ORDER BY (contains(pattern, '[') AND NOT contains(name, '[')) IS TRUE, preference
       ) = 1
       AND row_number() OVER (
         PARTITION BY capture_id, preference, device_id, start_ns ORDER BY end_ns DESC, name

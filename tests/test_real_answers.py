@@ -1,0 +1,58 @@
+"""What the owners of the real reference cases need to hear."""
+
+import csv
+import os
+from pathlib import Path
+
+import pytest
+
+from opprof import etl
+from opprof.cli.summary import show_summary
+from tests.profiles import Profile
+
+CASES = os.environ.get("OPPROF_CASES")
+pytestmark = pytest.mark.skipif(not CASES, reason="set OPPROF_CASES to the reference cases")
+
+
+def loaded(case, folder):
+    return etl.load(Path(CASES, case, "capture"), db=folder / "profile.duckdb", jobs=1).db
+
+
+def test_a_pipelines_summary_has_its_bubble_its_heavy_stage_and_its_flops(
+    tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setenv("COLUMNS", "100")
+    show_summary(etl.summary(loaded("parsed/pipeline", tmp_path)))
+    shown = capsys.readouterr().out
+    words = " ".join(shown.split())
+
+    assert "It spends 313.88 ms of 810.02 ms in hcom_batchSendRecv_" in words
+    assert "the last stage, computes for 400.45 ms, against 231.23 ms on rank 0" in words
+    assert "167.16 ms of that is in ops with a dimension of 151,936" in words
+    assert "On rank 0, MatMul kernels do 10.82 TFLOP at 187 TFLOP/s" in words
+    assert len(shown.splitlines()) <= 42
+
+
+def test_two_ranks_of_eight_name_the_one_that_they_wait_for(tmp_path):
+    db = loaded("parsed/text-level1", tmp_path)
+    first = etl.summary(db).findings[0]
+    waits = "SELECT sum(wait_ns) // 1e6 FROM collective_timings WHERE last_rank = 5 GROUP BY rank"
+
+    assert (first.rule, first.device_count) == ("exposed_communication", 2)
+    assert "for rank 5, which is not loaded" in first.evidence
+    assert Profile(db).column(waits) == pytest.approx([100, 100], rel=0.05)
+
+
+@pytest.mark.parametrize("case", ["gpu/h100-bert", "gpu/h100-qwen"])
+def test_a_gpus_products_have_the_flops_of_the_reference(case, tmp_path):
+    with Path(CASES, case, "reference/GEMM.csv").open(encoding="utf-8") as file:
+        listed = [
+            (row["name"], float(row["GFLOPS_first"]) * 1e9)
+            for row in csv.DictReader(file)
+            for _ in range(int(row["name_count"]))
+        ]
+    found = Profile(loaded(case, tmp_path)).rows(
+        "SELECT torch_op, flops FROM kernel_efficiency WHERE flops > 0 ORDER BY ALL"
+    )
+
+    assert found == [(name, pytest.approx(flops, rel=0.001)) for name, flops in sorted(listed)]
