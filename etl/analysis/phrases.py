@@ -48,11 +48,12 @@ def efficiency_note(summary: Summary) -> str:
     families = ", and ".join(
         f"{_FAMILIES.get(row.family, row.family)} kernels do {flop_count(row.flops)}"
         + (f" at {number(row.tflop_per_s)} TFLOP/s" if row.tflop_per_s else "")
+        + (" (with padding)" if row.has_padding else " (if causal)" if row.assumes_causal else "")
         for row in rows
     )
     whose = f"On {rows[0].device}, {families}" if summary.device_count > 1 else f"The {families}"
     shares = [row.mfu_ratio for row in rows if row.mfu_ratio is not None]
-    mfu = f", and MFU is {percent(sum(shares))}" if len(shares) == len(rows) else ""
+    mfu = f", and gives an MFU of {percent(sum(shares))}" if len(shares) == len(rows) else ""
     covered = percent(sum(row.kernel_ratio or 0 for row in rows))
     return f"{whose}. That covers {covered} of kernel time{mfu}."
 

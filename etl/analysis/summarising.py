@@ -67,6 +67,8 @@ class Efficiency:
     mfu_ratio: float | None
     """Over all of the device's time, so that the families add up."""
     kernel_ratio: float | None
+    has_padding: bool
+    assumes_causal: bool
 
 
 @dataclass(frozen=True)

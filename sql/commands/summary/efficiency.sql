@@ -5,6 +5,8 @@ WITH
   totals AS (
     SELECT
       capture_id, device_id, coalesce(family, 'other') AS family,
+      bool_or(flops_source = 'padded_shapes') IS TRUE AS has_padding,
+      bool_or(flops_source = 'causal_shapes') IS TRUE AS assumes_causal,
       {{ efficiency.totals() }}
     FROM {{ ref('derived.kernels.efficiency') }}
     WHERE {{ this.has_device() }}
@@ -22,7 +24,9 @@ SELECT
   total_flops / nullif(covered_ns, 0) / 1000 AS tflop_per_s,
   at_peak_ns / nullif(with_peak_ns, 0) AS peak_ratio,
   at_peak_ns / nullif(window_ns, 0) AS mfu_ratio,
-  kernel_ratio
+  kernel_ratio,
+  has_padding,
+  assumes_causal
 FROM shares
 JOIN {{ ref('derived.jobs.workers') }} AS workers USING (capture_id, device_id)
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
