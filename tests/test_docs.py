@@ -89,7 +89,10 @@ def test_the_recipes_that_calculate_get_the_planted_numbers(documented):
     assert documented.sql(recipe(17)).filter("op_type = 'MatMulV2'").fetchall() == [
         ("MatMulV2", "512,1024;2048,1024", pytest.approx(tflops), pytest.approx(tflops / 163.84))
     ]
-    assert documented.sql(recipe(19)).fetchall() == [("new", None, 0, 0.5, 0), ("new", None, 1, 1.5, 600_000)]
+    assert documented.sql(recipe(19)).fetchall() == [
+        ("new", None, 0, 0.5, 0),
+        ("new", None, 1, 1.5, 600_000),
+    ]
 
 
 @pytest.mark.parametrize("name", get_command(app).commands)

@@ -22,7 +22,8 @@ def test_a_pipelines_summary_has_its_bubble_its_heavy_stage_and_its_flops(
     tmp_path, capsys, monkeypatch
 ):
     monkeypatch.setenv("COLUMNS", "100")
-    show_summary(etl.summary(loaded("parsed/pipeline", tmp_path)))
+    db = loaded("parsed/pipeline", tmp_path)
+    show_summary(etl.summary(db))
     shown = capsys.readouterr().out
     words = " ".join(shown.split())
 
@@ -31,6 +32,10 @@ def test_a_pipelines_summary_has_its_bubble_its_heavy_stage_and_its_flops(
     assert "167.16 ms of that is in ops with a dimension of 151,936" in words
     assert "On rank 0, MatMul kernels do 10.82 TFLOP at 187 TFLOP/s" in words
     assert len(shown.splitlines()) <= 42
+    # 440.5 MB crossed the link in the 26.3 ms of rank 0's first reduce-scatter.
+    assert Profile(db).column("""
+        SELECT bus_gb_per_s FROM collective_timings WHERE rank = 0 AND name LIKE '%Scatter%_4_1'
+    """) == [pytest.approx(16.74, abs=0.01)]
 
 
 def test_two_ranks_of_eight_name_the_one_that_they_wait_for(tmp_path):
@@ -41,6 +46,10 @@ def test_two_ranks_of_eight_name_the_one_that_they_wait_for(tmp_path):
     assert (first.rule, first.device_count) == ("exposed_communication", 2)
     assert "for rank 5, which is not loaded" in first.evidence
     assert Profile(db).column(waits) == pytest.approx([100, 100], rel=0.05)
+    # The window lies within one wait, which began before it.
+    (found,) = etl.summary(db, window="180ms:230ms", ranks=0).findings
+    assert (found.rule, found.at_stake_ns) == ("exposed_communication", 50_000_000)
+    assert "waited 50.00 ms for rank 5" in found.evidence
 
 
 @pytest.mark.parametrize("case", ["gpu/h100-bert", "gpu/h100-qwen"])

@@ -32,7 +32,7 @@ def step_note(summary: Summary) -> str:
     """What kinds of steps there are, where a count does not say it."""
     sentences = []
     if any(phase.source == "period" for phase in summary.phases):
-        sentences.append("Nothing marks the steps, so they were found from the order of the ops.")
+        sentences.append("The steps were found from the ops' order. --step-marker names them.")
     if any(phase.phase for phase in summary.phases):
         counts = (
             f"{phase.step_count:,} {phase.phase or 'other'} (median {duration(phase.median_step_ns)})"

@@ -25,6 +25,7 @@ CREATE TABLE collectives (
   data_type VARCHAR,               -- The element type.
   element_count BIGINT,            -- The elements: for a gather or a scatter, those of one rank.
   size_bytes BIGINT,               -- Their size.
+  moved_bytes BIGINT,              -- What crossed its links, as the profiler added it up.
   last_plane_id BIGINT,            -- The highest plane that its tasks ran on.
   is_fused BOOLEAN DEFAULT false,  -- Whether it is the communication of a fused op.
   is_relayed BOOLEAN,              -- Whether it was relayed through another device.

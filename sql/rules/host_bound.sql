@@ -37,7 +37,8 @@ SELECT
     {{ wording.counted('wait_count', 'time') }}, {{ wording.time('wait_ns / wait_count') }},
     {{ wording.percent('wait_ns / nullif(running_ns, 0)') }},
     CASE WHEN running_ns < window_ns THEN ' outside stalls' ELSE '' END
-  ) || CASE WHEN worst_ns > wait_ns / 4 AND running_ns = window_ns THEN format(
+  ) || CASE WHEN worst_ns BETWEEN wait_ns / 4 AND window_ns / 10 AND running_ns = window_ns
+  THEN format(
     ' {} of that is in the {} from {} into the capture.',
     {{ wording.percent('worst_ns / wait_ns') }}, {{ wording.time('window_ns / 10') }},
     {{ wording.time('first_ns - origin_ns + window_ns / 10 * worst_tenth') }}

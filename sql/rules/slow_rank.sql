@@ -11,13 +11,16 @@ WITH
       row_number() OVER (
         PARTITION BY process_id, rank ORDER BY window_ns DESC, capture_id, device_id
       ) = 1 AS is_chosen,
-      {% for part in 'compute', 'idle' %}
-      {{ part }}_ns / nullif(window_ns, 0) AS {{ part }}_ratio,
+      {% for part, time in {'compute': 'computing_ns', 'idle': 'idle_ns'}.items() %}
+      {{ time }} / nullif(window_ns, 0) AS {{ part }}_ratio,
       median({{ part }}_ratio) FILTER (NOT is_slow) OVER (PARTITION BY run, job_number)
         AS usual_{{ part }},
       {% endfor %}
     FROM {{ ref('derived.totals.devices') }} AS device
     JOIN {{ ref('derived.jobs.capture_jobs') }} AS job USING (capture_id)
+    LEFT JOIN (
+      SELECT capture_id, device_id, computing_ns FROM {{ ref('derived.totals.device_causes') }}
+    ) AS causes USING (capture_id, device_id)
     LEFT JOIN {{ ref('derived.communication.rank_delays') }} AS slow
       USING (run, job_number, process_id, rank)
   )
@@ -36,7 +39,7 @@ SELECT
   CASE WHEN is_by_kernels THEN 'kernels' END AS variant,
   CASE
     WHEN is_by_kernels THEN format(
-      'Rank {} took {} longer than other ranks for the same kernels, and waited that much less.',
+      'Rank {} took {} longer than a quick rank for the same kernels, and waited that much less.',
       rank, {{ wording.time('delay_ns') }}
     )
     ELSE format(

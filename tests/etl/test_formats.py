@@ -17,8 +17,6 @@ CORRECTED = {
         "coverage": "measure IN ('tasks_with_launch', 'replayed_kernels_with_task')",
         # A core's time was longer than its kernel's.
         "kernel_metrics": "unit = 'ns' OR metric = 'cube_utilization'",
-        # The advice did not say which files to keep.
-        "findings": "severity = 'not_checked' AND rule IN ('bounding_pipe', 'unbalanced_cores')",
         # A trace did not have its rank.
         "trace_events": "phase = 'M' AND name = 'rank'",
     }
@@ -62,14 +60,23 @@ def public_rows(db, queries, version):
                 f"WHERE NOT ({CORRECTED.get(version, {}).get(view, 'false')}) ORDER BY ALL"
             ).fetchall()
             for view, columns in queries
+            if view != "findings"
         }
+
+
+def found(db):
+    """A later release finds more, and words it anew."""
+    query = "SELECT device_key, rule, subject, at_stake_ns FROM findings WHERE status = 'found'"
+    with etl.connect(db) as connection:
+        return set(connection.sql(query).fetchall())
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_path):
     db = stored_database(version, tmp_path)
     queries, records = public_queries(db), record_counts(db)
-    rows = public_rows(db, queries, version)
+    rows, findings = public_rows(db, queries, version), found(db)
+    assert findings
     assert [view for view in rows if not rows[view]] == []
     with duckdb.connect(db) as connection:
         for schema in ("export", "user", "v1", "model", "core"):
@@ -80,6 +87,7 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
     assert raw_columns(db) == raw_columns(blank_database())
     assert records.items() <= record_counts(db).items()
     assert public_rows(db, queries, version) == rows
+    assert found(db) >= findings
     if version < FORMAT_VERSION:  # The listing of the surface exports the newest.
         assert etl.export(tmp_path / "out", db=db, only=EVERY_REPORT).files
     more = etl.load(one_kernel(pid=1).write(tmp_path / "PROF_2"), db=db)

@@ -80,6 +80,25 @@ def both_slow_of_three(run):
         meet(devices, transfer=10, rank_count=3)
 
 
+@core_rows
+def most_are_slow(run):
+    devices = run.ranks(3)
+    for _ in range(6):
+        for rank, device in enumerate(devices):
+            product(device, 600 if rank else 400)
+        meet(devices, transfer=10)
+
+
+@core_rows
+def later_start(run):
+    devices = run.ranks(3)
+    devices[1].now += 5000
+    for _ in range(6):
+        for device in devices:
+            product(device, 400)
+        meet(devices, transfer=10)
+
+
 F, T = False, True
 
 
@@ -93,6 +112,8 @@ F, T = False, True
         case(moving_expert, [F] * 5, [("unbalanced_experts", 0)]),
         case(longer_input, [F] * 3, [("unbalanced_work", 1)]),
         case(slow_behind_a_stage, [F, F, T, F], [("slow_rank", 2)]),
+        case(most_are_slow, [F, T, T], [("slow_rank", 1), ("slow_rank", 2)]),
+        case(later_start, [F] * 3, []),
         case(one_step, [F, T, F], [("slow_rank", 1)]),
         case(both_slow_of_three, [None, None], []),
     ],
@@ -101,14 +122,19 @@ def test_only_a_rank_that_is_slower_at_the_same_work_is_slow(profile, verdicts, 
     found = f"SELECT rule, rank FROM findings WHERE status = 'found' AND rule IN {BLAMING}"
 
     assert profile.column("SELECT is_slow FROM slow_ranks ORDER BY rank") == verdicts
-    assert profile.rows(found) == blamed
+    assert sorted(profile.rows(found)) == blamed
 
 
-@with_scenario(EVEN, moving_expert, longer_input)
+def with_a_stall(stage, device):
+    device.now += 5000 * (stage == 0)
+    product(device, 400)
+
+
+@with_scenario(EVEN, moving_expert, longer_input, stages("stalled", with_a_stall))
 def test_a_cause_comes_before_the_waiting_that_it_explains(profiles):
     firsts = [p.column("SELECT rule FROM findings WHERE position = 1")[0] for p in profiles]
 
-    assert firsts == ["pipeline_bubble", "unbalanced_experts", "unbalanced_work"]
+    assert firsts == ["pipeline_bubble", "unbalanced_experts", "unbalanced_work", "host_stall"]
 
 
 @with_scenario(HEAVY)

@@ -144,8 +144,26 @@ def test_the_waiting_inside_a_fused_kernel_is_no_computing(profile):
     assert set(profile.rows(TIMINGS)) == {
         (rank, wait, 50, 2, "ranks") for rank, wait in enumerate((800, 800, 0))
     }
-    assert dict(profile.rows(causes)) == {"computing": 5 * 150, "peer_wait": 5 * 800}
+    assert dict(profile.rows(causes)) == {"computing": 500, "peer_wait": 5 * 800, "transfer": 250}
     assert profile.column("SELECT is_slow FROM slow_ranks ORDER BY rank") == [False, False, True]
+
+
+@core_rows
+def dispatching_alone(device):
+    """Another stream's kernel hides 100 of the dispatch."""
+    device.kernel("MoeDistributeDispatchV2", 900, at=1000)
+    device.kernel(at=1200, duration=100)
+
+
+@with_scenario(dispatching_alone)
+def test_a_fused_kernel_whose_peers_are_missing_is_no_computing_either(profile):
+    assert dict(profile.rows("SELECT cause, duration_ns // 1000 FROM time_by_cause")) == {
+        "computing": 100,
+        "unsplit_communication": 800,
+    }
+    assert profile.column("SELECT rule FROM findings WHERE position = 1") == [
+        "exposed_communication"
+    ]
 
 
 @core_rows

@@ -11,6 +11,7 @@ HEADS = 2 * 2 * (4 * 8 * 256 * 64) * 256
 """Two products of 4 sequences of 256 tokens, with 8 heads of 64."""
 SOFTMAX = "4,8,256,8"
 MASKED = "FLOAT16;FLOAT16;FLOAT16;BOOL;FLOAT"
+TILES = "NC1HWC0;FRACTAL_Z;NC1HWC0"
 IMAGES = 2 * (2 * 10 * 10) * (32 * 16 * 3 * 3)
 
 KERNELS = {
@@ -46,10 +47,26 @@ KERNELS = {
     "convolution": ("Conv2D", "2,16,12,12;32,16,3,3", "2,32,10,10", {"formats": "NCHW"}, IMAGES),
     "filter's gradient": (
         "Conv2DBackpropFilter",
-        "2,1,12,12,16;4;2,2,10,10,16",
-        "9,2,16,16",
+        "2,2,12,12,8;4;2,4,10,10,8",
+        "18,2,16,8",
         {"formats": "NC1HWC0;ND;NC1HWC0;FRACTAL_Z"},
         IMAGES,
+    ),
+    "permuted": ("TransposeBatchMatMul", "5,64,128;5,128,32", "64,1,160", {}, 5 * PRODUCT),
+    "up to 16 channels": (
+        "Conv2D",
+        "2,1,12,12,16;9,2,16,16",
+        "2,2,10,10,16",
+        {"formats": TILES},
+        None,
+    ),
+    "depthwise": ("Conv2D", "2,2,12,12,16;18,1,16,16", "2,2,10,10,16", {"formats": TILES}, None),
+    "up to 16 rows": (
+        "MatMul",
+        "8,1,16,16;2,8,16,16",
+        "2,1,16,16",
+        {"formats": "FRACTAL_NZ"},
+        None,
     ),
     "any other mask": (
         "FlashAttentionScore",

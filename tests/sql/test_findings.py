@@ -230,7 +230,7 @@ def recorded_job():
     scenario = machine(2)
     workers = [Worker(scenario, device) for device in (0, 1)]
     for _ in range(6):
-        faults.meet([worker.kernels(10) for worker in workers])
+        faults.meet([worker.kernels(30) for worker in workers])
     scenario.host.call("aclrtMalloc", 100, 200)
     return scenario
 

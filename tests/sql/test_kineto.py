@@ -85,7 +85,7 @@ def test_an_allocation_lasts_until_its_release(profile):
 def test_no_finding_gives_advice_for_an_npu(profile):
     rows = profile.rows("SELECT rule, status, evidence || advice FROM findings")
     unchecked = {rule for rule, status, _ in rows if status == "not_checked"}
-    assert unchecked >= {"aicpu_fallback", "online_compilation", "idle_cores", "throttling"}
+    assert unchecked == {"slow_link", "slow_rank"}
     for word in ("msprof", "--", "npu-smi", "CANN", "ASCEND", "level 1"):
         assert [text for _, _, text in rows if word in text] == []
 

@@ -44,6 +44,7 @@ SHUFFLED = random.Random(1).choices(["Add", "Mul", "Cast", "Exp"], k=600)
         case(running("without_known_ops", CNN * 5), [8] * 5),
         case(running("only_syncs_show_it", (LAYER * 2 + ["sync"]) * 5), [10] * 5),
         case(running("micro_batches", (CNN * 3 + ["ApplyAdamW"]) * 3), [25] * 3),
+        case(running("logging", (TRAINING * 3 + ["Exp"]) * 3 + TRAINING), [20, 20, 21] * 3 + [20]),
         case(running("replayed", TRAINING * 3, is_replay=True, queued_ns=None), [20] * 3),
         case(running("one_step", TRAINING), []),
         case(running("only_layers", LAYER * 8), []),

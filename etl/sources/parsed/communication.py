@@ -32,7 +32,18 @@ _LINKS = f"""
       split_part(link.key, '-', 1) AS source_rank, split_part(link.key, '-', 2) AS target_rank
     FROM (SELECT * EXCLUDE (facts), unnest(map_entries(facts)) AS link FROM ({_OPS}))
 """
-_TIMES = "Communication Time Info"
+_TIMES, _SIZES, _SIZE = (
+    "Communication Time Info",
+    "Communication Bandwidth Info",
+    "Transit Size(MB)",
+)
+# SDMA is the sum of the links within a node, which are listed too.
+_SIZED_OPS = f"""
+    SELECT *, list_sum([
+      TRY_CAST(facts."{_SIZES}"[way]."{_SIZE}" AS DOUBLE) FOR way IN ['SDMA', 'RDMA']
+    ]) AS moved_mb
+    FROM ({_OPS})
+"""
 
 
 def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
@@ -50,7 +61,8 @@ def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
     layout = LINKS if is_links else COLLECTIVE_TIMES
     keys = {c.name: c.spellings[0] for c in layout.columns if c.spellings[0][0].isupper()}
     facts = "STRUCT(" + ", ".join(f'"{key}" VARCHAR' for key in keys.values()) + ")"
-    of_op = f"MAP(VARCHAR, {facts})" if is_links else f'STRUCT("{_TIMES}" {facts})'
+    timed = f'STRUCT("{_TIMES}" {facts}, "{_SIZES}" MAP(VARCHAR, STRUCT("{_SIZE}" VARCHAR)))'
+    of_op = f"MAP(VARCHAR, {facts})" if is_links else timed
     within = "facts" if is_links else f'facts."{_TIMES}"'
     values = (
         column.converted(f'{within}."{keys[column.name]}"' if column.name in keys else column.name)
@@ -59,7 +71,7 @@ def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
     )
     select = f"""
         SELECT {file.file_id} AS file_id, row_number() OVER () - 1 AS row_index, {", ".join(values)}
-        FROM ({_LINKS if is_links else _OPS}) AS listed
+        FROM ({_LINKS if is_links else _SIZED_OPS}) AS listed
     """
     structure = json.dumps(f"MAP(VARCHAR, MAP(VARCHAR, MAP(VARCHAR, {of_op})))")
     target.insert(layout.table, select, text, structure)

@@ -239,6 +239,7 @@ COLLECTIVE_TIMES = TextLayout(
         column("elapsed_ms", "number", "Elapse Time(ms)", "elapse_time"),
         column("transit_ms", "number", "Transit Time(ms)", "transit_time"),
         column("wait_ms", "number", "Wait Time(ms)", "wait_time"),
+        column("moved_mb", "number"),
     ),
 )
 LINKS = TextLayout(

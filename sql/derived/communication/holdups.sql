@@ -14,6 +14,7 @@ WITH
       sum(wait_ns) AS waited_ns,
       sum(wait_ns) FILTER (is_first) AS first_ns
     FROM {{ ref('derived.communication.timings') }}
+    WHERE NOT is_inner
     GROUP BY ALL
   ),
 
@@ -52,18 +53,19 @@ SELECT
   longest.ns AS op_ns,
   longest.op || coalesce(' (' || longest.role || ')', '') AS op,
   -- Empty unless one rank accounts for much of the waiting.
-  CASE WHEN awaited_ns >= all_waits_ns * {{ threshold('exposed_communication', 'rank_ratio') }}
+  CASE WHEN awaited_ns
+    >= nullif(all_waits_ns, 0) * {{ threshold('exposed_communication', 'rank_ratio') }}
   THEN format(
-    ' In all, its ops waited {} for rank {}{}.', {{ wording.time('awaited_ns') }},
+    ' Hidden or not, its ops waited {} for rank {}{}.', {{ wording.time('awaited_ns') }},
     awaited_rank,
     CASE WHEN is_loaded THEN '' ELSE ', which is not loaded' END
   ) ELSE '' END
   || CASE WHEN first_wait_ns
-    >= all_waits_ns * {{ threshold('exposed_communication', 'first_ratio') }}
+    >= nullif(all_waits_ns, 0) * {{ threshold('exposed_communication', 'first_ratio') }}
   THEN format(
     ' {} of the waiting is in its first collective, which can also hold the time between the '
       || 'profilers'' starts.',
-    {{ wording.time('first_wait_ns') }}
+    {{ wording.percent('first_wait_ns / all_waits_ns') }}
   ) ELSE '' END AS waiting
 FROM ops
 JOIN waits USING ({{ SIDE }})

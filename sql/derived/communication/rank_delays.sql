@@ -4,7 +4,6 @@
 -- Grain: one row per process and rank.
 -- Key: process_id, rank.
 -- Scope: run.
-{% import 'macros/statistics.sql' as statistics %}
 {% from 'macros/thresholds.sql' import threshold %}
 {% set DEVICE = 'capture_id, device_id' %}
 {% set DELAY_RATIO = threshold('slow_rank', 'delay_ratio') %}
@@ -14,7 +13,7 @@ WITH
       {{ DEVICE }},
       sum(wait_ns) FILTER (NOT is_first) AS known_wait_ns,
       bool_or(basis = 'ranks' AND rank_count IS DISTINCT FROM 1) AS has_peers,
-      sum(duration_ns) FILTER (NOT is_fused OR is_kernel) AS held_ns
+      sum(duration_ns) FILTER (NOT is_inner) AS held_ns
     FROM {{ ref('derived.communication.timings') }}
     GROUP BY ALL
   ),
@@ -37,10 +36,11 @@ WITH
       {% for part in 'held', 'idle' %}
       {{ part }}_ns / nullif(window_ns, 0) AS {{ part }}_ratio,
       {% endfor %}
-      {{ statistics.upper_median('held_ratio') }} OVER same_job AS usual_held_ratio,
+      -quantile_disc(-held_ratio, {{ threshold('slow_rank', 'quick_ratio') }}) OVER same_job
+        AS usual_held_ratio,
       CASE
         WHEN has_peers
-          AND same_work_ns >= work.kernel_ns * {{ threshold('slow_rank', 'same_ratio') }}
+          AND same_work_ns >= dense_ns * {{ threshold('slow_rank', 'same_ratio') }}
           THEN greatest(least(slower_ns, (usual_held_ratio - held_ratio) * window_ns), 0)
       END AS kernel_delay_ns,
       -- Its kernels do not show whether its host is slow, or only waits for another rank's.

@@ -29,7 +29,7 @@ WITH
     SELECT
       capture_id, collective_index AS op_index, false AS is_kernel,
       min(start_ns) FILTER (is_payload) AS first_payload_ns,
-      (sum(size_bytes) FILTER (is_payload))::BIGINT AS moved_bytes,
+      (sum(size_bytes) FILTER (is_payload))::BIGINT AS payload_bytes,
       bool_or(is_posted) AS has_rdma,
       (sum(duration_ns) FILTER (is_wait))::BIGINT AS all_waits_ns,
       max(duration_ns) FILTER (is_wait) AS longest_wait_ns,
@@ -40,7 +40,7 @@ WITH
 
   evidence AS (
     SELECT
-      op.*, is_point_to_point, has_rdma, moved_bytes, peer_wait_ns, last_loaded_rank,
+      op.*, is_point_to_point, has_rdma, payload_bytes, peer_wait_ns, last_loaded_rank,
       team.role, links_stages, spans_stages,
       team.rank_count AS group_size,
       CASE
@@ -78,10 +78,12 @@ WITH
   )
 
 SELECT
-  capture_id, device_id, op_index, is_kernel, is_fused, is_point_to_point, name, op_type, kind,
-  group_id, group_name, group_size AS rank_count, size_bytes, start_ns, duration_ns, has_rdma,
+  capture_id, device_id, op_index, is_kernel, is_fused, is_inner, is_point_to_point, name, op_type,
+  kind, group_id, group_name, group_size AS rank_count, size_bytes, start_ns, duration_ns,
+  has_rdma,
   -- What crossed the links.
-  moved_bytes,
+  coalesce(payload_bytes, moved_bytes) AS moved_bytes,
+  has_computing,
   CASE WHEN is_point_to_point AND links_stages THEN 'PP' ELSE role END AS role,
   -- Whether waiting in it is waiting for another stage of a pipeline.
   spans_stages OR is_point_to_point AND links_stages AS spans_stages,

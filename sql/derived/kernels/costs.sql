@@ -45,6 +45,9 @@ WITH
     FROM tensors
     -- A first input of INT32 holds packed numbers.
     WHERE form NOT LIKE '%attention%' AND form <> 'convolution' AND data_types[1] <> 'INT32'
+      -- A single tile can be nearly all padding.
+      AND (contains(input_formats[1], 'FRACTAL') AND 1 IN inputs[1][-4:-3]) IS NOT TRUE
+      AND (contains(output_formats[1], 'FRACTAL') AND outputs[1][-4] = 1) IS NOT TRUE
   ),
 
   -- Transposed or not, A has m times k elements for each matrix of its batch.
@@ -54,7 +57,7 @@ WITH
       2 * CASE
         WHEN least(len(a), len(b), coalesce(len(c), 0)) < 2 THEN NULL
         WHEN form = 'gathered_product' THEN {{ shapes.elements('c') }} * a[-1]
-        WHEN form = 'grouped_weights' AND len(b) = 3
+        WHEN form = 'weights' AND len(b) = 3
           THEN {{ shapes.elements('a') }} * b[2] * b[3] / nullif(a[-1], 0)
         WHEN form = 'grouped_product' AND coalesce(len(outputs[2]), 0) = 0
           THEN {{ shapes.elements('a') }} * c[-1]
@@ -71,17 +74,21 @@ WITH
     FROM matrices
   ),
 
-  -- Each weight is used once at each position of the result. Tensor 0 is the output.
+  -- Each weight is used once at each position of the result. Tensor 0 is the output. A single
+  -- block of channels can be nearly all padding, and so can the weights of groups.
   convolutions AS (
     SELECT
       capture_id, task_kind_id,
       (outputs[:1] || inputs)[weights + 1] AS kernel,
       (outputs[:1] || inputs)[result + 1] AS image,
       (output_formats[:1] || input_formats)[result + 1] AS image_format,
+      CASE WHEN weights = 2 AND result = 3 THEN outputs[1] ELSE inputs[1] END AS source,
       2 * {{ shapes.elements('kernel') }} * {{ shapes.elements('image') }} / nullif(CASE
         WHEN len(kernel) < 4 OR len(outputs[1]) = 0 THEN NULL
-        WHEN contains(image_format, 'NC1HWC0') THEN image[2]::DOUBLE * image[5]
-        WHEN contains(image_format, 'NDC1HWC0') THEN image[3]::DOUBLE * image[6]
+        WHEN contains(image_format, 'C1HWC0') THEN CASE
+          WHEN source[-4] > 1 AND kernel[-3]::DOUBLE * kernel[-2] >= image[-4]::DOUBLE * image[-1]
+            THEN image[-4]::DOUBLE * image[-1]
+        END
         WHEN regexp_matches(image_format, 'NCD?HW$') THEN image[2]
         WHEN regexp_matches(image_format, 'ND?HWC$') THEN image[-1]
       END, 0) AS flops,

@@ -84,7 +84,7 @@ SELECT
   -- The kind of collective that runs inside it.
   fused_kind,
   is_backward,
-  starts_with(form, 'grouped_') IS TRUE AS is_expert,
+  ends_with(op_class, 'grouped_product') IS TRUE AS is_expert,
   -- The phase of serving that it shows.
   phases.phase
 FROM classified

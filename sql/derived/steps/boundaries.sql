@@ -1,6 +1,6 @@
 -- The pair of ops between which a device's steps begin. Each pair that follow each other cuts the
--- sequence into stretches, and it is regular if most of those are alike. The period is that of the
--- optimizer or the sampler, or else the longest.
+-- sequence into stretches, and it is regular if most of those are alike. The period is the
+-- shortest at the optimizer or the sampler, or else the longest of all.
 -- Grain: one row per device with a clear period.
 -- Key: capture_id, device_id.
 -- Storage: temporary.
@@ -48,12 +48,23 @@ WITH
     HAVING count(*) >= {{ threshold('steps', 'least_ops') }}
   ),
 
+  -- What ends a step can vary, so the capture's first op is also tried after any op, which is -1.
+  places AS (
+    FROM sequence
+    UNION ALL
+    SELECT sequence.* REPLACE (-1 AS previous_code, false AS follows_sync)
+    FROM sequence
+    JOIN devices USING ({{ DEVICE }})
+    WHERE op_code = first_code
+  ),
+
   cuts AS (
     SELECT
       {{ PAIR }}, position, code_total, pause_ns,
       lead(position) OVER in_order - position AS length,
-      lead(code_total) OVER in_order - code_total AS content
-    FROM sequence
+      lead(code_total) OVER in_order - code_total AS content,
+      lead(matrix_total) OVER in_order > matrix_total AS holds_matrix
+    FROM places
     WHERE position > 0
     WINDOW in_order AS (PARTITION BY {{ PAIR }} ORDER BY position)
   ),
@@ -62,6 +73,7 @@ WITH
     SELECT
       {{ PAIR }}, length, content,
       count(*) AS stretch_count,
+      count(*) FILTER (NOT holds_matrix) AS plain_count,
       sum(ln(1 + pause_ns)) AS pause_weight,
       min(position) AS first_position,
       min(code_total) AS first_total,
@@ -75,6 +87,7 @@ WITH
     SELECT
       {{ PAIR }},
       sum(stretch_count)::BIGINT AS cut_count,
+      sum(plain_count) < cut_count / 2 AS holds_matrices,
       sum(pause_weight) / cut_count AS pause_weight,
       min(first_position) AS first_position,
       min(first_total) AS first_total,
@@ -120,7 +133,7 @@ WITH
       *,
       (previous_code IN closing_codes) IS TRUE AS follows_closing,
       follows_closing OR (op_code IN closing_codes) IS TRUE AS is_at_closing,
-      op_code = first_code AND previous_code = last_code
+      op_code = first_code AND (previous_code = last_code OR alike_count > cut_count)
         AND least(first_position, work_count - last_position) >= period * 0.9 AS spans_capture,
       first(cut_count) OVER by_period AS step_count,
       first(is_at_closing) OVER by_period AS is_closed
@@ -129,8 +142,13 @@ WITH
     JOIN devices USING ({{ DEVICE }})
     WHERE alike_count >= (cut_count - 1) * {{ threshold('steps', 'alike_ratio') }}
       AND commonest_count >= cut_count * {{ threshold('steps', 'commonest_ratio') }}
-      AND alike_length >= work_count * {{ threshold('steps', 'covered_ratio') }}
-    WINDOW by_period AS (PARTITION BY {{ DEVICE }} ORDER BY is_at_closing DESC, period DESC)
+      AND alike_length >= (work_count - 2 * period) * {{ threshold('steps', 'covered_ratio') }}
+    -- An optimizer's own loop over the parameters multiplies no matrices.
+    WINDOW by_period AS (
+      PARTITION BY {{ DEVICE }}
+      ORDER BY is_at_closing DESC, CASE WHEN is_at_closing AND holds_matrices THEN period END,
+        period DESC, cut_count
+    )
   ),
 
   -- An optimizer runs many kernels, and the longest way to the next is from its last.
@@ -154,7 +172,7 @@ WITH
       PARTITION BY {{ DEVICE }}
       ORDER BY
         spans_capture DESC, closing_distance DESC, follows_sync DESC, pause_weight DESC,
-        first_position
+        first_position, previous_code DESC
     ) = 1
   )
 

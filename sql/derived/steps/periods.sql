@@ -10,12 +10,15 @@ WITH
     SELECT
       {{ DEVICE }}, position, start_ns, end_ns, period, first_position, last_position, work_count,
       op.op_code = boundary.op_code AS may_begin,
-      op.op_code = boundary.previous_code AS may_end,
-      may_begin AND op.previous_code = boundary.previous_code
-        AND op.follows_sync = boundary.follows_sync AS is_cut
+      boundary.previous_code = -1 AS follows_any,
+      op.op_code = boundary.previous_code OR follows_any AS may_end,
+      may_begin AND (
+        follows_any
+        OR op.previous_code = boundary.previous_code AND op.follows_sync = boundary.follows_sync
+      ) AS is_cut
     FROM {{ ref('derived.steps.sequence') }} AS op
     JOIN {{ ref('derived.steps.boundaries') }} AS boundary USING ({{ DEVICE }})
-    WHERE may_begin OR may_end
+    WHERE may_begin OR may_end OR position = work_count - 1
   ),
 
   -- The first step and the last reach to the capture's edge, or else have the usual length.
@@ -26,17 +29,17 @@ WITH
         position = first_position - period
         OR position = 0 AND first_position BETWEEN period * 0.9 AND period * 2
       )) AS opening_position,
-      max(position) FILTER (may_end AND (
-        position = last_position + period - 1
-        OR position = work_count - 1
-        AND work_count - last_position BETWEEN period * 0.9 AND period * 2
-      )) AS closing_position
+      max(position) FILTER (
+        may_end AND position = last_position + period - 1
+        OR position = work_count - 1 AND work_count - last_position BETWEEN period * 0.95
+          AND period * CASE WHEN may_end THEN 2 ELSE 1.05 END
+      ) AS closing_position
     FROM work
     GROUP BY ALL
   ),
 
   last_ends AS (
-    SELECT {{ DEVICE }}, end_ns AS last_ns
+    SELECT {{ DEVICE }}, greatest(end_ns - 1, start_ns) AS last_ns
     FROM work
     JOIN edges USING ({{ DEVICE }})
     WHERE position = closing_position

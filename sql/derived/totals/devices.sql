@@ -111,8 +111,9 @@ SELECT
     CASE WHEN has_measurements THEN 'measurements' END,
     CASE WHEN has_experts THEN 'experts' END,
     CASE WHEN has_products THEN 'products' END,
-    CASE WHEN has_collectives OR has_fused_kernels OR 'lacks_collectives' IN stated
-      THEN 'communication'
+    CASE
+      WHEN has_collectives OR has_fused_kernels OR exposed_ns > 0 OR 'lacks_collectives' IN stated
+        THEN 'communication'
     END
   ])) AS capabilities
 FROM places

@@ -67,7 +67,7 @@ WITH
 
 SELECT
   op.capture_id, collective_index, device_id, op.name, start_ns, duration_ns, call_index, model_id,
-  algorithm, op.data_type, element_count, last_plane_id, is_relayed, is_retried,
+  algorithm, op.data_type, element_count, last_plane_id, is_relayed, is_retried, moved_bytes,
   coalesce(op_type, CASE WHEN starts_with(op.name, 'hcom_') THEN nullif(parts.node, '') END)
     AS op_type,
   {{ collectives.kind('op.name') }} AS kind,

@@ -81,11 +81,35 @@ WITH
       OR count(lack) OVER (PARTITION BY rule, results.capture_id, results.device_id) = 1
   ),
 
-  symptoms AS (
-    SELECT run, causes.rule, min(urgency) AS urgency, max(at_stake_ns) AS at_stake_ns
+  stakes AS MATERIALIZED (
+    SELECT
+      run, capture_id, device_id, rule, min(urgency) AS urgency, max(at_stake_ns) AS at_stake_ns
     FROM weighed
-    JOIN {{ ref('data.explanations') }} AS causes ON weighed.rule = causes.explains
     WHERE lack IS NULL
+    GROUP BY ALL
+  ),
+
+  largest AS (
+    SELECT run, rule AS explains, min(urgency) AS urgency, max(at_stake_ns) AS at_stake_ns
+    FROM stakes
+    GROUP BY ALL
+  ),
+
+  -- What holds up other ranks must spare its own device that much of their waiting.
+  symptoms AS (
+    SELECT
+      cause.capture_id, cause.device_id, cause.rule, min(largest.urgency) AS urgency,
+      max(largest.at_stake_ns) AS at_stake_ns
+    FROM stakes AS cause
+    JOIN {{ ref('data.explanations') }} AS explanation USING (rule)
+    JOIN largest USING (run, explains)
+    LEFT JOIN stakes AS own
+      ON cause.capture_id = own.capture_id AND cause.device_id = own.device_id
+      AND explains = own.rule
+    WHERE least(
+      cause.at_stake_ns,
+      CASE WHEN on_other_ranks THEN largest.at_stake_ns - coalesce(own.at_stake_ns, 0) END
+    ) >= largest.at_stake_ns * {{ threshold('findings', 'explained_ratio') }}
     GROUP BY ALL
   )
 
@@ -131,9 +155,10 @@ SELECT
   ) AS position
 FROM weighed AS finding
 LEFT JOIN symptoms AS symptom
-  ON finding.run = symptom.run
+  ON finding.capture_id = symptom.capture_id
+  AND finding.device_id = symptom.device_id
   AND finding.rule = symptom.rule
-  AND finding.at_stake_ns >= symptom.at_stake_ns * {{ threshold('findings', 'explained_ratio') }}
+  AND finding.lack IS NULL
 LEFT JOIN {{ ref('data.lacks') }} AS lacks USING (lack)
 LEFT JOIN {{ ref('data.advice') }} AS advice
   ON finding.rule = advice.rule AND finding.variant IS NOT DISTINCT FROM advice.variant

@@ -56,9 +56,11 @@ def test_nothing_is_lost_or_doubtful(jobs):
 def test_only_the_graph_is_replayed_and_has_step_points(jobs):
     replayed = "SELECT DISTINCT run FROM kernels JOIN captures USING (capture_id) WHERE is_replay"
     steps = "SELECT run, count(*) FROM steps JOIN captures USING (capture_id) GROUP BY run"
+    marked = "SELECT DISTINCT run FROM steps JOIN captures USING (capture_id) WHERE source = 'step_point'"
 
-    assert jobs.column(replayed) == ["graph"]
-    assert jobs.rows(steps) == [("graph", 2 * STEPS)]
+    assert jobs.column(replayed) == jobs.column(marked) == ["graph"]
+    # The others' steps are found from their period.
+    assert {count for _, count in jobs.rows(steps)} == {2 * STEPS}
 
 
 def test_a_task_starts_after_its_launch_and_after_the_one_before_it(jobs):

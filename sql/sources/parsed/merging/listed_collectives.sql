@@ -36,7 +36,7 @@ WITH
       {% for column in (
         'row_index', 'device_id', 'op_type', 'start_ns', 'duration_ns', 'connection_id', 'model_id',
         'step_id', 'group_name', 'group_lane', 'is_fused', 'data_type', 'algorithm',
-        'element_count', 'rank_count', 'is_relayed', 'is_retried',
+        'element_count', 'rank_count', 'is_relayed', 'is_retried', 'moved_bytes',
       ) %}
       arg_min({{ column }}, preference) AS {{ column }},
       {% endfor %}

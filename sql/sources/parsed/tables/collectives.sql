@@ -9,6 +9,7 @@ SELECT
   name,
   start_ns,
   TRY_CAST(elapsed_ms * 1e6 AS BIGINT) AS duration_ns,
+  nullif(TRY_CAST(moved_mb * 1e6 AS BIGINT), 0) AS moved_bytes,
   {{ parsed.known('group_name') }} AS group_name,
   TRY_CAST(regexp_extract(step, '\d{1,18}$') AS BIGINT) AS step_id
 FROM {{ parsed.rows('parsed_collective_times') }} AS op

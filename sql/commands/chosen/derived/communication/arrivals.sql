@@ -1,3 +1,0 @@
--- The arrivals that reach into the chosen time.
-{% import 'commands/macros/choice.sql' as chosen %}
-{{ chosen.reaching('derived.communication.arrivals') }}
