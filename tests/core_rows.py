@@ -21,12 +21,13 @@ from functools import cached_property
 
 import duckdb
 
+from opprof.etl.analysis.narrowing import SharedComparisons
 from opprof.etl.database.blank import blank_database
 from opprof.etl.database.filling import correlate
 from opprof.etl.database.raw import insert_rows
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.core import CoreTable
-from opprof.etl.engine.evaluator import fetch
+from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.templates import qualified
 from tests.scenarios import ModuleScenarios, ScenarioProfile, _Load
 
@@ -157,7 +158,7 @@ class Device:
         self.task("compute", duration, **op | cores | task)
 
     def shaped(self, name, inputs, outputs="", duration=100, types=None, formats=None, **task):
-        """A kernel with its tensors. `types` and `formats` are of the inputs and then the outputs."""
+        """A kernel with its tensors. `types` and `formats` list the inputs, then the outputs."""
         tensors = [("input", inputs.split(";")), ("output", outputs.split(";"))]
         count = sum(len(shapes) for _, shapes in tensors)
         kinds = iter(zip(_each(types, "FLOAT16", count), _each(formats, "ND", count), strict=True))
@@ -294,8 +295,12 @@ class _Filling(_Load):
     def rule(self, run, name):
         ids = self.capture_ids(run)
         if name not in self._rules:
-            self._rules[name] = fetch(self._connection, f"FROM {qualified(f'rules.{name}')}")
+            self._rules[name] = self._evaluator.rows(f"rules.{name}")
         return [row for row in self._rules[name] if row["capture_id"] in ids]
+
+    @cached_property
+    def _evaluator(self):
+        return Evaluator(self._connection, SharedComparisons(self._connection))
 
     def _load(self):
         captures = [(name, each) for name, run in self.runs.items() for each in run.captures]
@@ -353,5 +358,5 @@ def _insert_core(connection, captures):
 
 class CoreProfile(ScenarioProfile):
     def rule(self, name):
-        """The rows of one rule's own view, as dicts."""
+        """The rows of one rule alone, as dicts."""
         return self._load.rule(self.folder.name, name)

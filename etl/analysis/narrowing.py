@@ -16,7 +16,7 @@ _CHOSEN = "commands.chosen"
 
 
 class SharedComparisons(WholeDatabase):
-    """Every capture. What compares captures is worked out once, for all the queries that read it."""
+    """Every capture. What compares captures is worked out once, for all queries."""
 
     def __init__(self, connection: DuckDBPyConnection, prefix: str = "whole") -> None:
         self._connection, self._prefix = connection, prefix

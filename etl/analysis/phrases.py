@@ -23,7 +23,8 @@ def chip_name(chip: str | None, is_from_dump: bool) -> str:
 def place(finding: Finding, summary: Summary) -> str:
     """Where a finding is, unless that goes without saying."""
     if finding.device_count > 1:
-        return f"{finding.device_count:,} devices, {'worst' if finding.is_worst else 'such as'} {finding.device}"
+        which = "worst" if finding.is_worst else "such as"
+        return f"{finding.device_count:,} devices, {which} {finding.device}"
     is_known = summary.device_count == 1 or finding.device == finding.subject
     return "" if is_known else finding.device or ""
 
@@ -35,8 +36,8 @@ def step_note(summary: Summary) -> str:
         sentences.append("The steps were found from the ops' order. --step-marker names them.")
     if any(phase.phase for phase in summary.phases):
         counts = (
-            f"{phase.step_count:,} {phase.phase or 'other'} (median {duration(phase.median_step_ns)})"
-            for phase in summary.phases
+            f"{each.step_count:,} {each.phase or 'other'} (median {duration(each.median_step_ns)})"
+            for each in summary.phases
         )
         sentences.append(f"Steps: {', '.join(counts)}.")
     return " ".join(sentences)

@@ -106,7 +106,9 @@ class Catalogue:
         wanted = {t.name for t in self._in_build_order if t.layer in ("core", "v1")}
         for template in reversed(self._in_build_order):
             if template.name in wanted and template.storage == "view":
-                wanted.update(template.dependencies)
+                shared = self._shared_in(template)
+                read = {name for each in (template, *shared) for name in each.dependencies}
+                wanted.update(read - {each.name for each in shared})
         return [t for t in self._in_build_order if t.name in wanted and t.storage == "view"]
 
     @cached_property
@@ -141,19 +143,23 @@ class Catalogue:
         return layer_of(name) in ("derived", "rules") and self.header(name).scope == "run"
 
     def definition(self, view: Template) -> str:
-        """A view's SQL. DuckDB would compare the ranks anew for each rule, so they share CTEs."""
-        if not any(layer_of(name) == "rules" for name in view.dependencies):
-            return view.sql()
-        inputs = self._ordered(
-            view.dependencies, lambda n: not self.reads(n, self.compares_captures)
-        )
-        names = {template.name: template.relation for template in inputs}
+        """A view's SQL, with what it shares as CTEs."""
+        shared = self._shared_in(view)
+        names = {template.name: template.relation for template in shared}
 
         def sql(template: Template) -> str:
             return template.sql(lambda name: names.get(name) or qualified(name))
 
-        shared = ",\n".join(f"{t.relation} AS MATERIALIZED (\n{sql(t)}\n)" for t in inputs)
-        return f"WITH {shared}\nFROM (\n{sql(view)}\n)"
+        ctes = ",\n".join(f"{t.relation} AS MATERIALIZED (\n{sql(t)}\n)" for t in shared)
+        return f"WITH {ctes}\nFROM (\n{sql(view)}\n)" if shared else view.sql()
+
+    def _shared_in(self, view: Template) -> list[Template]:
+        """DuckDB would compare the ranks anew for each rule that a view reads."""
+        if not any(layer_of(name) == "rules" for name in view.dependencies):
+            return []
+        return self._ordered(
+            view.dependencies, is_left_out=lambda name: not self.reads(name, self.compares_captures)
+        )
 
     def _read_by(self, name: str) -> set[str]:
         if name not in self._inputs:

@@ -82,7 +82,7 @@ WITH
   short_spans AS (
     SELECT
       capture_id, device_id, device_start_ns, gap_ns, call_kind_id, name, end_ns, gap_end_ns,
-      thread_id IS NOT DISTINCT FROM launching_thread_id AS is_own,
+      (thread_id IS NOT DISTINCT FROM launching_thread_id) AS is_own,
       least(end_ns, gap_end_ns) - greatest(start_ns, {{ intervals.reach(
         'capture_id, device_id, device_start_ns, call_kind_id, name', 'start_ns', 'end_ns',
         'thread_id'
@@ -95,7 +95,7 @@ WITH
   fillers AS (
     SELECT
       capture_id, device_id, device_start_ns, call_index, call_kind_id, name, duration_ns,
-      thread_id IS NOT DISTINCT FROM launching_thread_id AS is_own,
+      (thread_id IS NOT DISTINCT FROM launching_thread_id) AS is_own,
       end_ns <= gap_end_ns AS has_returned
     FROM long_spans
     JOIN middles USING (capture_id, slot)

@@ -54,7 +54,7 @@ WITH
   places AS (
     SELECT
       op_types, found,
-      len(string_split(ops[:strpos(ops, found.run)], ' ')) - 1 AS first_place,
+      len(string_split(left(ops, strpos(ops, found.run)), ' ')) - 1 AS first_place,
       first_place + len(string_split(trim(found.run), ' ')) - 1 AS last_place
     FROM matches
   ),

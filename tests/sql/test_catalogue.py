@@ -17,6 +17,7 @@ from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training_with_resources
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
+from opprof.etl.analysis.narrowing import SharedComparisons
 from opprof.etl.database.blank import blank_database
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.evaluator import Evaluator
@@ -145,7 +146,18 @@ def own(templates, scope):
 def test_the_keys_of_the_steps_of_a_load_are_unique(capture):
     evaluator = Evaluator(*capture)
 
-    for template in own(TEMPLATES, capture[1]):
+    assert_unique(evaluator, [t for t in own(TEMPLATES, capture[1]) if t.scope == "capture"])
+
+
+def test_the_keys_of_what_only_findings_reads_are_unique(together):
+    connection = together.cursor().execute('USE "some name"')
+    evaluator = Evaluator(connection, SharedComparisons(connection))
+
+    assert_unique(evaluator, [t for t in TEMPLATES if t.scope == "run"])
+
+
+def assert_unique(evaluator, templates):
+    for template in templates:
         if template not in INSTALLED and template.key:
             found = evaluator.rows(template.name)
             keys = [tuple(row[column] for column in template.key) for row in found]

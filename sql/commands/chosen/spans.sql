@@ -6,7 +6,7 @@ WITH
     {% if choice.is_by_step %}
     SELECT
       capture_id, device_id, start_ns, end_ns,
-      start_ns IS DISTINCT FROM lag(end_ns) OVER in_order AS opens_span
+      coalesce(start_ns > lag(end_ns) OVER in_order, true) AS opens_span
     FROM {{ ref('derived.timeline.step_slices') }} AS slice
     SEMI JOIN {{ ref('commands.chosen.derived.steps.steps') }} AS step
       USING (capture_id, step_index)

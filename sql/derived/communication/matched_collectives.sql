@@ -35,7 +35,7 @@ WITH
     SELECT
       *,
       CASE WHEN rank_count = 2 THEN 1 - group_rank ELSE remote_rank END AS peer,
-      CASE WHEN rank_count IS DISTINCT FROM 2 THEN list_sort([group_rank, remote_rank]) END AS pair
+      CASE WHEN coalesce(rank_count, 0) <> 2 THEN list_sort([group_rank, remote_rank]) END AS pair
     FROM candidates
     LEFT JOIN peers USING (capture_id, op_index)
     WHERE is_point_to_point AND (remote_rank IS NOT NULL OR coalesce(rank_count, 2) = 2)

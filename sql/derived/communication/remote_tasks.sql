@@ -6,7 +6,7 @@ WITH
     SELECT
       capture_id, collective_task_kind_id, remote_rank, link, size_bytes,
       name ILIKE '%wait%' AS is_wait,
-      transport IS NOT DISTINCT FROM 'RDMA' AS is_posted,
+      (transport IS NOT DISTINCT FROM 'RDMA') AS is_posted,
       -- RDMA also sends signals, of four bytes.
       size_bytes > CASE WHEN is_posted THEN 4 ELSE 0 END AND is_wait IS NOT TRUE AS is_payload
     FROM {{ ref('core.collective_task_kinds') }}

@@ -46,7 +46,8 @@ WITH
     -- A first input of INT32 holds packed numbers.
     WHERE form NOT LIKE '%attention%' AND form <> 'convolution' AND data_types[1] <> 'INT32'
       -- A single tile can be nearly all padding.
-      AND (contains(input_formats[1], 'FRACTAL') AND 1 IN inputs[1][-4:-3]) IS NOT TRUE
+      AND (contains(input_formats[1], 'FRACTAL') AND least(inputs[1][-4], inputs[1][-3]) = 1)
+        IS NOT TRUE
       AND (contains(output_formats[1], 'FRACTAL') AND outputs[1][-4] = 1) IS NOT TRUE
   ),
 
@@ -62,7 +63,7 @@ WITH
         WHEN form = 'grouped_product' AND coalesce(len(outputs[2]), 0) = 0
           THEN {{ shapes.elements('a') }} * c[-1]
         WHEN form = 'product' THEN {{ shapes.elements('a') }} * c[-1] * CASE
-          WHEN c[-2] IN a[-2:] AND len(c) > 2
+          WHEN c[-2] IN (a[-2], a[-1]) AND len(c) > 2
             THEN greatest(list_product(c[:-3]) / nullif(coalesce(list_product(a[:-3]), 1), 0), 1)
           ELSE 1
         END
@@ -119,7 +120,7 @@ WITH
     SELECT
       *,
       CASE
-        WHEN len(k) IS DISTINCT FROM len(q) OR len(v) IS DISTINCT FROM len(q) THEN NULL
+        WHEN (len(k) = len(q) AND len(v) = len(q)) IS NOT TRUE THEN NULL
         WHEN form = 'inference_attention'
           THEN CASE WHEN other_count = 0 AND len(q) = 3 AND q[3] > {{ shapes.HEAD_SIZE }} THEN 2 END
         WHEN len(q) = 4 AND q[2:3] = softmax[2:3] AND (q[2] <> q[3] OR k[2] = k[3]) THEN 3

@@ -51,7 +51,8 @@ WITH
       ][1][1] AS request_count,
       CASE
         WHEN len(inputs[2]) IS NULL OR len(query) < 2 THEN NULL
-        WHEN len(query) = 4 THEN CASE WHEN 1 IN query[2:3] THEN 1 ELSE query[2] * query[3] END
+        WHEN len(query) = 4 AND 1 IN (query[2], query[3]) THEN 1
+        WHEN len(query) = 4 THEN least(query[2], query[3])
         WHEN len(query) = 3 AND query[3] > {{ shapes.HEAD_SIZE }} THEN query[2]
         ELSE query[1] / coalesce(nullif(request_count, 0), 1)
       END AS request_tokens

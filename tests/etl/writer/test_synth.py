@@ -56,9 +56,10 @@ def test_nothing_is_lost_or_doubtful(jobs):
 def test_only_the_graph_is_replayed_and_has_step_points(jobs):
     replayed = "SELECT DISTINCT run FROM kernels JOIN captures USING (capture_id) WHERE is_replay"
     steps = "SELECT run, count(*) FROM steps JOIN captures USING (capture_id) GROUP BY run"
-    marked = "SELECT DISTINCT run FROM steps JOIN captures USING (capture_id) WHERE source = 'step_point'"
+    marked = steps + " HAVING bool_or(source = 'step_point')"
 
-    assert jobs.column(replayed) == jobs.column(marked) == ["graph"]
+    assert jobs.column(replayed) == ["graph"]
+    assert jobs.rows(marked) == [("graph", 2 * STEPS)]
     # The others' steps are found from their period.
     assert {count for _, count in jobs.rows(steps)} == {2 * STEPS}
 
