@@ -11,11 +11,9 @@ from tests.scenarios import with_scenario
 @with_scenario(experts, lambda: experts())
 def test_a_scenario_does_not_see_its_twin_in_any_view(profiles, load):
     alone, twin = load(experts()), profiles[1]
-    counts = " UNION ALL ".join(
-        f"SELECT '{view.name}', count(*) FROM {view.name}" for view in etl.views()
-    )
+    counts = [f"SELECT '{view.name}', count(*) FROM {view.name}" for view in etl.views()]
 
-    assert dict(twin.rows(counts)) == dict(alone.rows(counts))
+    assert list(map(twin.rows, counts)) == list(map(alone.rows, counts))
     assert twin.rows("FROM slow_ranks")
     assert twin.report("op_summary") == alone.report("op_summary")
 

@@ -30,6 +30,17 @@ class _BothSides(WholeDatabase):
         if layer_of(name) == "data":
             return view
         second = "profile" if self.base.db.samefile(self.new.db) else SECOND_CATALOG
+        if second == "profile" and catalogue.header(name).scope == "run":
+            # No filter makes such a view cheaper, so it is read once.
+            sides = (
+                f"('{side}', {capture_id})"
+                for side, side_input in (("base", self.base), ("new", self.new))
+                for capture_id in side_input.capture_ids
+            )
+            return (
+                f"(SELECT side, own.* FROM profile.{view} AS own "
+                f"JOIN (VALUES {', '.join(sides)}) AS sides (side, capture_id) USING (capture_id))"
+            )
         halves = (
             f"SELECT '{side}' AS side, * FROM {catalog}.{view} "
             f"WHERE capture_id IN ({', '.join(map(str, side_input.capture_ids))})"

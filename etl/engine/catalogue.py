@@ -150,8 +150,11 @@ class Catalogue:
         def sql(template: Template) -> str:
             return template.sql(lambda name: names.get(name) or qualified(name))
 
-        ctes = ",\n".join(f"{t.relation} AS MATERIALIZED (\n{sql(t)}\n)" for t in shared)
-        return f"WITH {ctes}\nFROM (\n{sql(view)}\n)" if shared else view.sql()
+        # In one list, or as MATERIALIZED, they take DuckDB 1.4 gigabytes to store and to open.
+        query = sql(view)
+        for template in reversed(shared):
+            query = f"WITH {template.relation} AS (\n{sql(template)}\n)\nFROM (\n{query}\n)"
+        return query
 
     def _shared_in(self, view: Template) -> list[Template]:
         """DuckDB would compare the ranks anew for each rule that a view reads."""

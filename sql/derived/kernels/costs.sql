@@ -107,9 +107,9 @@ WITH
       ][1] AS mask,
       -- The softmax's statistics are [batch, heads, queries, 8] in every layout of equal lengths.
       [
-        shape FOR shape IN outputs[:1] || inputs[5:] IF len(shape) = 4 AND shape[4] = 8
+        shape FOR shape IN (outputs[:1] || inputs[5:]) IF len(shape) = 4 AND shape[4] = 8
       ][1] AS softmax,
-      len([shape FOR shape IN inputs[4:] IF len(shape) > 0 AND shape IS DISTINCT FROM mask])
+      len([shape FOR shape IN (inputs[4:]) IF len(shape) > 0 AND shape IS DISTINCT FROM mask])
         AS other_count
     FROM tensors
     WHERE form LIKE '%attention%'
