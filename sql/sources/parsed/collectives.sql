@@ -39,15 +39,16 @@ WITH
     GROUP BY ALL
   ),
 
+  links AS (
+    SELECT *, regexp_extract(unnest(stems), '_(\d{1,3})$', 1) AS digits
+    FROM {{ ref('sources.parsed.tables.links') }}
+  ),
+
   -- A device is the source of all its links. Two groups can share their digits.
   linked_groups AS (
-    SELECT
-      capture_id,
-      regexp_extract(stem, '_(\d{1,3})$', 1) AS digits,
-      min(local_rank) AS own_rank,
-      max(remote_rank) AS last_linked_rank
-    FROM (SELECT *, unnest(stems) AS stem FROM {{ ref('sources.parsed.tables.links') }}) AS link
-    GROUP BY ALL
+    SELECT capture_id, digits, min(local_rank) AS own_rank, max(remote_rank) AS last_linked_rank
+    FROM links
+    GROUP BY capture_id, digits
     HAVING digits <> '' AND own_rank = max(local_rank)
   ),
 
