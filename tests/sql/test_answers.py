@@ -112,6 +112,22 @@ def test_steps_share_out_the_time_and_a_pause_goes_to_the_step_that_the_host_had
 
 
 @core_rows
+def backlog(capture):
+    """The host begins the first step at 150, and the device has earlier work until 400."""
+    capture.step_marker, device = "step", capture.device()
+    capture.marker("step", 150)
+    for launched, start in [(90, 100), (95, 200), (99, 300), (160, 420)]:
+        device.kernel(at=start, duration=100, launched=launched)
+
+
+@with_scenario(backlog)
+def test_work_that_was_launched_before_the_first_step_is_not_its_time(profile):
+    columns = "step_id::VARCHAR, offset_ns, duration_ns, idle_ns"
+
+    assert select(profile, columns, "time_breakdown") == [(None, 100, 300, 0), ("1", 400, 120, 20)]
+
+
+@core_rows
 def causes(capture):
     device = capture.device()
     for name, launched, start in [

@@ -45,6 +45,27 @@ WITH
     JOIN totals USING (capture_id, step_index)
   ),
 
+  stepless_work AS (
+    SELECT
+      capture_id, device_id, start_ns,
+      max(start_ns + duration_ns) OVER (PARTITION BY capture_id, device_id ORDER BY start_ns)
+        AS end_ns
+    FROM {{ ref('core.tasks') }} AS task
+    SEMI JOIN {{ ref('derived.steps.marks') }} AS mark USING (capture_id, device_id)
+    ANTI JOIN {{ ref('derived.steps.task_steps') }} AS step USING (capture_id, task_index)
+    JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
+    WHERE role IN ('compute', 'communication', 'copy')
+  ),
+
+  backlogs AS (
+    SELECT step.capture_id, step.step_index, other.end_ns AS backlog_end_ns
+    FROM by_tasks AS step
+    ASOF JOIN stepless_work AS other
+      ON step.capture_id = other.capture_id
+      AND step.device_id = other.device_id
+      AND step.start_ns > other.start_ns
+  ),
+
   -- A step has the phase in its own name, and those of the server's steps that begin in it.
   names AS (
     SELECT capture_id, step_index, name
@@ -80,7 +101,10 @@ SELECT
   -- Its tasks, and the kernels among them.
   coalesce(totals.task_count, 0) AS task_count,
   coalesce(totals.kernel_count, 0) AS kernel_count,
-  coalesce(named_phases.phase, totals.phase) AS phase
+  coalesce(named_phases.phase, totals.phase) AS phase,
+  -- When the earlier work that is in no step ended. The host may have begun the step by then.
+  backlog_end_ns
 FROM (FROM on_devices UNION ALL BY NAME FROM by_tasks) AS step
 LEFT JOIN totals USING (capture_id, step_index)
 LEFT JOIN named_phases USING (capture_id, step_index)
+LEFT JOIN backlogs USING (capture_id, step_index)

@@ -8,7 +8,7 @@ WITH
     SELECT
       capture_id, device_id, step_index, start_ns, end_ns,
       least(
-        start_ns, greatest(coalesce(marked_ns, start_ns), max(end_ns) OVER earlier)
+        start_ns, greatest(coalesce(marked_ns, start_ns), max(end_ns) OVER earlier, backlog_end_ns)
       ) AS from_ns
     FROM {{ ref('derived.steps.steps') }}
     WHERE end_ns >= start_ns
