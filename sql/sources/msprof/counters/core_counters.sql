@@ -25,10 +25,11 @@ WITH
   ),
 
   -- Time, not the batch, tells apart the tasks that share ids.
-  placed AS (
+  in_kernels AS MATERIALIZED (
     SELECT
       record.capture_id, record.device_id, kernel.task_index, record.side, record.is_main,
       record.has_overflowed, record.end_tick, record.measured_ns, record.cycles,
+      record.stream_offset,
       record.* LIKE 'counter_%',
       kernel.start_tick, kernel.start_ns, kernel.end_ns,
       CASE WHEN is_main THEN kernel.block_count ELSE kernel.mix_block_count END AS block_count
@@ -38,12 +39,28 @@ WITH
       AND record.end_tick >= kernel.start_tick
     -- A chip with one kind of core is paired in order, as the vendor does, so a record may be late.
     WHERE record.end_tick <= kernel.end_tick OR NOT record.has_two_sides
-    QUALIFY row_number() OVER (
-      PARTITION BY record.capture_id, kernel.task_index, is_main ORDER BY record.stream_offset
-    ) <= CASE
-      WHEN is_main THEN 1
-      ELSE coalesce(nullif(kernel.mix_block_count, 0), {{ codes.NONE }})
-    END
+  ),
+
+  -- Surplus records are rare, and finding them first spares a sort of all the counters.
+  crowded AS (
+    SELECT
+      capture_id, task_index, is_main,
+      CASE WHEN is_main THEN 1 ELSE nullif(block_count, 0) END AS record_limit
+    FROM in_kernels
+    GROUP BY capture_id, task_index, is_main, record_limit
+    HAVING count(*) > record_limit
+  ),
+
+  surplus AS (
+    SELECT capture_id, task_index, stream_offset
+    FROM in_kernels
+    JOIN crowded USING (capture_id, task_index, is_main)
+    QUALIFY row_number() OVER (PARTITION BY capture_id, task_index, is_main ORDER BY stream_offset)
+      > record_limit
+  ),
+
+  placed AS NOT MATERIALIZED (
+    FROM in_kernels ANTI JOIN surplus USING (capture_id, task_index, stream_offset)
   ),
 
   summed AS (
