@@ -5,6 +5,7 @@
 -- Storage: stored.
 -- Needs: derived.steps.marks or core.iterations or derived.steps.periods.
 {% import 'macros/patterns.sql' as patterns %}
+{% import 'macros/rows.sql' as rows %}
 WITH
   totals AS (
     SELECT
@@ -48,21 +49,17 @@ WITH
   stepless_work AS (
     SELECT
       capture_id, device_id, start_ns,
-      max(start_ns + duration_ns) OVER (PARTITION BY capture_id, device_id ORDER BY start_ns)
-        AS end_ns
-    FROM {{ ref('core.tasks') }} AS task
+      max(end_ns) OVER (PARTITION BY capture_id, device_id ORDER BY start_ns) AS backlog_end_ns
+    FROM {{ ref('derived.timeline.work') }} AS busy
     SEMI JOIN {{ ref('derived.steps.marks') }} AS mark USING (capture_id, device_id)
-    ANTI JOIN {{ ref('derived.steps.task_steps') }} AS step USING (capture_id, task_index)
-    JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
-    WHERE role IN ('compute', 'communication', 'copy')
+    WHERE step_index IS NULL
   ),
 
   backlogs AS (
-    SELECT step.capture_id, step.step_index, other.end_ns AS backlog_end_ns
+    SELECT step.capture_id, step.step_index, other.backlog_end_ns
     FROM by_tasks AS step
     ASOF JOIN stepless_work AS other
-      ON step.capture_id = other.capture_id
-      AND step.device_id = other.device_id
+      ON {{ rows.same('step', 'other', ['capture_id', 'device_id']) }}
       AND step.start_ns > other.start_ns
   ),
 

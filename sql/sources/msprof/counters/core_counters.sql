@@ -5,7 +5,6 @@
 -- Storage: stored.
 -- Needs: raw.ffts_profile or raw.wide_ffts_profile or raw.aicore.
 {% import 'macros/rows.sql' as rows %}
-{% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/counters.sql' as counters %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
 {% import 'sources/msprof/macros/losses.sql' as losses %}
@@ -42,6 +41,7 @@ WITH
   ),
 
   -- Surplus records are rare, and finding them first spares a sort of all the counters.
+  -- `rows.repeats` would still sort the blocks of every mix kernel.
   crowded AS (
     SELECT
       capture_id, task_index, is_main,
