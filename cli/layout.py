@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import json
 import re
+import shutil
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from opprof.cli.terminal import printable, say, show_table
 
+_MOST_WIDTH = 100
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$@!]")
 
 
@@ -51,6 +54,17 @@ def show(blocks: Iterable[Block]) -> None:
             show_table(block.headers, block.rows, right=block.right)
         else:
             say(block)
+
+
+def wrapped(label: str, text: str) -> str:
+    width = min(shutil.get_terminal_size().columns, _MOST_WIDTH)
+    return textwrap.fill(
+        text,
+        width,
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_on_hyphens=False,
+    )
 
 
 def as_markdown(blocks: Iterable[Block]) -> str:

@@ -12,7 +12,20 @@ import typer
 from typer.main import get_command
 
 from opprof import etl
-from opprof.cli import demo, describe, diff, export, load, plan, remove, report, sql, summary, synth
+from opprof.cli import (
+    demo,
+    describe,
+    diff,
+    export,
+    load,
+    plan,
+    remove,
+    report,
+    sql,
+    summary,
+    synth,
+    whatif,
+)
 from opprof.cli.terminal import complain, prepare_streams
 
 app = typer.Typer(
@@ -28,6 +41,7 @@ app.command()(load.load)
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 for command in (
     summary.summary,
+    whatif.whatif,
     diff.diff,
     report.report,
     export.export,

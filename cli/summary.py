@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import shutil
-import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from opprof import etl
-from opprof.cli.layout import Block, Heading, Name, Table, print_json, show
+from opprof.cli.layout import Block, Heading, Name, Table, print_json, show, wrapped
 from opprof.cli.options import (
     DEFAULT_DB,
     Database,
@@ -22,10 +20,18 @@ from opprof.cli.options import (
     Window,
 )
 from opprof.cli.terminal import complain
-from opprof.etl.analysis.phrases import chip_name, efficiency_note, place, scope_notes, step_note
+from opprof.etl.analysis.phrases import (
+    chip_name,
+    efficiency_note,
+    gain,
+    place,
+    scope_notes,
+    step_note,
+)
 from opprof.etl.wording import counted, duration, listed, percent
 
 if TYPE_CHECKING:
+    from opprof.etl.analysis.predicting import Prediction
     from opprof.etl.analysis.summarising import Cause, Finding, Summary, TopOp
 
 Run = Annotated[
@@ -36,7 +42,7 @@ Job = Annotated[
     typer.Option(metavar="N", help="Where the run holds several jobs: this one, not the latest."),
 ]
 
-_BAR_WIDTH, _MOST_WIDTH = 30, 100
+_BAR_WIDTH = 30
 _MOST_CAUSES, _LEAST_SHARE, _MOST_RULES = 6, 0.01, 4
 _EXPLAINED_FINDINGS, _ADVISED_FINDINGS = 4, 1
 
@@ -79,7 +85,7 @@ def show_summary(result: Summary, top: int = 5) -> None:
     show([*_overview(result), *_ops(result), *_launches(result), *_findings(result, top)])
 
 
-def warn_of_other_runs(result: Summary) -> None:
+def warn_of_other_runs(result: Summary | Prediction) -> None:
     if others := listed(result.other_runs, 4):
         complain(
             "warning",
@@ -102,7 +108,7 @@ def _overview(result: Summary) -> Iterator[Block]:
         facts.append(f"{steps} (median {duration(result.median_step_ns)})")
     read = "" if result.input_format == "raw" else f"; read from {result.input_format}"
     yield Heading(f"{result.run}: {', '.join(facts)}{read}")
-    yield from (_wrapped("", note) for note in (*scope_notes(result), step_note(result)) if note)
+    yield from (wrapped("", note) for note in (*scope_notes(result), step_note(result)) if note)
     if result.breakdown and result.breakdown.duration_ns:
         whose = "the mean device's" if result.device_count > 1 else "the device's"
         yield Heading(f"Where {whose} {duration(result.breakdown.duration_ns)} went")
@@ -139,7 +145,7 @@ def _ops(result: Summary) -> Iterator[Block]:
         ]
         yield Table(["op", "share", "total", "calls", "p50", "p99"], rows)
     if note := efficiency_note(result):
-        yield _wrapped("", note)
+        yield wrapped("", note)
 
 
 def _op_name(op: TopOp, is_repeated: bool) -> str:
@@ -168,19 +174,19 @@ def _launches(result: Summary) -> Iterator[Block]:
 def _findings(result: Summary, top: int) -> Iterator[Block]:
     yield Heading("Findings")
     for index, finding in enumerate(result.findings[:top]):
-        yield _wrapped(f"{finding.severity or '':<7}", _headline(finding, result))
+        yield wrapped(f"{finding.severity or '':<7}", _headline(finding, result))
         if index < _ADVISED_FINDINGS or (
             index < _EXPLAINED_FINDINGS and finding.severity != "info"
         ):
             advice = f" {finding.advice}" if index < _ADVISED_FINDINGS else ""
-            yield _wrapped(" " * 7, finding.evidence + advice)
+            yield wrapped(" " * 7, finding.evidence + advice)
     if not result.findings:
         yield "The rules that could be checked found nothing."
     if result.not_checked:
         has_several = max(result.capture_count, result.device_count) > 1
         where = " on some or all devices" if has_several else ""
         rules = list(dict.fromkeys(finding.rule for finding in result.not_checked))
-        yield _wrapped("", f"Not checked{where}, for lack of data: {listed(rules, _MOST_RULES)}.")
+        yield wrapped("", f"Not checked{where}, for lack of data: {listed(rules, _MOST_RULES)}.")
     if len(result.findings) > min(top, _ADVISED_FINDINGS):
         yield f"`opprof report` explains all {len(result.findings):,} findings, with advice."
 
@@ -188,19 +194,9 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
 def _headline(finding: Finding, result: Summary) -> str:
     details = [
         finding.at_stake_ns and f"{duration(finding.at_stake_ns)} at stake",
+        gain(finding),
         place(finding, result),
     ]
     subject = f": {finding.subject}" if finding.subject else ""
     given = "; ".join(detail for detail in details if detail)
     return finding.title + subject + (f" ({given})" if given else "")
-
-
-def _wrapped(label: str, text: str) -> str:
-    width = min(shutil.get_terminal_size().columns, _MOST_WIDTH)
-    return textwrap.fill(
-        text,
-        width,
-        initial_indent=label,
-        subsequent_indent=" " * len(label),
-        break_on_hyphens=False,
-    )

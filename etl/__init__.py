@@ -10,6 +10,7 @@ from opprof.etl.errors import CaptureError, DatabaseError, ExportError, OpprofEr
 if TYPE_CHECKING:
     from opprof.etl.analysis.comparison import DiffError
     from opprof.etl.analysis.diffing import diff
+    from opprof.etl.analysis.predicting import whatif
     from opprof.etl.analysis.reporting import report
     from opprof.etl.analysis.summarising import summary
     from opprof.etl.database.connection import connect
@@ -42,6 +43,7 @@ __all__ = [
     "synth",
     "upgrade",
     "views",
+    "whatif",
 ]
 
 _MODULES = {
@@ -49,6 +51,7 @@ _MODULES = {
     "diff": "analysis.diffing",
     "report": "analysis.reporting",
     "summary": "analysis.summarising",
+    "whatif": "analysis.predicting",
     "connect": "database.connection",
     "export": "exports.exporting",
     "info": "database.inspection",

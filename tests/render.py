@@ -5,9 +5,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from opprof import etl
-from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.gate import MEASURES
 from opprof.etl.analysis.side_tables import Compared
+from opprof.etl.choice import Choice
 from opprof.etl.engine.catalogue import LAYERS, TemplateError, default_catalogue
 from opprof.etl.engine.core import CoreTable
 from opprof.etl.engine.evaluator import Evaluator

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.comparison import KernelChange
+from opprof.etl.choice import Choice
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.wording import listed
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields
 from typing import Literal
 
-from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.comparability import Comparability
 from opprof.etl.analysis.comparison import (
     CauseChange,
@@ -25,6 +24,7 @@ from opprof.etl.analysis.comparison import (
 from opprof.etl.analysis.gate import Gate
 from opprof.etl.analysis.side_tables import SideTables
 from opprof.etl.analysis.sides import SideInput
+from opprof.etl.choice import Choice
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.errors import UsageError
 from opprof.etl.wording import listed

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.comparing import compare_sides
 from opprof.etl.analysis.comparison import Comparison, DiffError
 from opprof.etl.analysis.gate import Gate
@@ -17,6 +16,7 @@ from opprof.etl.analysis.pairing import compare_jobs
 from opprof.etl.analysis.queries import querying
 from opprof.etl.analysis.side_tables import SECOND_CATALOG, Compared, SideTables
 from opprof.etl.analysis.sides import SideFinder, SideInput
+from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, attach_to_read
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import up_to_date

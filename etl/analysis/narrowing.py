@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.choice import Choice
+from opprof.etl.choice import Choice
 from opprof.etl.engine.catalogue import Catalogue
 from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.scopes import WholeDatabase
 from opprof.etl.engine.templates import SCHEMAS, layer_of, qualified
+from opprof.etl.replay.storing import TABLES, replay_chosen
 
 _CHOSEN = "commands.chosen"
 
@@ -57,12 +59,14 @@ class ChosenTime(SharedComparisons):
     The stored totals are added up again.
     """
 
-    def __init__(self, connection: DuckDBPyConnection, choice: Choice) -> None:
+    def __init__(self, connection: DuckDBPyConnection, choice: Choice, job: list[int]) -> None:
+        """`job` has the captures whose chosen steps are replayed."""
         super().__init__(connection, "chosen")
+        self._tables |= replay_chosen(connection, job, replace(choice, ranks=()))
         self._whole = Evaluator(connection, SharedComparisons(connection), choice=choice)
 
     def _is_kept(self, name: str, catalogue: Catalogue) -> bool:
-        is_total = name.startswith("derived.totals.")
+        is_total = name.startswith("derived.totals.") or name in TABLES
         return is_total or f"{_CHOSEN}.{name}" in catalogue or super()._is_kept(name, catalogue)
 
     def _query(self, name: str, catalogue: Catalogue) -> str:

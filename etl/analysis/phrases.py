@@ -8,9 +8,11 @@ from opprof.etl.database.jobs import job_name
 from opprof.etl.wording import duration, flop_count, number, percent
 
 if TYPE_CHECKING:
+    from opprof.etl.analysis.predicting import Prediction
     from opprof.etl.analysis.summarising import Finding, Summary
 
 _FAMILIES = {"product": "MatMul"}
+_LEAST_GAIN = 0.0005
 
 WHERE_KERNELS_ARE = "They are in kernel_details.csv, op_summary.csv, a trace or the profiler's .db."
 
@@ -27,6 +29,14 @@ def place(finding: Finding, summary: Summary) -> str:
         return f"{finding.device_count:,} devices, {which} {finding.device}"
     is_known = summary.device_count == 1 or finding.device == finding.subject
     return "" if is_known else finding.device or ""
+
+
+def gain(finding: Finding) -> str:
+    if finding.predicted_gain_ratio is None:
+        return ""
+    if finding.predicted_gain_ratio < _LEAST_GAIN:
+        return "no gain predicted"
+    return f"would gain {duration(finding.predicted_gain_ns)} a step"
 
 
 def step_note(summary: Summary) -> str:
@@ -59,8 +69,8 @@ def efficiency_note(summary: Summary) -> str:
     return f"{whose}. That covers {covered} of kernel time{mfu}."
 
 
-def scope_notes(summary: Summary) -> list[str]:
-    """What a summary leaves out or takes together, where its numbers do not show it."""
+def choice_notes(summary: Summary | Prediction) -> list[str]:
+    """Which job and which part of it an answer is of, unless that is all there is."""
     notes = []
     if len(summary.jobs) > 1:
         others = [job for job in summary.jobs if job.number != summary.job]
@@ -71,6 +81,12 @@ def scope_notes(summary: Summary) -> list[str]:
         )
     if summary.choice:
         notes.append(f"This is only of {summary.choice}.")
+    return notes
+
+
+def scope_notes(summary: Summary) -> list[str]:
+    """What a summary leaves out or takes together, where its numbers do not show it."""
+    notes = choice_notes(summary)
     if summary.replica_count > 1:
         notes.append(
             f"{summary.replica_count:,} replicas share the rank numbers. Means are over all of "

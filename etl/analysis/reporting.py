@@ -14,8 +14,8 @@ import jinja2
 
 from opprof.etl import wording
 from opprof.etl.analysis import phrases
-from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.summarising import RunQueries, Summary, opened_run, summarise
+from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.engine.reference import reference_table

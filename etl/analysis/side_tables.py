@@ -7,9 +7,9 @@ from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.gate import MEASURES
 from opprof.etl.analysis.sides import SideInput
+from opprof.etl.choice import Choice
 from opprof.etl.engine.catalogue import Catalogue
 from opprof.etl.engine.evaluator import Evaluator, Row
 from opprof.etl.engine.scopes import WholeDatabase

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import datetime
+from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.analysis.choice import Choice
 from opprof.etl.analysis.narrowing import ChosenTime, SharedComparisons
 from opprof.etl.analysis.queries import querying
+from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.inspection import jobs_of
 from opprof.etl.database.jobs import Job
@@ -121,6 +122,10 @@ class Finding:
     device_count: int
     is_worst: bool
     """The worst speaks, unless its files leave out some work."""
+    predicted_gain_ns: int | None
+    """In each step, if it were mended throughout the job."""
+    predicted_gain_ratio: float | None
+    predicted_change: str | None
 
 
 @dataclass(frozen=True)
@@ -180,14 +185,22 @@ class RunQueries:
         self.other_runs = [name for name in runs if name != self.run]
         self.answers: dict[str, Answer] = {}
         self.choice = choice
-        self._connection = connection
-        self._scope = (
-            ChosenTime(connection, choice) if choice.is_by_time else SharedComparisons(connection)
-        )
+        self.connection = connection
         self.jobs = jobs_of(connection, self.run)
         self.job = len(self.jobs) if job is None else job
         if not 1 <= self.job <= len(self.jobs):
             raise UsageError(f"There is no job {job}: run {self.run} has {len(self.jobs)}.")
+
+    @cached_property
+    def capture_ids(self) -> list[int]:
+        rows = Evaluator(self.connection).rows("commands.replay.job", run=self.run, job=self.job)
+        return [row["capture_id"] for row in rows]
+
+    @cached_property
+    def _scope(self) -> SharedComparisons:
+        if self.choice.is_by_time:
+            return ChosenTime(self.connection, self.choice, self.capture_ids)
+        return SharedComparisons(self.connection)
 
     def ask(self, name: str, *, when: object = True, **options: object) -> list[Row]:
         """`when` saves a query that can have no rows."""
@@ -195,9 +208,9 @@ class RunQueries:
         options |= {"run": self.run, "job": job, "ranks": self.choice.ranks}
         template, rows = f"commands.{name}", []
         if when:
-            rows = Evaluator(self._connection, self._scope).rows(template, **options)
+            rows = Evaluator(self.connection, self._scope).rows(template, **options)
         # The scope's tables do not outlast the command, so readers get the query without them.
-        sql = Evaluator(self._connection).select(template, **options)
+        sql = Evaluator(self.connection).select(template, **options)
         self.answers[name.partition(".")[2]] = Answer(sql, rows)
         return rows
 

@@ -95,7 +95,9 @@ def _rebuild(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: l
     changed = {
         table.name
         for table in catalogue.tables
-        if recorded.get(qualified(table.name)) != catalogue.digest(table.name)
+        # The replay fills those of run scope, and no digest covers its templates.
+        if table.scope == "run"
+        or recorded.get(qualified(table.name)) != catalogue.digest(table.name)
     }
     _drop_derived(
         connection, keep={qualified(t.name) for t in catalogue.tables if t.name not in changed}

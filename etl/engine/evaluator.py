@@ -80,7 +80,7 @@ class Evaluator:
         if layer_of(name) in SCHEMAS and self.is_skipped(name) and name in self._empty_selects:
             return f"({self._empty_selects[name]})"
         template = self._template(name)
-        if template.storage != "temporary":
+        if template.storage != "temporary" and not self._scope.keeps(name, self._catalogue):
             return f"(\n{self.sql(template)}\n)"
         create = f"CREATE OR REPLACE TEMP TABLE {_temporary(name)} AS\n{self.sql(template)}"
         self.note_rows(name, self._connection.execute(create).fetchall()[0][0])

@@ -17,6 +17,9 @@ class Scope(Protocol):
     def lacks(self, source: str) -> bool:
         """Whether no capture in the scope has rows of this source."""
 
+    def keeps(self, name: str, catalogue: Catalogue) -> bool:
+        """Whether a view is worked out once, into a temporary table."""
+
 
 class WholeDatabase:
     """Every capture, through the views that the database has."""
@@ -25,6 +28,9 @@ class WholeDatabase:
         return qualified(name) if layer_of(name) in SCHEMAS else None
 
     def lacks(self, source: str) -> bool:
+        return False
+
+    def keeps(self, name: str, catalogue: Catalogue) -> bool:
         return False
 
 
@@ -47,18 +53,36 @@ class Captures:
         if layer != "raw" and not (layer in SCHEMAS and _is_table(name, catalogue)):
             return None
         table = f"{qualified(name)} AS every WHERE every.capture_id"
-        if len(self.ids) > 1:
+        if self._has_real_ids:
             return f"(FROM {table} IN ({', '.join(map(str, self.ids))}))"
-        # The id leads the key of every sort and join, so a lone capture gets one of a byte.
         only = self.ids[0] if self.ids else "NULL"
         return f"(SELECT * REPLACE (0::TINYINT AS capture_id) FROM {table} = {only})"
 
     def lacks(self, source: str) -> bool:
         return self.sources is not None and source not in self.sources
 
+    def keeps(self, name: str, catalogue: Catalogue) -> bool:
+        return False
+
+    @property
+    def _has_real_ids(self) -> bool:
+        """The id leads the key of every sort and join, so a lone capture gets one of a byte."""
+        return len(self.ids) > 1
+
     def with_real_ids(self, query: str) -> str:
         real = "capture_id" if len(self.ids) != 1 else self.ids[0]
         return f"SELECT * REPLACE ({real}::BIGINT AS capture_id) FROM (\n{query}\n)"
+
+
+class WholeJobs(Captures):
+    """All captures of some jobs. What compares them is worked out once."""
+
+    def keeps(self, name: str, catalogue: Catalogue) -> bool:
+        return layer_of(name) == "derived" and catalogue.compares_captures(name)
+
+    @property
+    def _has_real_ids(self) -> bool:
+        return True
 
 
 def _is_table(name: str, catalogue: Catalogue) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.blank import blank_database
@@ -25,6 +26,7 @@ from opprof.etl.database.schema import (
     FORMAT_VERSION,
     UpgradeResult,
     bring_up_to_date,
+    is_current,
     mark_stale_if_incomplete,
     stored_format,
 )
@@ -40,6 +42,7 @@ from opprof.etl.loading.queue import Queue
 from opprof.etl.loading.runs import run_warnings
 from opprof.etl.loading.workers import job_count, local_workers
 from opprof.etl.progress import Progress, no_progress
+from opprof.etl.replay.storing import refresh_replays
 from opprof.etl.sources.registry import (
     SOURCES,
     MemoryVendor,
@@ -132,6 +135,8 @@ def load(
             loader = Loader(connection, options, result, failures)
             batches_small = jobs is None and scheduler is None
             Queue(loader, workers, limits, scratch, batches_small).run(inputs, progress)
+            changed = [each for each in result.captures if each.status != "unchanged"]
+            result.warnings.extend(_replay(connection, [c.capture.capture_id for c in changed]))
             runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
             result.warnings.extend(run_warnings(connection, runs, are_named=run is not None))
     if result.captures:
@@ -156,6 +161,7 @@ def upgrade(
     warnings: list[str] = []
     with _changing(db, Limits.of(memory_limit, threads), warnings) as connection:
         result = _upgrade(connection, views)
+        warnings.extend(_replay(connection, []))
     return UpgradeResult(result.was_upgraded, result.warnings + warnings)
 
 
@@ -203,3 +209,14 @@ def _upgrade(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeRe
     with transaction(connection):
         mark_stale_if_incomplete(connection)
         return bring_up_to_date(connection, default_catalogue(), raw_tables(), views)
+
+
+def _replay(connection: DuckDBPyConnection, changed: list[int]) -> Iterator[str]:
+    """The captures are in by now, so a failure costs only the critical paths. Yields warnings."""
+    try:
+        if is_current(connection):
+            with transaction(connection):
+                refresh_replays(connection, changed)
+    except (duckdb.DataError, duckdb.OutOfMemoryException, MemoryError) as error:
+        cause = str(error).partition("\n")[0] or "out of memory"
+        yield f"The critical paths were not found: {cause}. `opprof upgrade` tries again."

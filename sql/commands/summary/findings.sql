@@ -8,6 +8,7 @@ WITH
 
 SELECT
   rule, status, severity, title, subject, evidence, at_stake_ns, at_stake_ratio, advice,
+  predicted_gain_ns, predicted_gain_ratio, predicted_change,
   {{ this.worker('workers', 'device_id') }} AS device,
   count(DISTINCT coalesce(worker_id, device_id)) OVER alike AS device_count,
   min(position) OVER alike AS first_position,

@@ -16,6 +16,7 @@ SELECT
     WHEN regexp_matches(name, '^(cuda|cu|hip)\w+Synchronize')
       OR regexp_full_match(name, '(cuda|cu|hip)Memcpy([23]D|DtoH|HtoD|WithStream)?(_v2)?')
       THEN 'synchronize'
+    WHEN ends_with(name, 'StreamWaitEvent') THEN 'stream_wait'
   END AS role,
   '"level":' || {{ trace.string('level') }} AS trace_args
 FROM names

@@ -4,7 +4,7 @@
 -- Grain: one row per rule, device and subject.
 -- Key: run, position.
 -- Scope: run.
--- Version: 1.
+-- Version: 2.
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/devices.sql' as devices %}
 {% from 'macros/thresholds.sql' import threshold %}
@@ -46,6 +46,12 @@ WITH
     GROUP BY ALL
   ),
 
+  remedies AS (
+    FROM {{ ref('core.replayed_remedies') }} AS remedy
+    SEMI JOIN (FROM {{ ref('derived.critical_path.jobs') }} WHERE is_replayed) AS job
+      USING (capture_id)
+  ),
+
   weighed AS MATERIALIZED (
     SELECT
       results.* REPLACE (
@@ -58,11 +64,18 @@ WITH
           coalesce(at_stake_ratio, at_stake_ns / nullif(coalesce(window_ns, kernel_ns), 0), 0), 1
         )
       END AS share,
+      -- The replayed steps may lack what was found, or it may have another cause.
+      saved_ns / step_ns >= share * {{ threshold('replay', 'reached_ratio') }} AS is_predicted,
+      CASE WHEN is_predicted THEN round(greatest(gain_ns, 0))::BIGINT END AS predicted_gain_ns,
+      CASE WHEN is_predicted THEN changes END AS predicted_change,
+      predicted_gain_ns / step_ns AS gain_ratio,
+      coalesce(gain_ratio * window_ns, at_stake_ns) AS worth_ns,
       CASE
         WHEN lack IS NOT NULL THEN NULL
         WHEN severity IS NOT NULL THEN severity
-        WHEN share >= {{ threshold('severity', 'high_ratio') }} THEN 'high'
-        WHEN share >= {{ threshold('severity', 'medium_ratio') }} THEN 'medium'
+        WHEN coalesce(gain_ratio, share) >= {{ threshold('severity', 'high_ratio') }} THEN 'high'
+        WHEN coalesce(gain_ratio, share) >= {{ threshold('severity', 'medium_ratio') }}
+          THEN 'medium'
         ELSE 'low'
       END AS grade,
       list_position(['high', 'medium', 'low', 'info'], grade) AS urgency,
@@ -74,23 +87,29 @@ WITH
     LEFT JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
     LEFT JOIN scopes USING (rule)
     LEFT JOIN special_advice AS special
-      ON results.capture_id = special.capture_id AND coalesce(lack, rule) = special.topic
+      ON results.capture_id = special.capture_id AND coalesce(lack, results.rule) = special.topic
+    LEFT JOIN remedies AS remedy
+      ON results.capture_id = remedy.capture_id AND results.device_id = remedy.device_id
+      AND results.rule = remedy.rule AND (remedy.op IS NULL OR remedy.op = subject)
     WHERE applies IS NULL OR list_has_all(capabilities, applies)
     -- A lack that the rule saw itself says more than one that it requires.
     QUALIFY is_required IS NULL
-      OR count(lack) OVER (PARTITION BY rule, results.capture_id, results.device_id) = 1
+      OR count(lack) OVER (PARTITION BY results.rule, results.capture_id, results.device_id) = 1
   ),
 
   stakes AS MATERIALIZED (
     SELECT
-      run, capture_id, device_id, rule, min(urgency) AS urgency, max(at_stake_ns) AS at_stake_ns
+      run, capture_id, device_id, rule, min(urgency) AS urgency, max(at_stake_ns) AS at_stake_ns,
+      max(worth_ns) AS worth_ns
     FROM weighed
     WHERE lack IS NULL
     GROUP BY ALL
   ),
 
   largest AS (
-    SELECT run, rule AS explains, min(urgency) AS urgency, max(at_stake_ns) AS at_stake_ns
+    SELECT
+      run, rule AS explains, min(urgency) AS urgency, max(at_stake_ns) AS at_stake_ns,
+      max(worth_ns) AS worth_ns
     FROM stakes
     GROUP BY ALL
   ),
@@ -99,7 +118,7 @@ WITH
   symptoms AS (
     SELECT
       cause.capture_id, cause.device_id, cause.rule, min(largest.urgency) AS urgency,
-      max(largest.at_stake_ns) AS at_stake_ns
+      max(largest.worth_ns) AS worth_ns
     FROM stakes AS cause
     JOIN {{ ref('data.explanations') }} AS explanation USING (rule)
     JOIN largest USING (run, explains)
@@ -126,7 +145,8 @@ SELECT
   finding.rule,
   -- `found`, or `not_checked` if the capture lacks what the rule needs.
   CASE WHEN finding.lack IS NULL THEN 'found' ELSE 'not_checked' END AS status,
-  -- `high`, `medium` or `low`, mostly by `at_stake_ratio`; `info` for what need not be a fault.
+  -- `high`, `medium` or `low`, mostly by `predicted_gain_ratio` or else `at_stake_ratio`; `info` for
+  -- what need not be a fault.
   finding.grade AS severity,
   -- What was found, in a few words.
   CASE
@@ -143,16 +163,24 @@ SELECT
   finding.share AS at_stake_ratio,
   -- What to try; or what to collect, or which file to load.
   coalesce(finding.words.advice, lacks.advice, advice.advice) AS advice,
-  -- Its place in the run, from 1: by severity, with lost data first, and then by the time at stake.
-  -- A finding that explains most of a larger one goes just before it.
+  -- Its place in the run, from 1: by severity, with lost data first, and then by the predicted
+  -- gain, or else the time at stake. A finding that explains most of a larger one goes just
+  -- before it.
   row_number() OVER (
     PARTITION BY finding.run
     ORDER BY
       least(finding.urgency, symptom.urgency) NULLS LAST, finding.rule <> 'data_loss',
-      greatest(finding.at_stake_ns, symptom.at_stake_ns)::BIGINT DESC, symptom.rule IS NULL,
+      greatest(finding.worth_ns, symptom.worth_ns)::BIGINT DESC, symptom.rule IS NULL,
       finding.at_stake_ns::BIGINT DESC, finding.rule, finding.rank, finding.capture_id,
       finding.device_id NULLS FIRST, finding.subject, finding.variant
-  ) AS position
+  ) AS position,
+  -- How much shorter a step would be if it were mended throughout the job, by a replay. NULL where
+  -- that is not predicted.
+  finding.predicted_gain_ns,
+  -- That as a share of the step.
+  finding.gain_ratio AS predicted_gain_ratio,
+  -- What was replayed, as `opprof whatif --scale` takes it. Several have commas between.
+  finding.predicted_change
 FROM weighed AS finding
 LEFT JOIN symptoms AS symptom
   ON finding.capture_id = symptom.capture_id

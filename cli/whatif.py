@@ -1,0 +1,155 @@
+"""`opprof whatif`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from opprof import etl
+from opprof.cli.layout import Block, Heading, Name, Table, print_json, show, wrapped
+from opprof.cli.options import (
+    DEFAULT_DB,
+    Database,
+    MemoryLimit,
+    Phase,
+    Ranks,
+    Steps,
+    Threads,
+    Window,
+)
+from opprof.cli.summary import Job, Run, warn_of_other_runs
+from opprof.etl.analysis.phrases import choice_notes
+from opprof.etl.wording import counted, duration, percent
+
+if TYPE_CHECKING:
+    from opprof.etl.analysis.predicting import CriticalPath, Prediction
+
+_MOST_ROWS, _LEAST_SHARE, _LEAST_CHANGE = 5, 0.01, 0.0005
+
+
+def whatif(
+    scale: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=FACTOR",
+            help="Multiply the time of op:TYPE, module:PATH, rank:N (its kernels), communication, "
+            "communication:ROLE, copies or host. Repeat it for several. Without it, list the "
+            "changes that would gain most.",
+        ),
+    ] = None,
+    db: Database = DEFAULT_DB,
+    run: Run = None,
+    job: Job = None,
+    steps: Steps = None,
+    ranks: Ranks = None,
+    window: Window = None,
+    phase: Phase = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    memory_limit: MemoryLimit = None,
+    threads: Threads = None,
+) -> None:
+    """Predict the step time after a change, and show the critical path."""
+    result = etl.whatif(
+        db,
+        scale=scale or (),
+        run=run,
+        job=job,
+        steps=steps,
+        ranks=ranks,
+        window=window,
+        phase=phase,
+        memory_limit=memory_limit,
+        threads=threads,
+    )
+    if as_json:
+        print_json(result)
+    else:
+        body = _prediction(result) if result.changes else _overview(result)
+        show([*_heading(result), *body, *_held_fixed(result)])
+    if run is None:
+        warn_of_other_runs(result)
+
+
+def _unit(result: Prediction) -> str:
+    return "step" if result.step_count else "whole time"
+
+
+def _heading(result: Prediction) -> Iterator[Block]:
+    steps = counted(result.step_count, "step") if result.step_count else "no steps"
+    if result.replayed_step_count < result.step_count:
+        steps += f" ({result.replayed_step_count:,} replayed)"
+    yield Heading(f"{result.run}: {counted(result.device_count, 'device')}, {steps}")
+    yield from (wrapped("", note) for note in choice_notes(result))
+    yield f"{_unit(result).capitalize()} now: {duration(result.step_ns)}"
+    if result.changes:
+        ratio = result.predicted_step_ns / result.step_ns - 1
+        change = duration(result.predicted_step_ns - result.step_ns, signed=True)
+        effect = "no change" if abs(ratio) < _LEAST_CHANGE else f"{change}, {ratio:+.1%}"
+        yield wrapped(
+            "",
+            f"Predicted: {duration(result.predicted_step_ns)} ({effect}), with "
+            + ", ".join(map(str, result.changes)),
+        )
+    yield f"A replay with no change is {percent(result.replay_error_ratio)} off the measured time."
+
+
+def _overview(result: Prediction) -> Iterator[Block]:
+    yield Heading("The critical path")
+    rows = [
+        [cause.title, duration(cause.path_ns), percent(cause.path_ns / result.step_ns)]
+        for cause in result.path.causes
+        if cause.path_ns >= result.step_ns * _LEAST_SHARE
+    ]
+    yield Table(["part", "time", "share"], rows)
+    yield from _ops(result.path, result)
+    yield Heading("What would gain most")
+    gains: list[list[str | Name]] = [
+        [
+            Name(f"{gain.key}={gain.factor:g}"),
+            duration(gain.at_stake_ns),
+            duration(gain.gain_ns),
+            percent(gain.gain_ns / result.step_ns),
+        ]
+        for gain in result.gains
+    ]
+    if gains:
+        yield Table(["--scale", "at stake", "gain", f"of the {_unit(result)}"], gains)
+    else:
+        yield "Nothing that --scale can name takes a measurable part of the path."
+
+
+def _prediction(result: Prediction) -> Iterator[Block]:
+    yield Heading("What limits the job then")
+    now, then = (
+        {cause.title: cause.path_ns for cause in path.causes}
+        for path in (result.path, result.predicted_path)
+    )
+    rows = [
+        [title, duration(now.get(title, 0)), duration(then.get(title, 0))]
+        for title in then | now
+        if now.get(title, 0) >= result.step_ns * _LEAST_SHARE
+        or then.get(title, 0) >= result.predicted_step_ns * _LEAST_SHARE
+    ]
+    yield Table(["critical path", "now", "then"], rows)
+    yield from _ops(result.predicted_path, result)
+
+
+def _ops(path: CriticalPath, result: Prediction) -> Iterator[Block]:
+    whole_ns = sum(cause.path_ns for cause in path.causes)
+    if len(path.ranks) > 1 or (path.ranks and result.device_count > 1):
+        shares = (f"{percent(r.path_ns / whole_ns)} on rank {r.rank}" for r in path.ranks[:3])
+        yield wrapped("", f"The path is {', '.join(shares)}.")
+    rows: list[list[str | Name]] = [
+        [Name(op.op), duration(op.path_ns), duration(op.total_ns)] for op in path.ops[:_MOST_ROWS]
+    ]
+    if rows:
+        yield ""
+        total = "total on a device" if result.device_count > 1 else "total"
+        yield Table(["op", "on the path", total], rows)
+
+
+def _held_fixed(result: Prediction) -> Iterator[Block]:
+    yield Heading("Held fixed")
+    yield from (wrapped("- ", note) for note in result.held_fixed)

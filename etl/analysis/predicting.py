@@ -1,0 +1,268 @@
+"""What a change would gain, by replaying the job."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+
+from opprof.etl.analysis.summarising import RunQueries, opened_run
+from opprof.etl.choice import Choice
+from opprof.etl.database.connection import DEFAULT_DB, StrPath
+from opprof.etl.database.jobs import Job
+from opprof.etl.database.limits import Limits
+from opprof.etl.engine.evaluator import Row
+from opprof.etl.engine.reference import reference_table
+from opprof.etl.errors import CaptureError, UsageError
+from opprof.etl.ranges import Numbers
+from opprof.etl.replay.changes import Change, matching, unknown_key
+from opprof.etl.replay.replaying import MOST_ERROR, Outcome, Replay
+from opprof.etl.wording import counted, duration, percent
+
+MOST_TASKS = 5_000_000
+_TRIED_FACTOR, _LEAST_SHARE = 0.5, 0.005
+_MOST_TRIED = {"op": 6, "module": 3, "rank": 2, "device": 2, "communication": 3, "host": 2}
+_MOST_OPS = 10
+
+
+@dataclass(frozen=True)
+class PathCause:
+    cause: str
+    title: str
+    path_ns: float
+
+
+@dataclass(frozen=True)
+class PathOp:
+    op: str
+    path_ns: float
+    total_ns: float
+    """On the mean device of those that run it."""
+
+
+@dataclass(frozen=True)
+class PathRank:
+    rank: int
+    path_ns: float
+
+
+@dataclass(frozen=True)
+class CriticalPath:
+    """That of a mean step. Each list begins with the largest."""
+
+    causes: list[PathCause]
+    ops: list[PathOp]
+    ranks: list[PathRank]
+
+
+@dataclass(frozen=True)
+class Gain:
+    key: str
+    factor: float
+    at_stake_ns: float
+    """The work that the change takes out of a step, on the device where that is most."""
+    gain_ns: float
+
+
+@dataclass(frozen=True)
+class Prediction:
+    run: str
+    other_runs: list[str]
+    job: int
+    jobs: list[Job]
+    choice: str | None
+    changes: list[Change]
+    device_count: int
+    step_count: int
+    """0 if the job has none. Its whole time is then taken as one."""
+    replayed_step_count: int
+    step_ns: float
+    predicted_step_ns: float
+    replay_error_ratio: float
+    """How far a replay with no change is from `step_ns`."""
+    path: CriticalPath
+    predicted_path: CriticalPath
+    gains: list[Gain]
+    """Without `changes`, those that would gain most."""
+    held_fixed: list[str]
+
+
+def whatif(
+    db: StrPath = DEFAULT_DB,
+    *,
+    scale: Mapping[str, float] | Iterable[str] | str = (),
+    run: str | None = None,
+    job: int | None = None,
+    steps: Numbers | None = None,
+    ranks: Numbers | None = None,
+    window: str | None = None,
+    phase: str | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+) -> Prediction:
+    """A job's mean step if some work took `factor` times as long, such as `{"op:MatMul": 0.5}`."""
+    if isinstance(scale, Mapping):
+        changes = [Change.of(key, factor) for key, factor in scale.items()]
+    else:
+        changes = [Change.parse(text) for text in ([scale] if isinstance(scale, str) else scale)]
+    choice = Choice.of(steps, ranks, window, phase)
+    with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
+        replay = Replay(
+            queries.connection,
+            queries.capture_ids,
+            choice,
+            most_tasks=MOST_TASKS,
+            most_stepless_tasks=MOST_TASKS,
+            with_modules=not changes or any("module" in c.key.lower() for c in changes),
+        )
+        with closing(replay):
+            return _predict(queries, replay, changes)
+
+
+def _predict(queries: RunQueries, replay: Replay, changes: list[Change]) -> Prediction:
+    (sizes,) = replay.queries.rows("commands.replay.sizes")
+    _require_steps(queries, replay, sizes)
+    job_id = replay.steps[0]["job_id"]
+    for change in changes:
+        if not matching(change.key, replay.keys(job_id)):
+            raise unknown_key(change.key, replay.keys(job_id))
+    shares = _shares(replay, replay.measured)
+    _require_faithful(replay, job_id)
+    outcome = replay.changed({job_id: changes}) if changes else replay.measured
+    path = _path(replay, shares, replay.measured)
+    predicted_path = _path(replay, _shares(replay, outcome), outcome) if changes else path
+    if job_id in outcome.host_bound_jobs:
+        host = {"cause": "host", "op": None, "rank": None, "path_ns": outcome.step_ns[job_id]}
+        predicted_path = _path(replay, [host], outcome)
+    (limits,) = replay.queries.rows("commands.replay.limits")
+    return Prediction(
+        run=queries.run,
+        other_runs=queries.other_runs,
+        job=queries.job,
+        jobs=queries.jobs,
+        choice=str(queries.choice) or None,
+        changes=changes,
+        device_count=limits["device_count"],
+        step_count=sizes["step_count"] if sizes["has_steps"] else 0,
+        replayed_step_count=len({step["path_id"] for step in replay.steps if step["weight"]}),
+        step_ns=replay.measured.step_ns[job_id],
+        predicted_step_ns=outcome.step_ns[job_id],
+        replay_error_ratio=replay.error_ratio(job_id),
+        path=path,
+        predicted_path=predicted_path,
+        gains=[] if changes else _gains(replay, job_id, shares),
+        held_fixed=list(_held_fixed(replay, limits, sizes, changes)),
+    )
+
+
+def _require_steps(queries: RunQueries, replay: Replay, sizes: Row) -> None:
+    if replay.steps:
+        return
+    if queries.choice and not sizes["step_count"]:
+        raise UsageError(
+            f"Run {queries.run} has no work in this choice: {queries.choice}. The views `steps` "
+            "and `devices` show its steps, phases and ranks."
+        )
+    if not sizes["has_work"]:
+        raise CaptureError(
+            f"Run {queries.run} has no timeline to replay. That needs the kernels and the "
+            "collectives of a system, PyTorch or GPU capture. `opprof info` shows what it has."
+        )
+    advice = "fewer --ranks" if sizes["has_steps"] else "a --window, or load with --step-marker"
+    raise UsageError(f"The replay would have more than {MOST_TASKS:,} tasks. Choose {advice}.")
+
+
+def _require_faithful(replay: Replay, job_id: int) -> None:
+    if not replay.is_faithful(job_id):
+        measured, replayed = (each.step_ns[job_id] for each in (replay.measured, replay.checked))
+        raise CaptureError(
+            f"Nothing is predicted: with no change, the replay gives a step of {duration(replayed)}"
+            f" for the measured {duration(measured)}. That is {percent(replay.error_ratio(job_id))}"
+            f" off, and the limit is {MOST_ERROR:.0%}. The job waits for something that the capture"
+            " does not show, such as another process or lost records. The rows of `critical_path`"
+            " with the cause 'unexplained' say where."
+        )
+
+
+def _shares(replay: Replay, outcome: Outcome) -> list[Row]:
+    """They add up to the mean step, though only some steps were walked."""
+    replay.walk(outcome)
+    rows = replay.queries.rows("commands.replay.shares")
+    (step_ns,), walked_ns = outcome.step_ns.values(), sum(row["path_ns"] for row in rows)
+    return [row | {"path_ns": row["path_ns"] * step_ns / walked_ns} for row in rows]
+
+
+def _totals(rows: Iterable[Row], key: str, value: str = "path_ns") -> Counter[object]:
+    totals: Counter[object] = Counter()
+    for row in rows:
+        if row[key] is not None:
+            totals[row[key]] += row[value]
+    return totals
+
+
+def _path(replay: Replay, shares: list[Row], outcome: Outcome) -> CriticalPath:
+    titles = {row["cause"]: row["title"] for row in reference_table("path_causes")}
+    works = [
+        work | {"mean_ns": work["mean_ns"] * factor}
+        for work, factor in zip(replay.works, outcome.factors.tolist(), strict=True)
+    ]
+    totals, on_path = _totals(works, "op", "mean_ns"), _totals(shares, "op")
+    device_counts = Counter(op for op, _ in {(work["op"], work["device_key"]) for work in works})
+    ops = sorted(totals, key=lambda op: (-on_path[op], -totals[op], op))[:_MOST_OPS]
+    return CriticalPath(
+        [PathCause(each, titles[each], ns) for each, ns in _totals(shares, "cause").most_common()],
+        [PathOp(op, on_path[op], totals[op] / device_counts[op]) for op in ops],
+        [PathRank(rank, ns) for rank, ns in _totals(shares, "rank").most_common()],
+    )
+
+
+def _gains(replay: Replay, job_id: int, shares: list[Row]) -> list[Gain]:
+    """Only what is on the path can gain. A key that picks the same work as another is left out."""
+    on_path, step_ns = _totals(shares, "work_id"), replay.measured.step_ns[job_id]
+    keys = replay.keys(job_id)
+    works = {key: frozenset(replay.works[place]["work_id"] for place in keys[key]) for key in keys}
+    path_ns = {key: sum(on_path[work_id] for work_id in works[key]) for key in keys}
+    # Faster links would not shorten the waiting in these, however much that is.
+    unsplit = {work["work_id"] for work in replay.works if work["cause"] == "unsplit_communication"}
+    kinds, seen, gains = Counter[str](), set(), []
+    for key in sorted(keys, key=lambda key: (-path_ns[key], key.count(":"), len(key), key)):
+        kind = key.partition(":")[0]
+        doubtful_ns = sum(on_path[work_id] for work_id in works[key] & unsplit)
+        if (
+            path_ns[key] < step_ns * _LEAST_SHARE
+            or doubtful_ns > path_ns[key] * MOST_ERROR
+            or works[key] in seen
+            or kinds[kind] == _MOST_TRIED.get(kind)
+        ):
+            continue
+        kinds[kind] += 1
+        seen.add(works[key])
+        outcome = replay.changed({job_id: [Change(key, _TRIED_FACTOR)]})
+        gain_ns = step_ns - outcome.step_ns[job_id]
+        gains.append(Gain(key, _TRIED_FACTOR, max(outcome.saved_ns.values()), gain_ns))
+    return sorted(gains, key=lambda gain: -gain.gain_ns)
+
+
+def _held_fixed(replay: Replay, limits: Row, sizes: Row, changes: list[Change]) -> Iterator[str]:
+    if limits["lacks_ranks"] and any(change.is_of_one_device for change in changes):
+        yield (
+            "Ranks that are not loaded arrive when they did. Where they were early, it is not "
+            "known by how much, so a gain is the most that can be had."
+        )
+    elif limits["lacks_ranks"]:
+        yield "Waits for ranks that are not loaded keep their length, as if those changed alike."
+    if count := limits["launchless_count"]:
+        whose = "" if count == limits["device_count"] else f" of {counted(count, 'device')}"
+        yield (
+            f"The host{whose}: there are no launches, so the gaps between tasks keep their length, "
+            "and a gain is the most that can be had."
+        )
+    if any(work["cause"] == "unsplit_communication" and work["mean_ns"] for work in replay.works):
+        yield (
+            "Some collectives do not show how long they waited for other ranks, so all their time "
+            "counts as work. Load all ranks, or collect at level 1."
+        )
+    if sizes["has_steps"] and not any(step["previous_id"] for step in replay.steps):
+        yield "The time between steps: a lone step is timed from its first task to its last."
+    yield "Contention for cores and links: work takes as long whatever runs beside it."

@@ -1,0 +1,1 @@
+"""Replaying a job's graph of dependencies, which `sql/commands/graph/` gives."""
