@@ -54,6 +54,9 @@ def export(
         Literal["host_to_device", "acl_to_npu"],
         typer.Option(help="The kind of arrow in the trace. Older scripts look for acl_to_npu."),
     ] = "host_to_device",
+    critical_path: Annotated[
+        bool, typer.Option("--critical-path", help="Give the trace a lane with the critical path.")
+    ] = False,
     window: Annotated[
         str | None, _cut("START:END", "Only this time since the capture began, such as 2s:2500ms.")
     ] = None,
@@ -95,6 +98,7 @@ def export(
             devices=devices,
             lanes=lanes,
             gzip=gzip,
+            critical_path=critical_path,
             ranks=ranks,
             align_clocks=align_clocks,
             memory_limit=memory_limit,

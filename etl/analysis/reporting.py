@@ -18,7 +18,7 @@ from opprof.etl.analysis.summarising import RunQueries, Summary, opened_run, sum
 from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
-from opprof.etl.engine.reference import reference_table
+from opprof.etl.engine.reference import reference_table, threshold
 from opprof.etl.errors import ExportError
 from opprof.etl.files import put_in_place, require_writable, scratch_in
 from opprof.etl.ranges import Numbers
@@ -26,11 +26,12 @@ from opprof.etl.ranges import Numbers
 _PAGE = Path(__file__).parent / "page"
 _CHARTED = (
     *("causes", "steps", "ranks", "matrix", "timeline", "memory"),
-    *("roofline", "cores", "pipes"),
+    *("roofline", "cores", "pipes", "step_lanes"),
 )
 _MOST_OPS, _MOST_KERNELS, _MOST_OTHER_ROWS = 15, 10, 5
 _MOST_BARS, _MOST_RANKS = 120, 64
 _MOST_SLICES, _MOST_CELLS = 400, 60_000
+_MOST_DEVICES, _MOST_LANES, _MOST_SPANS = 4, 12, 30_000
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def report(
         with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
             summary = summarise(queries, _MOST_OPS)
             _ask_for_charts(queries, summary)
+            _ask_for_step(queries, summary)
         page = _render(queries, summary).encode("utf-8", "replace")
         _write(path, page)
     except OSError as error:
@@ -95,6 +97,15 @@ def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
     queries.ask("report.pipes", when=has_launches, most=_MOST_BARS)
 
 
+def _ask_for_step(queries: RunQueries, summary: Summary) -> None:
+    steps = queries.ask("report.typical_step", when=summary.breakdown)
+    step = {"when": steps, "path_id": steps[0]["path_id"] if steps else 0}
+    queries.ask("report.path_causes", **step)
+    queries.ask("report.path_ops", **step, top=_MOST_KERNELS)
+    limits = {"most_devices": _MOST_DEVICES, "most_lanes": _MOST_LANES, "most_spans": _MOST_SPANS}
+    queries.ask("report.step_lanes", **step, **limits)
+
+
 def _render(queries: RunQueries, summary: Summary) -> str:
     jinja = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_PAGE),
@@ -112,7 +123,7 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         counted=wording.counted,
         commas="{:,}".format,
     )
-    script = (_PAGE / "charts.js").read_text("utf-8")
+    script = "\n".join((_PAGE / name).read_text("utf-8") for name in ("charts.js", "step.js"))
     library, library_hash = _chart_library()
     capabilities = {row["capability"] for row in queries.answers["capabilities"].rows}
     return jinja.get_template("report.html").render(
@@ -122,6 +133,7 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         is_parsed="lacks_raw_data" in capabilities,
         is_part_of_time=queries.choice.is_by_time,
         efficiency_note=phrases.efficiency_note(summary),
+        most_error=threshold("replay", "error_ratio"),
         place=phrases.place,
         chip_name=phrases.chip_name,
         notes=[*phrases.scope_notes(summary), *filter(None, [phrases.step_note(summary)])],

@@ -70,6 +70,7 @@ def export(
     devices: Numbers | None = None,
     lanes: str | Iterable[str] | None = None,
     gzip: bool = False,
+    critical_path: bool = False,
     ranks: Numbers | None = None,
     align_clocks: bool = False,
     memory_limit: str | None = None,
@@ -83,13 +84,13 @@ def export(
     `only` names reports, public views, `sqlite` or `cluster_trace`, to which `ranks` and
     `align_clocks` apply. A view or a cluster trace is one file in `output` itself.
 
-    The options from `window` to `gzip` apply to the traces of system and PyTorch captures.
+    The options from `window` to `critical_path` apply to the traces of system and PyTorch captures.
     """
     _require_one_of("format", format, get_args(Format))
     _require_one_of("arrows", arrows, get_args(Arrows))
     cut = TraceCut.of(window, steps, devices, lanes)
     rank_ranges = parse_ranges("--ranks", ranks)
-    options = ExportOptions(format, absolute_time, arrows, cut)
+    options = ExportOptions(format, absolute_time, arrows, cut, critical_path)
     result = ExportResult(Path(output), [], [])
     with reading_up_to_date(db, Limits.of(memory_limit, threads)) as connection:
         chosen = Selection.of(only, connection)
@@ -101,6 +102,8 @@ def export(
                 "--window, --steps, --devices, --lanes and --gzip apply only to traces, and --only "
                 "names none. To filter a view, use `opprof sql`."
             )
+        if critical_path:
+            _require_paths(connection, chosen, run)
         clusters = ClusterTraces(connection, options, rank_ranges, align_clocks, gzip, run)
         try:
             require_outside_captures(result.output)
@@ -300,6 +303,19 @@ class _Exporter:
     def _copy(self, query: str, options: str) -> int:
         copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({options})"
         return int(self.connection.execute(copy).fetchall()[0][0])
+
+
+def _require_paths(connection: DuckDBPyConnection, chosen: Selection, run: str | None) -> None:
+    if not chosen.has_trace:
+        raise UsageError("--critical-path applies only to traces, and --only names none.")
+    (paths,) = Evaluator(connection).rows("export.paths", run=run)
+    if not paths["are_current"]:
+        raise ExportError("A load stopped before it found the critical paths. Run `opprof upgrade`.")
+    if not paths["path_count"]:
+        raise ExportError(
+            "No step has a critical path. That needs a timeline, and a long capture needs steps: "
+            "load it with --step-marker."
+        )
 
 
 def _require_one_of(option: str, value: str, choices: Iterable[str]) -> None:

@@ -17,3 +17,4 @@ class ExportOptions:
     absolute_time: bool = False
     arrows: Arrows = "host_to_device"
     cut: TraceCut = field(default_factory=TraceCut)
+    critical_path: bool = False

@@ -17,6 +17,13 @@ WITH
     SELECT * REPLACE (CASE name WHEN 'time_origin' THEN '{"epoch_ns":"0"}' ELSE args END AS args)
     {% endif %}
     FROM {{ ref('derived.trace.metadata_events') }}
+    {% if options.critical_path %}
+    UNION ALL BY NAME
+    SELECT DISTINCT
+      capture_id, is_framework, pid, tid, 'thread_name' AS name,
+      json_object('name', thread_name)::VARCHAR AS args
+    FROM {{ ref('export.trace.critical_path') }}
+    {% endif %}
   ),
 
   arrows AS (
@@ -64,7 +71,15 @@ SELECT
     ',"dur":', {{ clock.micros('duration_ns') }}, ',"cat":"' || category || '"',
     ',"ph":"X","args":', args, '}'
   )
+{% if options.critical_path %}
+FROM (
+  FROM {{ ref('derived.trace.placed_spans') }}
+  UNION ALL BY NAME
+  FROM {{ ref('export.trace.critical_path') }}
+) AS span
+{% else %}
 FROM {{ ref('derived.trace.placed_spans') }} AS span
+{% endif %}
 JOIN origins USING (capture_id)
 WHERE {{ cut.keeps_lane('span', 'pid', 'tid') }}
   AND {{ cut.keeps_time('span', 'start_ns', 'start_ns + duration_ns') }}

@@ -8,6 +8,10 @@ WITH
     SELECT capture_id, pid, tid, thread_name FROM {{ ref('derived.trace.lanes') }}
     UNION
     SELECT capture_id, pid, 0, NULL FROM {{ ref('derived.trace.counter_points') }}
+    {% if options.critical_path %}
+    UNION
+    SELECT capture_id, pid, tid, thread_name FROM {{ ref('export.trace.critical_path') }}
+    {% endif %}
   )
 
 SELECT capture_id, pid, tid
