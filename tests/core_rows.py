@@ -29,6 +29,7 @@ from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.core import CoreTable
 from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.templates import qualified
+from opprof.etl.replay.storing import refresh_replays
 from tests.scenarios import ModuleScenarios, ScenarioProfile, _Load
 
 US = 1000
@@ -155,7 +156,7 @@ class Device:
         """By default it has a block for each cube core."""
         op = {"op_name": name, "op_type": name, "is_kernel": True, "is_op": True}
         cores = {"core_type": core_type, "is_on_cores": core_type != "AI_CPU", "block_count": 20}
-        self.task("compute", duration, **op | cores | task)
+        return self.task("compute", duration, **op | cores | task)
 
     def shaped(self, name, inputs, outputs="", duration=100, types=None, formats=None, **task):
         """A kernel with its tensors. `types` and `formats` list the inputs, then the outputs."""
@@ -192,16 +193,18 @@ class Device:
         link=None,
         awaits=None,
         tasks=True,
+        launch=None,
         **columns,
     ):
         """By default an all-reduce. `link` is the part of the transfer on this device's link.
 
         `tasks` is false, or columns for its transfer. A task shows that it `awaits` that rank.
+        `launch` has columns for its first task.
         """
         op = {"kind": "all_reduce", "group_name": "world", "group_rank": 0, "rank_count": 2}
         op |= {"size_bytes": size_bytes} | columns
         at, moving = self.now if at is None else at, link or transfer
-        first = self.task("helper", wait + transfer - moving, at)
+        first = self.task("helper", wait + transfer - moving, at, **launch or {})
         self.capture.add(
             "collectives",
             collective_index=first,
@@ -270,7 +273,7 @@ class ModuleScenariosWithCore(ModuleScenarios):
             return super()._write(scenario, given, options, folder)
         assert not options, "core rows are not loaded, so they take no options"
         run = Run()
-        (taken,) = inspect.signature(scenario.state).parameters
+        taken, *_ = inspect.signature(scenario.state).parameters
         make = {
             "run": lambda: run,
             "capture": run.capture,
@@ -312,6 +315,7 @@ class _Filling(_Load):
                 _insert_captures(connection, captures)
                 _insert_core(connection, captures)
                 correlate(connection, list(captures))
+                refresh_replays(connection)
                 connection.commit()
         except Exception as error:
             self._failure = error
@@ -357,6 +361,11 @@ def _insert_core(connection, captures):
 
 
 class CoreProfile(ScenarioProfile):
+    def cursor(self):
+        """On the whole database, in which the scenario is the run of its folder's name."""
+        self._load.capture_ids(self.folder.name)
+        return self._load._connection.cursor()
+
     def rule(self, name):
         """The rows of one rule alone, as dicts."""
         return self._load.rule(self.folder.name, name)

@@ -17,10 +17,9 @@ from opprof.etl.engine.reference import reference_table
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.ranges import Numbers
 from opprof.etl.replay.changes import Change, matching, unknown_key
-from opprof.etl.replay.replaying import MOST_ERROR, Outcome, Replay
+from opprof.etl.replay.replaying import MOST_ERROR, MOST_TASKS, Outcome, Replay
 from opprof.etl.wording import counted, duration, percent
 
-MOST_TASKS = 5_000_000
 _TRIED_FACTOR, _LEAST_SHARE = 0.5, 0.005
 _MOST_TRIED = {"op": 6, "module": 3, "rank": 2, "device": 2, "communication": 3, "host": 2}
 _MOST_OPS = 10
@@ -108,16 +107,16 @@ def whatif(
         changes = [Change.parse(text) for text in ([scale] if isinstance(scale, str) else scale)]
     choice = Choice.of(steps, ranks, window, phase)
     with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
-        replay = Replay(
-            queries.connection,
-            queries.capture_ids,
-            choice,
-            most_tasks=MOST_TASKS,
-            most_stepless_tasks=MOST_TASKS,
-            with_modules=not changes or any("module" in c.key.lower() for c in changes),
-        )
-        with closing(replay):
-            return _predict(queries, replay, changes)
+        return predict(queries, changes)
+
+
+def predict(queries: RunQueries, changes: list[Change]) -> Prediction:
+    with_modules = not changes or any("module" in change.key.lower() for change in changes)
+    replay = Replay(
+        queries.connection, queries.capture_ids, queries.choice, with_modules=with_modules
+    )
+    with closing(replay):
+        return _predict(queries, replay, changes)
 
 
 def _predict(queries: RunQueries, replay: Replay, changes: list[Change]) -> Prediction:
@@ -145,7 +144,7 @@ def _predict(queries: RunQueries, replay: Replay, changes: list[Change]) -> Pred
         changes=changes,
         device_count=limits["device_count"],
         step_count=sizes["step_count"] if sizes["has_steps"] else 0,
-        replayed_step_count=len({step["path_id"] for step in replay.steps if step["weight"]}),
+        replayed_step_count=len({step["path_id"] for step in replay.steps}),
         step_ns=replay.measured.step_ns[job_id],
         predicted_step_ns=outcome.step_ns[job_id],
         replay_error_ratio=replay.error_ratio(job_id),

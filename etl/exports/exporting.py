@@ -310,7 +310,9 @@ def _require_paths(connection: DuckDBPyConnection, chosen: Selection, run: str |
         raise UsageError("--critical-path applies only to traces, and --only names none.")
     (paths,) = Evaluator(connection).rows("export.paths", run=run)
     if not paths["are_current"]:
-        raise ExportError("A load stopped before it found the critical paths. Run `opprof upgrade`.")
+        raise ExportError(
+            "A load stopped before it found the critical paths. Run `opprof upgrade`."
+        )
     if not paths["path_count"]:
         raise ExportError(
             "No step has a critical path. That needs a timeline, and a long capture needs steps: "

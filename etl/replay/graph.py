@@ -21,33 +21,33 @@ ORIGIN = 0
 """The node that stands for all outside the graph. It never shifts."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Edges:
     sources: Integers
     targets: Integers
     slack_ns: Integers
     length_ns: Integers
-    causes: Integers
+    cause_number: NDArray[np.int8]
+    is_inferred: Flags
 
-    def __getitem__(self, kept: NDArray[Any]) -> Edges:
-        return Edges(*(column[kept] for column in vars(self).values()))
+    def keep(self, places: Integers) -> None:
+        """A column at a time, to spare memory."""
+        for name, column in vars(self).items():
+            setattr(self, name, column[places])
 
 
 class Graph:
-    def __init__(self, node_count: int, edges: Edges, is_inferred: Flags, unexplained: int) -> None:
-        """The edges are sorted by target.
-
-        Where they go in a circle, an inferred one is dropped, and what it bound is `unexplained`.
-        """
-        order, is_kept = _in_order(node_count, edges, is_inferred)
-        place = np.empty(node_count, np.int64)
-        place[order] = np.arange(node_count)
+    def __init__(self, node_count: int, edges: Edges, unexplained: int) -> None:
+        """Of edges that go in a circle, an inferred one is dropped. Its time is `unexplained`."""
+        self.edges = edges
+        edges.keep(np.argsort(edges.targets * node_count + edges.sources))
+        places, is_kept = _in_order(node_count, edges)
         kept = np.flatnonzero(is_kept)
-        self.edges = edges = edges[kept[np.argsort(place[edges.targets[kept]], kind="stable")]]
+        edges.keep(kept[np.argsort(places[edges.targets[kept]], kind="stable")])
         least = np.full(node_count, np.iinfo(np.int64).max)
         np.minimum.at(least, edges.targets, edges.slack_ns)
         freed = least[edges.targets]
-        edges.causes[(freed > 0) & (freed == edges.slack_ns)] = unexplained
+        edges.cause_number[(freed > 0) & (freed == edges.slack_ns)] = unexplained
         edges.slack_ns[:] -= freed
         edges.length_ns[:] += freed
         self._is_first = np.ones(node_count, bool)
@@ -111,32 +111,34 @@ def _view(array: NDArray[Any]) -> Any:
     return memoryview(array)  # type: ignore[arg-type]
 
 
-def _in_order(node_count: int, edges: Edges, is_inferred: Flags) -> tuple[list[int], Flags]:
-    """Each node after all that it needs, and the edges that allow it."""
-    new, open_, done = range(3)
+def _in_order(node_count: int, edges: Edges) -> tuple[Integers, Flags]:
+    """A place for each node after all that it needs, and the edges that allow it.
+
+    It searches depth first. The edges are sorted by their target.
+    """
+    new, open_ = -1, -2
     bounds = np.searchsorted(edges.targets, np.arange(node_count + 1))
-    first, untried, sources = _view(bounds), _view(bounds.copy()), _view(edges.sources.copy())
-    is_kept, states, order = np.ones(len(sources), bool), bytearray(node_count), []
+    ends, untried, sources = _view(bounds[1:]), _view(bounds.copy()), _view(edges.sources.copy())
+    is_kept, order = np.ones(len(sources), bool), np.full(node_count, new)
+    places, count = _view(order), 0
     for root in range(node_count):
-        stack = [root] if states[root] == new else []
+        stack = [root] if places[root] == new else []
         while stack:
             node = stack[-1]
-            states[node] = open_
-            edge, end = untried[node], first[node + 1]
-            while edge < end and states[sources[edge]] == done:
-                edge += 1
-            untried[node] = edge
-            if edge == end:
-                states[node] = done
-                order.append(stack.pop())
-            elif states[sources[edge]] == new:
-                stack.append(sources[edge])
+            for edge in range(untried[node], ends[node]):
+                if (place := places[sources[edge]]) < 0:
+                    break
             else:
-                circle = [edge]
-                while stack[-len(circle)] != sources[edge]:
-                    circle.append(untried[stack[-len(circle) - 1]])
-                weakest = max(circle, key=lambda each: (is_inferred[each], edges.slack_ns[each]))
-                is_kept[weakest], sources[weakest] = False, ORIGIN
-                for _ in range(circle.index(weakest)):
-                    states[stack.pop()] = new
+                places[stack.pop()] = count
+                count += 1
+                continue
+            untried[node], places[node] = edge, open_
+            if place == new and sources[edge] != node:
+                stack.append(sources[edge])
+                continue
+            circle = [untried[each] for each in stack[stack.index(sources[edge]) :]]
+            weakest = max(circle, key=lambda each: (edges.is_inferred[each], edges.slack_ns[each]))
+            is_kept[weakest], sources[weakest] = False, ORIGIN
+            while stack[-1] != edges.targets[weakest]:
+                places[stack.pop()] = new
     return order, is_kept

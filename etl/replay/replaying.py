@@ -20,6 +20,7 @@ from opprof.etl.replay.graph import Edges, Floats, Graph, Integers
 
 CAUSES = [row["cause"] for row in reference_table("path_causes")]
 MOST_ERROR = threshold("replay", "error_ratio")
+MOST_TASKS = 5_000_000
 _WALKED = "temp.main.walked"
 
 
@@ -46,8 +47,8 @@ class Replay:
         capture_ids: Sequence[int],
         choice: Choice,
         *,
-        most_tasks: int,
-        most_stepless_tasks: float,
+        most_tasks: int = MOST_TASKS,
+        most_stepless_tasks: int = MOST_TASKS,
         with_modules: bool = False,
     ) -> None:
         """The captures are those of whole jobs. One whose graph is too large has no `steps`."""
@@ -87,7 +88,7 @@ class Replay:
     def checked(self) -> Outcome:
         """With no change, and without the waiting that nothing explains."""
         edges, node_ns = self._graph.edges, self.measured.node_ns
-        dropped = np.where(edges.causes == CAUSES.index("unexplained"), -edges.length_ns, 0.0)
+        dropped = np.where(edges.cause_number == CAUSES.index("unexplained"), -edges.length_ns, 0.0)
         if not dropped.any():
             return self.measured
         shifts = self._graph.shifts(node_ns, dropped)
@@ -103,7 +104,7 @@ class Replay:
         """Ranks that are not loaded change alike, unless a change is of one device."""
         factors, edges = self._factors(changes), self._graph.edges
         node_ns = self._node_ns(factors)
-        is_absent = edges.causes == CAUSES.index("absent_rank")
+        is_absent = edges.cause_number == CAUSES.index("absent_rank")
         shared = {job: [c for c in own if not c.is_of_one_device] for job, own in changes.items()}
         if not is_absent.any() or shared == {job: list(own) for job, own in changes.items()}:
             return self._outcome(factors, node_ns, self._graph.shifts(node_ns))
@@ -175,20 +176,19 @@ class Replay:
 
     def _read_graph(self) -> None:
         nodes = self._arrays("commands.replay.nodes")
-        edges = self._arrays("commands.replay.edges")
+        edges = self._arrays("commands.graph.edges")
         self._node_ids, self._causes = nodes["node_id"], nodes["cause_number"]
         self._work_ns, self._has_device = nodes["work_ns"].astype(float), nodes["has_device"]
         self._work_ids, self._work_places = np.unique(nodes["work_id"], return_inverse=True)
         self._places = np.zeros(self._node_ids.max() + 1, np.int64)
         self._places[self._node_ids] = np.arange(len(self._node_ids))
-        ends = (self._places[edges[name]] for name in ("source_id", "target_id"))
+        sources, targets = (self._places[edges.pop(f"{end}_id")] for end in ("source", "target"))
         self._graph = Graph(
             len(self._node_ids),
-            Edges(*ends, edges["slack_ns"], edges["length_ns"], edges["cause_number"]),
-            edges["is_inferred"],
-            CAUSES.index("unexplained"),
+            Edges(sources, targets, **edges),
+            unexplained=CAUSES.index("unexplained"),
         )
-        self._edge_causes = np.append(self._graph.edges.causes, 0)
+        self._edge_causes = np.append(self._graph.edges.cause_number, 0)
 
     def _arrays(self, name: str) -> dict[str, Any]:
         return self._connection.execute(self.queries.select(name)).fetchnumpy()

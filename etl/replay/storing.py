@@ -22,7 +22,7 @@ from opprof.etl.replay.changes import Change, matching
 if TYPE_CHECKING:
     from opprof.etl.replay.replaying import Replay
 
-MOST_TASKS = 500_000
+_MOST_TASKS = 500_000
 """Of one graph. A job whose steps need more is left to `whatif`."""
 TABLES = [f"core.replayed_{name}" for name in ("captures", "steps", "parts", "ops", "remedies")]
 
@@ -54,7 +54,7 @@ def _batches(jobs: list[Row]) -> Iterator[list[Row]]:
     """A small job costs little but planning, so several share a graph."""
     batch: list[Row] = []
     for job in jobs:
-        if batch and sum(each["task_count"] for each in (*batch, job)) > MOST_TASKS:
+        if batch and sum(each["task_count"] for each in (*batch, job)) > _MOST_TASKS:
             yield batch
             batch = []
         batch.append(job)
@@ -81,8 +81,9 @@ def _fill(
         return
     from opprof.etl.replay.replaying import Replay  # numpy is slow to import
 
-    limits = {"most_tasks": MOST_TASKS, "most_stepless_tasks": threshold("replay", "task_count")}
-    with closing(Replay(connection, ids, choice, **limits)) as replay:
+    stepless = int(threshold("replay", "task_count"))
+    replay = Replay(connection, ids, choice, most_tasks=_MOST_TASKS, most_stepless_tasks=stepless)
+    with closing(replay):
         if not replay.steps:
             return
         insert("core.replayed_steps", list(_steps(replay)))

@@ -62,7 +62,7 @@ def may_read(reader, read):
         is_own = source_of(read) in (source, *CONTAINS.get(source, ()))
         return is_own and (read.startswith("sources.") or layer == "export")
     if read.startswith("rules."):
-        return reader == "v1.answers.findings"
+        return reader in ("v1.answers.findings", "commands.replay.remedies")
     return read.startswith(MAY_READ[layer])
 
 

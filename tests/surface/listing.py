@@ -27,7 +27,12 @@ from tests.surface import issue_codes
 
 RECORD = Path(__file__).with_name("promises.txt")
 EVERY_REPORT = {CLUSTER_TRACE, *(report.name for report in (*REPORTS, SQLITE))}
-PRINTING_JSON = ("summary --json", "diff job job --format json")
+PRINTING_JSON = (
+    "summary --json",
+    "whatif --json",
+    "whatif --json --scale host=0.5",
+    "diff job job --format json",
+)
 VOCABULARIES = (
     "block_metrics.metric",
     "captures.kind",

@@ -51,7 +51,7 @@ WITH
   )
 
 SELECT
-  nodes.* REPLACE (coalesce(work_ns, 0) AS work_ns),
+  nodes.*,
   module,
   -- Stands for all that a change can pick the work by.
   hash(device_key, cause, CASE WHEN cause <> 'host' THEN op END, role, module, is_stall) AS work_id

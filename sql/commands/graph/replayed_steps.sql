@@ -37,41 +37,39 @@ WITH
       step_number,
       row_number() OVER (same_phase ORDER BY step_ns, step_number) AS place,
       count(*) OVER same_phase AS step_count,
-      CASE
-        WHEN sum(task_count) OVER same_job <= {{ BUDGET }} THEN step_count
-        ELSE least(step_count, greatest(1, floor(
-          {{ BUDGET }} / 2 / count(DISTINCT coalesce(phase, '')) OVER same_job
-            / avg(task_count) OVER same_phase
-        )))
-      END AS sample_count
+      CASE WHEN sum(task_count) OVER same_job <= {{ BUDGET }} THEN step_count ELSE floor(
+        {{ BUDGET }} / 2 / count(DISTINCT coalesce(phase, '')) OVER same_job
+          / avg(task_count) OVER same_phase
+      ) END AS room,
+      -- The longest may have a stall that no other has, so it stands only for itself.
+      (least(room, step_count) > 1)::INTEGER AS longest_count,
+      greatest(least(room, step_count) - longest_count, 1) AS sample_count,
+      sample_count / (step_count - longest_count) AS sample_ratio
     FROM shared_steps
     WINDOW same_job AS (PARTITION BY job_id), same_phase AS (PARTITION BY job_id, phase)
   ),
 
-  -- The longest step is worth a look, though it stands for no other.
-  picked AS (
-    SELECT
-      step_number,
-      ceil((place - 1) * sample_count / step_count - 0.5)
-        < ceil(place * sample_count / step_count - 0.5) AS is_sample
+  picked AS MATERIALIZED (
+    SELECT step_number, place > step_count - longest_count AS is_longest
     FROM ordered
-    WHERE is_sample OR place = step_count AND sample_count > 1
+    WHERE is_longest OR ceil((place - 1) * sample_ratio - 0.5) < ceil(place * sample_ratio - 0.5)
   ),
 
   -- The gain in a long step is not to be had in each of many shorter ones.
   weighed AS (
     SELECT
-      device_key, step_number, is_sample,
-      CASE WHEN is_sample THEN
-        phase_ratio / count(*) FILTER (is_sample) OVER same_phase * least(
-          avg(step_ns) OVER same_phase / avg(step_ns) FILTER (is_sample) OVER same_phase, 1
-        )
-      END AS weight,
-      sum(phase_ratio * step_ns / phase_count) OVER (PARTITION BY device_key) AS mean_step_ns
-    FROM (SELECT *, count(*) OVER (PARTITION BY device_key, phase) AS phase_count FROM counted)
+      device_key, step_number,
+      sum(step_ratio) OVER alike / count(is_longest) OVER alike * least(
+        avg(step_ns) OVER alike / avg(step_ns) FILTER (is_longest IS NOT NULL) OVER alike, 1
+      ) AS weight,
+      sum(step_ratio * step_ns) OVER (PARTITION BY device_key) AS mean_step_ns
+    FROM (
+      SELECT *, phase_ratio / count(*) OVER (PARTITION BY device_key, phase) AS step_ratio
+      FROM counted
+    )
     LEFT JOIN picked USING (step_number)
-    WINDOW same_phase AS (PARTITION BY device_key, phase)
-    QUALIFY is_sample IS NOT NULL
+    WINDOW alike AS (PARTITION BY device_key, phase, is_longest IS TRUE)
+    QUALIFY is_longest IS NOT NULL
   ),
 
   numbers AS (
@@ -91,7 +89,7 @@ SELECT
   stretch_number,
   -- Stands for the device in this stretch.
   hash(device_key, stretch_number) AS leg_id,
-  is_sample IS NOT NULL AS is_measured,
+  weight IS NOT NULL AS is_measured,
   -- Its share in the device's mean step.
   coalesce(weight, 0) AS weight,
   mean_step_ns

@@ -1,9 +1,10 @@
--- The nodes as numbers, after the origin.
-{% set CAUSES = table('path_causes') | map(attribute='cause') | list %}
+-- The nodes as numbers, after the origin. By time, most come after all that they need.
+{% import 'commands/graph/macros/graph.sql' as graph %}
 SELECT
-  node_id, work_ns, work_id, device_key IS NOT NULL AS has_device,
-  coalesce(list_position({{ CAUSES }}, cause) - 1, 0) AS cause_number
-FROM {{ ref('commands.graph.nodes') }}
-UNION ALL
-SELECT 0, 0, 0, false, 0
-ORDER BY node_id
+  node_id,
+  coalesce(work_ns, 0) AS work_ns,
+  coalesce(work_id, 0) AS work_id,
+  device_key IS NOT NULL AS has_device,
+  coalesce({{ graph.cause_number('cause') }}, 0) AS cause_number
+FROM (FROM {{ ref('commands.graph.nodes') }} UNION ALL BY NAME SELECT 0 AS node_id)
+ORDER BY node_id > 0, end_ns, node_id

@@ -8,8 +8,7 @@ WITH
       row_number() OVER (same_phase ORDER BY step_ns, path_id) AS place,
       count(*) OVER same_phase AS step_count
     FROM {{ ref('derived.critical_path.paths') }}
-    WHERE weight > 0
-      AND path_id IN (SELECT path_id FROM {{ ref('core.replayed_steps') }} WHERE {{ this.has() }})
+    WHERE path_id IN (SELECT path_id FROM {{ ref('core.replayed_steps') }} WHERE {{ this.has() }})
     WINDOW same_phase AS (PARTITION BY phase)
   )
 

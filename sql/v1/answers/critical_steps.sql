@@ -13,6 +13,6 @@ SELECT
   path.replayed_ns,
   -- How far that is from `step_ns`, as a share of it. If it is large, the path misses a dependency.
   abs(path.replayed_ns - path.step_ns) / nullif(path.step_ns, 0) AS error_ratio,
-  -- Its share in the job's mean step. The longest step has 0 if it stands for no other.
+  -- Its share in the job's mean step, with the steps that it stands for.
   path.weight AS weight_ratio
 FROM {{ ref('derived.critical_path.paths') }} AS path

@@ -1,6 +1,6 @@
 -- The order of each of the host's lanes, PyTorch's queue, and the ways back from the device: to a
 -- sync, and to a launch that found its queue full. A sync does not name its stream. It is taken to
--- wait for all that was submitted before it and had ended when it returned.
+-- wait for all that its lane asked for before it, and that had ended when it returned.
 {% import 'commands/graph/macros/graph.sql' as graph %}
 {% from 'macros/thresholds.sql' import threshold %}
 {% set PROCESS = 'capture_id, stretch_number' %}
@@ -10,44 +10,52 @@ WITH
   ),
 
   syncs AS MATERIALIZED (
-    SELECT {{ PROCESS }}, call_number, node_id, lane_id, device_key, start_ns, end_ns, is_copy
+    SELECT
+      {{ PROCESS }}, node_id, lane_id, device_key, start_ns, end_ns, is_copy, is_device_wide,
+      hash(lane_id, stretch_number, is_device_wide) AS series_id
     FROM nodes
     JOIN {{ ref('commands.graph.calls') }} AS sync USING ({{ PROCESS }}, call_number)
     WHERE is_return
   ),
 
+  series AS (
+    SELECT DISTINCT {{ PROCESS }}, series_id, lane_id AS own_lane_id, is_device_wide FROM syncs
+  ),
+
+  askers AS (
+    SELECT task_number, lane_id AS asker_lane_id, at_ns
+    FROM nodes
+    WHERE task_number IS NOT NULL AND NOT is_dequeued
+  ),
+
   -- The clocks are less sure where no launch found the device idle.
   awaitable AS (
     SELECT
-      {{ PROCESS }}, task_number, task.lane_id AS stream_lane_id, waiting.lane_id,
+      series_id, task_number, lane_id,
       end_ns - skew_ns AS ended_ns,
       end_ns - greatest(lag_ns, skew_ns) - CASE
         WHEN has_lag THEN {{ threshold('idle_gaps', 'short_ns') }}
         ELSE {{ threshold('idle_gaps', 'lag_ns') }}
       END AS earliest_ns,
-      least(coalesce(submitted_ns, 0), own.start_ns) AS asked_ns
+      coalesce(at_ns, submitted_ns, 0) AS asked_ns
     FROM {{ ref('commands.graph.tasks') }} AS task
     JOIN (SELECT leg_id, has_lag FROM {{ ref('commands.graph.legs') }}) AS leg USING (leg_id)
-    JOIN (SELECT DISTINCT {{ PROCESS }}, lane_id FROM syncs) AS waiting USING ({{ PROCESS }})
-    LEFT JOIN (
-      SELECT {{ PROCESS }}, call_index, start_ns FROM {{ ref('commands.graph.calls') }} WHERE is_sync
-    ) AS own USING ({{ PROCESS }}, call_index)
+    JOIN series USING ({{ PROCESS }})
+    LEFT JOIN askers USING (task_number)
+    WHERE is_device_wide OR coalesce(asker_lane_id = own_lane_id, true)
   ),
 
   awaited AS (
     SELECT
       CASE WHEN called.end_ns >= returned.end_ns THEN called.node_id ELSE returned.node_id END
-        AS node_id,
+        AS return_id,
       max(task_number) AS task_number,
       arg_max(ended_ns, task_number) AS ended_ns
     FROM awaitable AS task
-    ASOF JOIN syncs AS called
-      ON task.lane_id = called.lane_id AND task.stretch_number = called.stretch_number
-      AND asked_ns <= called.start_ns
+    ASOF JOIN syncs AS called ON task.series_id = called.series_id AND asked_ns <= called.start_ns
     ASOF JOIN syncs AS returned
-      ON task.lane_id = returned.lane_id AND task.stretch_number = returned.stretch_number
-      AND earliest_ns <= returned.end_ns
-    GROUP BY 1, stream_lane_id
+      ON task.series_id = returned.series_id AND earliest_ns <= returned.end_ns
+    GROUP BY return_id, task.lane_id
   ),
 
   returns AS (
@@ -57,7 +65,7 @@ WITH
     UNION ALL
     SELECT node_id, 'sync', {{ graph.node('end', 'task_number') }}, end_ns - ended_ns
     FROM awaited
-    JOIN syncs USING (node_id)
+    JOIN syncs ON return_id = node_id
   )
 
 SELECT

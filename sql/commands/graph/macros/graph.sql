@@ -7,6 +7,14 @@
 ({{ number }} * {{ KINDS | length }} + {{ KINDS.index(kind) }})
 {%- endmacro %}
 
+{# Its place in data/path_causes.csv, from 0. #}
+{% macro cause_number(cause) -%}
+CASE {{ cause }}
+  {%- for row in table('path_causes') %} WHEN '{{ row.cause }}' THEN {{ loop.index0 }}{% endfor %}
+
+      END::TINYINT
+{%- endmacro %}
+
 {# The tasks that begin from `from_ns` to `until_ns` of each of `spans`, on its device. Time is cut
    into slots, so that they are joined by equality. #}
 {% macro tasks_within(spans) -%}
