@@ -18,7 +18,7 @@ CATALOGUE = default_catalogue()
 
 CHOICE = Choice.of("2-5", "0-3", "1s:2s", "decode")
 EXAMPLE_OPTIONS = {
-    "options": ExportOptions(),
+    "options": ExportOptions(critical_path=True),
     "run": "my_run",
     "runs": ["my_run"],
     "job": None,
@@ -32,6 +32,12 @@ EXAMPLE_OPTIONS = {
     **vars(Compared(None, {"base": CHOICE, "new": Choice()}, ["MatMul*"], ["Add"], False)),
     "measures": MEASURES,
     "basis": defaultdict(lambda: True),
+    "facts": defaultdict(lambda: True),
+    **dict.fromkeys(("most_tasks", "most_stepless_tasks", "most_spans"), 100_000),
+    **dict.fromkeys(("most_devices", "most_lanes", "path_id"), 1),
+    "changed": [1],
+    "walked": "walked",
+    "with_modules": True,
 }
 """What `export` and the other commands pass to their templates."""
 

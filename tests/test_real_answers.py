@@ -13,6 +13,9 @@ from tests.profiles import Profile
 CASES = os.environ.get("OPPROF_CASES")
 pytestmark = pytest.mark.skipif(not CASES, reason="set OPPROF_CASES to the reference cases")
 
+PATH = "SELECT cause, sum(duration_ns) // 1000000 FROM critical_path"
+IS_FAITHFUL = "SELECT error_ratio < 0.01 FROM critical_steps"
+
 
 def loaded(case, folder):
     return etl.load(Path(CASES, case, "capture"), db=folder / "profile.duckdb", jobs=1).db
@@ -46,6 +49,13 @@ def test_two_ranks_of_eight_name_the_one_that_they_wait_for(tmp_path):
     assert (first.rule, first.device_count) == ("exposed_communication", 2)
     assert "for rank 5, which is not loaded" in first.evidence
     assert Profile(db).column(waits) == pytest.approx([100, 100], rel=0.05)
+    assert Profile(db).rows(
+        PATH + " WHERE cause IN ('absent_rank', 'host') GROUP BY 1 ORDER BY 1"
+    ) == [
+        ("absent_rank", 96),
+        ("host", 32),
+    ]
+    assert Profile(db).column(IS_FAITHFUL) == [True]
     # The window lies within one wait, which began before it.
     (found,) = etl.summary(db, window="180ms:230ms", ranks=0).findings
     assert (found.rule, found.at_stake_ns) == ("exposed_communication", 50_000_000)
@@ -60,8 +70,10 @@ def test_a_gpus_products_have_the_flops_of_the_reference(case, tmp_path):
             for row in csv.DictReader(file)
             for _ in range(int(row["name_count"]))
         ]
-    found = Profile(loaded(case, tmp_path)).rows(
+    profile = Profile(loaded(case, tmp_path))
+    found = profile.rows(
         "SELECT torch_op, flops FROM kernel_efficiency WHERE flops > 0 ORDER BY ALL"
     )
 
     assert found == [(name, pytest.approx(flops, rel=0.001)) for name, flops in sorted(listed)]
+    assert profile.column(IS_FAITHFUL) == [True]

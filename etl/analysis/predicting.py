@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from typing import Any
 
 from opprof.etl.analysis.summarising import RunQueries, opened_run
 from opprof.etl.choice import Choice
@@ -102,9 +103,8 @@ def whatif(
 ) -> Prediction:
     """A job's mean step if some work took `factor` times as long, such as `{"op:MatMul": 0.5}`."""
     if isinstance(scale, Mapping):
-        changes = [Change.of(key, factor) for key, factor in scale.items()]
-    else:
-        changes = [Change.parse(text) for text in ([scale] if isinstance(scale, str) else scale)]
+        scale = [f"{key}={factor}" for key, factor in scale.items()]
+    changes = [Change.parse(text) for text in ([scale] if isinstance(scale, str) else scale)]
     choice = Choice.of(steps, ranks, window, phase)
     with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
         return predict(queries, changes)
@@ -192,8 +192,8 @@ def _shares(replay: Replay, outcome: Outcome) -> list[Row]:
     return [row | {"path_ns": row["path_ns"] * step_ns / walked_ns} for row in rows]
 
 
-def _totals(rows: Iterable[Row], key: str, value: str = "path_ns") -> Counter[object]:
-    totals: Counter[object] = Counter()
+def _totals(rows: Iterable[Row], key: str, value: str = "path_ns") -> Counter[Any]:
+    totals: Counter[Any] = Counter()
     for row in rows:
         if row[key] is not None:
             totals[row[key]] += row[value]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import difflib
-import math
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -27,22 +27,15 @@ class Change:
     factor: float
 
     @classmethod
-    def of(cls, key: str, factor: str | float) -> Change:
-        try:
-            number = float(factor)
-        except ValueError:
-            number = math.nan
-        if not key or not 0 <= number <= MOST_FACTOR:
-            raise UsageError(
-                f"--scale takes KEY=FACTOR, such as op:MatMul=0.5, with a factor from 0 to "
-                f"{MOST_FACTOR:,}; not {f'{key}={factor}' if key else factor!r}."
-            )
-        return cls(key, number)
-
-    @classmethod
     def parse(cls, text: str) -> Change:
         key, _, factor = text.rpartition("=")
-        return cls.of(key.strip(), factor)
+        with suppress(ValueError):
+            if key.strip() and 0 <= float(factor) <= MOST_FACTOR:
+                return cls(key.strip(), float(factor))
+        raise UsageError(
+            "--scale takes KEY=FACTOR, such as op:MatMul=0.5, with a factor from 0 to "
+            f"{MOST_FACTOR:,}; not {text!r}."
+        )
 
     @property
     def is_of_one_device(self) -> bool:

@@ -129,7 +129,7 @@ class Replay:
     def walk(self, outcome: Outcome) -> None:
         """Finds the paths that `commands.replay.parts` then gives."""
         steps = self.timed_steps(outcome)
-        ends = [(self._places[step["node_id"]], self.step_ns(step, outcome)) for step in steps]
+        ends = [(int(self._places[s["node_id"]]), self.step_ns(s, outcome)) for s in steps]
         chains = self._graph.chains(ends, self._work_ns, outcome.node_ns, outcome.shifts)
         paths = [
             self._parts(step["path_id"], step_ns, outcome, *chain)

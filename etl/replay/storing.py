@@ -109,7 +109,8 @@ def _steps(replay: Replay) -> Iterator[Row]:
 
 def _remedies(replay: Replay) -> Iterator[Row]:
     """One replay tries a remedy of every job."""
-    jobs, devices = defaultdict(list), {step["device_key"]: step for step in replay.steps}
+    jobs: dict[int, list[Row]] = defaultdict(list)
+    devices = {step["device_key"]: step for step in replay.steps}
     for remedy in replay.queries.rows("commands.replay.remedies"):
         job_id, changes = remedy["job_id"], [Change(**change) for change in remedy["changes"]]
         changes = [change for change in changes if matching(change.key, replay.keys(job_id))]
@@ -119,7 +120,8 @@ def _remedies(replay: Replay) -> Iterator[Row]:
         tried = {remedy["job_id"]: remedy for remedy in remedies if remedy}
         outcome = replay.changed({job_id: remedy["changes"] for job_id, remedy in tried.items()})
         for key, device in devices.items():
-            if remedy := tried.get(job_id := device["job_id"]):
+            if (job_id := device["job_id"]) in tried:
+                remedy = tried[job_id]
                 step_ns = replay.measured.step_ns[job_id]
                 yield (device | remedy) | {
                     "changes": ", ".join(map(str, remedy["changes"])),

@@ -7,8 +7,8 @@ CREATE TABLE call_kinds (
   name VARCHAR,         -- The API's name.
   level VARCHAR,        -- The software layer, such as `acl` or `runtime`.
   item VARCHAR,         -- What the call was about.
-  -- `synchronize` if it waits for the device, `compile` if it can compile, `stream_wait` if it makes
-  -- a stream wait and no task shows that; else NULL.
+  -- `synchronize` if it waits for the device, `compile` if it can compile, `stream_wait` if it
+  -- makes a stream wait and no task shows that; else NULL.
   role VARCHAR,
   trace_name VARCHAR,   -- Its name in the trace.
   trace_args VARCHAR    -- What else the trace shows of it, as the members of a JSON object.

@@ -180,14 +180,33 @@ def test_a_chart_and_the_table_under_it_count_time_from_the_start_of_the_capture
     assert seen.page.locator("#timeline .xtitle").first.text_content() == "ms into the capture"
 
 
+def test_a_step_is_drawn_op_by_op_and_can_be_zoomed(seen):
+    chart = seen.page.locator("#step-chart")
+    lanes = json.loads(seen.page.locator("#data").text_content())["step_lanes"]
+    row = next(n for n, lane in enumerate(lanes) if lane["name"].startswith("Stream"))
+
+    def pointed_at(x):
+        chart.locator("canvas").hover(position={"x": x, "y": 22 * (row + 2) + 8})
+        return chart.locator("output").inner_text()
+
+    # The pause of 10 µs comes first, and the lanes are 286 pixels wide, from 76.
+    assert pointed_at(340).startswith("Add: 30 µs at 70 µs")
+    chart.get_by_text("Zoom in").click()
+    chart.get_by_text("Zoom in").click()
+    assert pointed_at(340).startswith(f"{HOSTILE}: 60 µs at 10 µs")
+    assert sum(length for lane in lanes for _, length in lane["marks"]) == 100 * US
+
+
 def test_the_sql_under_a_chart_gives_its_data(seen, db):
     data = json.loads(seen.page.locator("#data").text_content())
     shown = {
-        figure.locator(".chart").get_attribute("data-rows"): figure.locator("pre").text_content()
+        figure.locator("[data-rows]").get_attribute("data-rows"): figure.locator(
+            "pre"
+        ).text_content()
         for figure in seen.page.locator("figure").all()
     }
 
-    assert len(shown) == 9
+    assert len(shown) == 10
     with etl.connect(db) as connection:
         for name, query in shown.items():
             result = connection.sql(query)

@@ -30,7 +30,7 @@ SELECT
   row_number() OVER (ORDER BY capture_id, stretch_number, call_index) AS call_number,
   capture_id, stretch_number, call_index, thread_id::BIGINT AS thread_id, name, start_ns,
   start_ns + duration_ns AS end_ns,
-  role IS DISTINCT FROM 'stream_wait' AS is_sync,
+  (role IS DISTINCT FROM 'stream_wait') AS is_sync,
   name ILIKE '%memcpy%' AS is_copy,
   name ILIKE '%device%' AS is_device_wide
 FROM {{ ref('core.calls') }} AS api_call

@@ -53,7 +53,7 @@ WITH
       task.thread_id::BIGINT AS thread_id,
       call_index,
       request.thread_id AS request_thread_id,
-      CASE WHEN request.thread_id IS DISTINCT FROM task.thread_id THEN requested_ns END
+      CASE WHEN (request.thread_id IS DISTINCT FROM task.thread_id) THEN requested_ns END
         AS requested_ns
     FROM nearby AS task
     JOIN {{ ref('core.task_kinds') }} AS kinds USING (capture_id, task_kind_id)

@@ -52,6 +52,14 @@ WITH
       > sum(mean_ns) FILTER ('communication' IN keys) * {{ threshold('replay', 'error_ratio') }}
   ),
 
+  -- Ranks that are not loaded may have the same fault.
+  partial_jobs AS (
+    SELECT job_id
+    FROM {{ ref('commands.graph.tasks') }} AS task
+    JOIN {{ ref('commands.graph.collectives') }} AS op USING (task_number)
+    WHERE NOT is_whole
+  ),
+
   shares AS (
     SELECT job_id, rule, op, 'op:' || op AS key, max(at_stake_ns / total_ns) AS saved_ratio
     FROM op_stakes
@@ -63,6 +71,7 @@ WITH
     FROM device_stakes
     JOIN kernels USING (capture_id, device_id)
     JOIN devices USING (capture_id, device_id)
+    ANTI JOIN partial_jobs USING (job_id)
     GROUP BY ALL
     UNION ALL
     SELECT DISTINCT

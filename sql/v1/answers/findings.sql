@@ -145,8 +145,8 @@ SELECT
   finding.rule,
   -- `found`, or `not_checked` if the capture lacks what the rule needs.
   CASE WHEN finding.lack IS NULL THEN 'found' ELSE 'not_checked' END AS status,
-  -- `high`, `medium` or `low`, mostly by `predicted_gain_ratio` or else `at_stake_ratio`; `info` for
-  -- what need not be a fault.
+  -- `high`, `medium` or `low`, mostly by `predicted_gain_ratio` or else `at_stake_ratio`; `info`
+  -- for what need not be a fault.
   finding.grade AS severity,
   -- What was found, in a few words.
   CASE
