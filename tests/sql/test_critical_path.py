@@ -352,6 +352,30 @@ def test_a_lone_step_ends_with_its_last_rank(profile):
 
 
 @core_rows
+def late_collector(run):
+    """Rank 1 began to collect two steps after rank 0, and is the slower."""
+    ranks = [Rank(run, number) for number in range(2)]
+    for number in steps(ranks, count=12):
+        if number == 2:
+            rows = ranks[1].capture.rows
+            rows.update({name: [] for name in rows.keys() & {"tasks", "calls", "collectives"}})
+            rows.update(markers=rows["markers"][-1:], collective_tasks=[])
+            rows["markers"][0]["marker_index"] = 0
+        for rank, duration in zip(ranks, (500, 1000 + number**3 % 97), strict=True):
+            rank.kernel("MatMul", duration)
+        join(ranks, all_reduce(ranks, 100))
+
+
+@with_scenario(late_collector)
+def test_ranks_that_began_to_collect_at_different_steps_share_their_steps(profile):
+    result = whatif(profile, "rank:1=0.5", steps=((6, 7),))
+
+    assert profile.column("SELECT DISTINCT device_count FROM critical_ops") == [2]
+    assert (result.replay_error_ratio, result.path.ranks[0].rank) == (0, 1)
+    assert result.step_ns - result.predicted_step_ns == pytest.approx(525 * US, rel=0.05)
+
+
+@core_rows
 def long_server(run):
     """Of 2,100 steps, every seventh is a prefill. One decode has a stall."""
     rank = Rank(run)

@@ -7,7 +7,9 @@ SELECT
   capture_id, device_id, device.rank, repeat_number, task_count, host.start_ns AS origin_ns,
   coalesce(first_lag_ns, 0) AS first_lag_ns,
   coalesce(drift_ratio, 0) AS drift_ratio,
-  first_lag_ns IS NOT NULL AS has_lag
+  first_lag_ns IS NOT NULL AS has_lag,
+  count(*) OVER (PARTITION BY run, job_number) > 1
+    AND capture_id IN (SELECT capture_id FROM {{ ref('core.collectives') }}) AS has_peers
 FROM {{ ref('derived.devices') }} AS device
 JOIN {{ ref('derived.jobs.capture_jobs') }} AS job USING (capture_id)
 JOIN {{ ref('core.processes') }} AS host USING (capture_id)

@@ -4,14 +4,7 @@
 {% import 'commands/macros/choice.sql' as chosen %}
 WITH
   marked AS MATERIALIZED (
-    SELECT
-      job_id, device_key, repeat_number, origin_ns, step_index, step_id, phase, start_ns, end_ns,
-      step.task_count,
-      CASE source WHEN 'profiler_step' THEN step_id ELSE row_number() OVER in_order END AS place
-    FROM {{ ref('derived.steps.steps') }} AS step
-    JOIN {{ ref('commands.graph.devices') }} AS device USING (capture_id, device_id)
-    WHERE step.task_count > 0 AND end_ns > start_ns
-    WINDOW in_order AS (PARTITION BY device_key ORDER BY start_ns, step_index)
+    FROM {{ ref('commands.graph.aligned_steps') }}
   ),
 
   unmarked AS (
