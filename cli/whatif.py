@@ -42,6 +42,9 @@ def whatif(
     db: Database = DEFAULT_DB,
     run: Run = None,
     job: Job = None,
+    replica: Annotated[
+        int, typer.Option(metavar="N", help="Where the job has several replicas: this one.")
+    ] = 1,
     steps: Steps = None,
     ranks: Ranks = None,
     window: Window = None,
@@ -56,6 +59,7 @@ def whatif(
         scale=scale or (),
         run=run,
         job=job,
+        replica=replica,
         steps=steps,
         ranks=ranks,
         window=window,
@@ -82,17 +86,31 @@ def _heading(result: Prediction) -> Iterator[Block]:
         steps += f" ({result.replayed_step_count:,} replayed)"
     yield Heading(f"{result.run}: {counted(result.device_count, 'device')}, {steps}")
     yield from (wrapped("", note) for note in choice_notes(result))
+    if result.replica_count > 1:
+        yield f"This is replica {result.replica} of {result.replica_count}. See --replica."
     yield f"{_unit(result).capitalize()} now: {duration(result.step_ns)}"
     if result.changes:
-        ratio = result.predicted_step_ns / result.step_ns - 1
-        change = duration(result.predicted_step_ns - result.step_ns, signed=True)
-        effect = "no change" if abs(ratio) < _LEAST_CHANGE else f"{change}, {ratio:+.1%}"
-        yield wrapped(
-            "",
-            f"Predicted: {duration(result.predicted_step_ns)} ({effect}), with "
-            + ", ".join(map(str, result.changes)),
-        )
+        yield wrapped("", _verdict(result))
     yield f"A replay with no change is {percent(result.replay_error_ratio)} off the measured time."
+
+
+def _verdict(result: Prediction) -> str:
+    def with_effect(step_ns: float) -> str:
+        ratio, change = (
+            step_ns / result.step_ns - 1,
+            duration(step_ns - result.step_ns, signed=True),
+        )
+        effect = "no change" if abs(ratio) < _LEAST_CHANGE else f"{change}, {ratio:+.1%}"
+        return f"{duration(step_ns)} ({effect})"
+
+    changes = ", ".join(map(str, result.changes))
+    if result.most_step_ns - result.least_step_ns < result.step_ns * _LEAST_SHARE:
+        return f"Predicted: {with_effect(result.predicted_step_ns)}, with {changes}"
+    return (
+        f"Predicted: from {with_effect(result.least_step_ns)} to {with_effect(result.most_step_ns)}"
+        f", with {changes}. It depends on waiting for ranks whose work is not known. The rest is "
+        f"for {duration(result.predicted_step_ns)}."
+    )
 
 
 def _overview(result: Prediction) -> Iterator[Block]:

@@ -14,8 +14,8 @@ CALL, LAUNCH, DISPATCH, RETURN = 10, 5, 1, 5
 
 
 class Rank:
-    def __init__(self, run, number=0, scale=None, skew=0):
-        self.capture = run.capture(pid=1 + number, start_ns=START_NS + skew * US)
+    def __init__(self, run, number=0, scale=None, skew=0, pid=None):
+        self.capture = run.capture(pid=pid or 1 + number, start_ns=START_NS + skew * US)
         self.capture.step_marker = "step"
         self.device, self.number = self.capture.device(rank=number), number
         self.scale, self.now, self.ends = scale or {}, 100, defaultdict(int)

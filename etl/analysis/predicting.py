@@ -17,7 +17,7 @@ from opprof.etl.engine.evaluator import Row
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.ranges import Numbers
-from opprof.etl.replay.changes import Change, matching, unknown_key
+from opprof.etl.replay.changes import Change, matching, parse_changes, unknown_key
 from opprof.etl.replay.replaying import MOST_ERROR, MOST_TASKS, Outcome, Replay
 from opprof.etl.wording import counted, duration, percent
 
@@ -71,6 +71,8 @@ class Prediction:
     other_runs: list[str]
     job: int
     jobs: list[Job]
+    replica: int
+    replica_count: int
     choice: str | None
     changes: list[Change]
     device_count: int
@@ -79,6 +81,9 @@ class Prediction:
     replayed_step_count: int
     step_ns: float
     predicted_step_ns: float
+    least_step_ns: float
+    most_step_ns: float
+    """They differ from the prediction if it depends on ranks that are not loaded."""
     replay_error_ratio: float
     """How far a replay with no change is from `step_ns`."""
     path: CriticalPath
@@ -94,6 +99,7 @@ def whatif(
     scale: Mapping[str, float] | Iterable[str] | str = (),
     run: str | None = None,
     job: int | None = None,
+    replica: int = 1,
     steps: Numbers | None = None,
     ranks: Numbers | None = None,
     window: str | None = None,
@@ -104,22 +110,27 @@ def whatif(
     """A job's mean step if some work took `factor` times as long, such as `{"op:MatMul": 0.5}`."""
     if isinstance(scale, Mapping):
         scale = [f"{key}={factor}" for key, factor in scale.items()]
-    changes = [Change.parse(text) for text in ([scale] if isinstance(scale, str) else scale)]
+    changes = parse_changes([scale] if isinstance(scale, str) else scale)
     choice = Choice.of(steps, ranks, window, phase)
     with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
-        return predict(queries, changes)
+        return predict(queries, changes, replica)
 
 
-def predict(queries: RunQueries, changes: list[Change]) -> Prediction:
+def predict(queries: RunQueries, changes: list[Change], replica: int = 1) -> Prediction:
+    numbers = {capture_id: number or 1 for capture_id, number in queries.replicas.items()}
+    if replica not in numbers.values():
+        raise UsageError(f"There is no replica {replica}: the job has {max(numbers.values())}.")
+    # A capture of no known replica cannot be replayed with one.
+    own = [each for each, number in queries.replicas.items() if number == replica] or [*numbers]
     with_modules = not changes or any("module" in change.key.lower() for change in changes)
-    replay = Replay(
-        queries.connection, queries.capture_ids, queries.choice, with_modules=with_modules
-    )
+    replay = Replay(queries.connection, own, queries.choice, with_modules=with_modules)
     with closing(replay):
-        return _predict(queries, replay, changes)
+        return _predict(queries, replay, changes, replica)
 
 
-def _predict(queries: RunQueries, replay: Replay, changes: list[Change]) -> Prediction:
+def _predict(
+    queries: RunQueries, replay: Replay, changes: list[Change], replica: int
+) -> Prediction:
     (sizes,) = replay.queries.rows("commands.replay.sizes")
     _require_steps(queries, replay, sizes)
     job_id = replay.steps[0]["job_id"]
@@ -134,12 +145,19 @@ def _predict(queries: RunQueries, replay: Replay, changes: list[Change]) -> Pred
     if job_id in outcome.host_bound_jobs:
         host = {"cause": "host", "op": None, "rank": None, "path_ns": outcome.step_ns[job_id]}
         predicted_path = _path(replay, [host], outcome)
+    least_ns, most_ns = replay.ranges({job_id: changes}, outcome)[job_id]
     (limits,) = replay.queries.rows("commands.replay.limits")
+    shared = [change for change in changes if not change.is_of_one_device]
+    if limits["lacks_ranks"] and shared != changes:
+        # Another rank may have been only just ahead of this one.
+        most_ns = max(most_ns, replay.changed({job_id: shared}).step_ns[job_id])
     return Prediction(
         run=queries.run,
         other_runs=queries.other_runs,
         job=queries.job,
         jobs=queries.jobs,
+        replica=replica,
+        replica_count=max(number or 1 for number in queries.replicas.values()),
         choice=str(queries.choice) or None,
         changes=changes,
         device_count=limits["device_count"],
@@ -147,10 +165,12 @@ def _predict(queries: RunQueries, replay: Replay, changes: list[Change]) -> Pred
         replayed_step_count=len({step["path_id"] for step in replay.steps}),
         step_ns=replay.measured.step_ns[job_id],
         predicted_step_ns=outcome.step_ns[job_id],
+        least_step_ns=least_ns,
+        most_step_ns=most_ns,
         replay_error_ratio=replay.error_ratio(job_id),
         path=path,
         predicted_path=predicted_path,
-        gains=[] if changes else _gains(replay, job_id, shares),
+        gains=[] if changes else _gains(replay, job_id, shares, limits["lacks_ranks"]),
         held_fixed=list(_held_fixed(replay, limits, sizes, changes)),
     )
 
@@ -160,8 +180,8 @@ def _require_steps(queries: RunQueries, replay: Replay, sizes: Row) -> None:
         return
     if queries.choice and not sizes["step_count"]:
         raise UsageError(
-            f"Run {queries.run} has no work in this choice: {queries.choice}. The views `steps` "
-            "and `devices` show its steps, phases and ranks."
+            f"Run {queries.run} has no whole step in this choice: {queries.choice}. The views "
+            "`steps` and `devices` show its steps, phases and ranks."
         )
     if not sizes["has_work"]:
         raise CaptureError(
@@ -173,6 +193,11 @@ def _require_steps(queries: RunQueries, replay: Replay, sizes: Row) -> None:
 
 
 def _require_faithful(replay: Replay, job_id: int) -> None:
+    if max(step["left_out_ratio"] for step in replay.steps) > MOST_ERROR:
+        raise UsageError(
+            f"The steps differ too much for {MOST_TASKS:,} tasks to stand for them all. "
+            "Choose some with --steps or --phase, or fewer --ranks."
+        )
     if not replay.is_faithful(job_id):
         measured, replayed = (each.step_ns[job_id] for each in (replay.measured, replay.checked))
         raise CaptureError(
@@ -207,7 +232,7 @@ def _path(replay: Replay, shares: list[Row], outcome: Outcome) -> CriticalPath:
         for work, factor in zip(replay.works, outcome.factors.tolist(), strict=True)
     ]
     totals, on_path = _totals(works, "op", "mean_ns"), _totals(shares, "op")
-    device_counts = Counter(op for op, _ in {(work["op"], work["device_key"]) for work in works})
+    device_counts = Counter(op for op, _ in {(work["op"], work["worker_key"]) for work in works})
     ops = sorted(totals, key=lambda op: (-on_path[op], -totals[op], op))[:_MOST_OPS]
     return CriticalPath(
         [PathCause(each, titles[each], ns) for each, ns in _totals(shares, "cause").most_common()],
@@ -216,7 +241,7 @@ def _path(replay: Replay, shares: list[Row], outcome: Outcome) -> CriticalPath:
     )
 
 
-def _gains(replay: Replay, job_id: int, shares: list[Row]) -> list[Gain]:
+def _gains(replay: Replay, job_id: int, shares: list[Row], lacks_ranks: bool) -> list[Gain]:
     """Only what is on the path can gain. A key that picks the same work as another is left out."""
     on_path, step_ns = _totals(shares, "work_id"), replay.measured.step_ns[job_id]
     keys = replay.keys(job_id)
@@ -226,18 +251,19 @@ def _gains(replay: Replay, job_id: int, shares: list[Row]) -> list[Gain]:
     unsplit = {work["work_id"] for work in replay.works if work["cause"] == "unsplit_communication"}
     kinds, seen, gains = Counter[str](), set(), []
     for key in sorted(keys, key=lambda key: (-path_ns[key], key.count(":"), len(key), key)):
-        kind = key.partition(":")[0]
+        kind, change = key.partition(":")[0], Change(key, _TRIED_FACTOR)
         doubtful_ns = sum(on_path[work_id] for work_id in works[key] & unsplit)
         if (
             path_ns[key] < step_ns * _LEAST_SHARE
             or doubtful_ns > path_ns[key] * MOST_ERROR
+            or (lacks_ranks and change.is_of_one_device)
             or works[key] in seen
             or kinds[kind] == _MOST_TRIED.get(kind)
         ):
             continue
         kinds[kind] += 1
         seen.add(works[key])
-        outcome = replay.changed({job_id: [Change(key, _TRIED_FACTOR)]})
+        outcome = replay.changed({job_id: [change]})
         gain_ns = step_ns - outcome.step_ns[job_id]
         gains.append(Gain(key, _TRIED_FACTOR, max(outcome.saved_ns.values()), gain_ns))
     return sorted(gains, key=lambda gain: -gain.gain_ns)
@@ -245,12 +271,9 @@ def _gains(replay: Replay, job_id: int, shares: list[Row]) -> list[Gain]:
 
 def _held_fixed(replay: Replay, limits: Row, sizes: Row, changes: list[Change]) -> Iterator[str]:
     if limits["lacks_ranks"] and any(change.is_of_one_device for change in changes):
-        yield (
-            "Ranks that are not loaded arrive when they did. Where they were early, it is not "
-            "known by how much, so a gain is the most that can be had."
-        )
+        yield "Ranks that are not loaded arrive when they did. Load them to know more."
     elif limits["lacks_ranks"]:
-        yield "Waits for ranks that are not loaded keep their length, as if those changed alike."
+        yield "Waits for ranks that are not loaded keep their length. Load them to know more."
     if count := limits["launchless_count"]:
         whose = "" if count == limits["device_count"] else f" of {counted(count, 'device')}"
         yield (

@@ -192,14 +192,15 @@ class RunQueries:
             raise UsageError(f"There is no job {job}: run {self.run} has {len(self.jobs)}.")
 
     @cached_property
-    def capture_ids(self) -> list[int]:
+    def replicas(self) -> dict[int, int | None]:
+        """The job's captures, each with the number of its replica."""
         rows = Evaluator(self.connection).rows("commands.replay.job", run=self.run, job=self.job)
-        return [row["capture_id"] for row in rows]
+        return {row["capture_id"]: row["replica_number"] for row in rows}
 
     @cached_property
     def _scope(self) -> SharedComparisons:
         if self.choice.is_by_time:
-            return ChosenTime(self.connection, self.choice, self.capture_ids)
+            return ChosenTime(self.connection, self.choice, list(self.replicas))
         return SharedComparisons(self.connection)
 
     def ask(self, name: str, *, when: object = True, **options: object) -> list[Row]:

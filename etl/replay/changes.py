@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -13,6 +14,7 @@ from opprof.etl.wording import listed
 
 MOST_FACTOR = 10**6
 _OF_ONE_DEVICE = ("rank:", "device:")
+_AFTER_FACTOR = re.compile(r"(=[\d.e+-]+),(?=[^,]*=)")
 _LACKS = {
     "host": "The capture has no launches, so the host is held fixed.",
     "module": "Modules need a PyTorch capture with with_stack or with_modules.",
@@ -43,6 +45,12 @@ class Change:
 
     def __str__(self) -> str:
         return f"{self.key}={self.factor:g}"
+
+
+def parse_changes(texts: Iterable[str]) -> list[Change]:
+    """A comma after a factor begins another change. One in a name does not."""
+    parts = (part for text in texts for part in _AFTER_FACTOR.sub("\\1\n", text).split("\n"))
+    return [Change.parse(part) for part in parts]
 
 
 def matching(pattern: str, keys: Collection[str]) -> list[str]:

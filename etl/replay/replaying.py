@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ from opprof.etl.replay.graph import Edges, Floats, Graph, Integers
 CAUSES = [row["cause"] for row in reference_table("path_causes")]
 MOST_ERROR = threshold("replay", "error_ratio")
 MOST_TASKS = 5_000_000
+Changes = Mapping[int, Sequence[Change]]
+"""Those of each job."""
 _WALKED = "temp.main.walked"
 
 
@@ -33,7 +36,7 @@ class Outcome:
     host_bound_jobs: set[int]
     """Those whose host could not keep up, once it had used up its lead."""
     saved_ns: Counter[int]
-    """The work that each device is spared in a mean step."""
+    """The work that each worker is spared in a mean step."""
     factors: Floats
     """Of each row of `works`."""
     node_ns: Floats
@@ -95,16 +98,21 @@ class Replay:
         return replace(self.measured, step_ns=self._means(shifts), shifts=shifts)
 
     def error_ratio(self, job_id: int) -> float:
-        return abs(self.checked.step_ns[job_id] / self.measured.step_ns[job_id] - 1)
+        """Steps for which none in the graph stands count as missed too."""
+        left_out = max(step["left_out_ratio"] for step in self.steps if step["job_id"] == job_id)
+        missed = abs(self.checked.step_ns[job_id] / (self.measured.step_ns[job_id] or 1) - 1)
+        return round(missed + float(left_out), 9)
 
     def is_faithful(self, job_id: int) -> bool:
         return self.error_ratio(job_id) <= MOST_ERROR
 
-    def changed(self, changes: Mapping[int, Sequence[Change]]) -> Outcome:
-        """Ranks that are not loaded change alike, unless a change is of one device."""
+    def changed(self, changes: Changes) -> Outcome:
+        """Waits for ranks that are not loaded keep their length, if the change is of all ranks.
+
+        If it is of one, those arrive when they would have without it.
+        """
         factors, edges = self._factors(changes), self._graph.edges
-        node_ns = self._node_ns(factors)
-        is_absent = edges.cause_number == CAUSES.index("absent_rank")
+        node_ns, is_absent = self._node_ns(factors), self._is_absent
         shared = {job: [c for c in own if not c.is_of_one_device] for job, own in changes.items()}
         if not is_absent.any() or shared == {job: list(own) for job, own in changes.items()}:
             return self._outcome(factors, node_ns, self._graph.shifts(node_ns))
@@ -113,8 +121,31 @@ class Replay:
         shifts = self._graph.shifts(node_ns, np.where(is_absent, -edges.length_ns, 0.0), least)
         return self._outcome(factors, node_ns, shifts)
 
+    def ranges(self, changes: Changes, outcome: Outcome) -> dict[int, tuple[float, float]]:
+        """What each job's step can be, since ranks that are not loaded may change too.
+
+        A wait for them can keep its length, or scale as much as any work does. So can a collective
+        that does not show its waiting.
+        """
+        is_unsplit = np.array([work["cause"] == "unsplit_communication" for work in self.works])
+        outcomes = [outcome]
+        if self._is_absent.any() or is_unsplit.any():
+            shared = {
+                job_id: [1, *(change.factor for change in own if not change.is_of_one_device)]
+                for job_id, own in changes.items()
+            }
+            for extreme in (min, max):
+                extremes = np.array([extreme(shared.get(w["job_id"], [1])) for w in self.works])
+                factors, edges = np.where(is_unsplit, extremes, outcome.factors), self._graph.edges
+                edge_ns = self._is_absent * edges.length_ns * self._growths(extremes)[edges.targets]
+                node_ns = self._node_ns(factors)
+                shifts = self._graph.shifts(node_ns, edge_ns)
+                outcomes.append(self._outcome(factors, node_ns, shifts))
+        times = {job_id: [each.step_ns[job_id] for each in outcomes] for job_id in changes}
+        return {job_id: (min(own), max(own)) for job_id, own in times.items()}
+
     def step_ns(self, step: Row, outcome: Outcome) -> int:
-        return int(step["step_ns"] + round(self._growth(step, outcome.shifts)))
+        return int(step["step_ns"] + round(self._lengthening(step, outcome.shifts)))
 
     def timed_steps(self, outcome: Outcome) -> list[Row]:
         """Each step on the device where it is longest."""
@@ -188,6 +219,7 @@ class Replay:
             Edges(sources, targets, **edges),
             unexplained=CAUSES.index("unexplained"),
         )
+        self._is_absent = self._graph.edges.cause_number == CAUSES.index("absent_rank")
         self._edge_causes = np.append(self._graph.edges.cause_number, 0)
 
     def _arrays(self, name: str) -> dict[str, Any]:
@@ -201,7 +233,7 @@ class Replay:
                 keys[work["job_id"]][key].append(place)
         return keys
 
-    def _factors(self, changes: Mapping[int, Sequence[Change]]) -> Floats:
+    def _factors(self, changes: Changes) -> Floats:
         factors = np.ones(len(self.works))
         for job_id, own in changes.items():
             keys = self.keys(job_id)
@@ -211,19 +243,23 @@ class Replay:
         return factors
 
     def _node_ns(self, factors: Floats) -> Floats:
+        return self._work_ns * self._growths(factors)
+
+    def _growths(self, factors: Floats) -> Floats:
+        """Of each node, from the factors of `works`."""
         growths = np.zeros(len(self._work_ids))
         ids = np.array([work["work_id"] for work in self.works], np.uint64)
         growths[np.searchsorted(self._work_ids, ids)] = factors - 1
-        return np.asarray(self._work_ns * growths[self._work_places])
+        return np.asarray(growths[self._work_places])
 
-    def _growth(self, step: Row, shifts: Floats) -> float:
+    def _lengthening(self, step: Row, shifts: Floats) -> float:
         end, previous = self._places[[step["node_id"], step["previous_id"]]]
         return float(shifts[end] - shifts[previous])
 
     def _means(self, shifts: Floats) -> dict[int, float]:
-        devices = {(s["job_id"], s["device_key"]): s["mean_step_ns"] for s in self.steps}
+        devices = {(s["job_id"], s["worker_key"]): s["mean_step_ns"] for s in self.steps}
         for step in self.steps:
-            devices[step["job_id"], step["device_key"]] += step["weight"] * self._growth(
+            devices[step["job_id"], step["worker_key"]] += step["weight"] * self._lengthening(
                 step, shifts
             )
         return _most_of_each_job(devices)
@@ -234,7 +270,7 @@ class Replay:
         lanes: dict[tuple[int, int], float] = defaultdict(float)
         lanes_now = lanes.copy()
         for work, factor in zip(self.works, factors.tolist(), strict=True):
-            saved[work["device_key"]] += work["mean_ns"] * (1 - factor)
+            saved[work["worker_key"]] += work["mean_ns"] * (1 - factor)
             if work["lane_id"] is not None:
                 lanes[work["job_id"], work["lane_id"]] += work["mean_ns"] * factor
                 lanes_now[work["job_id"], work["lane_id"]] += work["mean_ns"]
@@ -245,6 +281,11 @@ class Replay:
             if host_ns > means[job_id] + 1:
                 means[job_id] = host_ns
                 bound.add(job_id)
+        # What is left of the lead-in must not turn less work into a longer step, or the reverse.
+        for job_id in means.keys() - {w["job_id"] for w in compress(self.works, factors > 1)}:
+            means[job_id] = min(means[job_id], now[job_id])
+        for job_id in means.keys() - {w["job_id"] for w in compress(self.works, factors < 1)}:
+            means[job_id] = max(means[job_id], now[job_id])
         return Outcome(means, bound, saved, factors, node_ns, shifts)
 
 

@@ -76,7 +76,8 @@ def _fill(
     digests = {each: job["job_digest"] for job in jobs for each in job["capture_ids"]}
     marks = [{"capture_id": each, "job_digest": digest} for each, digest in digests.items()]
     insert("core.replayed_captures", marks)
-    ids = [each for job in jobs if job["task_count"] for each in job["capture_ids"]]
+    # One task makes no chain.
+    ids = [each for job in jobs if job["task_count"] > 1 for each in job["capture_ids"]]
     if not ids:
         return
     from opprof.etl.replay.replaying import Replay  # numpy is slow to import
@@ -118,14 +119,16 @@ def _remedies(replay: Replay) -> Iterator[Row]:
             jobs[job_id].append(remedy | {"changes": changes})
     for remedies in zip_longest(*jobs.values()):
         tried = {remedy["job_id"]: remedy for remedy in remedies if remedy}
-        outcome = replay.changed({job_id: remedy["changes"] for job_id, remedy in tried.items()})
-        for key, device in devices.items():
-            if (job_id := device["job_id"]) in tried:
-                remedy = tried[job_id]
-                step_ns = replay.measured.step_ns[job_id]
-                yield (device | remedy) | {
-                    "changes": ", ".join(map(str, remedy["changes"])),
+        scales = {job_id: remedy["changes"] for job_id, remedy in tried.items()}
+        outcome = replay.changed(scales)
+        ranges = replay.ranges(scales, outcome)
+        for device in (each for each in devices.values() if each["job_id"] in tried):
+            job_id = device["job_id"]
+            step_ns, (least_ns, most_ns) = replay.measured.step_ns[job_id], ranges[job_id]
+            if most_ns - least_ns <= step_ns * threshold("replay", "error_ratio"):
+                yield (device | tried[job_id]) | {
+                    "changes": ",".join(map(str, scales[job_id])),
                     "step_ns": step_ns,
                     "gain_ns": step_ns - outcome.step_ns[job_id],
-                    "saved_ns": outcome.saved_ns[key],
+                    "saved_ns": outcome.saved_ns[device["worker_key"]],
                 }

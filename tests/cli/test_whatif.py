@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from opprof import etl
-from opprof.etl.replay.changes import Change, unknown_key
+from opprof.etl.replay.changes import Change, parse_changes, unknown_key
 from tests.profiles import Profile
 
 PATH = "SELECT step_id, position, rank, cause, op, duration_ns FROM critical_path ORDER BY ALL"
@@ -123,3 +123,7 @@ def test_the_error_suggests_near_keys(key, advice):
 def test_a_scale_needs_a_key_and_a_factor(text):
     with pytest.raises(etl.UsageError, match=f"KEY=FACTOR.*not '{text}'"):
         Change.parse(text)
+
+
+def test_several_changes_can_have_commas_between():
+    assert parse_changes(["op:f<a,b>=0.5,host=2"]) == [Change("op:f<a,b>", 0.5), Change("host", 2)]

@@ -35,10 +35,14 @@ def predictions(profile, *scales):
             return [replay.changed({job: each}).step_ns[job] / US for each in changes]
 
 
-def whatif(profile, *scale, **choice):
+def whatif(profile, *scale, replica=1, **choice):
     with profile.cursor() as connection:
         queries = RunQueries(connection, "", profile.folder.name, None, Choice(**choice))
-        return predict(queries, [Change.parse(text) for text in scale])
+        return predict(queries, [Change.parse(text) for text in scale], replica)
+
+
+def extremes(prediction):
+    return prediction.least_step_ns / US, prediction.most_step_ns / US
 
 
 def assert_predicts(profile, program, *scales, **tolerance):
@@ -145,7 +149,7 @@ def test_a_call_shows_a_wait_that_no_task_does(profile):
 
 def launching(run, scale=None, syncs=True, duration=4):
     (rank,) = ranks = [Rank(run, scale=scale)]
-    for _ in steps(ranks, syncs=syncs):
+    for _ in steps(ranks, count=4, syncs=syncs):
         rank.kernel("Long", 25)
         for _ in range(50):
             rank.kernel("Small", duration)
@@ -161,7 +165,7 @@ def test_kernels_gain_nothing_while_the_host_sets_the_pace(profile):
 @with_scenario(core_rows(lambda run: launching(run, syncs=False, duration=99)))
 def test_a_hosts_lead_is_no_gain(profile):
     """It is ten times as quick as the device, and never waits for it."""
-    result = whatif(profile, "op:*=0")
+    result = whatif(profile, "op:*=0", steps=((4, 4),))
 
     assert (result.step_ns, result.predicted_step_ns) == pytest.approx(
         (5026 * US, 510 * US), abs=US
@@ -265,7 +269,9 @@ def test_a_rank_that_is_not_loaded_changes_with_the_job_and_not_with_another_ran
 
     assert path(profile)["absent_rank"] == 500
     assert predictions(profile, *scales) == [1621, 1121, 1621, 1621, 1821]
-    assert "not loaded arrive when they did" in whatif(profile, "rank:0=0.5").held_fixed[0]
+    # The other rank may run MatMul too, or it may be waiting for this one.
+    assert extremes(whatif(profile, "op:MatMul=0.5")) == (871, 1121)
+    assert extremes(whatif(profile, "rank:0=0.5")) == (1121, 1621)
 
 
 @with_scenario(core_rows(lambda run: waiting_for(Rank(run), 500, tasks=False)))
@@ -273,6 +279,7 @@ def test_a_collective_that_may_be_waiting_promises_no_gain(profile):
     result = whatif(profile)
 
     assert path(profile)["unsplit_communication"] == 600
+    assert extremes(whatif(profile, "communication=0.5")) == (1321, 1621)
     assert [gain.key for gain in result.gains if "communication" in gain.key] == []
     assert profile.column("""
         SELECT predicted_gain_ns FROM findings WHERE rule = 'exposed_communication'
@@ -377,27 +384,60 @@ def test_ranks_that_began_to_collect_at_different_steps_share_their_steps(profil
 
 @core_rows
 def long_server(run):
-    """Of 2,100 steps, every seventh is a prefill. One decode has a stall."""
+    """Of 22 steps with 1,000 tasks, every seventh is a prefill. Two decodes sample at length."""
     rank = Rank(run)
-    for number in range(2100):
+    for number in range(22):
         is_prefill = number % 7 == 3
         rank.capture.marker("step prefill" if is_prefill else "step decode", rank.now + 1)
-        rank.work(90_000 * (number == 1001))
-        for _ in range(10):
-            rank.kernel("Attention" if is_prefill else "Gather", 500 if is_prefill else 50)
+        for _ in range(1000):
+            rank.kernel("Attention" if is_prefill else "Gather", 49 if is_prefill else 19)
+        rank.kernel("Sample", 8000 if number in (5, 12) else 0)
         rank.sync()
     rank.capture.step_marker = "step*"
 
 
 @with_scenario(long_server)
-def test_some_steps_of_each_phase_stand_for_a_long_capture(profile):
-    now, faster_prefill, no_stalls = predictions(profile, {"op:Attention": 0.5}, {"host:stalls": 0})
+def test_some_steps_of_each_kind_stand_for_a_long_capture(profile):
+    now, faster_prefill, no_sampling = predictions(profile, {"op:Attention": 0.5}, {"op:Sample": 0})
     counts = Counter(profile.column("SELECT phase FROM critical_steps"))
 
-    assert counts["prefill"] > 100 and 100 < counts["decode"] < 1000
-    assert now == pytest.approx((6 * 529 + 5029) / 7 + 90_000 / 2100, abs=0.1)
-    assert now - faster_prefill == pytest.approx(2500 / 7, abs=0.1)
-    assert now - no_stalls == pytest.approx(90_000 / 2100, abs=0.1)
+    assert counts.keys() == {"prefill", "decode"} and counts.total() <= 10
+    # The first step is not timed, but counts in the mix of phases.
+    assert now == pytest.approx((19 * (20_020 + 16_000 / 18) + 3 * 50_020) / 22)
+    assert now - faster_prefill == pytest.approx(3 * 24_500 / 22)
+    assert now - no_sampling == pytest.approx(19 * 16_000 / 18 / 22)
+
+
+@core_rows
+def captured_twice(run):
+    for later, count, duration in ((0, 3, 980), (10**6, 4, 1980)):
+        rank = Rank(run, skew=later)
+        for _ in steps([rank], count):
+            rank.kernel("MatMul", duration)
+
+
+@with_scenario(captured_twice)
+def test_the_captures_of_one_process_are_taken_together(profile):
+    result = whatif(profile, "op:MatMul=0.5")
+
+    assert (result.device_count, result.step_ns) == (1, (2 * 1000 + 3 * 2000) / 5 * US)
+    assert result.predicted_step_ns == pytest.approx(810 * US)
+
+
+@core_rows
+def two_replicas(run):
+    for pid, duration in ((1, 980), (2, 1980)):
+        rank = Rank(run, pid=pid)
+        for _ in steps([rank]):
+            rank.kernel("Sort", duration, core_type="AI_CPU")
+
+
+@with_scenario(two_replicas)
+def test_each_replica_has_its_own_gain(profile):
+    gains = "SELECT predicted_gain_ns FROM findings WHERE rule = 'aicpu_fallback' ORDER BY 1"
+
+    assert profile.column(gains) == [pytest.approx(ns * US, abs=5 * US) for ns in (980, 1980)]
+    assert {whatif(profile, replica=n).step_ns for n in (1, 2)} == {1000 * US, 2000 * US}
 
 
 @core_rows

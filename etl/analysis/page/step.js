@@ -49,7 +49,8 @@ function drawStep(element, lanes) {
 
   function drawLane(lane, y) {
     const fills = Object.fromEntries(Object.entries(FILLS).map(([k, name]) => [k, colour(name)]));
-    label(lane.name, 0, y, gutter() - 4, colour("soft"));
+    const name = isNarrow() ? lane.name.replace(/\d{2,}(\d{3})/, "…$1") : lane.name;
+    label(name, 0, y, gutter() - 4, colour("soft"));
     lane.times.forEach(([start, duration], index) => {
       const [x, room] = extent(start, duration), kind = lane.kinds[index];
       if (room < 0) return;

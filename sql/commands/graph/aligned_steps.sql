@@ -5,8 +5,8 @@
 WITH
   steps AS MATERIALIZED (
     SELECT
-      job_id, capture_id, device_key, repeat_number, origin_ns, step_index, step_id, phase,
-      start_ns, end_ns, step.task_count, source = 'profiler_step' AS is_numbered,
+      job_id, capture_id, device_key, worker_key, repeat_number, origin_ns, step_index, step_id,
+      phase, start_ns, end_ns, step.task_count, source = 'profiler_step' AS is_numbered,
       CASE WHEN is_numbered THEN step_id ELSE row_number() OVER in_order END AS place,
       first(device_key) OVER (PARTITION BY job_id, repeat_number ORDER BY rank, device_key)
         AS first_key
@@ -39,7 +39,7 @@ WITH
   )
 
 SELECT
-  job_id, device_key, repeat_number, origin_ns, step_index, step_id, phase, start_ns, end_ns,
-  task_count, place - coalesce(lead_count, 0) AS place
+  job_id, device_key, worker_key, repeat_number, origin_ns, step_index, step_id, phase, start_ns,
+  end_ns, task_count, place - coalesce(lead_count, 0) AS place
 FROM steps
 LEFT JOIN leads USING (device_key)

@@ -84,10 +84,11 @@ WITH
   laned AS (
     SELECT
       points.*,
-      hash(
-        points.capture_id, is_dequeued, CASE WHEN is_dequeued THEN thread_id ELSE own_thread_id END
-      ) AS lane_id
+      hash(process_id, is_dequeued, CASE WHEN is_dequeued THEN thread_id ELSE own_thread_id END)
+        AS lane_id
     FROM points
+    JOIN (SELECT DISTINCT capture_id, process_id FROM {{ ref('commands.graph.devices') }}) AS host
+      USING (capture_id)
     LEFT JOIN side_threads AS side
       ON points.capture_id = side.capture_id AND thread_id = own_thread_id
   ),

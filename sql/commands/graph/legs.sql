@@ -4,5 +4,5 @@ SELECT
   leg_id, stretch_number, device.*, min(start_ns) AS from_ns, max(end_ns) AS until_ns,
   sum(step.task_count)::BIGINT AS leg_task_count
 FROM {{ ref('commands.graph.replayed_steps') }} AS step
-JOIN {{ ref('commands.graph.devices') }} AS device USING (job_id, device_key)
+JOIN {{ ref('commands.graph.devices') }} AS device USING (job_id, device_key, worker_key)
 GROUP BY ALL

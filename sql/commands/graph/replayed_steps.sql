@@ -1,6 +1,6 @@
--- The steps in the graph. Of each phase, some from the shortest to the longest stand for all. Each
--- has the step before it as a lead-in, in which the ranks and the host find their new pace. So a
--- device's first step counts only if its phase has no other.
+-- The steps in the graph. Those of one phase, length and size are a class, for which a few stand.
+-- Each has the step before it as a lead-in, in which the ranks and the host find their new pace.
+-- So a device's first step counts only if its phase has no other.
 -- Storage: temporary.
 {% from 'macros/thresholds.sql' import threshold %}
 {% set BUDGET = threshold('replay', 'task_count') %}
@@ -9,73 +9,101 @@ WITH
     FROM {{ ref('commands.graph.steps') }}
   ),
 
-  counted AS MATERIALIZED (
-    SELECT
-      *, count(*) OVER same_phase / count(*) OVER (PARTITION BY device_key) AS phase_ratio
+  chosen AS MATERIALIZED (
+    SELECT *, count(*) OVER same_phase / count(*) OVER (PARTITION BY worker_key) AS phase_ratio
     FROM steps
     WHERE is_chosen
-    WINDOW same_phase AS (PARTITION BY device_key, phase)
+    WINDOW same_phase AS (PARTITION BY worker_key, phase)
     QUALIFY has_previous OR NOT bool_or(has_previous) OVER same_phase
-  ),
-
-  whole_steps AS (
-    SELECT
-      job_id, step_number, arg_min_null(phase, device_key) AS phase, max(step_ns) AS step_ns,
-      sum(task_count) AS task_count, count(*) AS device_count
-    FROM counted
-    GROUP BY ALL
   ),
 
   -- Ranks begin and end collecting at different times.
   shared_steps AS (
-    FROM whole_steps
-    QUALIFY device_count = max(device_count) OVER (PARTITION BY job_id, phase)
+    SELECT
+      job_id, step_number, arg_min_null(phase, device_key) AS job_phase, max(step_ns) AS step_ns,
+      sum(task_count) AS task_count
+    FROM chosen
+    GROUP BY job_id, step_number
+    QUALIFY count(*) = max(count(*)) OVER (PARTITION BY job_id, job_phase)
   ),
 
-  ordered AS (
+  classed AS MATERIALIZED (
     SELECT
-      step_number,
-      row_number() OVER (same_phase ORDER BY step_ns, step_number) AS place,
-      count(*) OVER same_phase AS step_count,
-      CASE WHEN sum(task_count) OVER same_job <= {{ BUDGET }} THEN step_count ELSE floor(
-        {{ BUDGET }} / 2 / count(DISTINCT coalesce(phase, '')) OVER same_job
-          / avg(task_count) OVER same_phase
-      ) END AS room,
-      -- The longest may have a stall that no other has, so it stands only for itself.
-      (least(room, step_count) > 1)::INTEGER AS longest_count,
-      greatest(least(room, step_count) - longest_count, 1) AS sample_count,
-      sample_count / (step_count - longest_count) AS sample_ratio
+      *,
+      hash(
+        job_id, job_phase,
+        {% for size, name in {'step_ns': 'length_ratio', 'task_count': 'size_ratio'}.items() %}
+        round(
+          ln(({{ size }} + 1) / (quantile_disc({{ size }}, 0.5) OVER same_phase + 1))
+            / ln({{ threshold('replay', name) }})
+        )::INTEGER{{ ',' if not loop.last }}
+        {% endfor %}
+      ) AS class_id
     FROM shared_steps
-    WINDOW same_job AS (PARTITION BY job_id), same_phase AS (PARTITION BY job_id, phase)
+    WINDOW same_phase AS (PARTITION BY job_id, job_phase)
+  ),
+
+  classes AS (
+    SELECT
+      job_id, class_id, count(*) AS step_count, sum(step_ns) AS class_ns,
+      sum(task_count) AS class_task_count, 2 * max(task_count) AS sample_task_count
+    FROM classed
+    GROUP BY ALL
+  ),
+
+  -- Those with the most time come first, until the rest hardly matters or the graph is full.
+  sampled_classes AS (
+    SELECT
+      class_id, step_count,
+      sum(class_task_count) OVER same_job <= {{ BUDGET }} AS is_small,
+      CASE WHEN is_small THEN step_count ELSE least(step_count, greatest(1, floor(
+        {{ BUDGET }} * class_ns / sum(class_ns) OVER same_job / sample_task_count
+      ))) END / step_count AS sample_ratio
+    FROM classes
+    WINDOW
+      same_job AS (PARTITION BY job_id),
+      so_far AS (PARTITION BY job_id ORDER BY class_ns DESC, class_id)
+    QUALIFY is_small OR row_number() OVER so_far = 1 OR (
+      sum(class_ns) OVER so_far - class_ns
+        < sum(class_ns) OVER same_job * {{ threshold('replay', 'covered_ratio') }}
+      AND sum(sample_task_count) OVER so_far <= {{ most_tasks }} - {{ BUDGET }}
+    )
   ),
 
   picked AS MATERIALIZED (
-    SELECT step_number, place > step_count - longest_count AS is_longest
-    FROM ordered
-    WHERE is_longest OR ceil((place - 1) * sample_ratio - 0.5) < ceil(place * sample_ratio - 0.5)
+    SELECT
+      step_number, true AS is_picked,
+      row_number() OVER (PARTITION BY class_id ORDER BY step_ns, step_number) AS place
+    FROM classed
+    JOIN sampled_classes USING (class_id)
+    QUALIFY ceil((place - 1) * sample_ratio - 0.5) < ceil(place * sample_ratio - 0.5)
   ),
 
-  -- The gain in a long step is not to be had in each of many shorter ones.
+  counted AS (
+    SELECT
+      chosen.*, class_id,
+      step_ns * phase_ratio / count(*) OVER (PARTITION BY worker_key, phase) AS share_ns
+    FROM chosen
+    JOIN (SELECT step_number, class_id FROM classed) AS class USING (step_number)
+  ),
+
   weighed AS (
     SELECT
       device_key, step_number,
-      sum(step_ratio) OVER alike / count(is_longest) OVER alike * least(
-        avg(step_ns) OVER alike / avg(step_ns) FILTER (is_longest IS NOT NULL) OVER alike, 1
+      coalesce(
+        sum(share_ns) OVER alike / nullif(sum(step_ns) FILTER (is_picked) OVER alike, 0), 0
       ) AS weight,
-      sum(step_ratio * step_ns) OVER (PARTITION BY device_key) AS mean_step_ns
-    FROM (
-      SELECT *, phase_ratio / count(*) OVER (PARTITION BY device_key, phase) AS step_ratio
-      FROM counted
-    )
+      sum(share_ns) OVER (PARTITION BY worker_key) AS mean_step_ns
+    FROM counted
     LEFT JOIN picked USING (step_number)
-    WINDOW alike AS (PARTITION BY device_key, phase, is_longest IS TRUE)
-    QUALIFY is_longest IS NOT NULL
+    WINDOW alike AS (PARTITION BY worker_key, class_id)
+    QUALIFY is_picked
   ),
 
   numbers AS (
     SELECT step_number FROM picked
     UNION
-    SELECT step_number - 1 FROM counted SEMI JOIN picked USING (step_number) WHERE has_previous
+    SELECT step_number - 1 FROM chosen SEMI JOIN picked USING (step_number) WHERE has_previous
   ),
 
   -- Steps that follow each other are replayed in one stretch.
@@ -90,7 +118,7 @@ SELECT
   -- Stands for the device in this stretch.
   hash(device_key, stretch_number) AS leg_id,
   weight IS NOT NULL AS is_measured,
-  -- Its share in the device's mean step.
+  -- How often it counts in the worker's mean step.
   coalesce(weight, 0) AS weight,
   mean_step_ns
 FROM steps

@@ -44,14 +44,6 @@ WITH
     HAVING excess_ns >= sum(op_ns) * {{ threshold('slow_rank', 'delay_ratio') }} / 2
   ),
 
-  unsplit AS (
-    SELECT job_id, 'exposed_communication' AS rule
-    FROM {{ ref('commands.replay.works') }}
-    GROUP BY ALL
-    HAVING sum(mean_ns) FILTER (cause = 'unsplit_communication')
-      > sum(mean_ns) FILTER ('communication' IN keys) * {{ threshold('replay', 'error_ratio') }}
-  ),
-
   -- Ranks that are not loaded may have the same fault.
   partial_jobs AS (
     SELECT job_id
@@ -83,7 +75,6 @@ SELECT
   job_id, rule, op,
   list({'key': key, 'factor': round(greatest(1 - saved_ratio, 0), 3)} ORDER BY key) AS changes
 FROM shares
-ANTI JOIN unsplit USING (job_id, rule)
 WHERE saved_ratio > 0
 GROUP BY ALL
 ORDER BY ALL

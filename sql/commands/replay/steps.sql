@@ -43,14 +43,17 @@ WITH
   )
 
 SELECT
-  job_id, device_key, capture_id, device_id, step_number, step_index, step_id, end_ns, step_ns,
-  weight, node_id,
+  job_id, device_key, worker_key, capture_id, device_id, step_number, step_index, step_id, end_ns,
+  step_ns, weight, node_id,
+  -- The share of its time for which no step in the graph stands.
+  greatest(1 - sum(weight * step_ns) OVER (PARTITION BY worker_key) / steps.mean_step_ns, 0)
+    AS left_out_ratio,
   coalesce(previous_id, 0) AS previous_id,
   coalesce(reach_ns - step_ns, 0) AS late_ns,
-  mean_step_ns + sum(weight * coalesce(reach_ns - step_ns, 0)) OVER (PARTITION BY device_key)
+  mean_step_ns + sum(weight * coalesce(reach_ns - step_ns, 0)) OVER (PARTITION BY worker_key)
     AS mean_step_ns,
   job_id + step_number - min(step_number) OVER (PARTITION BY job_id) AS path_id
 FROM steps
-JOIN {{ ref('commands.graph.devices') }} AS device USING (job_id, device_key)
+JOIN {{ ref('commands.graph.devices') }} AS device USING (job_id, device_key, worker_key)
 LEFT JOIN late_starts USING (device_key, step_number)
 ORDER BY path_id, device_key

@@ -14,7 +14,7 @@ WITH
   )
 
 SELECT
-  job_id, totals.*,
+  job_id, worker_key, totals.*,
   string_split(module, '/') AS modules,
   list_distinct(
     CASE cause

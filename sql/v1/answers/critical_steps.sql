@@ -1,5 +1,5 @@
--- The steps that have a `critical_path`. Of a long capture they are a sample of each phase, and its
--- longest step. A first step is left out if others follow.
+-- The steps that have a `critical_path`. Of a long capture they stand for the others of their
+-- phase, length and size. A first step is left out if others follow.
 -- Grain: one row per path.
 -- Key: path_key.
 -- Scope: run.

@@ -179,7 +179,7 @@ SELECT
   finding.predicted_gain_ns,
   -- That as a share of the step.
   finding.gain_ratio AS predicted_gain_ratio,
-  -- What was replayed, as `opprof whatif --scale` takes it. Several have commas between.
+  -- What was replayed, as `opprof whatif --scale` takes it.
   finding.predicted_change
 FROM weighed AS finding
 LEFT JOIN symptoms AS symptom
