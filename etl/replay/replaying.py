@@ -243,7 +243,7 @@ class Replay:
         return factors
 
     def _node_ns(self, factors: Floats) -> Floats:
-        return self._work_ns * self._growths(factors)
+        return np.asarray(self._work_ns * self._growths(factors))
 
     def _growths(self, factors: Floats) -> Floats:
         """Of each node, from the factors of `works`."""

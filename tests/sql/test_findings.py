@@ -543,7 +543,8 @@ def test_every_row_can_be_read_and_every_rule_has_fired(profiles):
 
 
 def test_every_rule_has_advice_and_every_threshold_is_read():
-    everything = "".join(path.read_text("utf-8") for path in ROOT.rglob("*.sql"))
+    paths = [*ROOT.rglob("*.sql"), *ROOT.parent.glob("etl/replay/*.py")]
+    everything = "".join(path.read_text("utf-8") for path in paths).replace('"', "'")
     read = set(re.findall(r"threshold\(\s*'(\w+)',\s*'(\w+)'\s*\)", everything))
 
     assert {path.stem for path in (ROOT / "rules").rglob("*.sql")} == RULES

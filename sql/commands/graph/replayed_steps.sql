@@ -4,6 +4,9 @@
 -- Storage: temporary.
 {% from 'macros/thresholds.sql' import threshold %}
 {% set BUDGET = threshold('replay', 'task_count') %}
+{% set CLASS_RATIOS = {
+  'step_ns': threshold('replay', 'length_ratio'), 'task_count': threshold('replay', 'size_ratio'),
+} %}
 WITH
   steps AS NOT MATERIALIZED (
     FROM {{ ref('commands.graph.steps') }}
@@ -32,10 +35,10 @@ WITH
       *,
       hash(
         job_id, job_phase,
-        {% for size, name in {'step_ns': 'length_ratio', 'task_count': 'size_ratio'}.items() %}
+        {% for size, ratio in CLASS_RATIOS.items() %}
         round(
           ln(({{ size }} + 1) / (quantile_disc({{ size }}, 0.5) OVER same_phase + 1))
-            / ln({{ threshold('replay', name) }})
+            / ln({{ ratio }})
         )::INTEGER{{ ',' if not loop.last }}
         {% endfor %}
       ) AS class_id
