@@ -31,7 +31,7 @@ from opprof.etl.analysis.phrases import (
 from opprof.etl.wording import counted, duration, listed, percent
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.predicting import Prediction
+    from opprof.etl.analysis.prediction import Prediction
     from opprof.etl.analysis.summarising import Cause, Finding, Summary, TopOp
 
 Run = Annotated[

@@ -24,7 +24,7 @@ from opprof.etl.analysis.phrases import choice_notes
 from opprof.etl.wording import counted, duration, percent
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.predicting import CriticalPath, Prediction
+    from opprof.etl.analysis.prediction import CriticalPath, Prediction
 
 _MOST_ROWS, _LEAST_SHARE, _LEAST_CHANGE = 5, 0.01, 0.0005
 

@@ -8,7 +8,7 @@ from opprof.etl.database.jobs import job_name
 from opprof.etl.wording import duration, flop_count, number, percent
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.predicting import Prediction
+    from opprof.etl.analysis.prediction import Prediction
     from opprof.etl.analysis.summarising import Finding, Summary
 
 _FAMILIES = {"product": "MatMul"}

@@ -5,13 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
 from typing import Any
 
+from opprof.etl.analysis.prediction import (
+    CriticalPath,
+    Gain,
+    PathCause,
+    PathOp,
+    PathRank,
+    Prediction,
+)
 from opprof.etl.analysis.summarising import RunQueries, opened_run
 from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
-from opprof.etl.database.jobs import Job
 from opprof.etl.database.limits import Limits
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.engine.reference import reference_table
@@ -24,73 +30,6 @@ from opprof.etl.wording import counted, duration, percent
 _TRIED_FACTOR, _LEAST_SHARE = 0.5, 0.005
 _MOST_TRIED = {"op": 6, "module": 3, "rank": 2, "device": 2, "communication": 3, "host": 2}
 _MOST_OPS = 10
-
-
-@dataclass(frozen=True)
-class PathCause:
-    cause: str
-    title: str
-    path_ns: float
-
-
-@dataclass(frozen=True)
-class PathOp:
-    op: str
-    path_ns: float
-    total_ns: float
-    """On the mean device of those that run it."""
-
-
-@dataclass(frozen=True)
-class PathRank:
-    rank: int
-    path_ns: float
-
-
-@dataclass(frozen=True)
-class CriticalPath:
-    """That of a mean step. Each list begins with the largest."""
-
-    causes: list[PathCause]
-    ops: list[PathOp]
-    ranks: list[PathRank]
-
-
-@dataclass(frozen=True)
-class Gain:
-    key: str
-    factor: float
-    at_stake_ns: float
-    """The work that the change takes out of a step, on the device where that is most."""
-    gain_ns: float
-
-
-@dataclass(frozen=True)
-class Prediction:
-    run: str
-    other_runs: list[str]
-    job: int
-    jobs: list[Job]
-    replica: int
-    replica_count: int
-    choice: str | None
-    changes: list[Change]
-    device_count: int
-    step_count: int
-    """0 if the job has none. Its whole time is then taken as one."""
-    replayed_step_count: int
-    step_ns: float
-    predicted_step_ns: float
-    least_step_ns: float
-    most_step_ns: float
-    """They differ from the prediction if it depends on ranks that are not loaded."""
-    replay_error_ratio: float
-    """How far a replay with no change is from `step_ns`."""
-    path: CriticalPath
-    predicted_path: CriticalPath
-    gains: list[Gain]
-    """Without `changes`, those that would gain most."""
-    held_fixed: list[str]
 
 
 def whatif(
