@@ -492,3 +492,49 @@ def test_a_random_job_runs_as_predicted(profile, seed):
 
     assert profile.column(lengths) == [True] * 3
     assert_predicts(profile, random_job(seed), *scales, rel=0.02)
+
+
+def nonsense(seed):
+    """Times and ids that follow no rule, as after damage."""
+
+    def state(run):
+        chance = random.Random(seed)
+
+        def some(*values):
+            return chance.choice(values)
+
+        for device in run.ranks(chance.randint(1, 3)):
+            capture = device.capture
+            capture.step_marker = some("step", None)
+            for _ in range(chance.randint(2, 40)):
+                at, duration = chance.randrange(3000), some(0, 0, 5, 100, 2000)
+                task = {"stream_id": some(0, 1, None), "launched": some(None, at - 50, at + 70, 0)}
+                kind = some("kernel", "kernel", "WAIT", "RECORD", "collective", "sync", "step")
+                if kind == "kernel":
+                    index = device.kernel("A", duration, at=at, is_replay=some(0, 0, 1) > 0, **task)
+                    asked = {"thread_id": some(0, 7), "requested_ns": capture.start_ns + at * 900}
+                    capture.add("task_requests", task_index=index, **asked)
+                elif kind == "collective":
+                    group = {"group_name": some("a", "b"), "kind": some("all_reduce", "send")}
+                    device.collective(duration, 10, at=at, launch=task, **group)
+                elif kind == "sync":
+                    capture.call("sync", at, at + duration, some(0, 7), "synchronize")
+                elif kind == "step":
+                    capture.marker("step", at)
+                else:
+                    device.task("wait", duration, at, task_type=kind, **task)
+
+    return state
+
+
+@with_scenario(*(core_rows(nonsense(seed)) for seed in range(100)))
+def test_the_parts_add_up_whatever_the_records_say(profiles):
+    query = """
+        SELECT coalesce(sum(duration_ns), 0) = any_value(step.step_ns), min(duration_ns) > 0
+        FROM critical_steps AS step LEFT JOIN critical_path USING (path_key)
+        WHERE step.step_ns > 0 GROUP BY path_key
+    """
+    checks = [row for profile in profiles for row in profile.rows(query)]
+
+    assert len(checks) > len(profiles) / 2
+    assert set(checks) == {(True, True)}
