@@ -26,8 +26,17 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"
 
 
+@pytest.fixture(scope="module", autouse=True)
+def replays(request):
+    """The replay is a quarter of a small load, and most modules read nothing of it."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not request.node.get_closest_marker("replays"):
+            patch.setattr("opprof.etl.replay.storing._fill", lambda *_: None)
+        yield
+
+
 @pytest.fixture(scope="module")
-def module_scenarios(request, tmp_path_factory):
+def module_scenarios(request, tmp_path_factory, replays):
     selected = [test for test in request.session.items if test.path == request.path]
     folder = tmp_path_factory.mktemp("scenarios")
     with closing(ModuleScenariosWithCore(selected, folder)) as scenarios:

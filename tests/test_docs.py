@@ -17,6 +17,8 @@ from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.reports import REPORTS
 from tests.surface import issue_codes
 
+pytestmark = pytest.mark.replays
+
 ROOT = Path(__file__).parent.parent
 PAGES = sorted(page for page in ROOT.glob("docs/*.md") if page.stem != "views")
 GUIDE = "".join(page.read_text("utf-8") for page in PAGES)

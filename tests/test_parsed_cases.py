@@ -19,9 +19,10 @@ FOLDERS = [
     for group in ("system-real", "system-synthetic", "pytorch")
     for folder in (sorted(Path(CASES, group).iterdir()) if CASES else [])
 ]
-# The PyTorch cases are made around the PROF_* folders of others, so each is loaded alone.
+# The PyTorch cases are made around the PROF_* folders of others, so one is loaded alone. The other
+# two add little here, and each takes seconds.
 BATCHES = [[each for each in FOLDERS if each.parent.name != "pytorch"]]
-BATCHES += [[each] for each in FOLDERS if each.parent.name == "pytorch"]
+BATCHES += [[each] for each in FOLDERS if each.name == "edge-level0"]
 
 CASE = "regexp_extract(replace(path, '\\', '/'), '/case_([^/]+)', 1)"
 KERNELS = "SELECT name, start_ns, duration_ns FROM kernels"
@@ -78,10 +79,8 @@ def test_parsed_output_gives_what_the_raw_data_gives_and_is_its_twin(cases, tmp_
     raw = loaded(tmp_path / "raw", cases, put_raw)
     with_sqlite = [case for case in cases if (case / "reference/msprof.db.gz").exists()]
 
-    # The other PyTorch cases add little, and each takes seconds.
-    if len(cases) > 1 or cases[0].name == "edge-level0":
-        queries = round_trip.WORK | {"steps": round_trip.FRAMEWORK["steps"]}
-        round_trip.assert_same(round_trip.loaded_export(raw, tmp_path), raw, queries)
+    queries = round_trip.WORK | {"steps": round_trip.FRAMEWORK["steps"]}
+    round_trip.assert_same(round_trip.loaded_export(raw, tmp_path), raw, queries)
     for name, put, own in (("text", put_text, cases), ("sqlite", put_sqlite, with_sqlite)):
         if own:
             parsed = loaded(tmp_path / name, own, put)

@@ -11,7 +11,10 @@ from opprof.cli.summary import show_summary
 from tests.profiles import Profile
 
 CASES = os.environ.get("OPPROF_CASES")
-pytestmark = pytest.mark.skipif(not CASES, reason="set OPPROF_CASES to the reference cases")
+pytestmark = [
+    pytest.mark.replays,
+    pytest.mark.skipif(not CASES, reason="set OPPROF_CASES to the reference cases"),
+]
 
 PATH = "SELECT cause, sum(duration_ns) // 1000000 FROM critical_path"
 IS_FAITHFUL = "SELECT error_ratio < 0.01 FROM critical_steps"

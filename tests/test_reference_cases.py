@@ -8,6 +8,8 @@ import pytest
 from opprof import etl
 from tests.scenarios import with_scenario
 
+pytestmark = pytest.mark.replays
+
 CASES = os.environ.get("OPPROF_CASES")
 CAPTURES = sorted(Path(CASES).glob("system-real/*/capture")) if CASES else []
 # Its one kernel has 7.6e12 cycles in 218 µs.

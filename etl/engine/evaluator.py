@@ -39,6 +39,7 @@ class Evaluator:
         self._catalogue = catalogue or default_catalogue()
         self._skips = skips
         self._temporaries: set[str] = set()
+        self._evaluated: dict[str, bool] = {}
         self._row_presence: dict[str, bool] = {}
 
     def select(self, name: str, **options: object) -> str:
@@ -113,10 +114,16 @@ class Evaluator:
         while pending and self._temporaries:
             for name in set(pending.pop().dependencies) - seen:
                 seen.add(name)
-                is_table = name in self._temporaries or self._scope.relation(name, self._catalogue)
-                if layer_of(name) in LAYERS and not is_table and not self._is_foreign(name):
+                if name not in self._temporaries and self._is_evaluated(name):
                     pending.append(self._catalogue[name])
         return seen
+
+    def _is_evaluated(self, name: str) -> bool:
+        """Remembered, since a load asks after each of its steps."""
+        if name not in self._evaluated:
+            is_own = layer_of(name) in LAYERS and not self._is_foreign(name)
+            self._evaluated[name] = is_own and not self._scope.relation(name, self._catalogue)
+        return self._evaluated[name]
 
     def _is_foreign(self, name: str) -> bool:
         source = self._catalogue.header(name).source

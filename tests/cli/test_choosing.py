@@ -7,6 +7,8 @@ import pytest
 from fixtures.stepped import US, stepped
 from opprof import etl
 
+pytestmark = pytest.mark.replays
+
 
 def server(prefill_every, slower=1.0, count=22, **machine):
     """A decode step is 20 + 80, a prefill 200 + 800, and each is followed by a pause of 10."""

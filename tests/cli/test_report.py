@@ -14,6 +14,8 @@ from opprof import etl
 from opprof.etl.wording import duration
 from opprof.etl.writer.launcher import CollectiveTask
 
+pytestmark = pytest.mark.replays
+
 HOSTILE = "</script><img src=x>"
 HOSTILE_KERNEL = "<a href=x>%{x}<b>"
 RUN = "it's <i>[red]"

@@ -10,6 +10,8 @@ from opprof import etl
 from opprof.etl.replay.changes import Change, parse_changes, unknown_key
 from tests.profiles import Profile
 
+pytestmark = pytest.mark.replays
+
 PATH = "SELECT step_id, position, rank, cause, op, duration_ns FROM critical_path ORDER BY ALL"
 MAIN_PART = """
     SELECT rank, cause FROM critical_path WHERE cause IN ('kernel', 'absent_rank')

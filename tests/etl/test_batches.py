@@ -11,6 +11,8 @@ from fixtures.pytorch import training
 from fixtures.scenarios import everything, one_kernel
 from opprof import etl
 
+pytestmark = pytest.mark.replays
+
 
 @pytest.fixture
 def db(tmp_path):

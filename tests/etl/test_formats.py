@@ -10,6 +10,8 @@ from opprof.etl.database.blank import blank_database
 from opprof.etl.database.schema import FORMAT_VERSION
 from tests.surface.listing import EVERY_REPORT
 
+pytestmark = pytest.mark.replays
+
 _NOT_OF_CAPTURES = ("format", "views")
 CORRECTED = {
     1: {

@@ -3,9 +3,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from opprof.etl.sources.msprof.layouts import IN_DEVICE_FOLDER, IN_HOST_FOLDER, TEXT_TABLES
 from opprof.etl.sources.torch_npu.layouts import STREAMS
 from tests.fuzz.mutate import write_corpus
+
+pytestmark = pytest.mark.replays
 
 
 def test_the_corpus_has_every_stream(tmp_path):

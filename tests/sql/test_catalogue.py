@@ -26,6 +26,8 @@ from opprof.etl.engine.scopes import Captures
 from opprof.etl.engine.templates import qualified
 from tests import render
 
+pytestmark = pytest.mark.replays
+
 CATALOGUE = default_catalogue()
 INSTALLED = [*CATALOGUE.tables, *CATALOGUE.views]
 TEMPLATES = [

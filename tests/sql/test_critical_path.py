@@ -16,6 +16,8 @@ from tests.core_rows import US, Run, core_rows
 from tests.programs import COMPUTE, SIDE, Rank, all_reduce, join, step_time, steps
 from tests.scenarios import case, with_scenario
 
+pytestmark = pytest.mark.replays
+
 
 def path(profile, step=2, by="cause"):
     query = f"""

@@ -17,6 +17,8 @@ from tests.core_rows import MIB, US, core_rows, meet
 from tests.parallel_jobs import product
 from tests.scenarios import case, with_scenario
 
+pytestmark = pytest.mark.replays
+
 RULES = {row["rule"] for row in reference_table("advice")}
 COLUMNS = "rule, device_id, status, severity, title, subject, evidence, at_stake_ns, advice"
 BROAD = {"exposed_communication", "exposed_copies"}

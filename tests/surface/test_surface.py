@@ -1,7 +1,11 @@
 """A program written against a release keeps working in every later one."""
 
+import pytest
+
 from tests.surface import issue_codes
 from tests.surface.listing import current, recorded
+
+pytestmark = pytest.mark.replays
 
 
 def test_nothing_public_is_removed_changed_or_added_unrecorded():
