@@ -26,6 +26,11 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"
 
 
+def pytest_collection_modifyitems(items):
+    """The slow modules of the reference cases go first, so that the workers end together."""
+    items.sort(key=lambda item: item.path.parent != Path(__file__).parent)
+
+
 @pytest.fixture(scope="module", autouse=True)
 def replays(request):
     """The replay is a quarter of a small load, and most modules read nothing of it."""
