@@ -20,13 +20,13 @@ from opprof.cli.options import (
     Window,
 )
 from opprof.cli.summary import Job, Run, warn_of_other_runs
-from opprof.etl.analysis.phrases import choice_notes
+from opprof.etl.analysis.phrases import LEAST_CHANGE, choice_notes
 from opprof.etl.wording import counted, duration, percent
 
 if TYPE_CHECKING:
     from opprof.etl.analysis.prediction import CriticalPath, Prediction
 
-_MOST_ROWS, _LEAST_SHARE, _LEAST_CHANGE = 5, 0.01, 0.0005
+_MOST_ROWS, _LEAST_SHARE = 5, 0.01
 
 
 def whatif(
@@ -100,7 +100,7 @@ def _verdict(result: Prediction) -> str:
             step_ns / result.step_ns - 1,
             duration(step_ns - result.step_ns, signed=True),
         )
-        effect = "no change" if abs(ratio) < _LEAST_CHANGE else f"{change}, {ratio:+.1%}"
+        effect = "no change" if abs(ratio) < LEAST_CHANGE else f"{change}, {ratio:+.1%}"
         return f"{duration(step_ns)} ({effect})"
 
     changes = ", ".join(map(str, result.changes))
@@ -156,7 +156,7 @@ def _prediction(result: Prediction) -> Iterator[Block]:
 
 def _ops(path: CriticalPath, result: Prediction) -> Iterator[Block]:
     whole_ns = sum(cause.path_ns for cause in path.causes)
-    if len(path.ranks) > 1 or (path.ranks and result.device_count > 1):
+    if path.ranks and result.device_count > 1:
         shares = (f"{percent(r.path_ns / whole_ns)} on rank {r.rank}" for r in path.ranks[:3])
         yield wrapped("", f"The path is {', '.join(shares)}.")
     rows: list[list[str | Name]] = [

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.choice import Choice
 from opprof.etl.engine.catalogue import Catalogue
 from opprof.etl.engine.evaluator import Evaluator
-from opprof.etl.engine.scopes import WholeDatabase
+from opprof.etl.engine.scopes import WholeDatabase, is_comparison
 from opprof.etl.engine.templates import SCHEMAS, layer_of, qualified
 from opprof.etl.replay.storing import TABLES, replay_chosen
 
@@ -46,7 +46,7 @@ class SharedComparisons(WholeDatabase):
         return {name for (name,) in self._connection.sql(query).fetchall()}
 
     def _is_kept(self, name: str, catalogue: Catalogue) -> bool:
-        return layer_of(name) == "derived" and catalogue.compares_captures(name)
+        return is_comparison(name, catalogue)
 
     def _query(self, name: str, catalogue: Catalogue) -> str:
         return catalogue[name].sql(lambda read: self.relation(read, catalogue) or "")

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from opprof.etl.analysis.summarising import Finding, Summary
 
 _FAMILIES = {"product": "MatMul"}
-_LEAST_GAIN = 0.0005
+LEAST_CHANGE = 0.0005
+"""A smaller share of a step is worded as no change."""
 
 WHERE_KERNELS_ARE = "They are in kernel_details.csv, op_summary.csv, a trace or the profiler's .db."
 
@@ -34,7 +35,7 @@ def place(finding: Finding, summary: Summary) -> str:
 def gain(finding: Finding) -> str:
     if finding.predicted_gain_ratio is None:
         return ""
-    if finding.predicted_gain_ratio < _LEAST_GAIN:
+    if finding.predicted_gain_ratio < LEAST_CHANGE:
         return "no gain predicted"
     return f"would gain {duration(finding.predicted_gain_ns)} a step"
 

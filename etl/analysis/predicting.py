@@ -23,7 +23,7 @@ from opprof.etl.engine.evaluator import Row
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.ranges import Numbers
-from opprof.etl.replay.changes import Change, matching, parse_changes, unknown_key
+from opprof.etl.replay.changes import Change, matching, of_all_devices, parse_changes, unknown_key
 from opprof.etl.replay.replaying import MOST_ERROR, MOST_TASKS, Outcome, Replay
 from opprof.etl.wording import counted, duration, percent
 
@@ -76,8 +76,8 @@ def _predict(
     for change in changes:
         if not matching(change.key, replay.keys(job_id)):
             raise unknown_key(change.key, replay.keys(job_id))
-    shares = _shares(replay, replay.measured)
     _require_faithful(replay, job_id)
+    shares = _shares(replay, replay.measured)
     outcome = replay.changed({job_id: changes}) if changes else replay.measured
     path = _path(replay, shares, replay.measured)
     predicted_path = _path(replay, _shares(replay, outcome), outcome) if changes else path
@@ -86,7 +86,7 @@ def _predict(
         predicted_path = _path(replay, [host], outcome)
     least_ns, most_ns = replay.ranges({job_id: changes}, outcome)[job_id]
     (limits,) = replay.queries.rows("commands.replay.limits")
-    shared = [change for change in changes if not change.is_of_one_device]
+    shared = of_all_devices(changes)
     if limits["lacks_ranks"] and shared != changes:
         # Another rank may have been only just ahead of this one.
         most_ns = max(most_ns, replay.changed({job_id: shared}).step_ns[job_id])

@@ -78,11 +78,16 @@ class WholeJobs(Captures):
     """All captures of some jobs. What compares them is worked out once."""
 
     def keeps(self, name: str, catalogue: Catalogue) -> bool:
-        return layer_of(name) == "derived" and catalogue.compares_captures(name)
+        return is_comparison(name, catalogue)
 
     @property
     def _has_real_ids(self) -> bool:
         return True
+
+
+def is_comparison(name: str, catalogue: Catalogue) -> bool:
+    """Whether it is a derived view that compares captures, and so is too dear to repeat."""
+    return layer_of(name) == "derived" and catalogue.compares_captures(name)
 
 
 def _is_table(name: str, catalogue: Catalogue) -> bool:

@@ -53,6 +53,10 @@ def parse_changes(texts: Iterable[str]) -> list[Change]:
     return [Change.parse(part) for part in parts]
 
 
+def of_all_devices(changes: Iterable[Change]) -> list[Change]:
+    return [change for change in changes if not change.is_of_one_device]
+
+
 def matching(pattern: str, keys: Collection[str]) -> list[str]:
     """The key itself, or else those that it matches as a glob, in any case."""
     if pattern in keys:

@@ -16,7 +16,7 @@ from opprof.etl.choice import Choice
 from opprof.etl.engine.evaluator import Evaluator, Row
 from opprof.etl.engine.reference import reference_table, threshold
 from opprof.etl.engine.scopes import WholeJobs
-from opprof.etl.replay.changes import Change, matching
+from opprof.etl.replay.changes import Change, matching, of_all_devices
 from opprof.etl.replay.graph import Edges, Floats, Graph, Integers
 
 CAUSES = [row["cause"] for row in reference_table("path_causes")]
@@ -113,7 +113,7 @@ class Replay:
         """
         factors, edges = self._factors(changes), self._graph.edges
         node_ns, is_absent = self._node_ns(factors), self._is_absent
-        shared = {job: [c for c in own if not c.is_of_one_device] for job, own in changes.items()}
+        shared = {job: of_all_devices(own) for job, own in changes.items()}
         if not is_absent.any() or shared == {job: list(own) for job, own in changes.items()}:
             return self._outcome(factors, node_ns, self._graph.shifts(node_ns))
         least, waits = np.full(len(node_ns), -np.inf), edges.targets[is_absent]
@@ -129,9 +129,9 @@ class Replay:
         """
         is_unsplit = np.array([work["cause"] == "unsplit_communication" for work in self.works])
         outcomes = [outcome]
-        if self._is_absent.any() or is_unsplit.any():
+        if any(changes.values()) and (self._is_absent.any() or is_unsplit.any()):
             shared = {
-                job_id: [1, *(change.factor for change in own if not change.is_of_one_device)]
+                job_id: [1, *(change.factor for change in of_all_devices(own))]
                 for job_id, own in changes.items()
             }
             for extreme in (min, max):

@@ -7,6 +7,8 @@ SELECT
   capture_id + device_id AS device_key,
   process_id + device_id AS worker_key,
   process_id,
+  -- The key of `--scale` for its kernels.
+  coalesce('rank:' || device.rank, 'device:' || device_id) AS scale_key,
   capture_id, device_id, device.rank, repeat_number, task_count, host.start_ns AS origin_ns,
   coalesce(first_lag_ns, 0) AS first_lag_ns,
   coalesce(drift_ratio, 0) AS drift_ratio,

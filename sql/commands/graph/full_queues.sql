@@ -6,7 +6,7 @@
 WITH
   launches AS MATERIALIZED (
     SELECT
-      leg_id, lane_id, capture_id, device_key, stream_id, start_ns,
+      lane_id, capture_id, device_key, stream_id, start_ns,
       unnest([
         {{ graph.node('request', 'task_number') }}, {{ graph.node('submission', 'task_number') }}
       ]) AS node_id,

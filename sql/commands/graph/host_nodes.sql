@@ -144,7 +144,7 @@ WITH
 
 SELECT
   node_id, lane_id, {{ PROCESS }}, device_key, step_number, thread_id, task_number, call_number,
-  at_ns, previous, needed, is_held,
+  at_ns, previous, needed,
   is_return IS TRUE AS is_return,
   is_dequeued IS TRUE AS is_dequeued,
   CASE WHEN is_held THEN least(gap_ns, usual_ns) ELSE gap_ns END AS work_ns

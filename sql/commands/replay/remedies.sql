@@ -8,7 +8,6 @@
 } %}
 WITH
   devices AS MATERIALIZED (
-    SELECT *, coalesce('rank:' || rank, 'device:' || device_id) AS device_name
     FROM {{ ref('commands.graph.devices') }} AS device
     SEMI JOIN (FROM {{ ref('commands.replay.steps') }} WHERE step_index IS NOT NULL) AS step
       USING (job_id)
@@ -59,7 +58,7 @@ WITH
     JOIN devices USING (capture_id, device_id)
     GROUP BY ALL
     UNION ALL
-    SELECT job_id, rule, NULL, device_name, max(at_stake_ns / kernel_ns)
+    SELECT job_id, rule, NULL, scale_key, max(at_stake_ns / kernel_ns)
     FROM device_stakes
     JOIN kernels USING (capture_id, device_id)
     JOIN devices USING (capture_id, device_id)

@@ -18,7 +18,7 @@ SELECT
   string_split(module, '/') AS modules,
   list_distinct(
     CASE cause
-      WHEN 'kernel' THEN [coalesce('rank:' || rank, 'device:' || device_id), 'op:' || op]
+      WHEN 'kernel' THEN [scale_key, 'op:' || op]
       WHEN 'copy' THEN ['copies']
       WHEN 'host' THEN ['host', CASE WHEN is_stall THEN 'host:stalls' ELSE 'host:launches' END]
       ELSE ['communication', 'communication:' || role, 'op:' || op]
