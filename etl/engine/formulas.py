@@ -70,6 +70,17 @@ def metrics() -> list[CoreMetrics]:
     return [_core_metrics(family, core) for family, cores in _cores().items() for core in cores]
 
 
+def operands(names: Iterable[str]) -> list[CoreMetrics]:
+    """What these metrics count, before their forms make times or ratios of it."""
+    rows = [row for name in names for row in _formulas_of(name)]
+    return [
+        CoreMetrics(family, core, [row["metric"] for row in own], [row[family] for row in own])
+        for family, cores in _cores().items()
+        for core in cores
+        if (own := [row for row in rows if row[family] and _applies(row, core)])
+    ]
+
+
 def layouts(report: str, families: Iterable[str]) -> list[Layout]:
     wanted = set(families)
     parts = ("headers", "if_used", "if_memory_detail")
@@ -114,6 +125,10 @@ def _with_operands(definition: str, given: Mapping[str, str]) -> str:
         return given[definition]
     bracketed = {name: f"({sql})" if " " in sql else sql for name, sql in given.items()}
     return _NAME.sub(lambda name: bracketed.get(name[0], name[0]), definition)
+
+
+def _formulas_of(metric: str) -> list[dict[str, str]]:
+    return [row for row in reference_table("block_formulas") if row["metric"] == metric]
 
 
 def _core_metrics(family: str, core: str) -> CoreMetrics:

@@ -14,6 +14,7 @@ CREATE TABLE core_loads (
   block_count BIGINT,            -- The blocks that it ran.
   -- The cycles that they took. Sums are doubles, since damaged counts can overflow an integer.
   cycles DOUBLE,
+  arithmetic_cycles DOUBLE,      -- The cycles in which its cube or vector unit was busy.
   moved_bytes DOUBLE,            -- What they read from and wrote to global memory.
   l2_hit_ratio DOUBLE,           -- The share of their requests that the L2 cache served.
   simt_instruction_count DOUBLE, -- Their SIMT instructions.

@@ -8,6 +8,6 @@ CREATE TABLE pipe_loads (
   launch_number INTEGER, -- Or else the row in `launches`.
   core VARCHAR,          -- `cube`, `vector` or `core`.
   pipe VARCHAR,          -- `cube`, `vec`, `scalar`, `mte1`, `mte2`, `mte3` or `fixpipe`.
-  busy_cycles DOUBLE,    -- The cycles in which it was busy.
+  busy_cycles DOUBLE,    -- The cycles in which it was busy. A launch's are without its waiting.
   cycles DOUBLE          -- All cycles.
 )

@@ -12,7 +12,5 @@ CREATE TABLE roofline_points (
   tops DOUBLE,              -- The rate achieved, in 10^12 operations a second.
   peak_tops DOUBLE,         -- The highest rate of these instructions on all cores.
   peak_tib_per_s DOUBLE,    -- The path's highest bandwidth on all cores.
-  -- The launch's pipe that was busy for the largest share of any block's cycles.
-  busiest_pipe VARCHAR,
-  busiest_pipe_ratio DOUBLE -- That share.
+  core_count BIGINT         -- Those cores.
 )

@@ -25,15 +25,3 @@ SELECT soc_version, soc.* EXCLUDE (position, pattern, family)
     JOIN {{ known_socs }} AS soc ON regexp_full_match(soc_version, soc.pattern, 'i')
     QUALIFY row_number() OVER (PARTITION BY soc_version ORDER BY soc.position) = 1
 {%- endmacro %}
-
-{# The rows of `core.pipe_loads`, from each block's `busy_cycles` and `cycles`. #}
-{% macro pipe_loads(pipes) -%}
-SELECT
-  capture_id, launch_number, core, pipe,
-  sum(busy_cycles)::DOUBLE AS busy_cycles,
-  sum(cycles)::DOUBLE AS cycles
-FROM {{ pipes }}
--- The two come from different passes, so a busy pipe can exceed the cycles, but not by this much.
-WHERE busy_cycles <= 2 * cycles AND cycles > 0
-GROUP BY ALL
-{%- endmacro %}

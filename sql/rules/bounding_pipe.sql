@@ -1,8 +1,10 @@
 -- The busiest pipe of each op that takes much of the time. One that keeps the cube unit busy is as
--- it should be. At stake is the time in which the op does no arithmetic.
+-- it should be. At stake is the time in which the op does no arithmetic; or, where a stall is the
+-- cause, the time of that.
 -- Grain: one row per device and op.
 -- Key: capture_id, device_id, subject.
 -- Applies: npu.
+{% import 'macros/pipes.sql' as pipes %}
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH
@@ -14,6 +16,7 @@ WITH
     SELECT
       capture_id, device_id, op,
       bool_or(op_class IS NOT NULL) AS is_built_in,
+      bool_or(core_type LIKE 'MIX%' OR kernel_type = 'mix') AS is_mix,
       sum(total_ns) AS total_ns,
       sum(total_ns) / nullif(kernel_ns, 0) AS share
     FROM kernels
@@ -38,23 +41,39 @@ WITH
     JOIN kernels USING (capture_id, launch_number)
   ),
 
-  pipes AS (
+  bounds AS MATERIALIZED (
+    {{ pipes.bounds('loads', 'capture_id, device_id, op') }}
+  ),
+
+  stalls AS (
     SELECT
-      capture_id, device_id, op, core, pipe, sum(busy_cycles) / nullif(sum(cycles), 0) AS busy_ratio
-    FROM loads
+      capture_id, device_id, op,
+      bool_or(cause = 'issuing') AS is_scalar_split,
+      max(stall_ratio) FILTER (cause = 'bank_conflict') AS conflict_ratio,
+      max({
+        'ratio': stall_ratio, 'cause': cause, 'core': core, 'waits_for': waits_for,
+        'flag_ids': flag_ids
+      }) FILTER (
+        category = 'wait' AND stall_ratio >= {{ threshold('bounding_pipe', 'stall_ratio') }}
+      ) AS wait
+    FROM {{ ref('derived.launches.kernel_stalls') }}
     GROUP BY ALL
   ),
 
-  bounds AS MATERIALIZED (
+  diagnoses AS (
     SELECT
-      capture_id, device_id,
-      op,
-      max({'ratio': round(busy_ratio, 6), 'pipe': pipe, 'core': core}) AS busiest,
-      round(max(busy_ratio) FILTER (pipe IN ('cube', 'vec')), 6) AS arithmetic_ratio
-    FROM pipes
-    WHERE busy_ratio IS NOT NULL
-    GROUP BY ALL
-    HAVING bool_or(pipe = 'mte2') AND arithmetic_ratio IS NOT NULL
+      *,
+      CASE
+        WHEN bound_by = 'none' AND wait.cause = 'cross_core_flag' THEN 'flags'
+        WHEN bound_by = 'none' AND wait.cause = 'instruction_miss' THEN 'misses'
+        WHEN bound_by = 'vector'
+          AND conflict_ratio >= {{ threshold('bounding_pipe', 'stall_ratio') }} THEN 'conflicts'
+        WHEN bound_by = 'scalar' AND is_mix AND is_scalar_split IS NOT TRUE THEN 'scalar_or_flags'
+        ELSE bound_by
+      END AS diagnosis
+    FROM bounds
+    JOIN major_ops USING (capture_id, device_id, op)
+    LEFT JOIN stalls USING (capture_id, device_id, op)
   ),
 
   -- Where no op is major there is nothing to find, provided that pipes were counted.
@@ -70,27 +89,39 @@ WITH
 SELECT
   capture_id, device_id,
   op AS subject,
-  CASE
-    WHEN busiest.ratio < {{ threshold('bounding_pipe', 'busy_ratio') }} THEN 'none'
-    WHEN busiest.pipe = 'vec' THEN 'vector'
-    WHEN busiest.pipe IN ('cube', 'scalar') THEN busiest.pipe
-    ELSE 'memory'
-  END || CASE WHEN is_built_in THEN '_built_in' ELSE '' END AS variant,
-  'info' AS severity,
-  total_ns * greatest(1 - arithmetic_ratio, 0) AS at_stake_ns,
-  format(
-    '{} takes {} of the kernels'' time. Its busiest pipe is {}{}, at {} of the cycles{}.',
-    op, {{ wording.percent('share') }}, busiest.pipe,
-    CASE busiest.core WHEN 'core' THEN '' ELSE ' on the ' || busiest.core || ' cores' END,
-    {{ wording.percent('busiest.ratio') }},
+  diagnosis || CASE WHEN is_built_in THEN '_built_in' ELSE '' END AS variant,
+  CASE WHEN diagnosis NOT IN ('flags', 'conflicts') THEN 'info' END AS severity,
+  total_ns * CASE
+    WHEN diagnosis = 'conflicts' THEN conflict_ratio
+    -- The scalar unit runs ahead, so some of its waiting hides behind the other pipes' work.
+    WHEN diagnosis IN ('flags', 'misses') THEN least(wait.ratio, 1 - busiest.ratio)
+    ELSE greatest(1 - arithmetic_ratio, 0)
+  END AS at_stake_ns,
+  concat(
+    format(
+      '{} takes {} of the kernels'' time. Its busiest pipe is {}{}, at {} of the cycles',
+      op, {{ wording.percent('share') }}, busiest.pipe,
+      CASE busiest.core WHEN 'core' THEN '' ELSE ' on the ' || busiest.core || ' cores' END,
+      {{ wording.percent('busiest.ratio') }}
+    ),
     CASE
-      WHEN busiest.pipe IN ('cube', 'vec') THEN ''
-      ELSE '; arithmetic takes ' || {{ wording.percent('arithmetic_ratio') }}
+      WHEN busiest.pipe NOT IN ('cube', 'vec')
+        THEN '; arithmetic takes ' || {{ wording.percent('arithmetic_ratio') }}
+    END,
+    '.',
+    CASE
+      WHEN diagnosis = 'conflicts'
+        THEN ' Bank conflicts take ' || {{ wording.percent('conflict_ratio') }} || '.'
+      WHEN bound_by = 'none' THEN format(
+        ' The {}cores wait for {} for {} of their cycles.',
+        CASE wait.core WHEN 'core' THEN '' ELSE wait.core || ' ' END,
+        {{ pipes.awaited('wait') }},
+        {{ wording.percent('wait.ratio') }}
+      )
     END
   ) AS evidence
-FROM bounds
-JOIN major_ops USING (capture_id, device_id, op)
-WHERE NOT starts_with(variant, 'cube')
+FROM diagnoses
+WHERE diagnosis <> 'cube'
 UNION ALL BY NAME
 SELECT
   capture_id, device_id, CASE WHEN 'kernels' IN capabilities THEN 'pipes' ELSE 'kernels' END AS lack

@@ -1,5 +1,5 @@
--- Launches whose slowest core took much longer than the mean. In a mix kernel, the kind of core
--- that has the slowest one counts.
+-- Launches whose slowest core took much longer than the mean, or whose cores waited for one that
+-- had much more work.
 -- Grain: one row per device and kernel.
 -- Key: capture_id, device_id, subject.
 -- Applies: measurements.
@@ -7,26 +7,12 @@
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/wording.sql' as wording %}
 WITH
-  sides AS (
-    SELECT
-      capture_id,
-      launch_number,
-      {
-        'cycles': max(cycles), 'ratio': max(cycles) / avg(cycles) - 1, 'core': core,
-        'block_id': arg_max(block_id, (cycles, -block_id::BIGINT))
-      } AS slowest
-    FROM {{ ref('core.core_loads') }}
-    GROUP BY capture_id, launch_number, core
-    HAVING max(cycles) > 0
-  ),
-
   spreads AS MATERIALIZED (
     SELECT
-      capture_id, coalesce(device_id, {{ devices.NONE }}) AS device_id, launch_number, kernel_name,
-      core_mhz, duration_ns, max(slowest) AS slowest
+      imbalance.*, coalesce(device_id, {{ devices.NONE }}) AS device_id, kernel_name,
+      least(most_cycles / core_mhz * 1000, duration_ns) AS longest_ns
     FROM {{ ref('core.launches') }} AS launch
-    JOIN sides USING (capture_id, launch_number)
-    GROUP BY ALL
+    JOIN {{ ref('derived.launches.imbalances') }} AS imbalance USING (capture_id, launch_number)
   ),
 
   kernels AS (
@@ -34,12 +20,11 @@ WITH
       capture_id, device_id,
       kernel_name,
       count(*) AS launch_count,
-      sum((
-        least(slowest.cycles / core_mhz * 1000, duration_ns) * slowest.ratio / (1 + slowest.ratio)
-      )::BIGINT) AS lost_ns,
-      arg_max(slowest, (slowest.ratio, launch_number)) AS worst
+      sum((longest_ns * imbalance_ratio / (1 + imbalance_ratio))::BIGINT) AS lost_ns,
+      max({'ratio': imbalance_ratio, 'measure': measure, 'core': core, 'block_id': block_id})
+        AS worst
     FROM spreads
-    WHERE slowest.ratio >= {{ threshold('unbalanced_cores', 'imbalance_ratio') }}
+    WHERE imbalance_ratio >= {{ threshold('unbalanced_cores', 'imbalance_ratio') }}
     GROUP BY ALL
   )
 
@@ -48,9 +33,15 @@ SELECT
   kernel_name AS subject,
   lost_ns AS at_stake_ns,
   format(
-    'In {} of {}, the slowest {} core took up to {} longer than the mean. It ran block {}.',
-    {{ wording.counted('launch_count', 'launch', 'launches') }}, kernel_name, worst.core,
-    {{ wording.percent('worst.ratio') }}, worst.block_id
+    'In {} of {}, the {} {} core {} up to {} {} than the mean{}. It ran block {}.',
+    {{ wording.counted('launch_count', 'launch', 'launches') }}, kernel_name,
+    CASE worst.measure WHEN 'cycles' THEN 'slowest' ELSE 'busiest' END,
+    worst.core,
+    CASE worst.measure WHEN 'cycles' THEN 'took' WHEN 'bytes' THEN 'moved' ELSE 'did' END,
+    {{ wording.percent('worst.ratio') }},
+    CASE worst.measure WHEN 'cycles' THEN 'longer' ELSE 'more ' || worst.measure END,
+    CASE worst.measure WHEN 'cycles' THEN '' ELSE ', though all took about as long' END,
+    worst.block_id
   ) AS evidence
 FROM kernels
 UNION ALL BY NAME

@@ -49,6 +49,7 @@ SELECT
   duration_ns AS total_ns,
   duration_ns AS max_ns,
   kernel_name AS op,
+  kernel_type,
   block_dim AS block_count,
   core_count,
   true AS computes,

@@ -7,6 +7,7 @@ WITH
   blocks AS (
     {{ terms.block_terms([
       'gm_read', 'gm_written', 'l2_hits', 'l2_requests', 'simt_instructions', 'simt_cycles',
+      'cube_busy', 'vec_busy',
     ]) }}
   ),
 
@@ -15,6 +16,7 @@ WITH
     SELECT
       {{ blocks.BLOCK }}, chosen_blocks, physical_core_id, cycles, l2_hits,
       l2_requests, simt_instructions, simt_cycles, gm_read + gm_written AS moved_bytes,
+      CASE core WHEN 'cube' THEN cube_busy ELSE vec_busy END AS arithmetic_cycles,
       CASE kernel_type WHEN 'mix' THEN (block_id, sub_block_id) END AS mix_block
     FROM blocks
     WHERE family <> '310P'
@@ -31,6 +33,7 @@ SELECT
   {{ launches.is_chosen('chosen_blocks', 'min(block_id)') }} AS is_chosen,
   count(*) AS block_count,
   {{ blocks.total('cycles') }} AS cycles,
+  {{ blocks.total('arithmetic_cycles') }} AS arithmetic_cycles,
   {{ blocks.total('moved_bytes') }} AS moved_bytes,
   {{ blocks.total('l2_hits') }} / nullif({{ blocks.total('l2_requests') }}, 0) AS l2_hit_ratio,
   {{ blocks.total('simt_instructions') }} AS simt_instruction_count,

@@ -21,7 +21,7 @@ WITH
 
   points AS (
     SELECT
-      {{ blocks.LAUNCH }}, kernel_type, duration_us, rated_mhz, busiest_pipe, busiest_pipe_ratio,
+      {{ blocks.LAUNCH }}, kernel_type, duration_us, rated_mhz,
       cores, vector_cores, cube_ops, vector_ops, cube_tops, vector_tops,
       unnest(CASE family
         {% for family, points in table('roofline_points') | groupby('family') %}
@@ -41,7 +41,7 @@ WITH
   )
 
 SELECT
-  {{ blocks.LAUNCH }}, unit, chart, path, moved_bytes, busiest_pipe, busiest_pipe_ratio,
+  {{ blocks.LAUNCH }}, unit, chart, path, moved_bytes, core_count,
   CASE unit
     WHEN 'cube' THEN cube_ops
     WHEN 'vector' THEN vector_ops

@@ -4,7 +4,7 @@
 -- Needs: raw.op_report_cells.
 SELECT
   capture_id, launch_number, block_id, core, sub_block_id, is_chosen, cycles, moved_bytes,
-  l2_hit_ratio,
+  l2_hit_ratio, arithmetic_cycles,
   1 AS block_count
 FROM {{ ref('sources.op_reports.blocks') }} AS block
 JOIN {{ ref('sources.op_reports.launch_settings') }} AS launch USING (capture_id, launch_number)

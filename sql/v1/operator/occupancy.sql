@@ -3,7 +3,7 @@
 -- lacks some blocks has no rows.
 -- Grain: one row per launch and core that it used.
 -- Key: launch_key, block_id, core, sub_block_id.
--- Version: 1.
+-- Version: 2.
 {% import 'macros/columns.sql' as columns %}
 {% macro z_score(value, window) -%}
 ({{ value }} - avg({{ value }}) OVER {{ window }}) / CASE
@@ -17,7 +17,6 @@ WITH
       *,
       CASE WHEN simt_cycles > 0 THEN simt_instruction_count END AS simt_count,
       avg(cycles) OVER same_kind AS mean_cycles,
-      max(cycles) OVER same_kind AS most_cycles,
       {{ z_score('cycles', 'same_kind') }} AS cycles_z,
       {{ z_score('moved_bytes', 'same_kind') }} AS moved_bytes_z,
       {{ z_score('l2_hit_ratio', 'same_kind') }} AS l2_hit_ratio_z
@@ -55,14 +54,20 @@ SELECT
   -- Its cycles over the mean of the launch's cores of this kind.
   load.cycles / nullif(load.mean_cycles, 0) AS cycles_to_mean_ratio,
   -- How much longer the slowest of those cores took than their mean: 0 when they are balanced.
-  load.most_cycles / nullif(load.mean_cycles, 0) - 1 AS imbalance_ratio,
+  balance.of_cycles.ratio AS imbalance_ratio,
   -- Its cycles above that mean, in standard deviations; NULL if all are equal. The vendor's advice
   -- names a core from 0.405 up, however small the spread.
   load.cycles_z AS cycles_z_score,
   -- The same for its bytes.
   load.moved_bytes_z AS moved_bytes_z_score,
   -- The same for its hit ratio, where a low one is the fault.
-  load.l2_hit_ratio_z AS l2_hit_z_score
+  load.l2_hit_ratio_z AS l2_hit_z_score,
+  -- The cycles in which its cube or vector unit was busy.
+  TRY_CAST(load.arithmetic_cycles AS BIGINT) AS arithmetic_cycles,
+  -- How much more work the busiest of those cores did than their mean, which waiting does not even
+  -- out. The work is `arithmetic_cycles`, or `moved_bytes` in a kernel with little arithmetic.
+  balance.of_work.ratio AS work_imbalance_ratio
 FROM compared AS load
 JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)
+JOIN {{ ref('derived.launches.balance') }} AS balance USING (capture_id, launch_number, core)
 WHERE load.is_chosen

@@ -4,7 +4,7 @@
 -- Key: launch_key, unit, chart, path.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
-{% set NEAR_ROOF, BUSY = 0.8, 0.8 %}
+{% set NEAR_ROOF = 0.8 %}
 WITH
   placed AS (
     SELECT
@@ -57,19 +57,21 @@ SELECT
   point.roof_tops,
   -- The share of the limit that was achieved; NULL above it, which shows the limit to be wrong.
   point.roof_ratio,
-  -- The pipe that was busy for the largest share of any block's cycles.
-  point.busiest_pipe,
+  -- The pipe that was busy for the largest share of its cores' cycles, as in `stalls`.
+  pipes.busiest_pipe,
   -- That share.
-  point.busiest_pipe_ratio,
+  pipes.busiest_pipe_ratio,
   -- What bounds the launch, in the vendor's words: `compute bound` or `memory bound` if a path is
   -- above 0.8 of its roof. Else `latency bound:memory caused` or `latency bound:compute caused` if
-  -- a pipe is busy 0.8 of the time, or `latency bound:pipeline caused`. NULL without the counters.
+  -- a pipe bounds it, as the rule `bounding_pipe` judges, or `latency bound:pipeline caused`. NULL
+  -- without the counters.
   CASE
     WHEN best_ratio > {{ NEAR_ROOF }} THEN best_roof || ' bound'
-    WHEN NOT is_whole OR busiest_pipe_ratio IS NULL THEN NULL
-    WHEN busiest_pipe_ratio < {{ BUSY }} THEN 'latency bound:pipeline caused'
-    WHEN starts_with(busiest_pipe, 'mte') THEN 'latency bound:memory caused'
+    WHEN NOT is_whole OR bound_by IS NULL THEN NULL
+    WHEN bound_by = 'none' THEN 'latency bound:pipeline caused'
+    WHEN bound_by = 'memory' THEN 'latency bound:memory caused'
     ELSE 'latency bound:compute caused'
   END AS bound
 FROM nearest AS point
 JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)
+LEFT JOIN {{ ref('derived.launches.bounds') }} AS pipes USING (capture_id, launch_number)

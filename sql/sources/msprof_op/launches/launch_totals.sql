@@ -9,10 +9,9 @@
   'e61', 'e62', 'e67', 'e68', 'e75', 'e76', 'e77', 'e78', 'e79', 'e174', 'e186',
 ] %}
 {% set SHARED_EVENTS = ['e1280', 'e1282', 'e1284', 'e1286', 'e1288', 'e1290', 'e1292'] %}
-{% set PIPE_TERMS = blocks.PIPES | map(attribute='term') | list %}
 WITH
   blocks AS (
-    {{ terms.block_terms(CUBE_EVENTS + VECTOR_EVENTS + SHARED_EVENTS + PIPE_TERMS) }}
+    {{ terms.block_terms(CUBE_EVENTS + VECTOR_EVENTS + SHARED_EVENTS) }}
   ),
 
   counts AS (
@@ -24,30 +23,19 @@ WITH
       CASE WHEN core <> 'cube' THEN {{ event }} ELSE 0 END AS {{ event }},
       {% endfor %}
       {{ SHARED_EVENTS | join(', ') }},
-      {{ PIPE_TERMS | join(', ') }},
-      {{ blocks.LAUNCH }}, core, cycles
+      {{ blocks.LAUNCH }}
     FROM blocks
     WHERE family <> 'A5'
   ),
 
   sums AS (
     SELECT
-      {{ blocks.LAUNCH }},
       {% for prefix, events in ('c', CUBE_EVENTS), ('v', VECTOR_EVENTS), ('a', SHARED_EVENTS) %}
       {% for event in events %}
       {{ blocks.total(event) }} AS {{ event.replace('e', prefix) }},
       {% endfor %}
       {% endfor %}
-      {% for pipe in blocks.PIPES %}
-      max({{ pipe.term }} / nullif(cycles, 0)) FILTER ({{ blocks.has_pipe('core', pipe) }})
-        AS {{ pipe.name }}_ratio,
-      {% endfor %}
-      bool_and(CASE
-        {% for pipe in blocks.PIPES %}
-        WHEN {{ pipe.term }} IS NULL AND {{ blocks.has_pipe('core', pipe) }} THEN false
-        {% endfor %}
-        ELSE true
-      END) AS has_every_pipe
+      {{ blocks.LAUNCH }}
     FROM counts
     GROUP BY ALL
   ),
@@ -92,16 +80,5 @@ SELECT
     ELSE 64 * v78 + 128 * v186 + 32 * v79
   END AS vector_ops,
   -- The operations of the mean vector instruction.
-  vector_ops / nullif(fp32_work + v76 + v77 + v174 + v78 + v186 + v79, 0) AS vector_width,
-  -- The pipe with the highest share of any block's cycles, and that share.
-  CASE
-    WHEN has_every_pipe THEN greatest(
-      cube_ratio, vec_ratio, scalar_ratio, mte1_ratio, mte2_ratio, mte3_ratio, fixpipe_ratio
-    )
-  END AS busiest_pipe_ratio,
-  CASE busiest_pipe_ratio
-    {% for pipe in blocks.PIPES %}
-    WHEN {{ pipe.name }}_ratio THEN '{{ pipe.name }}'
-    {% endfor %}
-  END AS busiest_pipe
+  vector_ops / nullif(fp32_work + v76 + v77 + v174 + v78 + v186 + v79, 0) AS vector_width
 FROM volumes

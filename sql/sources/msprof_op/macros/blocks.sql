@@ -7,19 +7,20 @@
 {% set SLOTS, LAST_PASS = 10, 10 %}
 {% set PLACES = SLOTS * (LAST_PASS + 1) %}
 
-{# The term for each pipe's busy cycles, and the kinds of core that have that pipe. #}
-{% set PIPES = [
-  {'name': 'cube', 'term': 'cube_busy', 'cores': ['cube', 'core']},
-  {'name': 'vec', 'term': 'vec_busy', 'cores': ['vector', 'core']},
-  {'name': 'scalar', 'term': 'scalar_busy', 'cores': ['cube', 'vector', 'core']},
-  {'name': 'mte1', 'term': 'mte1_busy', 'cores': ['cube', 'core']},
-  {'name': 'mte2', 'term': 'mte2_busy', 'cores': ['cube', 'vector', 'core']},
-  {'name': 'mte3', 'term': 'mte3_busy', 'cores': ['cube', 'vector', 'core']},
-  {'name': 'fixpipe', 'term': 'fixpipe_busy', 'cores': ['cube']},
-] %}
-
-{% macro has_pipe(core, pipe) -%}
-{{ core }} IN ({{ pipe.cores | map('literal') | join(', ') }})
+{# A row for each name and expression that a block's family and core has. `by_core` is of
+   `formulas`. #}
+{% macro unnested(by_core, name, value) -%}
+{% for column in (name, value) %}
+      unnest(CASE
+        {% for of_core in by_core %}
+        WHEN family = '{{ of_core.family }}' AND core = '{{ of_core.core }}' THEN [
+          {% set items = of_core.names | map('literal') if column == name else
+            of_core.expressions %}
+          {{ items | join(',\n') | indent(10) }}
+        ]
+        {% endfor %}
+      END) AS {{ column }}{{ ',\n' if not loop.last }}
+{%- endfor %}
 {%- endmacro %}
 
 {# The first `count` counters of a record, as a list of SLOTS. #}

@@ -1,0 +1,19 @@
+-- The cycles that each pipe of a block spent in each state, as they were counted. They overlap: a
+-- pipe's `busy` cycles hold its conflicts, and the scalar unit's hold its waiting on flags.
+-- Grain: one row per block, core, pipe and state that has cycles. `busy` always has a row.
+-- Key: capture_id, launch_number, block_id, core, sub_block_id, pipe, cause, waits_for, flag_id.
+CREATE TABLE block_cycles (
+  capture_id BIGINT,     -- The capture.
+  launch_number INTEGER, -- The launch.
+  block_id INTEGER,      -- The block. On a chip that counts all blocks together, it is 0.
+  core VARCHAR,          -- The kind of core: `cube` or `vector`; `core` on a chip with one kind.
+  sub_block_id INTEGER,  -- Tells a mix kernel's two vector cores apart; else 0.
+  is_chosen BOOLEAN,     -- Whether the user asked to see that block.
+  core_cycles DOUBLE,    -- The cycles that the block took on that core.
+  pipe VARCHAR,          -- As in `pipe_loads`; or another that the simulator names.
+  -- A cause of `data/stall_causes.csv`. `issuing` is given only where the waiting is known too.
+  cause VARCHAR,
+  waits_for VARCHAR,     -- The pipe that it waited for.
+  flag_id INTEGER,       -- The flag that it waited for.
+  cycles DOUBLE          -- The count.
+)

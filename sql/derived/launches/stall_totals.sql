@@ -1,0 +1,45 @@
+-- The stalls of a whole launch.
+-- Grain: one row per launch, kind of core, pipe and cause.
+-- Key: capture_id, launch_number, core, pipe, cause, waits_for, flag_id.
+-- Storage: stored.
+-- Needs: core.block_cycles.
+{% from 'macros/thresholds.sql' import threshold %}
+{% set SIDE = 'capture_id, launch_number, core' %}
+WITH
+  totals AS (
+    SELECT
+      {{ SIDE }}, pipe, cause, category, waits_for, flag_id,
+      sum(cycles) AS cycles,
+      sum(cycles) FILTER (is_work_known) AS known_cycles
+    FROM {{ ref('derived.launches.stalls') }}
+    GROUP BY ALL
+  ),
+
+  sides AS (
+    SELECT
+      {{ SIDE }},
+      max(core_cycles) >= max(max(core_cycles)) OVER (PARTITION BY capture_id, launch_number)
+        * {{ threshold('bounding_pipe', 'side_ratio') }} AS is_leading,
+      count(cycles) FILTER (cause = 'busy' AND pipe = 'mte2') > 0 AS is_counted
+    FROM {{ ref('core.block_cycles') }}
+    GROUP BY {{ SIDE }}
+  ),
+
+  judged AS (
+    SELECT
+      {{ SIDE }},
+      is_leading,
+      bool_and(is_counted OR NOT is_leading) OVER (PARTITION BY capture_id, launch_number)
+        AS is_launch_counted
+    FROM sides
+  )
+
+SELECT
+  totals.*,
+  sum(cycles) OVER (PARTITION BY {{ SIDE }}, pipe) AS pipe_cycles,
+  -- Whether this kind of core ran for much of the launch. One side of a mix kernel may have no work.
+  is_leading,
+  -- Whether every such kind has its pipes' counters.
+  is_launch_counted
+FROM totals
+JOIN judged USING ({{ SIDE }})
