@@ -25,7 +25,15 @@ from opprof.etl.exports.destination import InputFiles, require_no_capture, requi
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
 from opprof.etl.exports.parsed_files import require_no_parsed_file, require_no_parsed_files
-from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, GpuTrace, Trace, VendorReport
+from opprof.etl.exports.reports import (
+    CLUSTER_TRACE,
+    REPORTS,
+    SQLITE,
+    GpuTrace,
+    PipeTrace,
+    Trace,
+    VendorReport,
+)
 from opprof.etl.exports.selection import KeptRun, Selection
 from opprof.etl.exports.sqlite_file import write_sqlite
 from opprof.etl.exports.trace_cut import TraceCut
@@ -37,6 +45,7 @@ from opprof.etl.wording import listed
 
 MOST_EVENTS_FOR_VIEWERS = 4_000_000
 """About a gigabyte of JSON. A browser gives a page two to four."""
+_CUTS = "--window, --steps"
 
 
 @dataclass(frozen=True)
@@ -178,7 +187,7 @@ class _Exporter:
     def write_cluster_traces(self, clusters: ClusterTraces, progress: Progress) -> None:
         for name, event_count in clusters.drafts(self._draft, progress):
             self._keep(ExportedFile(None, CLUSTER_TRACE, self.result.output / name, event_count))
-            self._warn_if_too_large(self.result.files[-1], "--ranks")
+            self._warn_if_too_large(self.result.files[-1], f"{_CUTS}, --ranks or --lanes")
         self.result.warnings.extend(clusters.warnings)
 
     def write_views(self, views: dict[str, str], progress: Progress) -> None:
@@ -243,8 +252,8 @@ class _Exporter:
         ):
             self.result.warnings.append(f"{folder.name} gets no trace: {why}.")
             return
-        is_zipped = is_trace and self.gzip
-        for launch, row_count in self._drafts(evaluator.select(report.template), report, is_zipped):
+        is_zipped = isinstance(report, Trace | PipeTrace) and self.gzip
+        for launch, row_count in self._drafts(evaluator, report, is_zipped):
             path = folder / (
                 report.file_name(stamp, self.options.format, launch) + (".gz" if is_zipped else "")
             )
@@ -252,7 +261,9 @@ class _Exporter:
                 require_no_parsed_file(path)
             self._keep(ExportedFile(capture_id, report.name, path, row_count))
             if is_trace:
-                self._warn_if_too_large(self.result.files[-1], "--devices")
+                self._warn_if_too_large(self.result.files[-1], f"{_CUTS}, --devices or --lanes")
+            elif isinstance(report, PipeTrace):
+                self._warn_if_too_large(self.result.files[-1], "`opprof load --core-id`")
 
     def _write_sqlite(self, evaluator: Evaluator, capture_id: int, path: Path) -> None:
         if evaluator.rows("derived.trace.unlisted_work"):
@@ -273,11 +284,11 @@ class _Exporter:
         put_in_place(self._draft, file.path)
         self.result.files.append(file)
 
-    def _warn_if_too_large(self, trace: ExportedFile, option: str) -> None:
+    def _warn_if_too_large(self, trace: ExportedFile, options: str) -> None:
         if trace.row_count > MOST_EVENTS_FOR_VIEWERS:
             self.result.warnings.append(
                 f"{trace.path} has {trace.row_count:,} events, which is more than a browser can "
-                f"open. Cut it with --window, --steps, {option} or --lanes."
+                f"open. Cut it with {options}."
             )
 
     @property
@@ -285,19 +296,23 @@ class _Exporter:
         return self.scratch / "report"
 
     def _drafts(
-        self, query: str, report: VendorReport, is_zipped: bool
+        self, evaluator: Evaluator, report: VendorReport, is_zipped: bool
     ) -> Iterator[tuple[str, int]]:
         """Write each of the report's files to `_draft`, and yield its launch and its row count."""
-        if report.is_per_launch(self.options.format):
-            files = self.connection.execute(f"SELECT path, text, row_count FROM (\n{query}\n)")
-            while file := files.fetchone():
-                self._draft.write_bytes(file[1].encode())
-                yield file[0], file[2]
-            return
         options = report.copy_options(self.options.format)
         if is_zipped:
             options += ", COMPRESSION gzip"
-        if row_count := self._copy(query, options):
+        if isinstance(report, PipeTrace):
+            for launch in evaluator.rows(report.launches):
+                query = evaluator.select(report.template, launch_number=launch["launch_number"])
+                yield launch["path"], self._copy(query, options)
+        elif report.is_per_launch(self.options.format):
+            query = f"SELECT path, text, row_count FROM (\n{evaluator.select(report.template)}\n)"
+            files = self.connection.execute(query)
+            while file := files.fetchone():
+                self._draft.write_bytes(file[1].encode())
+                yield file[0], file[2]
+        elif row_count := self._copy(evaluator.select(report.template), options):
             yield ".", row_count
 
     def _copy(self, query: str, options: str) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from opprof.etl.exports.options import Format
-from opprof.etl.sources.text.traces import GPU_EXPORT_HEADER
+from opprof.etl.sources.text.traces import EXPORT_MARK, GPU_EXPORT_HEADER
 
 _TABLE_OPTIONS = {
     "csv": "FORMAT csv, HEADER true, NULLSTR 'N/A'",
@@ -135,6 +135,24 @@ class LaunchTrace(VendorReport):
         return f"{launch}/trace.json"
 
 
+class PipeTrace(VendorReport):
+    """The timeline of a launch's pipes. The vendor's is `trace.json`, which this never replaces."""
+
+    layout = "kernel_code"
+    launches = "export.pipes.launches"
+
+    @property
+    def template(self) -> str:
+        return "export.pipes.events"
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return f"{launch}/pipe_trace.json"
+
+    def copy_options(self, format: Format) -> str:
+        prefix = f'{{"displayTimeUnit":"ns","profilingType":"op",{EXPORT_MARK},"traceEvents":[\n'
+        return f"{LINES}, PREFIX '{prefix}', NEW_LINE ',\n', SUFFIX '\n]}}\n'"
+
+
 _OF_LAUNCHES = (
     ("OpBasicInfo", "op_basic_info"),
     ("PipeUtilization", "pipe_utilization"),
@@ -174,6 +192,7 @@ REPORTS = (
     GpuTrace("trace", "export.trace.whole"),
     *(kind(*names) for kind in (LaunchReport, ReadLaunchReport) for names in _OF_LAUNCHES),
     LaunchTrace("trace", "launch_trace"),
+    PipeTrace("trace"),
 )
 """Those of a full export."""
 

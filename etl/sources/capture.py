@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 Severity = Literal["info", "warning", "data_loss"]
 
-_SAMPLE_BYTES = 2**22
-
 
 @dataclass(frozen=True)
 class Issue:
@@ -33,6 +31,11 @@ class Issue:
     @classmethod
     def unreadable(cls, path: str, why: str) -> Issue:
         return cls("data_loss", "file_unreadable", f"It is {why}.", path)
+
+    @classmethod
+    def left_out(cls, file: CaptureFile, refusal: Exception) -> Issue:
+        why = str(refusal).replace(str(file.path), file.path.name)
+        return cls.unreadable(file.relative_path, f"left out. {why.removesuffix('.')}")
 
 
 @dataclass
@@ -103,6 +106,10 @@ class Target:
         """
         return int(self.connection.execute(insert, parameters).fetchall()[0][0])
 
+    def discard(self, table: str, file: CaptureFile) -> None:
+        own = f"capture_id = {self.capture_id} AND file_id = {file.file_id}"
+        self.connection.execute(f"DELETE FROM opprof_raw.{table} WHERE {own}")
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -140,13 +147,13 @@ def has_raw_data(recording: Recording) -> bool:
     return any(file.form == "raw" for file in recording.files)
 
 
-def file_fingerprints(files: Sequence[CaptureFile]) -> list[int]:
-    """For files that a parser wrote: one of them all, and then one of each."""
+def file_fingerprints(files: Sequence[CaptureFile], sample_bytes: int = 2**22) -> list[int]:
+    """For files that a parser wrote: one of them all, and then one of each, by its two ends."""
     own = []
     for file in files:
         with file.path.open("rb") as opened:
-            head = opened.read(_SAMPLE_BYTES)
-            opened.seek(max(file.size - _SAMPLE_BYTES, 0))
+            head = opened.read(sample_bytes)
+            opened.seek(max(file.size - sample_bytes, 0))
             own.append(fingerprint(file.size, hashlib.sha256(head + opened.read()).hexdigest()))
     return [fingerprint(*sorted(own)), *own]
 

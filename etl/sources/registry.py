@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.sources.kernel_code.source import KERNEL_CODE
 from opprof.etl.sources.kineto.source import KINETO
 from opprof.etl.sources.msprof.source import MSPROF
 
@@ -16,13 +17,14 @@ from opprof.etl.sources.msprof_op.options import MemoryVendor as MemoryVendor
 from opprof.etl.sources.msprof_op.source import MSPROF_OP
 from opprof.etl.sources.op_reports.source import OP_REPORTS
 from opprof.etl.sources.parsed.source import PARSED
+from opprof.etl.sources.simulator.source import SIMULATOR
 from opprof.etl.sources.source import InFiles, InFolder, Options, Source
 from opprof.etl.sources.torch_npu.source import TORCH_NPU
 
 if TYPE_CHECKING:
     from opprof.etl.sources.records.layout import Table
 
-SOURCES = [MSPROF, MSPROF_OP, TORCH_NPU, KINETO, OP_REPORTS, PARSED]
+SOURCES = [MSPROF, KERNEL_CODE, MSPROF_OP, TORCH_NPU, SIMULATOR, KINETO, OP_REPORTS, PARSED]
 """Of two that would read the same file or folder, the first does."""
 
 

@@ -1,5 +1,5 @@
 -- The cycles that each pipe of a block spent in each state, as they were counted. They overlap: a
--- pipe's `busy` cycles hold its conflicts, and the scalar unit's hold its waiting on flags.
+-- pipe's `busy` cycles hold its conflicts, and the scalar unit's hold its cross-core waits.
 -- Grain: one row per block, core, pipe and state that has cycles. `busy` always has a row.
 -- Key: capture_id, launch_number, block_id, core, sub_block_id, pipe, cause, waits_for, flag_id.
 CREATE TABLE block_cycles (

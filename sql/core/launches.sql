@@ -28,5 +28,9 @@ CREATE TABLE launches (
   replay_mode VARCHAR,    -- What was run again for each pass: `kernel`, `application` or `range`.
   plan VARCHAR,           -- The name of the plan that says which events each pass counted.
   pass_count INTEGER,     -- The passes of that plan.
-  is_kernel_scale BOOLEAN -- Whether only the marked part of the kernel was counted.
+  -- Whether only the marked part of the kernel was counted.
+  is_kernel_scale BOOLEAN,
+  -- Whether it ran in the simulator.
+  is_simulated BOOLEAN DEFAULT false,
+  code_address BIGINT     -- What its addresses have added to those of its binary.
 )

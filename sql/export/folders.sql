@@ -10,8 +10,8 @@ WITH
     SELECT
       *,
       CASE
-        WHEN sources[1] IN ('parsed', 'kineto', 'op_reports')
-          THEN regexp_replace(name, '(.)(\.pt\.trace)?\.(json|csv|db)(\.gz)?$', '\1')
+        WHEN sources[-1] IN ('parsed', 'kineto', 'op_reports', 'simulator')
+          THEN regexp_replace(name, '(.)(\.pt\.trace)?\.(json|csv|db|bin)(\.gz)?$', '\1')
         ELSE name
       END AS stem,
       {{ paths.safe_name('stem') }} AS safe_name

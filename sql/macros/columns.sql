@@ -1,5 +1,6 @@
 {# Columns that several public views have, with their notes. #}
 
+{% import 'macros/code.sql' as code %}
 {% import 'macros/devices.sql' as devices %}
 
 {# Each kind of key has its own range, so that a join on the wrong two finds nothing. All stay below
@@ -48,6 +49,26 @@
   {{ row }}.core,
   -- Tells a mix kernel's two vector cores apart; else 0.
   {{ row }}.sub_block_id
+{%- endmacro %}
+
+{# `row` has a `core_name`. #}
+{% macro named_core(row) -%}
+-- The core as the simulator names it, such as `core0.veccore1`; NULL for all together.
+  {{ row }}.core_name,
+  -- The number in that name, which on a 910B is the core's first block.
+  {{ code.block_id(row ~ '.core_name') }} AS block_id,
+  -- The kind of core: `cube` or `vector`; `core` on a chip with one kind.
+  {{ code.core(row ~ '.core_name') }} AS core,
+  -- Tells a mix kernel's two vector cores apart; else 0.
+  {{ code.sub_block_id(row ~ '.core_name') }} AS sub_block_id
+{%- endmacro %}
+
+{# From a row of core.code_lines. #}
+{% macro source_line(row) -%}
+-- The innermost of the author's own files that it is of; joins `source_lines`.
+  {{ row }}.path AS source_path,
+  -- The line in that file.
+  {{ row }}.line AS source_line
 {%- endmacro %}
 
 {# Whose row it is, from a row of derived.owners. #}

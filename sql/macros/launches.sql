@@ -5,6 +5,17 @@
 regexp_replace({{ name }}, '_mix_ai[cv]$', '')
 {%- endmacro %}
 
+{# A mangled symbol is `_Z`, a length and the name. #}
+{% macro unmangled(symbol) -%}
+coalesce(
+    left(
+      regexp_extract({{ symbol }}, '^_Z\d{1,4}(.*)', 1),
+      TRY_CAST(regexp_extract({{ symbol }}, '^_Z(\d{1,4})', 1) AS INTEGER)
+    ),
+    {{ symbol }}
+  )
+{%- endmacro %}
+
 {# Whether `--kernel-name` leaves the launch in. #}
 {% macro is_wanted(name, patterns) -%}
 (

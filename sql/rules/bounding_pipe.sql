@@ -16,7 +16,7 @@ WITH
     SELECT
       capture_id, device_id, op,
       bool_or(op_class IS NOT NULL) AS is_built_in,
-      bool_or(core_type LIKE 'MIX%' OR kernel_type = 'mix') AS is_mix,
+      bool_or(is_mix AND 'simulated' NOT IN capabilities) AS may_hide_flags,
       sum(total_ns) AS total_ns,
       sum(total_ns) / nullif(kernel_ns, 0) AS share
     FROM kernels
@@ -48,7 +48,7 @@ WITH
   stalls AS (
     SELECT
       capture_id, device_id, op,
-      bool_or(cause = 'issuing') AS is_scalar_split,
+      bool_or(cause IN ('issuing', 'cross_core_flag')) AS is_scalar_split,
       max(stall_ratio) FILTER (cause = 'bank_conflict') AS conflict_ratio,
       max({
         'ratio': stall_ratio, 'cause': cause, 'core': core, 'waits_for': waits_for,
@@ -68,7 +68,8 @@ WITH
         WHEN bound_by = 'none' AND wait.cause = 'instruction_miss' THEN 'misses'
         WHEN bound_by = 'vector'
           AND conflict_ratio >= {{ threshold('bounding_pipe', 'stall_ratio') }} THEN 'conflicts'
-        WHEN bound_by = 'scalar' AND is_mix AND is_scalar_split IS NOT TRUE THEN 'scalar_or_flags'
+        WHEN bound_by = 'scalar' AND may_hide_flags AND is_scalar_split IS NOT TRUE
+          THEN 'scalar_or_flags'
         ELSE bound_by
       END AS diagnosis
     FROM bounds

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from opprof.etl.errors import CaptureError
 from opprof.etl.sources.capture import CaptureFile, Decoded, Issue, Rows, fingerprint
+from opprof.etl.sources.kernel_code.source import BINARY
+from opprof.etl.sources.msprof_op import sampling
 from opprof.etl.sources.msprof_op.basic_blocks import (
     COUNTS,
     decode_basic_blocks,
@@ -32,6 +34,7 @@ def raw_tables() -> Iterator[Table]:
     for layout in {layout.table: layout for layout in LAYOUTS}.values():
         yield from layout.tables((CAPTURE_ID, FILE_ID))
     yield COUNTS
+    yield from sampling.TABLES
 
 
 class OperatorCapture:
@@ -73,6 +76,22 @@ class OperatorCapture:
             yield from batch.flush()
         yield from (Rows(table, rows) for table, rows in tables.items())
         yield Rows("subset_passes", list(self._subset_passes()))
+        yield from self._decode_binaries()
+
+    def _decode_binaries(self) -> Iterator[Decoded]:
+        """Only for launches that counted or sampled their code, since DWARF is slow to read."""
+        wanted = [
+            (file, dump.path)
+            for dump in (recipe.dump for recipe in self._recipes)
+            for name, file in self._files_of(dump)
+            if name == BINARY and any(map(_tells_of_code, dump.files))
+        ]
+        if wanted:
+            from opprof.etl.sources.kernel_code.binaries import Binaries
+
+            binaries = Binaries()
+            for file, path in wanted:
+                yield from binaries.decode(file, path)
 
     def _add_file(self, dump: Dump, path: Path, kind: str) -> None:
         if path in self._by_path:
@@ -111,6 +130,8 @@ class OperatorCapture:
                     yield Issue("data_loss", "pass_empty", "The file is empty.", file.relative_path)
             elif is_basic_block_file(name):
                 yield from decode_basic_blocks(file)
+            elif recipe.family == "A5" and sampling.is_sampling_file(name):
+                yield from sampling.decode_sampling(file)
             elif layouts and file.size and ".bin" in name:
                 message = f"opprof does not decode {name}: {file.size} bytes."
                 yield Issue("warning", "stream_not_decoded", message, file.relative_path)
@@ -155,6 +176,10 @@ class OperatorCapture:
             for core, passes in plan.passes.items():
                 for number, events in enumerate(passes, 1):
                     yield {"plan": name, "core": core, "pass": number, "events": " ".join(events)}
+
+
+def _tells_of_code(name: str) -> bool:
+    return is_basic_block_file(name) or sampling.names_addresses(name)
 
 
 def _kind_of(name: str) -> str:

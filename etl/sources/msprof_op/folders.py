@@ -10,6 +10,7 @@ from pathlib import Path
 
 INFO = "op_basic_info.txt"
 PASS_FILE = re.compile(r"DeviceProf([1-9]\d{0,2})\.bin")
+MOST_LAUNCH_DEPTH = 3
 
 _ANY, _NUMBER, _DEVICE = r"(?!\.|__MACOSX$).+", r"\d+", r"device\d+"
 _LAUNCH_LAYOUTS = ((), (_NUMBER,), (_ANY, _NUMBER), (_DEVICE, _ANY, _NUMBER))
@@ -44,6 +45,17 @@ def lost_folders(root: Path) -> dict[Path, str]:
     ways = {(*names, "dump")[:depth] for names in layouts for depth in range(1, len(names) + 2)}
     closed = [at for names in ways for at in _below(root, names) if not _is_open(at)]
     return dict.fromkeys(empty, "has no dump files") | dict.fromkeys(closed, "cannot be read")
+
+
+def capture_of(launch: Path, is_one_of_several: bool = False) -> Path:
+    """The vendor keeps several launches in `<kernel>/<n>/` or `device<id>/<kernel>/<n>/`."""
+    is_named = any(each.name.startswith("OPPROF_") for each in launch.parents[:MOST_LAUNCH_DEPTH])
+    if not (launch.name.isdigit() and (is_one_of_several or is_named)):
+        return launch
+    if launch.parent.name.startswith("OPPROF_"):
+        return launch.parent
+    root = launch.parent.parent
+    return root.parent if re.fullmatch(_DEVICE, root.name) else root
 
 
 def files_in(folder: Path) -> dict[str, Path]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from opprof.etl.errors import UsageError
+from opprof.etl.sources.capture import Issue
 from opprof.etl.sources.msprof_op.metrics import Metrics, ReplayMode, refusal
 from opprof.etl.sources.msprof_op.plans import PLANS
 from opprof.etl.sources.msprof_op.socs import require_family
@@ -81,6 +82,12 @@ class OperatorOptions:
         if self.core_id and family == "310P":
             return "There is no --core-id on 310P chips, which count all cores as one."
         return refusal(family, self.aic_metrics, self.replay_mode)
+
+
+def unused_options(given: Iterable[str], used: set[str]) -> Iterator[Issue]:
+    if unused := sorted(set(given) - used):
+        names = ", ".join(f"--{name.replace('_', '-')}" for name in unused)
+        yield Issue("warning", "options_not_used", f"{names} can apply only to a device's dump/.")
 
 
 def parse_options(

@@ -40,6 +40,7 @@ MSPROF_OP = Source(
         raw_folders="dump",
         description="an OPPROF_* folder with dump/",
     ),
+    contains=("kernel_code",),
     tables=_tables,
     migrated_tables=(
         *_WORKED_OUT,

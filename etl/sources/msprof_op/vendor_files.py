@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import csv
 import re
-import struct
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, zip_longest
 from pathlib import Path
 
+from opprof.etl.sources.charts import NAME, Charts, Kind
 from opprof.etl.sources.msprof_op.folders import files_in
 from opprof.etl.sources.msprof_op.metrics import REPORT_GROUPS
 
@@ -21,9 +21,7 @@ _TELLING_COLUMNS = {
     "Memory": re.compile(r"(ai[cv]_time|ai[cv]_main_mem_read_bw|read_main_memory|GM_to_).*"),
 }
 _TELLING_ROWS = 6
-_CHART_HEADER = struct.Struct("<QB3x")
-_CHART_GROUPS = {12: "Occupancy", 13: "Roofline"}
-_SOURCE_CHART, _SOURCE_PATH_BYTES = 1, 4096
+_CHART_GROUPS = {Kind.OCCUPANCY: "Occupancy", Kind.ROOFLINE: "Roofline"}
 
 
 class VendorFiles:
@@ -64,19 +62,10 @@ class VendorFiles:
     @cached_property
     def chart_groups(self) -> set[str] | None:
         """Which of Occupancy and Roofline `visualize_data.bin` has, if it is there and whole."""
-        kinds = set()
-        with suppress(KeyError, OSError, struct.error, OverflowError, ValueError):
-            path = self._files["visualize_data.bin"]
-            at, end = 0, path.stat().st_size
-            with path.open("rb") as file:
-                while at < end:
-                    file.seek(at)
-                    size, kind = _CHART_HEADER.unpack(file.read(_CHART_HEADER.size))
-                    path_bytes = _SOURCE_PATH_BYTES if kind == _SOURCE_CHART else 0
-                    at += _CHART_HEADER.size + size + path_bytes
-                    kinds.add(kind)
-            if 0 < at == end:
-                return {group for kind, group in _CHART_GROUPS.items() if kind in kinds}
+        with suppress(KeyError, OSError):
+            charts = Charts(self._files[NAME])
+            if charts.blocks and not charts.damage:
+                return {group for kind, group in _CHART_GROUPS.items() if kind in charts.kinds}
         return None
 
     def _first_rows(self, report: str) -> list[list[str]]:

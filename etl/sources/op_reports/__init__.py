@@ -1,1 +1,1 @@
-"""The CSV files of `msprof op`, where its `dump/` was left behind."""
+"""The CSV files and the charts of `msprof op`, where its `dump/` was left behind."""

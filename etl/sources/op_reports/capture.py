@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from opprof.etl.errors import CaptureError
@@ -17,12 +17,23 @@ from opprof.etl.sources.capture import (
     Target,
     fingerprint,
 )
+from opprof.etl.sources.charts import Charts, Kind, text
+from opprof.etl.sources.kernel_code.listings import decode_listings
 from opprof.etl.sources.msprof_op.folders import natural_order
+from opprof.etl.sources.msprof_op.options import unused_options
 from opprof.etl.sources.op_reports import layouts
-from opprof.etl.sources.op_reports.forms import BLOCK_COLUMNS, INFO, REPORTS, metric_columns
+from opprof.etl.sources.op_reports.chart_cells import cells_of, launch_of
+from opprof.etl.sources.op_reports.forms import (
+    BLOCK_COLUMNS,
+    CHARTS,
+    INFO,
+    NO_LAUNCH_REASON,
+    REPORTS,
+    metric_columns,
+)
 from opprof.etl.sources.source import Group, Options
 from opprof.etl.sources.text.dialects import first_rows, plain_name
-from opprof.etl.sources.text.tables import header_of, read_numbers, read_table
+from opprof.etl.sources.text.tables import header_of, read_apart, read_numbers, read_table
 from opprof.etl.wording import listed
 
 _MOST_DEVICES = 1024
@@ -41,12 +52,16 @@ class OperatorReports:
         for path, form in sorted(group.forms.items(), key=_order):
             name = path.relative_to(self._top).as_posix()
             file = CaptureFile(path, name, path.stat().st_size, len(self.files), 0, form=form)
+            if form == CHARTS and self._folders[path.parent]:
+                # Beside the reports it adds only the chip and the code.
+                file.form = None
             self.files.append(file)
             self._folders[path.parent].append(file)
         self._infos = [file for file in self.files if file.form == INFO]
-        self._reports = [file for file in self.files if file.form != INFO]
+        self._reports = [file for file in self.files if file.form in REPORTS[1:]]
         self.fingerprints = self._fingerprints()
-        self.key_count = max(sum(file.size for file in self._infos), _MOST_DEVICES)
+        most_launches = sum(file.size for file in self._infos) + len(self.files)
+        self.key_count = max(most_launches, _MOST_DEVICES)
 
     def decode(self) -> Iterator[Decoded]:
         headers = {file.file_id: header_of(file.path) for file in self._reports}
@@ -58,15 +73,30 @@ class OperatorReports:
         yield Rows(layouts.FILES.name, list(self._file_rows(read)))
         names = sorted({name for header in read.values() for name in header})
         yield Reading(lambda target: self._read(target, names))
+        for file in self.files:
+            if file.form in (CHARTS, None):
+                yield from self._decode_charts(file)
 
         ids = set(map(plain_name, BLOCK_COLUMNS))
         found = {name for header in headers.values() for name in header if name}
         if unread := sorted(name for name in found if plain_name(name) not in {*known, *ids}):
             message = f"opprof does not know the column(s) {listed(unread, 4)}."
             yield Issue("info", "columns_not_read", message)
-        if unused := sorted(set(self._options) - _USED_OPTIONS):
-            given = ", ".join(f"--{name.replace('_', '-')}" for name in unused)
-            yield Issue("warning", "options_not_used", f"{given} can apply only to a dump/.")
+        yield from unused_options(self._options, _USED_OPTIONS)
+
+    def _decode_charts(self, file: CaptureFile) -> Iterator[Decoded]:
+        charts, own = Charts(file.path), {"file_id": file.file_id}
+        described = charts.document(Kind.LAUNCH)
+        yield Rows(layouts.CHART_CHIPS.name, [{**own, "soc": text(described.get("soc"))}])
+        if file.form:
+            yield Rows(layouts.LAUNCHES.table, [{**own, "row_index": 0, **launch_of(described)}])
+            cells = [{**own, **cell} for cell in cells_of(charts, described)]
+            yield Rows(layouts.CHART_CELLS.name, cells)
+        yield from decode_listings(charts, file, self._path_of(file.path.parent))
+        yield from charts.issues(file.relative_path)
+
+    def _path_of(self, folder: Path) -> str:
+        return folder.relative_to(self._top).as_posix()
 
     def _file_rows(self, headers: Mapping[int, list[str]]) -> Iterator[dict[str, object]]:
         for number, (folder, files) in enumerate(self._folders.items()):
@@ -74,8 +104,8 @@ class OperatorReports:
                 yield {
                     "file_id": file.file_id,
                     "folder_number": number,
-                    "path": folder.relative_to(self._top).as_posix(),
-                    "report": str(file.form).removeprefix("csv/"),
+                    "path": self._path_of(folder),
+                    "report": (file.form or CHARTS).removeprefix("csv/"),
                     "headers": " ".join(headers.get(file.file_id, ())),
                 }
 
@@ -87,12 +117,12 @@ class OperatorReports:
             return ()
 
         refused = [
-            each for each in _read_apart(self._reports, read_cells) if isinstance(each, Issue)
+            each for each in read_apart(self._reports, read_cells) if isinstance(each, Issue)
         ]
         yield from refused
         lost = {issue.path for issue in refused}
         left = [file for file in self._reports if file.relative_path not in lost]
-        yield from _read_apart(left, lambda files: read_table(target, files, layouts.BLOCKS))
+        yield from read_apart(left, lambda files: read_table(target, files, layouts.BLOCKS))
 
     def _fingerprints(self) -> list[int]:
         """Two launches can last equally long, but their counts differ.
@@ -100,7 +130,11 @@ class OperatorReports:
         So those that have no counts are known only all together.
         """
         counted, others = [], []
-        for info, *reports in self._folders.values():
+        for info, *rest in self._folders.values():
+            if info.form == CHARTS:
+                counted.append(_chart_fingerprint(info.path))
+                continue
+            reports = [file for file in rest if file.form]
             launches = _values(info.path, _IDENTIFYING_COLUMNS)
             counts = _values(reports[0].path, set(metric_columns())) if reports else []
             if launches and counts:
@@ -112,23 +146,16 @@ class OperatorReports:
         return list(dict.fromkeys(counted)) or [fingerprint("operator reports", others)]
 
 
-def _read_apart(
-    files: list[CaptureFile], read: Callable[[list[CaptureFile]], Iterable[Decoded]]
-) -> Iterator[Decoded]:
-    """Together, or else in halves, so that a file which is refused costs only itself."""
-    try:
-        yield from read(files)
-    except CaptureError as error:
-        if len(files) == 1:
-            why = str(error).replace(str(files[0].path), files[0].path.name)
-            yield Issue.unreadable(files[0].relative_path, f"left out. {why.removesuffix('.')}")
-        else:
-            yield from _read_apart(files[: len(files) // 2], read)
-            yield from _read_apart(files[len(files) // 2 :], read)
-
-
 def _order(file: tuple[Path, str]) -> tuple[list[str | int], int]:
-    return natural_order(file[0].parent.as_posix()), REPORTS.index(file[1])
+    return natural_order(file[0].parent.as_posix()), [*REPORTS, CHARTS].index(file[1])
+
+
+def _chart_fingerprint(path: Path) -> int:
+    """Its description of the launch has the time of every block."""
+    described = Charts(path).document(Kind.LAUNCH)
+    if not text(described.get("name")):
+        raise CaptureError(f"{path} {NO_LAUNCH_REASON}")
+    return fingerprint("operator charts", sorted(described.items()))
 
 
 def _values(path: Path, names: set[str]) -> list[list[tuple[str, str]]]:

@@ -7,25 +7,25 @@ from functools import cache
 from pathlib import Path
 
 from opprof.etl.engine.reference import reference_table
+from opprof.etl.sources.charts import Charts, Kind, may_be_charts
 from opprof.etl.sources.msprof_op.metrics import REPORT_GROUPS
 from opprof.etl.sources.text.dialects import plain_name
 from opprof.etl.sources.text.tables import has_columns, header_of
 
-INFO, CHARTS, SIMULATED, UNREADABLE = "csv/OpBasicInfo", "charts", "simulated", "unreadable"
+INFO, CHARTS, UNREADABLE = "csv/OpBasicInfo", "charts", "unreadable"
+NO_LAUNCH = "charts without a launch"
+NO_LAUNCH_REASON = "describes no launch. It is empty or damaged, or the run failed."
 REPORTS = [INFO, *(f"csv/{group}" for group in REPORT_GROUPS)]
 VENDOR_NAME = re.compile(rf"(OpBasicInfo|{'|'.join(REPORT_GROUPS)})(_\d{{17}})?\.csv", re.I)
 
 BLOCK_COLUMNS = ("block_id", "sub_block_id")
 _DROPPED_COLUMNS = ("aiv_mte1_wait_ratio",)
-_SIMULATED = re.compile(r"core\d+.*_(instr|code)_exe.*\.csv")
 
 
 def form_of(path: Path) -> str | None:
     """A name counts only for what is not read."""
-    if path.name == "visualize_data.bin":
-        return CHARTS
-    if _SIMULATED.fullmatch(path.name):
-        return SIMULATED
+    if may_be_charts(path):
+        return CHARTS if Kind.LAUNCH in Charts(path).kinds else NO_LAUNCH
     form = _form_of_header(tuple(header_of(path)))
     return form or (UNREADABLE if VENDOR_NAME.fullmatch(path.name) else None)
 

@@ -8,12 +8,20 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from opprof.etl.files import why_unreadable
-from opprof.etl.sources.msprof_op.folders import files_in, launch_folders, range_folders
+from opprof.etl.sources.charts import NAME
+from opprof.etl.sources.msprof_op.folders import (
+    MOST_LAUNCH_DEPTH,
+    capture_of,
+    files_in,
+    launch_folders,
+    range_folders,
+)
 from opprof.etl.sources.op_reports.forms import (
     CHARTS,
     INFO,
+    NO_LAUNCH,
+    NO_LAUNCH_REASON,
     REPORTS,
-    SIMULATED,
     UNREADABLE,
     VENDOR_NAME,
     form_of,
@@ -22,20 +30,16 @@ from opprof.etl.sources.source import Group, Skipped
 
 Forms = Mapping[Path, str]
 
-_SIMULATOR = "holds the simulator's output, which opprof does not read."
 _NOT_READ = {
-    CHARTS: "holds only the vendor's charts. Send the folder with its dump/ or its CSV files.",
+    NO_LAUNCH: NO_LAUNCH_REASON,
     UNREADABLE: "is named as a report of msprof op, but does not have the columns of one.",
 }
 _NO_INFO = "names no kernel, and has no OpBasicInfo.csv beside it. Send the whole folder."
-_MOST_LAUNCH_DEPTH = 3
 
 
 def gather(forms: Forms, raw_roots: Collection[Path]) -> Iterator[Group | Skipped]:
     folders: dict[Path, dict[Path, str]] = defaultdict(dict)
-    simulated = {path: _simulated_in(path, form) for path, form in forms.items()}
-    yield from (Skipped(at, _SIMULATOR) for at in sorted(set(filter(None, simulated.values()))))
-    for path in sorted(path for path in forms if not simulated[path]):
+    for path in sorted(forms):
         folders[path.parent][path] = forms[path]
 
     ranges = [root for root in raw_roots if range_folders(root)]
@@ -51,24 +55,9 @@ def gather(forms: Forms, raw_roots: Collection[Path]) -> Iterator[Group | Skippe
     yield from (Group(root, files) for root, files in captures.items())
 
 
-def _simulated_in(path: Path, form: str) -> Path | None:
-    """The output folder of `msprof op simulator` that it is in."""
-    capture = _named_capture(path.parent, _MOST_LAUNCH_DEPTH + 2)
-    for folder in path.parents[:2]:
-        is_inside = capture and folder.is_relative_to(capture)
-        if folder.name == "simulator" and (is_inside or form == CHARTS):
-            return capture or folder
-    return (capture or path.parent) if form == SIMULATED else None
-
-
-def _named_capture(folder: Path, depth: int) -> Path | None:
-    above = (folder, *folder.parents[:depth])
-    return next((each for each in above if each.name.startswith("OPPROF_")), None)
-
-
 def _is_raw(folder: Path, raw_roots: Collection[Path], ranges: Collection[Path]) -> bool:
     """Whether this search has found the dump that the folder's files were made from."""
-    above = (folder, *folder.parents[:_MOST_LAUNCH_DEPTH])
+    above = (folder, *folder.parents[:MOST_LAUNCH_DEPTH])
     if not any(each in raw_roots for each in above):
         return False
     is_of_range = folder.name.isdigit() and any(each in ranges for each in above)
@@ -92,19 +81,23 @@ def _launches(files: Forms) -> Iterator[Group | Skipped]:
     left = {path: form for path, form in files.items() if form != INFO}
     for info in infos:
         own = {info: INFO}
-        for form in REPORTS[1:]:
+        for form in (*REPORTS[1:], CHARTS):
             paths = [path for path in left if left[path] == form]
             alike = [path for path in paths if _label(path, form) == _label(info, INFO)]
             chosen = paths if len(paths) == len(infos) == 1 else alike
             if len(chosen) == 1:
                 own[chosen[0]] = left.pop(chosen[0])
         yield Group(_root_of(info) if len(infos) == 1 else info, own)
+    charts = [path for path, form in left.items() if form == CHARTS and not infos]
+    for path in charts:
+        is_folders = len(charts) == 1 and path.name == NAME
+        yield Group(capture_of(path.parent) if is_folders else path, {path: left.pop(path)})
     for path, form in left.items():
-        if form == CHARTS and infos:
+        if form in (CHARTS, NO_LAUNCH) and infos:
             continue
         doubt = "is one of several like reports in its folder. Keep each launch in its own."
         reason = _NOT_READ.get(form) or (doubt if infos else _NO_INFO)
-        yield Skipped(path, reason, is_lost=form != CHARTS)
+        yield Skipped(path, reason, is_lost=True)
 
 
 def _label(path: Path, form: str) -> str:
@@ -113,12 +106,5 @@ def _label(path: Path, form: str) -> str:
 
 
 def _root_of(info: Path) -> Path:
-    """The vendor keeps several launches in `<kernel>/<n>/` or `device<id>/<kernel>/<n>/`."""
-    folder = info.parent
-    is_vendors = re.search(r"_\d{17}", info.name) or _named_capture(folder, _MOST_LAUNCH_DEPTH)
-    if not (folder.name.isdigit() and is_vendors):
-        return folder
-    if folder.parent.name.startswith("OPPROF_"):
-        return folder.parent
-    root = folder.parent.parent
-    return root.parent if re.fullmatch(r"device\d+", root.name) else root
+    """The vendor puts the time into the names of a capture that has several launches."""
+    return capture_of(info.parent, is_one_of_several=bool(re.search(r"_\d{17}", info.name)))

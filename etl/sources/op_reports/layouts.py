@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Table
+from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Table, file_table
 from opprof.etl.sources.text.columns import TextLayout, column
 
 LAUNCHES = TextLayout(
     "op_report_launches",
-    "A row of OpBasicInfo.csv.",
+    "A row of OpBasicInfo.csv, or the same from visualize_data.bin.",
     (
         column("name", "text", "Op Name"),
         column("kernel_type", "text", "Op Type"),
@@ -46,5 +46,18 @@ FILES = Table(
         Field("headers", "S1", 0, "The columns that were read, with spaces between."),
     ),
 )
+CHART_CHIPS = file_table(
+    "op_report_chart_chips", "The chip that visualize_data.bin names.", ("soc", "S1", "Its name.")
+)
+CHART_CELLS = file_table(
+    "op_report_chart_cells",
+    "A number in a table or a chart of visualize_data.bin.",
+    ("block_id", "i8", "The block."),
+    ("core_name", "S1", "The core, if the table or the cell names one."),
+    ("table_name", "S1", "The table, without that name; or the kind of chart."),
+    ("row_name", "S1", "Its row."),
+    ("column_name", "S1", "Its column."),
+    ("value", "f8", "In the column's unit."),
+)
 
-TABLES = (LAUNCHES.raw_table, BLOCKS.raw_table, CELLS, FILES)
+TABLES = (LAUNCHES.raw_table, BLOCKS.raw_table, CELLS, FILES, CHART_CHIPS, CHART_CELLS)

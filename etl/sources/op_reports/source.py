@@ -31,8 +31,12 @@ OP_REPORTS = Source(
     name="op_reports",
     kind="operator",
     in_files=InFiles(
-        form_of=form_of, open=_open, gather=gather, description="the CSV files of msprof op"
+        form_of=form_of,
+        open=_open,
+        gather=gather,
+        description="the CSV files or the visualize_data.bin of msprof op",
     ),
+    contains=("kernel_code",),
     tables=_tables,
     option_names=MSPROF_OP.option_names,
     parse_options=MSPROF_OP.parse_options,

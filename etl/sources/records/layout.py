@@ -107,6 +107,12 @@ SLOT = Field("slot", "u1", 0, "Position in the record's array, from 0.")
 LIST_OFFSET = Field("list_offset", "i8", 0, "The stream_offset under which the array is stored.")
 
 
+def file_table(name: str, doc: str, *columns: tuple[str, str, str]) -> Table:
+    """For rows that are no records of a fixed size. Each column is its name, type and note."""
+    fields = (Field(column, type, 0, note) for column, type, note in columns)
+    return Table(name, doc, (CAPTURE_ID, FILE_ID, *fields))
+
+
 def structured(members: list[tuple[str, Any, int]], size: int) -> np.dtype[Any]:
     names, formats, offsets = zip(*members, strict=True)
     return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size})

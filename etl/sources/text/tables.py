@@ -6,12 +6,12 @@ A file is checked whole before any of it is stored, so a refusal leaves the tran
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from opprof.etl.errors import CaptureError
-from opprof.etl.sources.capture import BytesRead, CaptureFile, Decoded, Target
+from opprof.etl.sources.capture import BytesRead, CaptureFile, Decoded, Issue, Target
 from opprof.etl.sources.text import cells
 from opprof.etl.sources.text.batches import Batch, NumberBatch
 from opprof.etl.sources.text.columns import Column, TextLayout, column
@@ -70,6 +70,20 @@ def read_numbers(target: Target, files: Files, table: str, names: Sequence[str])
             (cell,) = batch.cells
             numbers = f"SELECT file_id, row_index, name, {cell.value} AS value FROM {batch.rows}"
             target.insert(table, f"FROM ({numbers}) WHERE value IS NOT NULL")
+
+
+def read_apart(
+    files: list[CaptureFile], read: Callable[[list[CaptureFile]], Iterable[Decoded]]
+) -> Iterator[Decoded]:
+    """Together, or else in halves, so that a file which is refused costs only itself."""
+    try:
+        yield from read(files)
+    except CaptureError as error:
+        if len(files) == 1:
+            yield Issue.left_out(files[0], error)
+        else:
+            yield from read_apart(files[: len(files) // 2], read)
+            yield from read_apart(files[len(files) // 2 :], read)
 
 
 def _checked(

@@ -16,7 +16,8 @@ from opprof.etl.sources.text.unpacking import Unpacking, is_gzipped, most_unpack
 if TYPE_CHECKING:
     from opprof.etl.sources.text.columns import TextLayout
 
-GPU_EXPORT_HEADER = '{"otherData":{"exported_by":"opprof"}'
+EXPORT_MARK = '"otherData":{"exported_by":"opprof"}'
+GPU_EXPORT_HEADER = "{" + EXPORT_MARK
 """How the export of a GPU's trace begins, which no source reads."""
 
 TRACE_START = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)

@@ -16,7 +16,8 @@ WITH
       {{ PIPE }}, is_chosen, core_cycles,
       sum(cycles) FILTER (cause = 'busy') AS busy,
       sum(cycles) FILTER (cause = 'issuing') AS issuing,
-      coalesce(sum(cycles) FILTER (cause LIKE '%flag' AND pipe = 'scalar'), 0) AS busy_waiting,
+      coalesce(sum(cycles) FILTER (cause = 'cross_core_flag' AND pipe = 'scalar'), 0)
+        AS busy_waiting,
       coalesce(sum(cycles) FILTER (category = 'conflict'), 0) AS conflicts,
       coalesce(sum(cycles) FILTER (category = 'wait'), 0) AS waits,
       list({'cause': cause, 'waits_for': waits_for, 'flag_id': flag_id, 'cycles': cycles})
@@ -26,12 +27,14 @@ WITH
     HAVING max(cycles) <= 2 * core_cycles
   ),
 
-  -- A pipe can wait while its earlier work is still in flight. That counts as work.
+  -- A pipe can wait while its earlier work is still in flight. That counts as work. But a scalar unit
+  -- does one thing at a time, so where its issuing is known, its waits come before the rest.
   fitted AS (
     SELECT
       *,
-      least(greatest(busy - busy_waiting, issuing, CASE WHEN busy IS NULL THEN conflicts END, 0),
-        core_cycles) AS work,
+      least(busy - busy_waiting, CASE WHEN issuing IS NOT NULL THEN core_cycles - waits END) AS active,
+      least(greatest(CASE WHEN busy IS NULL THEN conflicts ELSE active END, issuing, 0), core_cycles)
+        AS work,
       least(conflicts, work) AS conflict,
       least(waits, core_cycles - work) AS waiting,
       CASE WHEN issuing IS NOT NULL THEN least(issuing, work) END AS issued

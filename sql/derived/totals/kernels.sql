@@ -25,6 +25,7 @@ SELECT
   fused_kind,
   is_expert,
   core_type,
+  core_type IN ('MIX_AIC', 'MIX_AIV') AS is_mix,
   block_count::BIGINT AS block_count,
   -- The device's cores of the kind that it ran on.
   CASE
@@ -49,7 +50,7 @@ SELECT
   duration_ns AS total_ns,
   duration_ns AS max_ns,
   kernel_name AS op,
-  kernel_type,
+  kernel_type = 'mix' AS is_mix,
   block_dim AS block_count,
   core_count,
   true AS computes,

@@ -13,5 +13,6 @@ SELECT
   cores * CASE kernel_type WHEN 'vector' THEN vectors_per_cube ELSE 1 END AS core_count,
   stated_mhz > 0 AND rated_mhz_source IN ('dump', 'chip') AS has_frequency,
   TRY_CAST(pid_text AS BIGINT) AS pid,
-  kernel_scale AS is_kernel_scale
+  kernel_scale AS is_kernel_scale,
+  0 AS code_address
 FROM {{ ref('sources.msprof_op.launches.launch_settings') }}

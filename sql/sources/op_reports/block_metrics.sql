@@ -1,6 +1,6 @@
 -- The metrics of each chosen block.
 -- Into: core.block_metrics.
--- Needs: raw.op_report_cells.
+-- Needs: sources.op_reports.measures.
 SELECT
   capture_id, launch_number, kernel_name, block_id, core, sub_block_id, metric_group, metric, value,
   unit

@@ -2,7 +2,7 @@
 -- Grain: one row per block and core of a launch.
 -- Key: capture_id, launch_number, block_id, core, sub_block_id.
 -- Storage: temporary.
--- Needs: raw.op_report_cells.
+-- Needs: sources.op_reports.measures.
 SELECT
   capture_id, launch_number, block_id, core, sub_block_id, is_chosen,
   min(value) FILTER (metric = 'total_cycles') AS cycles,

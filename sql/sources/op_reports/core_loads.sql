@@ -1,7 +1,7 @@
 -- The blocks of a mix kernel, if the reports have them all. Of other kernels they do not say which
 -- blocks shared a core.
 -- Into: core.core_loads.
--- Needs: raw.op_report_cells.
+-- Needs: sources.op_reports.measures.
 SELECT
   capture_id, launch_number, block_id, core, sub_block_id, is_chosen, cycles, moved_bytes,
   l2_hit_ratio, arithmetic_cycles,

@@ -1,6 +1,6 @@
 -- Each chosen block. The reports do not say where or when it ran.
 -- Into: core.launch_blocks.
--- Needs: raw.op_report_cells.
+-- Needs: sources.op_reports.measures.
 SELECT
   capture_id, launch_number, kernel_name, block_id, core, sub_block_id,
   TRY_CAST(cycles AS BIGINT) AS cycles

@@ -1,4 +1,4 @@
--- The launches that OpBasicInfo.csv lists and `--kernel-name` leaves, with the options of `load`.
+-- The launches that the files list and `--kernel-name` leaves, with the options of `load`.
 -- Grain: one row per launch.
 -- Key: capture_id, launch_number.
 -- Storage: stored.
@@ -28,9 +28,16 @@ WITH
       count(*) OVER (PARTITION BY capture_id, file_id) = 1 AS is_alone
     FROM {{ ref('raw.op_report_launches') }} AS launch
     JOIN {{ ref('raw.op_report_files') }} AS file USING (capture_id, file_id)
+  ),
+
+  chips AS (
+    SELECT capture_id, folder_number, soc
+    FROM {{ ref('raw.op_report_chart_chips') }} AS chip
+    JOIN {{ ref('raw.op_report_files') }} AS file USING (capture_id, file_id)
   )
 
-SELECT numbered.*, soc_version, cores, chosen_blocks
+SELECT numbered.*, coalesce(soc_version, soc) AS soc_version, cores, chosen_blocks
 FROM numbered
 JOIN options USING (capture_id)
+LEFT JOIN chips USING (capture_id, folder_number)
 WHERE {{ launches.is_wanted('name', 'wanted_names') }}

@@ -7,4 +7,4 @@ SELECT
   string_split(headers, ' ') AS headers
 FROM {{ ref('raw.op_report_files') }} AS file
 JOIN {{ ref('sources.op_reports.listed_launches') }} AS launch USING (capture_id, folder_number)
-WHERE report <> 'OpBasicInfo' AND is_alone
+WHERE report NOT IN ('OpBasicInfo', 'charts') AND is_alone

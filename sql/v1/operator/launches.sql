@@ -1,7 +1,8 @@
--- The kernel launches that `msprof op` measured, by running each once for every pass of counters.
+-- The kernel launches that `msprof op` measured, by running each once for every pass of counters,
+-- or in its simulator.
 -- Grain: one row per launch.
 -- Key: launch_key.
--- Version: 1.
+-- Version: 2.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('launch') }},
@@ -45,5 +46,7 @@ SELECT
   -- The passes of that plan.
   launch.pass_count,
   -- Whether only the marked part of the kernel was counted.
-  launch.is_kernel_scale
+  launch.is_kernel_scale,
+  -- Whether it ran in the simulator, and not on a device.
+  launch.is_simulated
 FROM {{ ref('core.launches') }} AS launch

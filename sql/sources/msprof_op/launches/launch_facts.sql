@@ -1,6 +1,7 @@
 -- What op_basic_info.txt says of each launch, or else the OpBasicInfo.csv beside it.
 -- Grain: one row per launch.
 -- Key: capture_id, launch_number.
+{% import 'macros/launches.sql' as launches %}
 {% import 'sources/msprof_op/macros/blocks.sql' as blocks %}
 {% set KEYS = {
   'Op Name': 'op_name', 'Block Dim': 'block_dim', 'Device Id': 'device_id', 'Pid': 'pid',
@@ -26,24 +27,17 @@ WITH
     GROUP BY ALL
   ),
 
-  -- A kernel's folder has its symbol, which is `_Z`, a length and the name if it is mangled.
+  -- A kernel's folder has its symbol.
   folders AS (
-    SELECT
-      *,
-      nullif(regexp_extract(path, '([^/]+)/\d+$', 1), '') AS symbol,
-      regexp_extract(symbol, '^_Z(\d{1,4})(.*)', ['length', 'rest']) AS mangled
+    SELECT *, nullif(regexp_extract(path, '([^/]+)/\d+$', 1), '') AS symbol
     FROM {{ ref('raw.launches') }}
   )
 
 SELECT
-  folders.* EXCLUDE (symbol, mangled),
+  folders.* EXCLUDE (symbol),
   stated.* EXCLUDE (capture_id, launch_number),
   -- The kernel's name, as the vendor prints it.
-  coalesce(
-    op_name_text,
-    CASE WHEN mangled.length <> '' THEN left(mangled.rest, mangled.length::INTEGER) END,
-    symbol
-  ) AS name,
+  coalesce(op_name_text, {{ launches.unmangled('symbol') }}) AS name,
   -- The device's number on its host.
   TRY_CAST(
     coalesce(device_id_text, regexp_extract(path, '^device(\d+)/.*/', 1)) AS UTINYINT

@@ -67,3 +67,10 @@ CASE WHEN count({{ value }}) = count(*) THEN sum({{ value }}) END
 {% macro address(pc) -%}
 '0x' || lpad(lower(hex({{ pc }})), greatest(length(hex({{ pc }})), 8)::INTEGER, '0')
 {%- endmacro %}
+
+{# The pipes of an A5's timeline, in the order of their bits. #}
+{% set TIMELINE_PIPES = ['scalar', 'vec', 'cube', 'mte1', 'mte2', 'mte3', 'fixpipe'] %}
+
+{% macro core_name(core_id, sub_core) -%}
+'core' || {{ core_id }} || ['.cubecore0', '.veccore0', '.veccore1'][{{ sub_core }} + 1]
+{%- endmacro %}
