@@ -24,13 +24,19 @@ FILES = file_table(
     ("launch_number", "i4", "The launch."),
     ("core_name", "S1", "The core that its name or its folder gives, if any."),
 )
+LOGS = file_table(
+    "simulator_logs",
+    "A log, or a part of a long one.",
+    ("is_end", "u1", "1 for instr_log, and 0 for instr_popped_log."),
+    ("has_ids", "u1", "1 if its lines number their executions, as an A5's do."),
+    ("line_count", "i8", "Its lines that are instructions."),
+)
 TICKS = file_table(
     "simulator_ticks",
     "A line of a log: the start or the end of an instruction. Its registers' values are not kept.",
-    ("is_end", "u1", "1 in instr_log, and 0 in instr_popped_log."),
     ("address", "i8", "The instruction."),
+    ("number", "i8", "Its ID; or else which of the log's lines with that address it is, from 0."),
     ("tick", "i8", "When it happened."),
-    ("execution_id", "i8", "On A5, what ties a start to its end; else 0."),
     ("text_id", "i4", "For a start, its own text or that of another like it; else 0."),
 )
 TEXTS = file_table(
@@ -84,4 +90,7 @@ KEPT_EVENTS = """
     (phase IN ('X', 'B', 'E') OR name = 'process_name') AND name NOT IN ('cache_time', 'ccu_time')
 """
 
-TABLES = (LAUNCHES, FILES, TICKS, TEXTS, *(each.raw_table for each in (INSTRUCTIONS, LINES, EVENTS)))
+TABLES = (
+    *(LAUNCHES, FILES, LOGS, TICKS, TEXTS),
+    *(layout.raw_table for layout in (INSTRUCTIONS, LINES, EVENTS)),
+)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,12 +42,44 @@ class Lines:
     others: list[int]
     """Where each of the other lines begins."""
 
+    def without(self, mark: bytes) -> Lines:
+        """Those that do not have this text."""
+        if mark not in self.text or not len(self.starts):
+            return self
+        marked = [found.start() for found in re.finditer(mark, self.text)]
+        dropped = np.searchsorted(self.starts, marked, "right") - 1
+        columns = (self.starts, self.ends, self.ticks, self.addresses, self.execution_ids)
+        starts, ends, ticks, addresses, ids = (np.delete(each, dropped) for each in columns)
+        return Lines(self.text, starts, ends, ticks, addresses, ids, self.others)
+
     def line(self, index: int) -> bytes:
         return self.text[self.starts[index] : self.ends[index]]
 
     def words(self, indexes: Numbers, places: Numbers) -> NDArray[np.uint64]:
         """The eight bytes at a place in each of these lines."""
         return _windows(self.text, self.starts[indexes] + places, 8).view("<u8")[:, 0]
+
+
+class Groups(NamedTuple):
+    """Rows that have the same key."""
+
+    keys: Numbers
+    firsts: Numbers
+    sizes: Numbers
+    of_row: Numbers
+    places: Numbers
+    """Which of its group's rows each is, from 0."""
+
+
+def grouped(keys: Numbers) -> Groups:
+    distinct = np.unique(keys)
+    of_row = np.searchsorted(distinct, keys)
+    # numpy sorts short integers by radix.
+    order = np.argsort(of_row.astype(np.min_scalar_type(len(distinct))), kind="stable")
+    sizes = np.bincount(of_row, minlength=len(distinct))
+    starts, places = np.cumsum(sizes) - sizes, np.empty_like(order)
+    places[order] = np.arange(len(keys)) - np.repeat(starts, sizes)
+    return Groups(distinct, order[starts], sizes, of_row, places)
 
 
 def read_lines(text: bytes) -> Lines:
@@ -70,7 +103,8 @@ def read_lines(text: bytes) -> Lines:
             values[:, left[fits]], is_read[left[fits]] = numbers[:, fits], True
             left = left[~fits]
     kept = np.flatnonzero(is_read) if others else slice(None)
-    return Lines(text, starts[kept], ends[kept], *values[:, kept], others)
+    ticks, addresses, ids = values[:, kept]
+    return Lines(text, starts[kept], ends[kept], ticks, addresses, ids, others)
 
 
 def _alike(

@@ -22,8 +22,8 @@ WITH
 
   logs AS (
     SELECT
-      capture_id, timeline_id, bool_or(paired_by = 'id') AS has_ids,
-      sum(start_count) AS start_count, sum(end_count) AS end_count
+      capture_id, timeline_id, bool_or(has_ids) AS has_ids,
+      sum(line_count * is_end::INTEGER) AS end_count, sum(line_count) - end_count AS start_count
     FROM {{ ref('sources.simulator.logs.parts') }}
     GROUP BY ALL
   ),
@@ -77,7 +77,6 @@ SELECT
   {{ code.core('core_name') }} AS core,
   {{ code.sub_block_id('core_name') }} AS sub_block_id,
   {{ launches.is_chosen('chosen_blocks', 'block_id') }} AS is_chosen,
-  abs(start_count - end_count)::BIGINT AS unpaired_count,
   coalesce(
     least(start_count, end_count) < {{ LEAST_PAIRED_RATIO }} * greatest(start_count, end_count),
     false

@@ -5,7 +5,7 @@
 {% set COLUMNS = 'capture_id, timeline_id, text_id, start_tick, end_tick' %}
 WITH
   executions AS NOT MATERIALIZED (
-    {% for form in 'logs.in_order', 'logs.by_id', 'logs.across_holes', 'traces.executions' %}
+    {% for form in 'logs.numbered_pairs', 'logs.uneven_pairs', 'traces.executions' %}
     {{ 'UNION ALL' if not loop.first }}
     SELECT {{ COLUMNS }} FROM {{ ref('sources.simulator.' ~ form) }}
     {% endfor %}

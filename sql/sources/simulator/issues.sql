@@ -8,8 +8,9 @@ WITH
   ),
 
   logs AS (
-    SELECT capture_id, timeline_id, sum(start_count) = 0 OR sum(end_count) = 0 AS is_half
+    SELECT capture_id, timeline_id, count(DISTINCT is_end) = 1 AS is_half
     FROM {{ ref('sources.simulator.logs.parts') }}
+    WHERE line_count > 0
     GROUP BY ALL
   ),
 

@@ -7,28 +7,25 @@
 -- Needs: raw.simulator_ticks or raw.simulator_events.
 {% import 'sources/simulator/macros/instructions.sql' as instructions %}
 {% set KIND = 'capture_id, timeline_id, text_id' %}
-{# The n-th start and the n-th end of a pipe bound the same time as its executions do. So two sorted
-   lists give their union, several times faster than a window. #}
+{% set PIPE = 'capture_id, timeline_id, pipe_number' %}
+{# The n-th start and the n-th end of a pipe bound the same time as its executions do. So two sorts
+   give their union, several times faster than a running maximum. #}
 {% macro held(executions) -%}
-SELECT
-      capture_id, timeline_id, {{ instructions.text_of('ending') }} AS text_id,
-      sum(
-        {{ instructions.tick_of('ending') }}
-        - greatest(start_tick, {{ instructions.tick_of('earlier_ending') }})
-      ) AS cycles
+SELECT {{ KIND }}, sum(end_tick - greatest(start_tick, earlier_end_tick)) AS cycles
     FROM (
       SELECT
-        capture_id, timeline_id, unnest(starts) AS start_tick, unnest(endings) AS ending,
-        unnest([0] || endings[:-2]) AS earlier_ending
+        {{ KIND }}, end_tick,
+        CASE
+          WHEN lag(pipe_number) OVER () = pipe_number AND lag(timeline_id) OVER () = timeline_id
+            AND lag(capture_id) OVER () = capture_id THEN lag(end_tick) OVER ()
+        END AS earlier_end_tick
       FROM (
-        SELECT
-          capture_id, timeline_id, list_sort(list(start_tick)) AS starts,
-          list_sort(list({{ instructions.tagged('end_tick') }})) AS endings
-        FROM executions
-        WHERE {{ executions }}
-        GROUP BY capture_id, timeline_id, pipe_number
+        SELECT {{ PIPE }}, end_tick, text_id FROM executions WHERE {{ executions }} ORDER BY ALL
       )
-    )
+    ) AS ends
+    POSITIONAL JOIN (
+      SELECT start_tick FROM executions WHERE {{ executions }} ORDER BY {{ PIPE }}, start_tick
+    ) AS starts
     GROUP BY ALL
 {%- endmacro %}
 WITH

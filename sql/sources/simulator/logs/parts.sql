@@ -1,33 +1,19 @@
--- The files of the logs, by how their starts find their ends.
+-- The files of the logs, with what they hold.
 -- Grain: one row per file.
 -- Key: capture_id, file_id.
 -- Storage: stored.
--- Needs: raw.simulator_ticks.
+-- Needs: raw.simulator_logs.
 WITH
-  files AS (
-    SELECT
-      capture_id, file_id, max(execution_id) > 0 AS has_ids,
-      count(*) FILTER (is_end = 0) AS start_count, count(*) AS line_count
-    FROM {{ ref('raw.simulator_ticks') }}
-    GROUP BY ALL
-  ),
-
-  losses AS (
-    SELECT capture_id, path, bool_or(code = 'log_damaged') AS has_hole
-    FROM {{ ref('raw.issues') }}
-    WHERE severity = 'data_loss'
-    GROUP BY ALL
+  holes AS (
+    SELECT DISTINCT capture_id, path FROM {{ ref('raw.issues') }} WHERE code = 'log_damaged'
   )
 
 SELECT
-  capture_id, file_id, timeline_id, start_count,
-  line_count - start_count AS end_count,
-  CASE
-    WHEN bool_or(has_ids) OVER same_core THEN 'id'
-    WHEN bool_or(has_hole) OVER same_core THEN 'time'
-    ELSE 'order'
-  END AS paired_by
+  capture_id, file_id, timeline_id, line_count,
+  is_end = 1 AS is_end,
+  bool_or(has_ids = 1) OVER same_core AS has_ids,
+  count(holes.path) OVER same_core > 0 AS has_hole
 FROM {{ ref('sources.simulator.timelines') }} AS timeline
-JOIN files USING (capture_id, file_id)
-LEFT JOIN losses USING (capture_id, path)
+JOIN {{ ref('raw.simulator_logs') }} AS log USING (capture_id, file_id)
+LEFT JOIN holes USING (capture_id, path)
 WINDOW same_core AS (PARTITION BY capture_id, timeline_id)

@@ -2,7 +2,8 @@
 {% import 'macros/code.sql' as code %}
 
 {% set LAUNCH = 'capture_id, launch_number' %}
-{% set TEXT_BITS, LAST_TICK = 21, 2 ** 42 %}
+{# The texts of a launch's logs are fewer. #}
+{% set MOST_TEXTS = 2 ** 20 %}
 {# The vendor's sums stop here. #}
 {% set MOST_CYCLES = 2 ** 31 - 1 %}
 
@@ -37,29 +38,8 @@ CASE
   END
 {%- endmacro %}
 
-{# The lines of the logs that are paired in this way. #}
-{% macro ticks(paired_by) -%}
-SELECT capture_id, timeline_id, address, is_end = 1 AS is_end, tick, execution_id, text_id
-    FROM {{ ref('raw.simulator_ticks') }} AS line
-    JOIN {{ ref('sources.simulator.logs.parts') }} AS part USING (capture_id, file_id)
-    WHERE paired_by = '{{ paired_by }}' AND tick < {{ LAST_TICK }}
-{%- endmacro %}
-
 {# The columns `path` and `line`, from `path:line`. #}
 {% macro line(text) -%}
 regexp_extract({{ text }}, '^(.+):\d+$', 1) AS path,
       TRY_CAST(regexp_extract({{ text }}, '^.+:(\d+)$', 1) AS INTEGER) AS line
-{%- endmacro %}
-
-{# A tick and its `text_id` as one number, since lists of numbers sort several times faster. #}
-{% macro tagged(tick) -%}
-{{ tick }} * {{ 2 ** TEXT_BITS }} + text_id
-{%- endmacro %}
-
-{% macro tick_of(tagged) -%}
-({{ tagged }} >> {{ TEXT_BITS }})
-{%- endmacro %}
-
-{% macro text_of(tagged) -%}
-({{ tagged }} & {{ 2 ** TEXT_BITS - 1 }})::INTEGER
 {%- endmacro %}

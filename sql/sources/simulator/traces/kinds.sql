@@ -31,6 +31,6 @@ SELECT
   CASE WHEN stated_count = execution_count THEN stated_cycles END AS stated_cycles,
   stated.stated_cycles / stated_count AS mean_cycles,
   (row_number() OVER (PARTITION BY {{ instructions.LAUNCH }} ORDER BY address, flag_operands))
-  ::INTEGER + {{ 2 ** (instructions.TEXT_BITS - 1) }} AS text_id
+  ::INTEGER + {{ instructions.MOST_TEXTS }} AS text_id
 FROM traced
 LEFT JOIN stated USING ({{ instructions.LAUNCH }}, address)
