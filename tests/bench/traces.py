@@ -113,6 +113,22 @@ def write_array(trace, path):
     return source.event_count
 
 
+def compare(read, load, db, run_count):
+    """Each is timed in turn, into a new `db`."""
+    runs = {"read": [], "load": []}
+    for _ in range(run_count):
+        for results, stage in zip(runs.values(), (read, load), strict=True):
+            db.unlink(missing_ok=True)
+            results.append(stage())
+    medians = {}
+    for stage, results in runs.items():
+        seconds, peaks = zip(*results, strict=True)
+        medians[stage] = statistics.median(seconds)
+        spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
+        print(f"{stage:<7}{medians[stage]:7.2f} s ({spread}), peak {max(peaks):.0f} MB")
+    print(f"load takes {medians['load'] / medians['read']:.2f} times as long as DuckDB's read")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=300, help="size of the trace to write")
@@ -137,24 +153,17 @@ def main():
             event_count = pool.submit(write_array, trace, array).result()
         # The first load after a change of opprof also fills its cache.
         measure("load", one_step(True).write(Path(name, "small.json")), "--db", db)
-        runs = {"read": [], "load": []}
-        for _ in range(options.runs):
-            db.unlink(missing_ok=True)
-            plain = ("-c", PLAIN_READ, array, db, options.threads)
-            runs["read"].append(measure(*plain, program=sys.executable))
-            db.unlink()
-            runs["load"].append(measure("load", trace, "--db", db, "--threads", options.threads))
+        plain = ("-c", PLAIN_READ, array, db, options.threads)
+        compare(
+            lambda: measure(*plain, program=sys.executable),
+            lambda: measure("load", trace, "--db", db, "--threads", options.threads),
+            db,
+            options.runs,
+        )
         print(
             f"input {megabytes(trace):.1f} MB, {event_count:,} events, "
             f"database {megabytes(db):.1f} MB"
         )
-    medians = {}
-    for stage, results in runs.items():
-        seconds, peaks = zip(*results, strict=True)
-        medians[stage] = statistics.median(seconds)
-        spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
-        print(f"{stage:<7}{medians[stage]:7.2f} s ({spread}), peak {max(peaks):.0f} MB")
-    print(f"load takes {medians['load'] / medians['read']:.2f} times as long as DuckDB's read")
 
 
 if __name__ == "__main__":

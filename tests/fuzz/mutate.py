@@ -3,6 +3,7 @@
 import argparse
 import faulthandler
 import random
+import re
 import resource
 import shutil
 import tempfile
@@ -11,11 +12,14 @@ from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
+from fixtures.binaries import COMPILER, compile_kernel
+from fixtures.charts import device_blocks, device_listings, write_charts
 from fixtures.launches import every_launch
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import older_tracer, training
 from fixtures.records import long_record
 from fixtures.scenarios import everything
+from fixtures.simulator import load_then_add
 from opprof import etl
 from opprof.etl.sources.discovery import find_captures
 from opprof.etl.sources.msprof.device_layouts import LAYOUTS_BY_SCHEDULER
@@ -43,12 +47,22 @@ def write_every_layout(root):
     return root
 
 
+def write_kernel_corpus(folder):
+    """A simulator's run reads only its best files, so each form is a capture."""
+    forms = (["logs"], ["csv", "traces"], ["trace"], ["charts"])
+    captures = [load_then_add().write(folder / f"simulated_{form[0]}", *form) for form in forms]
+    if COMPILER:
+        shutil.copy(compile_kernel(folder / "build", "-g"), captures[0] / "dump")
+    return [*captures, write_charts(folder / "charts", device_listings(), *device_blocks())]
+
+
 def write_corpus(folder):
     captures = [
         everything().write(folder / "PROF_910B"),
         write_every_layout(folder / "PROF_layouts"),
         write_launches(folder / "OPPROF", *every_launch()),
     ]
+    captures += write_kernel_corpus(folder)
     for chip in ("310P", "910A", "950"):
         captures += etl.synth(folder / chip, scenario="graph", chip=chip, steps=1).captures
     files = [(root, file) for root in captures for file in sorted(root.rglob("*"))]
@@ -108,10 +122,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for option in ("--decodes", "--loads", "--seed"):
         parser.add_argument(option, type=int, default=0)
+    parser.add_argument("--only", default="", help="a pattern for the paths of the files to damage")
     given, outcomes = parser.parse_args(), Counter()
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     with tempfile.TemporaryDirectory() as folder:
-        files = write_corpus(Path(folder))
+        files = [pair for pair in write_corpus(Path(folder)) if re.search(given.only, str(pair[1]))]
         random.Random(given.seed).shuffle(files)
         read_by_sql = [(root, file) for root, file in files if file.suffix != ".done"]
         for action, targets, count in (

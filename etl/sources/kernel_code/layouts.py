@@ -19,7 +19,9 @@ BINARIES = file_table(
     *_RANGE,
     ("has_debug_data", "u1", "1 if it was compiled with -g."),
 )
-FUNCTIONS = file_table("code_functions", "A function's symbol.", *_RANGE, ("name", "S1", "Its name."))
+FUNCTIONS = file_table(
+    "code_functions", "A function's symbol.", *_RANGE, ("name", "S1", "Its name.")
+)
 DEBUG_RANGES = file_table(
     "code_debug_ranges",
     "Code that is of one source line, or of a call on that line which was inlined.",

@@ -70,7 +70,9 @@ def _lines(document: dict[str, Any], addresses: list[int]) -> Iterator[tuple[int
             for ends in map(items, items(line.get("Address Range"))):
                 first, last = map(_address, ends) if len(ends) == 2 else (None, None)
                 if path and number and number < 2**31 and first is not None and last is not None:
-                    within = addresses[bisect_left(addresses, first) : bisect_right(addresses, last)]
+                    within = addresses[
+                        bisect_left(addresses, first) : bisect_right(addresses, last)
+                    ]
                     yield from ((address, path, number) for address in within)
 
 

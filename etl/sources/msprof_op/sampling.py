@@ -11,7 +11,14 @@ import numpy as np
 from opprof.etl.sources.capture import CaptureFile, Columns, Decoded, Issue, Rows
 from opprof.etl.sources.kernel_code.source import START_ADDRESS
 from opprof.etl.sources.records.columns import to_columns
-from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, file_table, numbered
+from opprof.etl.sources.records.layout import (
+    CAPTURE_ID,
+    FILE_ID,
+    Field,
+    Layout,
+    file_table,
+    numbered,
+)
 
 CHUNK_BYTES = 2**21
 _HEADER = struct.Struct("<HHI")
@@ -60,7 +67,9 @@ TABLES = (*TIMELINE.tables(_ORIGIN), *SAMPLES.tables(_ORIGIN), ADDRESSES, REGION
 _CHUNKED = re.compile(r"(timeline\.bin|pcSampling\.bin)(\.\d+)?")
 _START_FILES, _OFFSET_FILE = (START_ADDRESS, "pc_start_pcsampling.txt"), "PcOffset.bin"
 _REGION_FILE = "dfx_region_map.txt"
-_REGION = re.compile(r"region_id=(\d{1,4}),pipe=(\w+),.*?\bpc=0[xX]([0-9a-fA-F]{1,8}),opcode=([\w-]+)")
+_REGION = re.compile(
+    r"region_id=(\d{1,4}),pipe=(\w+),.*?\bpc=0[xX]([0-9a-fA-F]{1,8}),opcode=([\w-]+)"
+)
 
 
 def is_sampling_file(name: str) -> bool:

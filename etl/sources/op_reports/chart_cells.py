@@ -77,4 +77,11 @@ def _tables(document: dict[str, Any]) -> Iterator[Cell]:
                 headers = items(table.get("header_name"))[1:]
                 for row in objects(table.get("row")):
                     for header, value in zip(headers, items(row.get("value")), strict=False):
-                        yield block.get("block_id"), name[1], name[2], row.get("name"), header, value
+                        yield (
+                            block.get("block_id"),
+                            name[1],
+                            name[2],
+                            row.get("name"),
+                            header,
+                            value,
+                        )

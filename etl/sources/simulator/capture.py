@@ -60,7 +60,9 @@ class SimulatorRun:
         for number, (launch, files) in enumerate(self._launches.items()):
             path, own = launch.folder.relative_to(self._top).as_posix(), {"launch_number": number}
             yield Rows(layouts.LAUNCHES.name, [{**own, "path": path, **launch.facts}])
-            cores = [{**own, "file_id": f.file_id, "core_name": forms.core_of(f.path)} for f in files]
+            cores = [
+                {**own, "file_id": f.file_id, "core_name": forms.core_of(f.path)} for f in files
+            ]
             yield Rows(layouts.FILES.name, cores)
             yield from decode_logs([f for f in files if f.form in (forms.STARTS, forms.ENDS)])
             if launch.binary:
@@ -74,8 +76,12 @@ class SimulatorRun:
         yield from unused_options(self._options, _USED_OPTIONS)
 
     def _add(self, path: Path, form: str | None) -> CaptureFile:
-        name = path.relative_to(self._top).as_posix() if path.is_relative_to(self._top) else path.name
-        self.files.append(CaptureFile(path, name, path.stat().st_size, len(self.files), 0, form=form))
+        name = (
+            path.relative_to(self._top).as_posix() if path.is_relative_to(self._top) else path.name
+        )
+        self.files.append(
+            CaptureFile(path, name, path.stat().st_size, len(self.files), 0, form=form)
+        )
         return self.files[-1]
 
     def _fingerprints(self) -> list[int]:

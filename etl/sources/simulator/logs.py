@@ -78,7 +78,9 @@ class _Logs:
             block: Block = {
                 "file_id": np.full(count, file.file_id, np.int32),
                 "address": lines.addresses,
-                "number": lines.execution_ids if has_ids else earlier[groups.of_row] + groups.places,
+                "number": lines.execution_ids
+                if has_ids
+                else earlier[groups.of_row] + groups.places,
                 "tick": lines.ticks,
                 "text_id": np.zeros(count, np.int32),
             }
