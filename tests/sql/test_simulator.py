@@ -56,7 +56,8 @@ def test_a_trace_alone_gives_counts_but_no_cycles(profile):
 @with_scenario(simulated)
 def test_busy_time_is_a_union_and_each_wait_holds_its_own_pipe(profile):
     stalls = profile.rows("""
-        SELECT pipe, cause, waits_for, flag_id, cycles FROM stalls WHERE cause <> 'other' ORDER BY ALL
+        SELECT pipe, cause, waits_for, flag_id, cycles FROM stalls
+        WHERE cause <> 'other' ORDER BY ALL
     """)
 
     assert stalls == [
@@ -93,7 +94,9 @@ def test_busy_time_is_the_count_of_cycles_in_which_anything_ran(profile, seed):
         return len({tick for each in own for tick in range(each.start, each.end)})
 
     cores = random_work(seed).cores.values()
-    held = "SELECT sum(held_cycles) FROM instructions GROUP BY core_name, pipe ORDER BY core_name, pipe"
+    held = """
+        SELECT sum(held_cycles) FROM instructions GROUP BY core_name, pipe ORDER BY core_name, pipe
+    """
     assert profile.column(held) == [busy(core, p) for core in cores for p in ("MTE2", "VECTOR")]
 
 
@@ -259,7 +262,8 @@ def test_the_trace_has_an_arrow_from_each_flag_to_its_wait(profile, perfetto, as
     trace = profile.file("trace")
     arrows = """
         SELECT one.name, other.name, other.ts FROM flow
-        JOIN slice AS one ON one.id = slice_out JOIN slice AS other ON other.id = slice_in ORDER BY 3
+        JOIN slice AS one ON one.id = slice_out JOIN slice AS other ON other.id = slice_in
+        ORDER BY 3
     """
 
     assert trace.name == "pipe_trace.json"

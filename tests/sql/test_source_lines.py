@@ -118,7 +118,8 @@ def test_the_vendors_files_give_each_line_its_work_and_its_waiting(profile):
 @with_scenario(simulated)
 def test_the_csv_files_alone_give_only_totals(profile):
     lines = profile.rows("""
-        SELECT source_line, executed_instruction_count, total_executed_instruction_count, total_cycles
+        SELECT source_line, executed_instruction_count, total_executed_instruction_count,
+          total_cycles
         FROM source_lines ORDER BY ALL
     """)
 

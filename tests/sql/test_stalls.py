@@ -149,7 +149,8 @@ def test_the_reports_of_a_mix_kernel_give_waits_over_the_launchs_whole_microseco
 @with_scenario(lambda: launch(block_dim=2, to_ub=7031))
 def test_a_memory_path_has_its_bytes_and_its_share_of_one_cores_peak(profile):
     path = profile.rows("""
-        SELECT moved_bytes, core_gib_per_s, peak_ratio FROM memory_paths WHERE target = 'UB' AND source = 'GM'
+        SELECT moved_bytes, core_gib_per_s, peak_ratio FROM memory_paths
+        WHERE target = 'UB' AND source = 'GM'
     """)
 
     rate = 7031 * 128 / 9e-6 / 2**30

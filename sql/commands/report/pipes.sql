@@ -6,18 +6,19 @@ WITH
     {{ this.typical_launches(1) }}
   ),
 
-  ratios AS (
+  stalls AS (
     SELECT
-      kernel_name, core, metric, value, block_id,
+      kernel_name, core, pipe, category, cycles, block_id,
       block_id // (max(block_id) OVER () // {{ most }} + 1) AS pool
-    FROM {{ ref('v1.operator.block_metrics') }} JOIN typical USING (launch_key, kernel_name)
-    WHERE metric_group = 'PipeUtilization' AND ends_with(metric, '_ratio') AND isfinite(value)
+    FROM {{ ref('derived.launches.stalls') }} JOIN typical USING (capture_id, launch_number)
+    WHERE is_chosen AND is_work_known AND pipe IN (SELECT pipe FROM {{ ref('data.stall_counters') }})
   )
 
 SELECT
-  kernel_name AS kernel, core, replace(metric, '_ratio', '') AS pipe,
+  kernel_name AS kernel, core, pipe,
   min(block_id) AS block_id,
-  round(avg(value), 4) AS busy_ratio
-FROM ratios
+  round(coalesce(sum(cycles) FILTER (category IN ('work', 'conflict')), 0) / sum(cycles), 4)
+    AS busy_ratio
+FROM stalls
 GROUP BY kernel, core, pipe, pool
 ORDER BY core, pipe, pool

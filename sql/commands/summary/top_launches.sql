@@ -14,22 +14,16 @@ WITH
   ),
 
   bounds AS (
-    SELECT DISTINCT launch_key, bound, busiest_pipe FROM {{ ref('v1.operator.roofline') }}
-  ),
-
-  -- The kind of core that takes longest. The other side of a mix kernel can be all but idle.
-  balance AS (
-    SELECT launch_key, arg_max(imbalance_ratio, (cycles, imbalance_ratio)) AS imbalance_ratio
-    FROM {{ ref('v1.operator.occupancy') }}
-    GROUP BY launch_key
+    SELECT DISTINCT launch_key, bound FROM {{ ref('v1.operator.roofline') }}
   )
 
 SELECT
   kernel_name AS kernel, kernel_type, launch_count, duration_ns AS p50_ns, block_dim, bound,
-  busiest_pipe, imbalance_ratio
-FROM {{ ref('v1.operator.launches') }}
-JOIN typical USING (launch_key, kernel_name)
+  busiest_pipe, imbalance_ratio, is_simulated
+FROM typical
+JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number, kernel_name)
 JOIN counts USING (kernel_name)
 LEFT JOIN bounds USING (launch_key)
-LEFT JOIN balance USING (launch_key)
+LEFT JOIN {{ ref('derived.launches.bounds') }} AS pipes USING (capture_id, launch_number)
+LEFT JOIN {{ ref('derived.launches.imbalances') }} AS balance USING (capture_id, launch_number)
 ORDER BY total_ns DESC, kernel
