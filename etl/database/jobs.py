@@ -15,9 +15,15 @@ class Job:
     captured_at: datetime | None
     folder: str
     """The end of the path of one of its captures."""
+    is_local_time: bool
+    """Whether `captured_at` is from a folder's name, and so not in UTC."""
+
+
+def moment(at: datetime, is_local_time: bool) -> str:
+    return f"{at:%Y-%m-%d %H:%M:%S} {'local time' if is_local_time else 'UTC'}"
 
 
 def job_name(job: Job) -> str:
     more = f" and {counted(job.capture_count - 1, 'more capture')}" if job.capture_count > 1 else ""
-    when = f", from {job.captured_at:%Y-%m-%d %H:%M:%S} UTC" if job.captured_at else ""
+    when = f", from {moment(job.captured_at, job.is_local_time)}" if job.captured_at else ""
     return job.folder + more + when

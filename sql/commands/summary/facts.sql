@@ -1,5 +1,6 @@
 -- What the job holds.
 {% import 'commands/macros/job.sql' as this with context %}
+{% import 'macros/folders.sql' as folders %}
 WITH
   devices AS (
     SELECT
@@ -36,11 +37,17 @@ WITH
 SELECT
   string_agg(DISTINCT input_format, ', ' ORDER BY input_format) AS input_format,
   string_agg(DISTINCT chip, ', ' ORDER BY chip) AS chip,
-  min(captured_at) FILTER (device_count > 0) AS captured_at,
+  {{ folders.earliest('capture', 'device_count > 0') }} AS captured_at,
+  {{ folders.is_local('capture', 'device_count > 0') }} AS is_local_time,
   count(*) AS capture_count,
   (SELECT counts FROM device_counts AS counts) AS devices,
+  {% if only_capture | default(none) %}
+  1 AS replica_count,
+  1 AS repeat_count,
+  {% else %}
   coalesce(max(replica_number), 1) AS replica_count,
   max(repeat_number) AS repeat_count,
+  {% endif %}
   {% for name, condition in (
     ('kernel_count', ''), ('unnamed_kernel_count', ' AND op_name IS NULL'),
   ) %}
@@ -56,6 +63,6 @@ SELECT
     FROM {{ ref('v1.capture.labels') }}
     WHERE {{ this.has() }}
   ) AS labels
-FROM {{ ref('v1.capture.captures') }}
+FROM {{ ref('v1.capture.captures') }} AS capture
 JOIN {{ ref('v1.capture.capture_jobs') }} USING (run, capture_id)
 WHERE {{ this.has() }}

@@ -3,6 +3,7 @@
 -- Key: capture_id.
 -- Version: 2.
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/folders.sql' as folders %}
 {% set FORMATS = ['raw', 'sqlite', 'trace', 'csv', 'json'] %}
 WITH
   device_totals AS (
@@ -53,8 +54,12 @@ SELECT
   capture.path,
   -- The way from the path that was loaded down to the capture.
   capture.relative_path,
-  -- When collection began, in UTC. An operator capture has no wall clock.
-  {{ columns.timestamp('host.start_ns') }} AS captured_at,
+  -- When collection began, in UTC. Without `start_ns`, as in an operator capture, it is the time in
+  -- the folder's name, which is the machine's local time, of an unknown zone.
+  coalesce(
+    {{ columns.timestamp('host.start_ns') }},
+    {{ folders.named_at("capture.path || '/' || capture.name") }}
+  ) AS captured_at,
   -- When collection began, in ns since the Unix epoch. The timeline's `offset_ns` count from here.
   host.start_ns,
   -- When collection ended; NULL if the profiler was killed.

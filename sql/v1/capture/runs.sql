@@ -3,6 +3,7 @@
 -- Key: run.
 -- Scope: run.
 -- Version: 1.
+{% import 'macros/folders.sql' as folders %}
 WITH
   ranks AS (
     SELECT capture.run, count(DISTINCT ranked.rank) AS rank_count
@@ -26,8 +27,9 @@ SELECT
   sum(capture.kernel_count)::BIGINT AS kernel_count,
   -- Their rows in `launches`.
   sum(capture.launch_count)::BIGINT AS launch_count,
-  -- When its first capture began, in UTC.
-  min(capture.captured_at) AS captured_at,
+  -- When its first capture began, in UTC. Without `start_ns` it is from a folder's name, in the
+  -- machine's local time.
+  {{ folders.earliest('capture') }} AS captured_at,
   -- When its first capture began, in ns since the Unix epoch.
   min(capture.start_ns) AS start_ns,
   -- When its last capture ended, in ns since the Unix epoch.
