@@ -37,6 +37,13 @@ def load(
         list[str] | None,
         typer.Option(metavar="KEY=VALUE", help="A label for the captures. Can be repeated."),
     ] = None,
+    label_pattern: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATTERN",
+            help="Read labels from the folders above each capture, as in {op}/{impl}_b{batch}.",
+        ),
+    ] = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Refuse a capture that has lost data.")
     ] = False,
@@ -92,6 +99,7 @@ def load(
                 db=db,
                 run=run,
                 labels=labels,
+                label_pattern=label_pattern,
                 strict=strict,
                 replace=replace,
                 step_marker=step_marker,
@@ -138,8 +146,6 @@ def show_loaded(result: LoadResult) -> None:
         else:
             contents = f"{counted(capture.device_count, 'device')} ({chip}), {work_of(capture)}"
         say(f"{loaded.status.capitalize()} {capture.name}: {contents}.")
-        if any(issue.code == "setting_assumed" for issue in capture.issues):
-            say("A dump does not store every setting. `opprof info` lists those that were assumed.")
         if not capture.lists_kernels:
             say(f"Its files do not list the kernels. {WHERE_KERNELS_ARE}")
         elif capture.task_count and not capture.kernel_count:
@@ -149,6 +155,9 @@ def show_loaded(result: LoadResult) -> None:
             complain(issue.severity, issue_line(issue))
         if len(issues) > _ISSUES_SHOWN:
             complain("warning", f"{len(issues) - _ISSUES_SHOWN} more; `opprof info` lists them.")
+    new = (loaded.capture for loaded in result.captures if loaded.status != "unchanged")
+    if any(issue.code == "setting_assumed" for capture in new for issue in capture.issues):
+        say("A dump does not store every setting. `opprof info` lists those that were assumed.")
 
 
 def _suggest_next(result: LoadResult) -> None:

@@ -115,7 +115,7 @@ class Loader:
             share = part_of(decoding, index, len(places))
             write = partial(store, self.connection, place, capture, options, share)
             arrivals.append(
-                _Arrival(capture, options.run_of(place), options.stored_with(place.source), write)
+                _Arrival(capture, options.run_of(place), options.stored_with(place), write)
             )
         what = places[0].name if len(places) == 1 else f"{len(places)} captures"
         self._admit(arrivals, on_step=partial(correlating, f"Correlating {what}"))

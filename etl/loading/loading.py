@@ -36,6 +36,7 @@ from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.files import scratch_in
 from opprof.etl.loading.cluster import dask_workers
 from opprof.etl.loading.inputs import Database, inputs_at
+from opprof.etl.loading.label_pattern import LabelPattern
 from opprof.etl.loading.loader import Loader, LoadResult
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.queue import Queue
@@ -71,6 +72,7 @@ def load(
     db: StrPath = DEFAULT_DB,
     run: str | None = None,
     labels: Mapping[str, str] | None = None,
+    label_pattern: str | None = None,
     strict: bool = False,
     replace: bool = False,
     step_marker: str | None = None,
@@ -100,7 +102,8 @@ def load(
 
     A capture that fails leaves nothing behind and does not stop the others. The options from
     `aic_metrics` to `block_dim` apply to operator captures alone. The templates in the folder
-    `views` replace the user's own views.
+    `views` replace the user's own views. A `label_pattern` such as `{op}/{impl}_b{batch}` reads
+    labels from the folders above each capture.
     """
     of_sources = options_among(locals())
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
@@ -111,7 +114,9 @@ def load(
     if jobs is not None and scheduler is not None:
         raise UsageError("Give --jobs or --scheduler, not both. A cluster decides its own size.")
     as_text = {str(key): str(value) for key, value in (labels or {}).items()}
-    options = LoadOptions(run, as_text, strict, replace, step_marker, parse_options(of_sources))
+    pattern = None if label_pattern is None else LabelPattern.of(label_pattern, as_text)
+    by_source = parse_options(of_sources)
+    options = LoadOptions(run, as_text, strict, replace, step_marker, by_source, pattern)
     limits, result = Limits.of(memory_limit, threads), LoadResult(Path(db), [], [], [])
     failures: list[str] = []
     inputs = inputs_at([Path(path) for path in given], options, result, failures)
@@ -142,6 +147,8 @@ def load(
     if result.captures:
         are_merged = any(isinstance(each, Database) for each in inputs)
         result.warnings.extend(_unused_options(options, result, are_merged))
+    if pattern:
+        result.warnings.extend(pattern.warnings([each.capture for each in result.captures]))
     if failures:
         raise LoadError(failures, result)
     return result

@@ -35,7 +35,7 @@ class StoredCapture:
 
         stored, steps = json.loads(row["options"]), given.steps(row["sources"][-1])
         self.has_other_steps = not steps.items() <= stored.items()
-        labels = stored["labels"] | given.labels
+        labels = stored["labels"] | given.labels_at(row["path"])
         self.options = stored | steps | {"run": given.run or stored["run"], "labels": labels}
         files = connection.sql(f"""
             SELECT path, size_bytes, file_id, stream_offset, crc32, form

@@ -65,7 +65,7 @@ def store(
         "relative_path": place.root.relative_to(place.under).as_posix(),
         "fingerprints": capture.fingerprints,
         "key_count": capture.key_count,
-        "options": options.stored_with(place.source),
+        "options": options.stored_with(place),
         "opprof_version": version("opprof"),
     }
     register(connection, row)

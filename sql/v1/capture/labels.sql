@@ -1,4 +1,4 @@
--- The labels given with `load --label KEY=VALUE`.
+-- The labels given with `load --label KEY=VALUE`, or read from paths by `--label-pattern`.
 -- Grain: one row per capture and key.
 -- Key: capture_id, key.
 -- Version: 1.
