@@ -18,7 +18,7 @@ from opprof.cli.options import (
     Threads,
     Window,
 )
-from opprof.cli.summary import Job, Run, warn_of_other_runs
+from opprof.cli.summary import Capture, Job, Run, warn_of_other_runs
 from opprof.cli.terminal import complain, say
 from opprof.etl.analysis.phrases import scope_notes
 
@@ -30,6 +30,7 @@ def report(
     db: Database = DEFAULT_DB,
     run: Run = None,
     job: Job = None,
+    capture: Capture = None,
     steps: Steps = None,
     ranks: Ranks = None,
     window: Window = None,
@@ -43,6 +44,7 @@ def report(
         db=db,
         run=run,
         job=job,
+        capture=capture,
         steps=steps,
         ranks=ranks,
         window=window,
@@ -51,7 +53,8 @@ def report(
         threads=threads,
     )
     say(result.path)
-    if job is None and len(result.summary.jobs) > 1:
+    is_chosen = job or capture or result.summary.experiments
+    if not is_chosen and len(result.summary.jobs) > 1:
         complain("warning", scope_notes(result.summary)[0])
     if run is None:
         warn_of_other_runs(result.summary)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from opprof import etl
+from opprof.cli.experiments import experiment_blocks
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show, wrapped
 from opprof.cli.options import (
     DEFAULT_DB,
@@ -27,6 +28,7 @@ from opprof.etl.analysis.phrases import (
     place,
     scope_notes,
     step_note,
+    unchecked_place,
 )
 from opprof.etl.wording import counted, duration, listed, percent
 
@@ -41,6 +43,10 @@ Job = Annotated[
     int | None,
     typer.Option(metavar="N", help="Where the run holds several jobs: this one, not the latest."),
 ]
+Capture = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Of a run of experiments: this one, in full."),
+]
 
 _BAR_WIDTH = 30
 _MOST_CAUSES, _LEAST_SHARE, _MOST_RULES = 6, 0.01, 4
@@ -51,6 +57,7 @@ def summary(
     db: Database = DEFAULT_DB,
     run: Run = None,
     job: Job = None,
+    capture: Capture = None,
     steps: Steps = None,
     ranks: Ranks = None,
     window: Window = None,
@@ -60,11 +67,12 @@ def summary(
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
-    """Show where the time went, the top ops and the top findings."""
+    """Show where the time went and the top findings, or compare a run's experiments."""
     result = etl.summary(
         db,
         run=run,
         job=job,
+        capture=capture,
         steps=steps,
         ranks=ranks,
         window=window,
@@ -82,7 +90,10 @@ def summary(
 
 
 def show_summary(result: Summary, top: int = 5) -> None:
-    show([*_overview(result), *_ops(result), *_launches(result), *_findings(result, top)])
+    if result.experiments:
+        show([*experiment_blocks(result), *_findings(result, top)])
+    else:
+        show([*_overview(result), *_ops(result), *_launches(result), *_findings(result, top)])
 
 
 def warn_of_other_runs(result: Summary | Prediction) -> None:
@@ -183,8 +194,7 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
     if not result.findings:
         yield "The rules that could be checked found nothing."
     if result.not_checked:
-        has_several = max(result.capture_count, result.device_count) > 1
-        where = " on some or all devices" if has_several else ""
+        where = unchecked_place(result)
         rules = list(dict.fromkeys(finding.rule for finding in result.not_checked))
         yield wrapped("", f"Not checked{where}, for lack of data: {listed(rules, _MOST_RULES)}.")
     if len(result.findings) > min(top, _ADVISED_FINDINGS):

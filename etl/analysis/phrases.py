@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from opprof.etl.database.jobs import job_name
-from opprof.etl.wording import duration, flop_count, number, percent
+from opprof.etl.wording import duration, flop_count, listed, number, percent
 
 if TYPE_CHECKING:
     from opprof.etl.analysis.prediction import Prediction
@@ -23,13 +23,22 @@ def chip_name(chip: str | None, is_from_dump: bool) -> str:
     return "910B or A3" if chip == "910B" and not is_from_dump else chip or "unknown chip"
 
 
-def place(finding: Finding, summary: Summary) -> str:
+def place(finding: Finding, summary: Summary, most_names: int = 3) -> str:
     """Where a finding is, unless that goes without saying."""
+    if finding.capture and (summary.experiments or summary.capture_count > 1):
+        others = [name for name in finding.captures if name != finding.capture]
+        return f"in {finding.capture}" + (f"; also {listed(others, most_names)}" if others else "")
     if finding.device_count > 1:
         which = "worst" if finding.is_worst else "such as"
         return f"{finding.device_count:,} devices, {which} {finding.device}"
     is_known = summary.device_count == 1 or finding.device == finding.subject
     return "" if is_known else finding.device or ""
+
+
+def unchecked_place(summary: Summary) -> str:
+    if summary.experiments or any(len(each.captures) > 1 for each in summary.not_checked):
+        return " in some or all captures"
+    return " on some or all devices" if max(summary.capture_count, summary.device_count) > 1 else ""
 
 
 def gain(finding: Finding) -> str:
@@ -87,7 +96,11 @@ def choice_notes(summary: Summary | Prediction) -> list[str]:
 
 def scope_notes(summary: Summary) -> list[str]:
     """What a summary leaves out or takes together, where its numbers do not show it."""
-    notes = choice_notes(summary)
+    if summary.capture:
+        part = [f"This is only of {summary.choice}."] if summary.choice else []
+        notes = [f"This is capture {summary.capture} alone.", *part]
+    else:
+        notes = choice_notes(summary)
     if summary.replica_count > 1:
         notes.append(
             f"{summary.replica_count:,} replicas share the rank numbers. Means are over all of "

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
 from opprof.etl import wording
-from opprof.etl.analysis import phrases
-from opprof.etl.analysis.summarising import RunQueries, Summary, opened_run, summarise
+from opprof.etl.analysis import experiment_phrases, phrases
+from opprof.etl.analysis.run_queries import RunQueries, opened_run
+from opprof.etl.analysis.summarising import Summary, summarise
 from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
@@ -24,10 +26,11 @@ from opprof.etl.files import put_in_place, require_writable, scratch_in
 from opprof.etl.ranges import Numbers
 
 _PAGE = Path(__file__).parent / "page"
-_CHARTED = (
+_SCRIPTS = ("charts.js", "experiments.js", "step.js")
+_CHARTED = [
     *("causes", "steps", "ranks", "matrix", "timeline", "memory"),
     *("roofline", "cores", "pipes", "step_lanes"),
-)
+]
 _MOST_OPS, _MOST_KERNELS, _MOST_OTHER_ROWS = 15, 10, 5
 _MOST_BARS, _MOST_RANKS = 120, 64
 _MOST_SLICES, _MOST_CELLS = 400, 60_000
@@ -47,6 +50,7 @@ def report(
     db: StrPath = DEFAULT_DB,
     run: str | None = None,
     job: int | None = None,
+    capture: str | None = None,
     steps: Numbers | None = None,
     ranks: Numbers | None = None,
     window: str | None = None,
@@ -54,14 +58,19 @@ def report(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> ReportResult:
-    """Write a job's findings and charts to one HTML file. By default, the last run's latest."""
+    """Write a job's findings and charts to one HTML file. By default, the last run's latest.
+
+    A run of experiments gets their table and chart, and `capture` chooses one by its name.
+    """
     path, choice = Path(output), Choice.of(steps, ranks, window, phase)
     try:
         _require_replaceable(path)
-        with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
+        limits = Limits.of(memory_limit, threads)
+        with opened_run(db, run, job, choice, limits, capture) as queries:
             summary = summarise(queries, _MOST_OPS)
-            _ask_for_charts(queries, summary)
-            _ask_for_step(queries, summary)
+            if not summary.experiments:
+                _ask_for_charts(queries, summary)
+                _ask_for_step(queries, summary)
         page = _render(queries, summary).encode("utf-8", "replace")
         _write(path, page)
     except OSError as error:
@@ -123,25 +132,24 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         counted=wording.counted,
         commas="{:,}".format,
     )
-    script = "\n".join((_PAGE / name).read_text("utf-8") for name in ("charts.js", "step.js"))
+    script = "\n".join((_PAGE / name).read_text("utf-8") for name in _SCRIPTS)
     library, library_hash = _chart_library()
-    capabilities = {row["capability"] for row in queries.answers["capabilities"].rows}
-    return jinja.get_template("report.html").render(
+    if summary.experiments:
+        page, charted, own = "experiments.html", ["experiments"], {"words": experiment_phrases}
+    else:
+        page, charted, own = "report.html", _CHARTED, _job_context(queries, summary)
+    return jinja.get_template(page).render(
+        **own,
         summary=summary,
         answers=queries.answers,
-        is_on_gpus="gpu" in capabilities,
-        is_parsed="lacks_raw_data" in capabilities,
         is_part_of_time=queries.choice.is_by_time,
-        efficiency_note=phrases.efficiency_note(summary),
-        most_error=threshold("replay", "error_ratio"),
         place=phrases.place,
-        chip_name=phrases.chip_name,
-        notes=[*phrases.scope_notes(summary), *filter(None, [phrases.step_note(summary)])],
+        unchecked_place=phrases.unchecked_place,
         data={
             "parts": [(f"{row['cause']}_ns", row["title"]) for row in reference_table("causes")],
             "time_units": wording.TIME_UNITS,
             "size_units": wording.SIZE_UNITS,
-            **{name: queries.answers[name].rows for name in _CHARTED},
+            **{name: queries.answers[name].rows for name in charted},
         },
         style=(_PAGE / "report.css").read_text("utf-8"),
         script=script,
@@ -149,6 +157,18 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         script_hashes=[_hash(script), library_hash],
         version=version("opprof"),
     )
+
+
+def _job_context(queries: RunQueries, summary: Summary) -> dict[str, Any]:
+    capabilities = {row["capability"] for row in queries.answers["capabilities"].rows}
+    return {
+        "is_on_gpus": "gpu" in capabilities,
+        "is_parsed": "lacks_raw_data" in capabilities,
+        "efficiency_note": phrases.efficiency_note(summary),
+        "most_error": threshold("replay", "error_ratio"),
+        "chip_name": phrases.chip_name,
+        "notes": [*phrases.scope_notes(summary), *filter(None, [phrases.step_note(summary)])],
+    }
 
 
 @cache

@@ -1,25 +1,18 @@
-"""One job at a glance."""
+"""One job, or a series of experiments, at a glance."""
 
 from __future__ import annotations
 
 import statistics
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import datetime
-from functools import cached_property
 
-from duckdb import DuckDBPyConnection
-
-from opprof.etl.analysis.narrowing import ChosenTime, SharedComparisons
-from opprof.etl.analysis.queries import querying
+from opprof.etl.analysis.experiments import Experiment, experiments_of
+from opprof.etl.analysis.run_queries import RunQueries, opened_run
 from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
-from opprof.etl.database.inspection import jobs_of
 from opprof.etl.database.jobs import Job
 from opprof.etl.database.limits import Limits
-from opprof.etl.database.runs import chosen_run, runs_of
-from opprof.etl.engine.evaluator import Evaluator, Row
+from opprof.etl.engine.evaluator import Row
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.errors import UsageError
 from opprof.etl.ranges import Numbers
@@ -126,6 +119,10 @@ class Finding:
     """In each step, if it were mended throughout the job."""
     predicted_gain_ratio: float | None
     predicted_change: str | None
+    capture: str | None
+    """Where a run has several experiments, the one that the numbers are of."""
+    captures: list[str]
+    """All the experiments with this diagnosis."""
 
 
 @dataclass(frozen=True)
@@ -161,67 +158,12 @@ class Summary:
     causes: list[Cause]
     phases: list[Phase]
     efficiency: list[Efficiency]
-
-
-@dataclass(frozen=True)
-class Answer:
-    sql: str
-    rows: list[Row]
-
-
-class RunQueries:
-    """Runs the templates of `sql/commands/` on one job, and remembers what each gave."""
-
-    def __init__(
-        self,
-        connection: DuckDBPyConnection,
-        db: StrPath,
-        run: str | None,
-        job: int | None,
-        choice: Choice,
-    ) -> None:
-        runs = runs_of(connection)
-        self.run = chosen_run(runs, run, db)
-        self.other_runs = [name for name in runs if name != self.run]
-        self.answers: dict[str, Answer] = {}
-        self.choice = choice
-        self.connection = connection
-        self.jobs = jobs_of(connection, self.run)
-        self.job = len(self.jobs) if job is None else job
-        if not 1 <= self.job <= len(self.jobs):
-            raise UsageError(f"There is no job {job}: run {self.run} has {len(self.jobs)}.")
-
-    @cached_property
-    def replicas(self) -> dict[int, int | None]:
-        """The job's captures, each with the number of its replica."""
-        rows = Evaluator(self.connection).rows("commands.replay.job", run=self.run, job=self.job)
-        return {row["capture_id"]: row["replica_number"] for row in rows}
-
-    @cached_property
-    def _scope(self) -> SharedComparisons:
-        if self.choice.is_by_time:
-            return ChosenTime(self.connection, self.choice, list(self.replicas))
-        return SharedComparisons(self.connection)
-
-    def ask(self, name: str, *, when: object = True, **options: object) -> list[Row]:
-        """`when` saves a query that can have no rows."""
-        job = self.job if len(self.jobs) > 1 else None
-        options |= {"run": self.run, "job": job, "ranks": self.choice.ranks}
-        template, rows = f"commands.{name}", []
-        if when:
-            rows = Evaluator(self.connection, self._scope).rows(template, **options)
-        # The scope's tables do not outlast the command, so readers get the query without them.
-        sql = Evaluator(self.connection).select(template, **options)
-        self.answers[name.partition(".")[2]] = Answer(sql, rows)
-        return rows
-
-
-@contextmanager
-def opened_run(
-    db: StrPath, run: str | None, job: int | None, choice: Choice, limits: Limits
-) -> Iterator[RunQueries]:
-    with querying(db, limits) as connection:
-        yield RunQueries(connection, db, run, job, choice)
+    is_local_time: bool
+    """Whether `captured_at` is from a folder's name, and so not in UTC."""
+    capture: str | None
+    """The one experiment that all this describes, if one was chosen."""
+    experiments: list[Experiment]
+    """If there are any, the findings are theirs, and the other fields are still those of `job`."""
 
 
 def summary(
@@ -229,6 +171,7 @@ def summary(
     *,
     run: str | None = None,
     job: int | None = None,
+    capture: str | None = None,
     steps: Numbers | None = None,
     ranks: Numbers | None = None,
     window: str | None = None,
@@ -237,11 +180,14 @@ def summary(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> Summary:
-    """Where a job's time went, its `top` ops and findings. By default, the last run's latest."""
+    """Where a job's time went, its `top` ops and findings. By default, the last run's latest.
+
+    A run of `experiments` has a row for each, and `capture` chooses one by its name.
+    """
     if not 1 <= top <= _MOST_ROWS:
         raise UsageError(f"--top takes a number of rows from 1 up, not {top}.")
     choice = Choice.of(steps, ranks, window, phase)
-    with opened_run(db, run, job, choice, Limits.of(memory_limit, threads)) as queries:
+    with opened_run(db, run, job, choice, Limits.of(memory_limit, threads), capture) as queries:
         return summarise(queries, top)
 
 
@@ -259,9 +205,8 @@ def summarise(queries: RunQueries, top: int) -> Summary:
     efficiency = queries.ask("summary.efficiency", when=facts["kernel_count"])
     ops = queries.ask("summary.top_ops", when=facts["kernel_count"], top=top)
     launches = queries.ask("summary.top_launches", when=facts["launch_count"], top=top)
-    findings: dict[str, list[Finding]] = {"found": [], "not_checked": []}
-    for row in queries.ask("summary.findings"):
-        findings[row["status"]].append(Finding(**{f.name: row[f.name] for f in fields(Finding)}))
+    experiments = experiments_of(queries)
+    findings = _findings(queries, are_of_experiments=bool(experiments))
     steps = [row["median_step_ns"] for row in devices if row["step_count"]]
     return Summary(
         run=queries.run,
@@ -282,7 +227,20 @@ def summarise(queries: RunQueries, top: int) -> Summary:
         causes=_causes(causes, len(devices)),
         phases=[Phase(**row) for row in phases],
         efficiency=[Efficiency(**row) for row in efficiency],
+        capture=queries.capture["name"] if queries.capture else None,
+        experiments=experiments,
     )
+
+
+def _findings(queries: RunQueries, are_of_experiments: bool) -> dict[str, list[Finding]]:
+    if are_of_experiments:
+        rows = queries.ask("summary.findings", job=queries.chosen_job, only_experiments=True)
+    else:
+        rows = queries.ask("summary.findings", names_captures=queries.may_hold_experiments)
+    findings: dict[str, list[Finding]] = {"found": [], "not_checked": []}
+    for row in rows:
+        findings[row["status"]].append(Finding(**{f.name: row[f.name] for f in fields(Finding)}))
+    return findings
 
 
 def _mean(devices: list[Row]) -> Breakdown:

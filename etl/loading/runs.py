@@ -8,7 +8,7 @@ from itertools import combinations
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.inspection import jobs_of
-from opprof.etl.database.jobs import job_name
+from opprof.etl.database.jobs import Job, job_name
 from opprof.etl.engine.evaluator import Evaluator
 
 
@@ -26,6 +26,14 @@ def run_warnings(connection: DuckDBPyConnection, runs: list[str], are_named: boo
             "load them again with --run NAME --replace."
         )
     for row in contents:
+        if row["job_count"] == 1 and row["shared_rank"] is None:
+            continue
+        (series,) = Evaluator(connection).rows("commands.summary.series", run=row["run"], job=None)
+        if series["is_series"]:
+            yield _of_experiments(
+                row["run"], series["experiment_count"], jobs_of(connection, row["run"])
+            )
+            continue
         if row["job_count"] > 1:
             earlier, latest = jobs_of(connection, row["run"])[-2:]
             yield (
@@ -39,3 +47,14 @@ def run_warnings(connection: DuckDBPyConnection, runs: list[str], are_named: boo
                 f"In run {row['run']}, several processes have rank {row['shared_rank']} at the "
                 "same time. They are taken for replicas, which `capture_jobs` lists."
             )
+
+
+def _of_experiments(run: str, count: int, jobs: list[Job]) -> str:
+    of_jobs, in_diff = "", "averages them"
+    if len(jobs) > 1:
+        of_jobs = f", of {len(jobs):,} different jobs"
+        in_diff = f"takes only the latest job ({job_name(jobs[-1])})"
+    return (
+        f"Run {run} holds {count:,} experiments{of_jobs}. `opprof summary` and `opprof report` "
+        f"compare them in a table, with a row for each capture. Diff {in_diff}."
+    )

@@ -46,8 +46,8 @@ def db(tmp_path_factory):
     result = etl.load(paths, db=folder / "profile.duckdb", step_marker="step")
     assert [warning[:40] for warning in sorted(result.warnings)] == [
         "In run replicas, several processes have ",
-        "Run got faster holds the captures of 2 d",
-        "Run got slower holds the captures of 2 d",
+        "Run got faster holds 2 experiments, of 2",
+        "Run got slower holds 2 experiments, of 2",
         "Run leftover holds the captures of 2 dif",
     ]
     return folder / "profile.duckdb"
@@ -79,6 +79,16 @@ def test_a_summary_is_of_one_job_and_counts_a_device_once(db):
     assert (latest.job, latest.device_count, latest.median_step_ns) == (2, 1, 150 * US)
     assert (earlier.kernel_count, earlier.median_step_ns) == (14, 100 * US)
     assert (twice.device_count, twice.repeat_count, twice.kernel_count) == (1, 2, 28)
+
+
+def test_only_processes_that_worked_alone_get_a_table(db):
+    rows = etl.summary(db, run="got slower").experiments
+
+    assert [(row.name, row.per, row.p50_ns) for row in rows] == [
+        ("PROF_0", "step", 100 * US),
+        ("PROF_1", "step", 150 * US),
+    ]
+    assert etl.summary(db, run="leftover").experiments == []
 
 
 def test_an_old_capture_does_not_dilute_a_regression(db):

@@ -138,4 +138,4 @@ function drawStep(element, lanes) {
   draw();
 }
 
-if (DATA.step_lanes.length) drawStep(document.getElementById("step-chart"), DATA.step_lanes);
+if (DATA.step_lanes?.length) drawStep(document.getElementById("step-chart"), DATA.step_lanes);

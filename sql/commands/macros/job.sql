@@ -1,5 +1,5 @@
 {# What the queries of one job share. Import it with the context, which has the `run`, its `job` if
-   it has several, and the chosen `ranks`. #}
+   it has several, the chosen `ranks`, and `only_capture` if one was chosen. #}
 {% import 'macros/ranges.sql' as ranges %}
 
 {% macro chosen_ranks(what) -%}
@@ -10,7 +10,9 @@ SELECT {{ what }} FROM {{ ref('derived.devices') }} AS device
 {# The condition that keeps the rows of the job's captures. #}
 {% macro has() -%}
 capture_id IN (
-  {% if job %}
+  {% if only_capture | default(none) %}
+  {{ only_capture }}
+  {% elif job %}
   SELECT capture_id FROM {{ ref('v1.capture.capture_jobs') }}
   WHERE run = {{ run | literal }} AND job_number = {{ job }}
   {% else %}
