@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _HASH = re.compile(r"(?<=_[0-9a-f]{4})[0-9a-f]{28}(?![0-9a-f])")
 _PLURALS = {"launch": "launches", "capture": "whole captures"}
-_MOST_NAMES = 3
+_MOST_NAMES, _NAME_END = 3, 20
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ def shared_labels(rows: list[Experiment]) -> list[str]:
 
 def shared_kernel(rows: list[Experiment]) -> str:
     kernels = {_kernel(row) for row in rows if row.main_kernel}
-    return kernels.pop() if len(kernels) == 1 else ""
+    is_alone = all(row.call_count in (1, None) for row in rows)
+    return kernels.pop() if len(kernels) == 1 and is_alone else ""
 
 
 def measure(rows: list[Experiment]) -> str:
@@ -129,6 +130,8 @@ def _are_jobs(rows: list[Experiment]) -> bool:
 
 def _kernel(row: Experiment) -> str:
     name = _HASH.sub("..", row.main_kernel or "")
+    if len(name) > 2 * _NAME_END:
+        name = f"{name[:_NAME_END]}..{name[-_NAME_END:]}"
     return f"{name} +{row.call_count - 1:,}" if row.call_count and row.call_count > 1 else name
 
 

@@ -38,7 +38,7 @@ def measured(run, path, *launches, **columns):
 
 @core_rows
 def slow_start(device):
-    calls(device, "Randn", 5000)
+    calls(device, "Randn", 5000, 5000)
     calls(device, "Mul", 30, 20, 10, 9, 10, 10, 11, 12, 10, 50)
 
 

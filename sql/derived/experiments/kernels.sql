@@ -9,7 +9,8 @@ WITH
     SELECT
       capture_id, kernel_id,
       count(*) AS call_count,
-      count(step_index) AS stepped_count,
+      min(step_index) AS first_step,
+      max(step_index) AS last_step,
       sum(duration_ns)::BIGINT AS total_ns,
       min(place) AS first_place,
       max(place) AS last_place,
@@ -36,7 +37,8 @@ WITH
         'last_place': last_place
       }) OVER same_capture AS commonest,
       count(*) FILTER (call_count > 1) OVER same_capture
-        > {{ threshold('experiments', 'few_kernels') }} AS is_model
+        > {{ threshold('experiments', 'few_kernels') }} AS is_model,
+      last_step > min(first_step) OVER same_capture AS outlasts_first_step
     FROM totals
     LEFT JOIN stepping USING (capture_id)
     WINDOW same_capture AS (PARTITION BY capture_id)
@@ -46,7 +48,7 @@ WITH
     SELECT *, min(call_count) OVER (PARTITION BY capture_id) AS iteration_count
     FROM beside_commonest
     WHERE CASE
-      WHEN is_period IS NOT NULL THEN stepped_count > 0
+      WHEN is_period IS NOT NULL THEN outlasts_first_step
       WHEN is_model THEN true
       -- It recurs throughout the loop, however seldom.
       WHEN call_count > 2 AND 2 * (last_place - first_place)
@@ -55,6 +57,8 @@ WITH
       WHEN first_place > commonest.last_place AND total_ns >= commonest.total_ns THEN true
       WHEN call_count <= commonest.call_count * {{ threshold('experiments', 'rare_ratio') }}
         THEN false
+      WHEN call_count <= {{ threshold('experiments', 'set_up_calls') }}
+        AND 2 * call_count < commonest.call_count AND last_place < commonest.first_place THEN false
       -- In a short capture, it takes more to be called set-up.
       ELSE 2 * call_count > commonest.call_count
         OR coalesce(total_ns >= commonest.total_ns, true)
