@@ -12,6 +12,7 @@ from opprof.cli.options import DEFAULT_DB, Database
 from opprof.cli.reference import markdown
 from opprof.cli.terminal import say, show_table
 from opprof.etl.analysis.phrases import chip_name
+from opprof.etl.database.jobs import moment
 from opprof.etl.wording import counted
 
 if TYPE_CHECKING:
@@ -92,7 +93,9 @@ def _facts(capture: CaptureInfo) -> list[tuple[str, str]]:
         "labels": [f"{key}={value}" for key, value in capture.labels.items()],
         "path": [capture.path],
         "input": [capture.input_format],
-        "captured": [f"{capture.captured_at:%Y-%m-%d %H:%M:%S} UTC"] if capture.captured_at else [],
+        "captured": [moment(capture.captured_at, capture.is_local_time)]
+        if capture.captured_at
+        else [],
         "devices": [f"{capture.device_count} ({chip_of(capture)})"],
         "work": [work_of(capture)],
         "coverage": coverage,

@@ -73,11 +73,11 @@ class Run:
 
 
 class Capture:
-    """A scenario may change its `capabilities`, its `labels` and its `step_marker`."""
+    """A scenario may change its `capabilities`, its `labels`, its `path` and its `step_marker`."""
 
     def __init__(self, kind, start_ns, capabilities):
         self.kind, self.start_ns, self.capabilities = kind, start_ns, capabilities
-        self.labels, self.step_marker = {}, None
+        self.labels, self.path, self.step_marker = {}, None, None
         self.rows = defaultdict(list)
 
     def add(self, table, **columns):
@@ -330,6 +330,8 @@ def _insert_captures(connection, captures):
     for number, (capture_id, (run, capture)) in enumerate(captures.items(), 1):
         row = {"capture_id": capture_id, "load_number": number, "run": run, "kind": capture.kind}
         row |= dict.fromkeys(("name", "path", "relative_path"), f"capture_{number}")
+        if capture.path:
+            row |= {"path": capture.path, "name": capture.path.rpartition("/")[2]}
         row |= {"sources": [], "fingerprints": [], "key_count": 2**32, "opprof_version": ""}
         listed.append(row | {"options": json.dumps({"step_marker": capture.step_marker})})
         labels += [

@@ -15,7 +15,7 @@ from opprof.etl.analysis.prediction import (
     PathRank,
     Prediction,
 )
-from opprof.etl.analysis.summarising import RunQueries, opened_run
+from opprof.etl.analysis.run_queries import RunQueries, opened_run
 from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits

@@ -27,6 +27,7 @@ from opprof.etl.sources.capture import Issue
 _CAPTURE_COLUMNS = (
     *("capture_id", "name", "kind", "run", "path", "chip", "rank", "captured_at"),
     *("device_count", "task_count", "kernel_count", "launch_count", "input_format"),
+    "is_local_time",
 )
 
 
@@ -57,6 +58,8 @@ class CaptureInfo:
     input_format: str
     lists_kernels: bool
     """False if its files leave them out, so that `kernel_count` says nothing."""
+    is_local_time: bool
+    """Whether `captured_at` is from the folder's name, and so not in UTC."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,11 @@ def describe_captures(connection: DuckDBPyConnection, ids: Sequence[int]) -> lis
 
     these = f"WHERE capture_id IN ({listed})"
     columns = ", ".join(_CAPTURE_COLUMNS)
-    captures = by_capture(f"SELECT capture_id, {columns} FROM opprof_v1.captures {these}")
+    captures = by_capture(f"""
+        SELECT capture_id, {columns}
+        FROM (SELECT *, start_ns IS NULL AND captured_at IS NOT NULL AS is_local_time
+          FROM opprof_v1.captures {these})
+    """)
     coverage = by_capture(Evaluator(connection).select("commands.info.coverage", ids=listed))
     unlisted = by_capture(Evaluator(connection).select("commands.info.unlisted", ids=listed))
     issues = by_capture(f"""
