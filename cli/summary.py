@@ -9,6 +9,7 @@ import typer
 
 from opprof import etl
 from opprof.cli.experiments import experiment_blocks
+from opprof.cli.kernel_details import kernel_blocks
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show, wrapped
 from opprof.cli.options import (
     DEFAULT_DB,
@@ -22,9 +23,9 @@ from opprof.cli.options import (
 )
 from opprof.cli.terminal import complain
 from opprof.etl.analysis.phrases import (
-    chip_name,
     efficiency_note,
     gain,
+    hardware,
     place,
     scope_notes,
     step_note,
@@ -106,8 +107,7 @@ def warn_of_other_runs(result: Summary | Prediction) -> None:
 
 
 def _overview(result: Summary) -> Iterator[Block]:
-    chip = chip_name(result.chip, bool(result.launch_count))
-    facts = [f"{counted(result.device_count, 'device')} ({chip})"]
+    facts = [hardware(result)]
     if result.partial_devices.without_kernels and not result.kernel_count:
         facts.append("kernels unknown")
     elif result.kernel_count or not result.launch_count:
@@ -180,6 +180,7 @@ def _launches(result: Summary) -> Iterator[Block]:
             for launch in result.top_launches
         ]
         yield Table(["kernel", "bound", "pipe", "time", "launches", "imbalance"], rows, left=3)
+        yield from kernel_blocks(result.kernel_details, result.top_launches[0].kernel)
 
 
 def _findings(result: Summary, top: int) -> Iterator[Block]:

@@ -24,6 +24,7 @@ EXAMPLE_OPTIONS = {
     "job": None,
     "ids": "1, 2",
     "capture_id": 1,
+    "launch_number": 1,
     "top": 10,
     "most": 100,
     "slices": 100,

@@ -22,6 +22,8 @@ class Stall:
     waits_for: str | None
     flag_id: int | None
     cycles_ratio: float
+    may_hide_flags: bool
+    """Whether this busy time can hold waits for other cores, which were not counted."""
 
 
 @dataclass(frozen=True)

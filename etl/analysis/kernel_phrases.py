@@ -18,6 +18,8 @@ def stall_name(stall: Stall) -> str:
         return f"Waiting for {flag} from {stall.waits_for or 'another pipe'}"
     if stall.cause == "full_queue":
         return f"Waiting for room in the queue of {stall.waits_for}"
+    if stall.may_hide_flags:
+        return "Scalar unit busy, or waiting for another core"
     return "Scalar unit busy" if (stall.pipe, stall.cause) == ("scalar", "busy") else stall.title
 
 

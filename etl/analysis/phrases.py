@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from opprof.etl.database.jobs import job_name
-from opprof.etl.wording import duration, flop_count, listed, number, percent
+from opprof.etl.wording import counted, duration, flop_count, listed, number, percent
 
 if TYPE_CHECKING:
     from opprof.etl.analysis.prediction import Prediction
@@ -21,6 +21,13 @@ WHERE_KERNELS_ARE = "They are in kernel_details.csv, op_summary.csv, a trace or 
 def chip_name(chip: str | None, is_from_dump: bool) -> str:
     """Only an operator capture names its SoC. In the others an A3 has the 910B's number."""
     return "910B or A3" if chip == "910B" and not is_from_dump else chip or "unknown chip"
+
+
+def hardware(summary: Summary) -> str:
+    if not summary.device_count and any(each.is_simulated for each in summary.top_launches):
+        return "the simulator" + (f" ({summary.chip})" if summary.chip else "")
+    chip = chip_name(summary.chip, bool(summary.launch_count))
+    return f"{counted(summary.device_count, 'device')} ({chip})"
 
 
 def place(finding: Finding, summary: Summary, most_names: int = 3) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 import jinja2
 
 from opprof.etl import wording
-from opprof.etl.analysis import experiment_phrases, phrases
+from opprof.etl.analysis import experiment_phrases, kernel_phrases, phrases
 from opprof.etl.analysis.run_queries import RunQueries, opened_run
 from opprof.etl.analysis.summarising import Summary, summarise
 from opprof.etl.choice import Choice
@@ -27,6 +27,7 @@ from opprof.etl.ranges import Numbers
 
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("charts.js", "experiments.js", "step.js")
+_STYLES = ("report.css", "kernels.css")
 _CHARTED = [
     *("causes", "steps", "ranks", "matrix", "timeline", "memory"),
     *("roofline", "cores", "pipes", "step_lanes"),
@@ -104,6 +105,9 @@ def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
     queries.ask("report.roofline", when=has_launches, top=_MOST_KERNELS)
     queries.ask("report.cores", when=has_launches, top=_MOST_KERNELS)
     queries.ask("report.pipes", when=has_launches, most=_MOST_BARS)
+    queries.ask("report.memory_paths", when=has_launches)
+    queries.ask("report.hot_blocks", when=has_launches, top=_MOST_KERNELS)
+    queries.ask("report.sample_reasons", when=has_launches)
 
 
 def _ask_for_step(queries: RunQueries, summary: Summary) -> None:
@@ -132,7 +136,7 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         counted=wording.counted,
         commas="{:,}".format,
     )
-    script = "\n".join((_PAGE / name).read_text("utf-8") for name in _SCRIPTS)
+    script = _joined(_SCRIPTS)
     library, library_hash = _chart_library()
     if summary.experiments:
         page, charted, own = "experiments.html", ["experiments"], {"words": experiment_phrases}
@@ -151,12 +155,16 @@ def _render(queries: RunQueries, summary: Summary) -> str:
             "size_units": wording.SIZE_UNITS,
             **{name: queries.answers[name].rows for name in charted},
         },
-        style=(_PAGE / "report.css").read_text("utf-8"),
+        style=_joined(_STYLES),
         script=script,
         library=library,
         script_hashes=[_hash(script), library_hash],
         version=version("opprof"),
     )
+
+
+def _joined(names: tuple[str, ...]) -> str:
+    return "\n".join((_PAGE / name).read_text("utf-8") for name in names)
 
 
 def _job_context(queries: RunQueries, summary: Summary) -> dict[str, Any]:
@@ -166,7 +174,8 @@ def _job_context(queries: RunQueries, summary: Summary) -> dict[str, Any]:
         "is_parsed": "lacks_raw_data" in capabilities,
         "efficiency_note": phrases.efficiency_note(summary),
         "most_error": threshold("replay", "error_ratio"),
-        "chip_name": phrases.chip_name,
+        "hardware": phrases.hardware(summary),
+        "kernel_words": kernel_phrases,
         "notes": [*phrases.scope_notes(summary), *filter(None, [phrases.step_note(summary)])],
     }
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 
 from opprof.etl.analysis.experiments import Experiment, experiments_of
+from opprof.etl.analysis.kernel_details import KernelDetails, kernel_details
 from opprof.etl.analysis.run_queries import RunQueries, opened_run
 from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
@@ -98,6 +99,7 @@ class TopLaunch:
     bound: str | None
     busiest_pipe: str | None
     imbalance_ratio: float | None
+    is_simulated: bool
 
 
 @dataclass(frozen=True)
@@ -164,6 +166,7 @@ class Summary:
     """The one experiment that all this describes, if one was chosen."""
     experiments: list[Experiment]
     """If there are any, the findings are theirs, and the other fields are still those of `job`."""
+    kernel_details: KernelDetails
 
 
 def summary(
@@ -229,6 +232,7 @@ def summarise(queries: RunQueries, top: int) -> Summary:
         efficiency=[Efficiency(**row) for row in efficiency],
         capture=queries.capture["name"] if queries.capture else None,
         experiments=experiments,
+        kernel_details=kernel_details(queries, top, has_launches=bool(launches)),
     )
 
 

@@ -216,7 +216,20 @@ def test_a_damaged_line_costs_only_its_own_execution(profile):
     assert profile.rows(COUNTS) == [("VADD", 3, 15), ("VADD", 1, 7)]
     assert "log_damaged" in profile.problems
     assert profile.column("SELECT duration_ns FROM launches") == [None]
-    assert profile.column("SELECT block_id FROM occupancy") == [1]
+    assert profile.column("SELECT cycles FROM launch_blocks ORDER BY block_id") == [None, 7]
+    assert profile.count("occupancy") == 0
+
+
+def two_cores(folder, block_dim):
+    banner = f"[info] ++++++++++++core: 0, start: 0, tick: 9, blkID 0 of blkdim {block_dim}++++++."
+    for core, end in (("core0.veccore0", 40), ("core0.veccore1", 20)):
+        logged(folder, [line(10), banner], [line(end), banner], core)
+
+
+@pytest.mark.parametrize(("block_dim", "ratios"), [(2, [0.5, 0.5]), (8, [])])
+@with_scenario(two_cores)
+def test_imbalance_is_unknown_where_only_some_cores_were_kept(profile, ratios):
+    assert profile.column("SELECT imbalance_ratio FROM occupancy") == ratios
 
 
 def damaged(folder, name, keep):

@@ -279,16 +279,16 @@ const CHARTS = {
   },
 
   cores(rows) {
-    const x = [...Array(largest(column(rows, "physical_core_id")) + 1).keys()];
-    const lane = (row) => `${row.core} ${row.kernel}`;
-    const { firsts, z } = grid(rows, lane, x, "physical_core_id", "cycles_to_mean_ratio");
+    const x = [...Array(largest(column(rows, "core_id")) + 1).keys()];
+    const lane = (row) => `${row.core} ${row.measure} ${row.kernel}`;
+    const { firsts, z } = grid(rows, lane, x, "core_id", "to_mean_ratio");
     // A least reach keeps a balanced launch pale.
-    const spreads = rows.map((row) => Math.abs(row.cycles_to_mean_ratio - 1));
+    const spreads = rows.map((row) => Math.abs(row.to_mean_ratio - 1));
     const reach = Math.min(largest([0.1, ...spreads]), 1);
     const trace = {
       x,
       z,
-      text: firsts.map((row) => x.map(() => `${plain(row.kernel)}<br>${row.core}`)),
+      text: firsts.map((row) => x.map(() => `${plain(row.kernel)}<br>${row.measure} of ${row.core}`)),
       zmin: 1 - reach,
       zmax: 1 + reach,
       colorscale: [[0, "#2f6fd0"], [0.5, "#e4e7ec"], [1, colour("high")]],
@@ -297,7 +297,8 @@ const CHARTS = {
       hovertemplate: "%{text} core %{x}: %{z:.1%} of the mean<extra></extra>",
     };
     const isAlone = distinct(column(rows, "kernel")).length === 1;
-    const labels = firsts.map((row) => `${isAlone ? "" : shortened(row.kernel)} ${row.core}`);
+    const named = (row) => (isAlone ? "" : shortened(row.kernel));
+    const labels = firsts.map((row) => `${named(row)} ${row.core}: ${row.measure}`);
     return heatMap(trace, labels, { ...labelledAxis(x, MOST_TICKS / 2), title: "core" });
   },
 

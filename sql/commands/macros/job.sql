@@ -1,5 +1,6 @@
 {# What the queries of one job share. Import it with the context, which has the `run`, its `job` if
    it has several, the chosen `ranks`, and `only_capture` if one was chosen. #}
+{% import 'macros/columns.sql' as columns %}
 {% import 'macros/ranges.sql' as ranges %}
 
 {% macro chosen_ranks(what) -%}
@@ -53,11 +54,13 @@ coalesce({{ workers }}.worker, 'device ' || {{ device_id }})
 {# For each of the kernels that took the most time, its launch of median duration. #}
 {% macro typical_launches(count) -%}
 SELECT
-      launch_key, kernel_name, sum(duration_ns) OVER same_kernel AS total_ns
-    FROM {{ ref('v1.operator.launches') }}
+      capture_id, launch_number, kernel_name,
+      {{ columns.key('launch', 'launch', 'launch_number') }} AS launch_key,
+      sum(duration_ns) OVER same_kernel AS total_ns
+    FROM {{ ref('core.launches') }} AS launch
     WHERE {{ has() }}
     WINDOW same_kernel AS (PARTITION BY kernel_name)
-    QUALIFY row_number() OVER (same_kernel ORDER BY duration_ns, launch_key)
+    QUALIFY row_number() OVER (same_kernel ORDER BY duration_ns, capture_id, launch_number)
       = (count(*) OVER same_kernel + 1) // 2
     ORDER BY total_ns DESC, kernel_name
     LIMIT {{ count }}
