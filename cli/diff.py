@@ -47,7 +47,7 @@ def diff(
     ] = None,
     warmup: Annotated[
         int | None,
-        typer.Option(metavar="STEPS", help="Leave out this many first steps, instead of one."),
+        typer.Option(metavar="N", help="Leave out this many first steps, iterations or calls."),
     ] = None,
     step_marker: Annotated[
         str | None,
@@ -60,6 +60,17 @@ def diff(
     new_steps: Annotated[str | None, _choosing("N,N-N", "Other steps for NEW.")] = None,
     new_ranks: Annotated[
         str | None, _choosing("N,N-N", "Other ranks for NEW, as to compare two of one run.")
+    ] = None,
+    iterations: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Without steps: how often a capture repeats its work, with any warm-up. "
+            "Totals are then per iteration, whichever kernels do it.",
+        ),
+    ] = None,
+    new_iterations: Annotated[
+        int | None, typer.Option(metavar="N", help="Another count of iterations for NEW.")
     ] = None,
     ops: Annotated[
         list[str] | None, _choosing("PATTERN,...", "Only these ops. The gate judges each alone.")
@@ -94,6 +105,8 @@ def diff(
                 phase=phase,
                 new_steps=new_steps,
                 new_ranks=new_ranks,
+                iterations=iterations,
+                new_iterations=new_iterations,
                 ops=",".join(ops) if ops else None,
                 ignore_ops=",".join(ignore_ops) if ignore_ops else None,
                 memory_limit=memory_limit,
@@ -125,6 +138,8 @@ def _verdict(result: Comparison) -> str:
     if result.verdict == "incomparable":
         return "These runs cannot be compared."
     if result.verdict == "compared":
+        if any(work.status == "differs" for work in result.work):
+            return "Not judged. The work differs, so the times are of different things."
         return "Not judged. --fail-above PERCENT sets a limit."
     limit = f"{result.fail_above:g}%"
     if result.verdict == "passed":

@@ -6,29 +6,34 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from opprof.cli.diff_cells import change, from_to, measure_table
+from opprof.cli.diff_kernels import kernel_tables
 from opprof.cli.layout import Block, Heading, Name, Table
 from opprof.etl.analysis.phrases import chip_name
 from opprof.etl.wording import counted, duration, number, percent, size
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.comparison import Comparison, Measure, OpChange, PartChange, Side
+    from opprof.etl.analysis.comparison import Comparison, OpChange, PartChange, Side
 
 
 def tables(result: Comparison, top: int) -> Iterator[Block]:
-    yield f"BASE is {_described(result.base)}."
-    yield f"NEW is {_described(result.new)}."
-    if totals := [measure for measure in result.measures if not measure.kernel]:
-        yield Heading("Per step" if result.per == "step" else "Whole captures")
-        yield _measures("measure", totals, result.fail_above)
+    yield f"BASE is {_described(result.base, result.per)}."
+    yield f"NEW is {_described(result.new, result.per)}."
+    # The totals and the ops of a lone kernel's call would only repeat its time.
+    is_call = result.per == "call"
+    if totals := [m for m in result.measures if not m.kernel and (m.is_gated or not is_call)]:
+        yield Heading("Whole captures" if result.per == "capture" else f"Per {result.per}")
+        yield measure_table("measure", totals, result.fail_above)
     if chosen := [measure for measure in result.measures if measure.name == "chosen_op_time"]:
         yield Heading("Time of each chosen op")
-        yield _measures("op", chosen, result.fail_above)
+        yield measure_table("op", chosen, result.fail_above)
     yield from _phases(result)
     yield from _causes(result)
-    yield from (_operators if result.matched_on == "operator" else _ops)(result, top)
-    yield from _framework(result, top)
+    if not is_call:
+        yield from (_operators if result.matched_on == "operator" else _ops)(result, top)
+        yield from _framework(result, top)
     yield from _memory(result)
-    yield from _kernels(result, top)
+    yield from kernel_tables(result, top)
 
 
 def _phases(result: Comparison) -> Iterator[Block]:
@@ -37,10 +42,10 @@ def _phases(result: Comparison) -> Iterator[Block]:
         rows = [
             [
                 phase.phase,
-                _from_to(percent(phase.base_ratio), percent(phase.new_ratio)),
+                from_to(percent(phase.base_ratio), percent(phase.new_ratio)),
                 duration(phase.base_ns),
                 duration(phase.new_ns),
-                "" if phase.change_percent is None else _change(phase.change_percent),
+                "" if phase.change_percent is None else change(phase.change_percent),
             ]
             for phase in result.phases
         ]
@@ -71,45 +76,21 @@ def _memory(result: Comparison) -> Iterator[Block]:
     if result.memory:
         yield Heading("Peak memory, over the whole captures")
         rows = [
-            [peak.series, size(peak.base_bytes), size(peak.new_bytes), _change(peak.change_percent)]
+            [peak.series, size(peak.base_bytes), size(peak.new_bytes), change(peak.change_percent)]
             for peak in result.memory
         ]
         yield Table(["series", "base", "new", "change"], rows)
 
 
-def _described(side: Side) -> str:
+def _described(side: Side, per: str) -> str:
     facts = [
         side.chip and chip_name(side.chip, bool(side.launch_count)),
         side.worker_count and counted(side.worker_count, "device"),
         side.step_count and f"{counted(side.step_count, 'step')} counted",
+        side.iteration_count and f"{counted(side.iteration_count, per)} counted",
         side.launch_count and counted(side.launch_count, "launch", "launches"),
     ]
     return f"{side.origin} ({', '.join(fact for fact in facts if fact) or 'empty'})"
-
-
-def _measures(header: str, measures: Sequence[Measure], limit: float | None) -> Table:
-    is_judged = any(measure.is_gated for measure in measures)
-    rows: list[list[str | Name]] = [
-        [
-            Name(measure.kernel or measure.name),
-            duration(measure.base_ns),
-            duration(measure.new_ns),
-            _change(measure.change_percent),
-            "" if measure.noise_percent is None else f"±{measure.noise_percent:.1f}%",
-            *([_mark(measure, limit)] if is_judged else []),
-        ]
-        for measure in measures
-    ]
-    headers = [header, "base", "new", "change", "noise"]
-    return Table([*headers, "gate"] if is_judged else headers, rows)
-
-
-def _mark(measure: Measure, limit: float | None) -> str:
-    if not measure.is_gated:
-        return ""
-    if measure.is_regression:
-        return "FAIL"
-    return "noise" if (measure.change_percent or 0) > (limit or 0) else "ok"
 
 
 def _ops(result: Comparison, top: int) -> Iterator[Block]:
@@ -118,8 +99,8 @@ def _ops(result: Comparison, top: int) -> Iterator[Block]:
         rows: list[list[str | Name]] = [
             [
                 _op_name(op),
-                _from_to(number(op.base_calls), number(op.new_calls)),
-                _from_to(duration(op.base_mean_ns), duration(op.new_mean_ns)),
+                from_to(number(op.base_calls), number(op.new_calls)),
+                from_to(duration(op.base_mean_ns), duration(op.new_mean_ns)),
                 duration(op.from_calls_ns, signed=True),
                 duration(op.from_duration_ns, signed=True),
             ]
@@ -200,7 +181,7 @@ def _parts(
 
 
 def _counts(base: float, new: float) -> str:
-    return _from_to(number(base), number(new)) if base or new else ""
+    return from_to(number(base), number(new)) if base or new else ""
 
 
 def _has_moved(op: OpChange) -> bool:
@@ -209,46 +190,8 @@ def _has_moved(op: OpChange) -> bool:
 
 def _rest(ops: Sequence[OpChange | PartChange], top: int) -> Iterator[str]:
     if rest := ops[top:]:
-        change = duration(sum(op.change_ns for op in rest), signed=True)
-        yield f"And {len(rest):,} more, together {change}."
-
-
-def _kernels(result: Comparison, top: int) -> Iterator[Block]:
-    if times := [measure for measure in result.measures if measure.name == "launch_time"]:
-        shown = max(top, sum(measure.is_regression for measure in times))
-        yield Heading("Time of a launch")
-        yield _measures("kernel", times[:shown], result.fail_above)
-        if times[shown:]:
-            yield f"And {len(times) - shown:,} more."
-    for status in ("new", "vanished"):
-        if kernels := [kernel for kernel in result.kernels if kernel.status == status]:
-            yield Heading(f"{status.capitalize()} kernels")
-            rows: list[list[str | Name]] = [
-                [Name(kernel.kernel), duration(kernel.base_mean_ns or kernel.new_mean_ns)]
-                for kernel in kernels[:top]
-            ]
-            yield Table(["kernel", "each launch"], rows)
-            if kernels[top:]:
-                yield f"And {len(kernels) - top:,} more."
-    if moved := [
-        metric
-        for metric in result.metrics
-        if metric.change_percent != 0 and metric.new != metric.base
-    ]:
-        yield Heading("Metrics that changed most, as means of a block")
-        is_alone = len(times) == 1
-        rows = [
-            [
-                *([] if is_alone else [Name(metric.kernel)]),
-                Name(f"{metric.core or ''} {metric.metric}".strip()),
-                _value(metric.base, metric.unit),
-                _value(metric.new, metric.unit),
-                _change(metric.change_percent),
-            ]
-            for metric in moved[:top]
-        ]
-        headers = ["metric"] if is_alone else ["kernel", "metric"]
-        yield Table([*headers, "base", "new", "change"], rows, left=len(headers))
+        together = duration(sum(op.change_ns for op in rest), signed=True)
+        yield f"And {len(rest):,} more, together {together}."
 
 
 def _op_name(op: OpChange) -> Name:
@@ -258,17 +201,3 @@ def _op_name(op: OpChange) -> Name:
     runs = [(shape or "scalar", len(list(same))) for shape, same in groupby(op.shapes.split(";"))]
     shapes = (shape if count == 1 else f"{count} of {shape}" for shape, count in runs)
     return Name(f"{op.op} [{'; '.join(shapes)}]")
-
-
-def _from_to(base: str, new: str) -> str:
-    return base if base == new else f"{base} → {new}"
-
-
-def _change(change_percent: float | None) -> str:
-    return "from 0" if change_percent is None else f"{change_percent:+.1f}%"
-
-
-def _value(value: float, unit: str) -> str:
-    if unit == "ns":
-        return duration(value)
-    return number(value) if unit in ("ratio", "count") else f"{number(value)} {unit}"

@@ -31,6 +31,7 @@ EXAMPLE_OPTIONS = {
     "ranks": ((0, 3),),
     "choice": CHOICE,
     **vars(Compared(None, {"base": CHOICE, "new": Choice()}, ["MatMul*"], ["Add"], False)),
+    "iterations": {"base": 100, "new": 50},
     "measures": MEASURES,
     "basis": defaultdict(lambda: True),
     "facts": defaultdict(lambda: True),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from opprof.etl.analysis.comparison import KernelChange
 from opprof.etl.choice import Choice
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.wording import listed
@@ -116,7 +115,7 @@ class Comparability:
         if ratio := overlap["length_ratio"]:
             is_marked_alike = self.base["step_source"] == self.new["step_source"] != "period"
             is_alike = is_marked_alike and not self.basis["is_by_operator"]
-            note = self.doubt if is_alike else self._refuse_if_gated
+            note = self.doubt if is_alike else self.refuse_if_gated
             note(
                 f"A step of NEW calls most ops {ratio:.4g} times as often as one of BASE. Check "
                 "that a step means the same on both sides."
@@ -140,7 +139,7 @@ class Comparability:
         is_named = any(choice.names_steps for choice in self.choices)
         if bool(self.base["warmup_count"]) != bool(self.new["warmup_count"]) and not is_named:
             name = "NEW" if self.base["warmup_count"] else "BASE"
-            self._refuse_if_gated(
+            self.refuse_if_gated(
                 f"{name} has a single step, which may be a warm-up, and the other side's first "
                 "step is left out. Collect more steps, or give --warmup 0."
             )
@@ -167,7 +166,7 @@ class Comparability:
 
     def check_whole_captures(self, overlap: Row, expects_steps: bool) -> None:
         lacking = " and ".join(name for name, side in self._named if not side["has_steps"])
-        way_out = "Mark them with --step-marker."
+        way_out = "Mark them with --step-marker, or count them with --iterations."
         if expects_steps:
             self.obstacles.append(
                 f"--warmup, --steps, --phase and --step-marker need steps, and there are none in "
@@ -185,6 +184,8 @@ class Comparability:
                 f"divide by. {way_out}"
             )
         else:
+            if self.basis["is_lone"]:
+                way_out = "--fail-on launch_time judges a call alone, without it."
             self.warnings.append(
                 f"There are no steps in {lacking}, so whole captures are compared, with any "
                 f"warm-up. {way_out}"
@@ -233,7 +234,7 @@ class Comparability:
             if ratio > _NOTABLE_UNMATCHED_RATIO
         ]:
             if len(lone) == len(known):
-                self._refuse_if_gated(f"These seem to be different models: {', and '.join(lone)}.")
+                self.refuse_if_gated(f"These seem to be different models: {', and '.join(lone)}.")
             else:
                 self.doubt(f"{lone[0]}. Check that both ran the same model.")
         if (likeness["input_ratio"] or 0) > _NOTABLE_UNMATCHED_RATIO and likeness["example"]:
@@ -242,40 +243,7 @@ class Comparability:
                 "the same batch size and precision."
             )
 
-    def check_kernels(self, kernels: list[KernelChange], pairs: list[Row]) -> None:
-        def named(fault: str) -> str:
-            return listed([pair["kernel"] for pair in pairs if pair[fault]])
-
-        if self.basis["has_other_formats"]:
-            self.warnings.append(
-                "A side without dump/ has the metrics of the vendor's reports, which work out a "
-                "few of them differently. Small changes in those can be of that alone."
-            )
-        if not pairs:
-            self.obstacles.append("The operator captures have no kernel in common.")
-        elif vanished := [each.kernel for each in kernels if each.status == "vanished"]:
-            self._refuse_if_gated(f"NEW has not measured {listed(vanished)}.")
-        added = [each.kernel for each in kernels if each.status == "new"]
-        if added and self.is_gated:
-            self.doubt(f"BASE has not measured {listed(added)}, whose time is not judged.")
-        for pair in pairs:
-            if pair["base_name"] != pair["kernel"]:
-                note = self.warnings.append if pair["has_same_stem"] else self._refuse_if_gated
-                note(
-                    f"{pair['base_name']} is paired with {pair['kernel']} only because each is the "
-                    "one kernel of its side."
-                )
-        if names := named("untimed_count"):
-            self._refuse_if_gated(f"A launch of {names} has lost its duration.")
-        if names := named("is_other_mix"):
-            self._refuse_if_gated(
-                f"The launches of {names} differ much in time, and the sides have different "
-                "numbers of them, so the means may be of different shapes."
-            )
-        if names := named("is_other_frequency"):
-            self.doubt(f"The cores ran {names} at different frequencies.")
-
-    def _refuse_if_gated(self, message: str) -> None:
+    def refuse_if_gated(self, message: str) -> None:
         """A person can weigh it, and a gate cannot."""
         (self.obstacles if self.is_gated else self.warnings).append(message)
 

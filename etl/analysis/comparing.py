@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
-from typing import Literal
 
 from opprof.etl.analysis.comparability import Comparability
 from opprof.etl.analysis.comparison import (
@@ -17,13 +16,18 @@ from opprof.etl.analysis.comparison import (
     ModuleChange,
     OpChange,
     OperatorChange,
+    Per,
     PhaseChange,
     Side,
     Verdict,
+    WorkChange,
 )
 from opprof.etl.analysis.gate import Gate
+from opprof.etl.analysis.kernel_checks import check_kernels, is_judged_alone
+from opprof.etl.analysis.loop_checks import check_loops
 from opprof.etl.analysis.side_tables import SideTables
 from opprof.etl.analysis.sides import SideInput
+from opprof.etl.analysis.work_checks import check_job_work, check_work
 from opprof.etl.choice import Choice
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.errors import UsageError
@@ -41,14 +45,15 @@ class _Changes:
     phases: list[PhaseChange] = field(default_factory=list)
     causes: list[CauseChange] = field(default_factory=list)
     memory: list[MemoryChange] = field(default_factory=list)
+    work: list[WorkChange] = field(default_factory=list)
 
 
-def compare_sides(
-    tables: SideTables, inputs: list[SideInput], gate: Gate, expects_steps: bool
-) -> Comparison:
-    basis, sides = tables.basis, tables.rows("sides")
+def compare_sides(tables: SideTables, inputs: list[SideInput], gate: Gate) -> Comparison:
+    basis, per, sides = tables.basis, tables.per, tables.rows("sides")
     choices = list(tables.compared.choices.values())
-    per: Literal["step", "capture"] = "step" if basis["is_per_step"] else "capture"
+    if basis["is_per_iteration"]:
+        loops = {row["side"]: row for row in tables.rows("loops.sides")}
+        sides = [side | loops.get(side["side"], {}) for side in sides]
     if basis["is_by_operator"]:
         attributions = {row["side"]: row for row in tables.rows("attribution")}
         sides = [side | attributions.get(side["side"], {}) for side in sides]
@@ -61,13 +66,18 @@ def compare_sides(
     if checks.check_contents():
         checks.check_captures()
         _require_known_ops(tables)
+        if per == "iteration" and basis["has_jobs"] and basis["has_launches"]:
+            raise UsageError(
+                "--iterations is one count, and the sides hold both a job and an operator capture. "
+                "Compare them apart."
+            )
+        if basis["is_per_iteration"]:
+            check_loops(checks, per)
         if sides[0]["worker_count"]:
-            _compare_jobs(tables, checks, changes, expects_steps)
-        if sides[0]["launch_count"]:
-            changes.kernels = [KernelChange(**row) for row in tables.rows("kernel_changes")]
-            changes.metrics = [MetricChange(**row) for row in tables.rows("metrics")]
-            checks.check_kernels(changes.kernels, tables.rows("kernel_doubts"))
-        changes.measures = _judge(tables, checks, gate, per)
+            _compare_jobs(tables, checks, changes)
+        if _is_benchmark(basis):
+            _compare_kernels(tables, checks, changes)
+        changes.measures = _judge(tables, checks, gate.of_basis(per, basis["is_lone"]), per)
     return Comparison(
         verdict=_verdict(checks, changes.measures),
         fail_above=gate.limit,
@@ -82,6 +92,10 @@ def compare_sides(
     )
 
 
+def _is_benchmark(basis: Row) -> bool:
+    return bool(basis["has_launches"] or basis["is_lone"] or basis["is_per_iteration"])
+
+
 def _require_known_ops(tables: SideTables) -> None:
     if not (tables.compared.ops or tables.compared.ignored_ops):
         return
@@ -92,9 +106,7 @@ def _require_known_ops(tables: SideTables) -> None:
         )
 
 
-def _compare_jobs(
-    tables: SideTables, checks: Comparability, changes: _Changes, expects_steps: bool
-) -> None:
+def _compare_jobs(tables: SideTables, checks: Comparability, changes: _Changes) -> None:
     basis, compared = tables.basis, tables.compared
     changes.ops = [OpChange(**row) for row in tables.rows("ops")]
     (overlap,) = tables.rows("overlap")
@@ -109,25 +121,48 @@ def _compare_jobs(
             for row in phases
             if row["phase"] != "all"
         ]
-    else:
-        checks.check_whole_captures(overlap, expects_steps)
+    elif not basis["is_per_iteration"]:
+        checks.check_whole_captures(overlap, compared.needs_steps or bool(compared.warmup))
     if basis["is_by_operator"] or basis["has_ranges"]:
         changes.modules = [ModuleChange(**row) for row in tables.rows("modules")]
     if basis["is_by_operator"]:
         checks.check_operators()
         checks.check_models(tables.rows("likeness")[0])
     else:
-        checks.check_matching(overlap)
+        # Other kernels are the very point of comparing two implementations.
+        if not basis["is_per_iteration"] or (basis["is_lone"] and basis["has_same_kernel"]):
+            checks.check_matching(overlap)
+        if overlap["is_leap"] and not _is_benchmark(basis):
+            changes.work = check_job_work(checks, tables.rows("kernels.work_changes"), tables.per)
         if basis["has_ranges"]:
             changes.operators = [OperatorChange(**row) for row in tables.rows("operators")]
     # Causes are known for whole steps, and are alike only if both sides' files show the same.
     is_cut = not basis["is_per_step"] and compared.choices["base"].window is not None
-    if basis["has_like_causes"] and not is_cut:
+    if basis["has_like_causes"] and not (is_cut or basis["is_per_iteration"]):
         changes.causes = [CauseChange(**row) for row in tables.rows("causes")]
     changes.memory = [MemoryChange(**row) for row in tables.rows("memory")]
 
 
-def _judge(tables: SideTables, checks: Comparability, gate: Gate, per: str) -> list[Measure]:
+def _compare_kernels(tables: SideTables, checks: Comparability, changes: _Changes) -> None:
+    basis, per = tables.basis, tables.per
+    mixed = set()
+    if basis["has_launches"] or basis["is_lone"]:
+        pairs = tables.rows("kernels.pairs")
+        mixed = {
+            pair["kernel"] for pair in pairs if pair["is_other_mix"] and is_judged_alone(basis, per)
+        }
+        changes.kernels = [KernelChange(**row) for row in tables.rows("kernels.changes")]
+        changes.metrics = [MetricChange(**row) for row in tables.rows("kernels.metrics")]
+        check_kernels(checks, changes.kernels, pairs, per)
+    # Between kinds of device, the operators and their inputs show the work.
+    if basis["has_launches"] or not basis["is_by_operator"]:
+        rows = tables.rows("kernels.work_changes")
+        if basis["is_lone"] and per in ("call", "capture"):
+            rows = [row | {"kernel": changes.kernels[0].kernel} for row in rows]
+        changes.work = check_work(checks, rows, per, mixed)
+
+
+def _judge(tables: SideTables, checks: Comparability, gate: Gate, per: Per) -> list[Measure]:
     rows = tables.rows("measures")
     measures = [gate.judge(row, per) for row in rows]
     if not checks.obstacles:
@@ -135,9 +170,10 @@ def _judge(tables: SideTables, checks: Comparability, gate: Gate, per: str) -> l
         checks.obstacles.extend(gate.obstacles(measures, lost_ratio))
     if checks.obstacles:
         measures = [Gate(None, None).judge(row, per) for row in rows]
-    counts_all = gate.usual is None and not any(choice.is_by_time for choice in checks.choices)
+    has_all_ops = not (tables.compared.ops or tables.compared.ignored_ops)
+    counts_all = has_all_ops and not any(choice.is_by_time for choice in checks.choices)
     left_out = tables.rows("left_out")[0]["rise_percent"] if per == "step" and counts_all else None
-    for doubt in gate.doubts(measures, rows, left_out):
+    for doubt in gate.doubts(measures, rows, per, checks.new.get("rise_percent", left_out)):
         checks.doubt(doubt)
     return measures
 
@@ -167,4 +203,5 @@ def _side(side_input: SideInput, facts: Row, choice: Choice, per: str) -> Side:
         device_kind=facts["device_kind"] or ("NPU" if facts["launch_count"] else None),
         unattributed_ns=facts.get("unattributed_ns"),
         unattributed_ratio=facts.get("unattributed_ratio"),
+        iteration_count=facts.get("counted_count"),
     )

@@ -9,6 +9,7 @@ from opprof.etl.errors import OpprofError
 
 Status = Literal["matched", "new", "vanished"]
 MatchedOn = Literal["type and shapes", "type", "name", "operator"]
+Per = Literal["step", "capture", "iteration", "call"]
 Verdict = Literal["compared", "passed", "regressed", "incomparable"]
 
 
@@ -25,6 +26,8 @@ class Side:
     unattributed_ns: float | None
     """The device time that no PyTorch operator asked for. None unless matched on those."""
     unattributed_ratio: float | None
+    iteration_count: int | None
+    """The iterations or calls that count, on the device with the fewest, if those are compared."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,29 @@ class KernelChange:
     new_launch_count: int
     base_mean_ns: float | None
     new_mean_ns: float | None
+    base_kernel: str | None
+    """Its name in BASE, which is another if two lone kernels were paired."""
+
+
+@dataclass(frozen=True)
+class WorkChange:
+    """A quantity is None unless both sides show it."""
+
+    kernel: str | None
+    """None stands for all kernels of an iteration or a step."""
+    status: Literal["differs", "doubtful", "compatible", "unknown"]
+    base_written_bytes: float | None
+    new_written_bytes: float | None
+    base_read_bytes: float | None
+    new_read_bytes: float | None
+    base_operations: float | None
+    new_operations: float | None
+    base_output_elements: float | None
+    new_output_elements: float | None
+    base_input_elements: float | None
+    new_input_elements: float | None
+    base_data_types: str | None
+    new_data_types: str | None
 
 
 @dataclass(frozen=True)
@@ -145,7 +171,7 @@ class Comparison:
     """The warnings that could hide a regression."""
     base: Side
     new: Side
-    per: Literal["step", "capture"]
+    per: Per
     matched_on: MatchedOn
     measures: list[Measure]
     ops: list[OpChange]
@@ -157,6 +183,7 @@ class Comparison:
     phases: list[PhaseChange]
     causes: list[CauseChange]
     memory: list[MemoryChange]
+    work: list[WorkChange]
 
 
 class DiffError(OpprofError):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,7 @@ from opprof.etl.ranges import Numbers
 if TYPE_CHECKING:
     from opprof.etl.loading.loader import LoadResult
 
-_MOST_WARMUP = 10**9
+_MOST_COUNT = 10**9
 
 
 def diff(
@@ -46,6 +47,8 @@ def diff(
     phase: str | None = None,
     new_steps: Numbers | None = None,
     new_ranks: Numbers | None = None,
+    iterations: int | None = None,
+    new_iterations: int | None = None,
     ops: str | Iterable[str] | None = None,
     ignore_ops: str | Iterable[str] | None = None,
     memory_limit: str | None = None,
@@ -55,11 +58,12 @@ def diff(
     """Compare two runs of `db`, database files, or capture folders or archives.
 
     `steps` and `ranks` choose on both sides, unless `new_steps` or `new_ranks` is given.
+    So does `iterations`, which says how often a capture without steps repeats its work.
 
     A regression is the result's `verdict`. Sides that cannot be compared raise `DiffError`.
     """
     gate, limits = Gate.of(fail_above, fail_on), Limits.of(memory_limit, threads)
-    if warmup is not None and not 0 <= warmup <= _MOST_WARMUP:
+    if warmup is not None and not 0 <= warmup <= _MOST_COUNT:
         raise UsageError(f"--warmup takes a number of steps from 0 up, not {warmup}.")
     choices = {
         "base": Choice.of(steps, ranks, window, phase),
@@ -71,9 +75,12 @@ def diff(
         ),
     }
     wants_span = "span" in (gate.chosen or ())
-    compared = Compared(warmup, choices, _patterns(ops), _patterns(ignore_ops), wants_span)
+    needs_steps = bool(step_marker) or any(choice.is_by_step for choice in choices.values())
+    counts = _iterations(iterations, new_iterations, needs_steps)
+    compared = Compared(
+        warmup, choices, _patterns(ops), _patterns(ignore_ops), wants_span, counts, needs_steps
+    )
     gate = gate.of_some_ops(compared.ops, compared.ignored_ops)
-    expects_steps = bool(warmup or step_marker) or any(c.is_by_step for c in choices.values())
     with scratch_in() as scratch, ExitStack() as copies:
 
         def load(index: int, path: Path) -> LoadResult:
@@ -109,7 +116,7 @@ def diff(
 
             def compare(chosen: list[SideInput]) -> Comparison:
                 tables = SideTables(connection, chosen, compared)
-                return compare_sides(tables, chosen, gate, expects_steps)
+                return compare_sides(tables, chosen, gate)
 
             if not inputs[0].db.samefile(inputs[1].db):
                 attach_to_read(connection, inputs[1].db, SECOND_CATALOG)
@@ -117,6 +124,25 @@ def diff(
     if result.obstacles:
         raise DiffError(result)
     return result
+
+
+def _iterations(base: int | None, new: int | None, needs_steps: bool) -> dict[str, int] | None:
+    for option, count in (("--iterations", base), ("--new-iterations", new)):
+        is_whole = isinstance(count, Integral) and not isinstance(count, bool)
+        if count is not None and not (is_whole and 1 <= count <= _MOST_COUNT):
+            raise UsageError(
+                f"{option} takes a whole number from 1 to {_MOST_COUNT:,}, not {count!r}."
+            )
+    if base is None:
+        if new is not None:
+            raise UsageError("--new-iterations needs the count of BASE too. Add --iterations N.")
+        return None
+    if needs_steps:
+        raise UsageError(
+            "--iterations takes the place of steps, so it cannot go with --steps, --new-steps, "
+            "--phase or --step-marker."
+        )
+    return {"base": base, "new": new or base}
 
 
 def _patterns(given: str | Iterable[str] | None) -> list[str]:

@@ -19,6 +19,9 @@ _ALWAYS = {"compute_time", "slowest_compute_time", "launch_time"}
 _USUAL = {
     "step": {"step_time", "step_period", *_ALWAYS},
     "capture": {"span", "op_time", *_ALWAYS},
+    # A benchmark's pauses are those of its harness. A fused kernel may outlast each part.
+    "iteration": {"op_time", "compute_time", "slowest_compute_time"},
+    "call": {"launch_time"},
 }
 _WITH_PAUSES = {"step_period", "span"}
 _MOST_EXCUSED_PERCENT = 50
@@ -51,6 +54,15 @@ class Gate:
         usual = {"chosen_op_time"} if ops else _ALWAYS if ignored_ops else None
         return replace(self, usual=usual)
 
+    def of_basis(self, per: str, is_lone: bool) -> Gate:
+        """Where the ops differ by design, only their sum can be judged, whichever are chosen."""
+        if per in ("iteration", "call"):
+            return replace(self, usual=None)
+        if is_lone and per == "step":
+            # A step may hold more calls that each do less.
+            return replace(self, usual=(self.usual or _USUAL[per]) - {"launch_time"})
+        return self
+
     def judge(self, row: Row, per: str) -> Measure:
         """`row` is of `diff.measures`."""
         facts = {field.name: row[field.name] for field in fields(Measure) if field.name in row}
@@ -77,7 +89,7 @@ class Gate:
             )
 
     def doubts(
-        self, measures: list[Measure], rows: list[Row], left_out_percent: float | None
+        self, measures: list[Measure], rows: list[Row], per: str, left_out_percent: float | None
     ) -> Iterator[str]:
         noises = [self._noise(measure, row) for measure, row in zip(measures, rows, strict=True)]
         if names := self._hinging(measures, noises):
@@ -93,9 +105,16 @@ class Gate:
                     f"The mean {measure.name} of all devices rose by more than the limit, and only "
                     "that of the slowest is judged."
                 )
+            is_unjudged_span = per == "iteration" and measure.name == "span" and not self.chosen
+            if is_unjudged_span and self._is_typical_rise(row):
+                yield (
+                    "The span of an iteration, with its pauses, rose by more than the limit. Only "
+                    "--fail-on span judges it."
+                )
         if (left_out_percent or 0) > self.limit:
+            what = "first and last steps" if per == "step" else "set-up and the warm-up"
             yield (
-                "The first and last steps do not count, and have grown by "
+                f"The {what} do not count, and have grown by "
                 f"{left_out_percent:,.0f}% of BASE's whole time."
             )
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.analysis.comparison import Per
 from opprof.etl.analysis.gate import MEASURES
 from opprof.etl.analysis.sides import SideInput
 from opprof.etl.choice import Choice
@@ -62,6 +63,10 @@ class Compared:
     ignored_ops: list[str]
     wants_span: bool
     """`span` is a measure of whole captures, so steps that nothing marks then do not count."""
+    iterations: dict[str, int] | None = None
+    """Each side's, if the user has given them."""
+    needs_steps: bool = False
+    """Whether an option marks or chooses steps."""
 
 
 class SideTables:
@@ -75,7 +80,37 @@ class SideTables:
         (basis,) = self.rows("basis")
         self._evaluator.options["basis"] = basis
         basis |= self.rows("stepping")[0]
+        basis |= {"is_lone": False, "is_per_iteration": bool(self.compared.iterations)}
+        if self._may_be_lone(basis):
+            basis |= self.rows("loops.lone")[0]
+        if self._is_per_call(basis):
+            basis |= {"is_per_step": False, "is_per_iteration": True}
         return basis
+
+    @property
+    def per(self) -> Per:
+        if self.basis["is_per_iteration"]:
+            return "iteration" if self.compared.iterations else "call"
+        return "step" if self.basis["is_per_step"] else "capture"
 
     def rows(self, name: str) -> list[Row]:
         return self._evaluator.rows(f"commands.diff.{name}")
+
+    def _may_be_lone(self, basis: Row) -> bool:
+        compared = self.compared
+        if basis["has_launches"] or basis["is_by_operator"] or not basis["has_jobs"]:
+            return False
+        is_narrowed = compared.ops or compared.ignored_ops or any(compared.choices.values())
+        return bool(basis["has_dominant_kernels"] or (is_narrowed and not basis["is_per_step"]))
+
+    def _is_per_call(self, basis: Row) -> bool:
+        """Lone kernels are compared by the call, unless steps or whole captures are alike."""
+        compared = self.compared
+        if not basis["is_lone"] or compared.iterations or compared.needs_steps:
+            return False
+        if basis["is_per_step"]:
+            # A profiler's one step is often put around a whole benchmark.
+            is_whole = basis["has_single_steps"] and compared.choices["base"].window is None
+            return bool(is_whole and not basis["has_same_kernel"])
+        is_alike = basis["has_same_kernel"] and basis["has_same_calls"]
+        return not is_alike or compared.warmup is not None

@@ -1,4 +1,4 @@
--- What can be judged: the measures of the job, and the time of each kernel of an operator capture.
+-- What can be judged: the measures of the job, and the time of a call of each kernel.
 -- Grain: one row per measure that both sides have.
 {% import 'commands/macros/rounding.sql' as rounding %}
 WITH
@@ -8,7 +8,11 @@ WITH
     SELECT
       side, 'launch_time' AS name, kernel, mean_ns, error_ns,
       {{ rounding.DURATION_NS }} + {{ rounding.LAUNCH_RATIO }} * mean_ns AS rounding_ns
-    FROM {{ ref('commands.diff.kernels') }}
+    FROM {{ ref('commands.diff.kernels.times') }}
+    {% if basis.is_per_iteration and not basis.has_jobs %}
+    UNION ALL BY NAME
+    FROM {{ ref('commands.diff.loops.launch_totals') }}
+    {% endif %}
   )
 
 SELECT

@@ -1,6 +1,6 @@
--- What is averaged over: the steps that count, or else whole captures. The weights of a worker add
--- up to 1, so that one with more steps has no more say than another. On both sides, each phase
--- weighs as much as in BASE. One that a side lacks is left out.
+-- What is averaged over: the steps or iterations that count, or else whole captures. The weights of
+-- a worker add up to 1, so that one with more steps has no more say than another. On both sides,
+-- each phase weighs as much as in BASE. One that a side lacks is left out.
 -- Grain: one row per side and round of a device.
 -- Storage: temporary.
 WITH
@@ -15,9 +15,15 @@ WITH
     FROM {{ ref('commands.diff.phased_steps') }} AS step
     JOIN shares USING (stratum)
     UNION ALL
+    {% if basis.is_per_iteration %}
+    SELECT side, device_key, round_key, 'all', 1, NULL, period_ns
+    FROM {{ ref('commands.diff.loops.iterations') }}
+    WHERE is_counted
+    {% else %}
     SELECT side, device_key, device_key, 'all', 1, NULL, NULL
     FROM {{ ref('commands.diff.units') }}
     WHERE NOT {{ basis.is_per_step }}
+    {% endif %}
   ),
 
   portions AS (

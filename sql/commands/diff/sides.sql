@@ -50,8 +50,8 @@ WITH
   ),
 
   launches AS (
-    SELECT side, sum(launch_count)::BIGINT AS launch_count
-    FROM {{ ref('commands.diff.kernels') }}
+    SELECT side, count(*) AS launch_count
+    FROM {{ ref('core.launches') }}
     GROUP BY side
   )
 

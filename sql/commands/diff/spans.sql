@@ -1,6 +1,6 @@
 -- The length of a capture without steps, from its first op or copy to its last, and how far that is
 -- a matter of chance if each pause is.
--- Grain: one row per side and round, without steps.
+-- Grain: one row per side and round, without steps or iterations.
 {% import 'commands/diff/macros/sides.sql' as sides with context %}
 WITH
   work AS (
@@ -25,7 +25,7 @@ WITH
         ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
       ), 0) AS pause_ns
     FROM work
-    WHERE NOT {{ basis.is_per_step }}
+    WHERE NOT {{ basis.is_per_step or basis.is_per_iteration }}
   ),
 
   ranked AS (

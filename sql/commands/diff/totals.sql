@@ -3,6 +3,8 @@
 {% import 'commands/macros/rounding.sql' as rounding %}
 {# The standard error of a median, for a median absolute deviation of 1 and a single reading. #}
 {% set MEDIAN_ERROR = 1.858 %}
+{# An iteration has a span of its own. That of a whole capture is a single reading. #}
+{% set IS_WHOLE_SPAN = 'false' if basis.is_per_iteration else "measure = 'span'" %}
 WITH
   readings AS (
     SELECT
@@ -13,7 +15,8 @@ WITH
         'communication_time', 'copy_time'
       ]) AS measure,
       unnest([
-        duration_ns, period_ns, span_ns, coalesce(op_ns, 0), coalesce(compute_ns, 0),
+        duration_ns, {{ 'NULL, period_ns' if basis.is_per_iteration else 'period_ns, span_ns' }},
+        coalesce(op_ns, 0), coalesce(compute_ns, 0),
         CASE WHEN worker_count > 1 THEN coalesce(compute_ns, 0) END,
         coalesce(communication_ns, 0), coalesce(copy_ns, 0)
       ]) AS value_ns
@@ -43,12 +46,12 @@ WITH
       avg(op_count) AS op_count,
       avg(value_ns) AS mean_ns,
       CASE
-        WHEN measure = 'span' THEN sqrt(avg(span_variance))
+        WHEN {{ IS_WHOLE_SPAN }} THEN sqrt(avg(span_variance))
         ELSE stddev_samp(value_ns)
       END / sqrt(count(*)) AS error_ns,
-      CASE WHEN measure = 'span' THEN avg(usual_span_ns) ELSE median(value_ns) END AS typical_ns,
+      CASE WHEN {{ IS_WHOLE_SPAN }} THEN avg(usual_span_ns) ELSE median(value_ns) END AS typical_ns,
       CASE
-        WHEN measure = 'span' THEN sqrt(avg(usual_span_variance))
+        WHEN {{ IS_WHOLE_SPAN }} THEN sqrt(avg(usual_span_variance))
         WHEN count(*) > 2 THEN {{ MEDIAN_ERROR }} * mad(value_ns)
       END / sqrt(count(*)) AS typical_error_ns
     FROM readings

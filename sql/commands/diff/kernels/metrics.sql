@@ -1,15 +1,15 @@
--- The metrics of operator captures, as means over blocks and launches. Those that moved come first,
+-- The metrics of paired kernels, as means over blocks and launches. Those that moved come first,
 -- by how much of the kernel's time they speak for: a stall that doubles from 2 ns is no news.
 -- Grain: one row per kernel, kind of core and metric that both sides have.
 WITH
   means AS (
-    SELECT side, kernel_name, core, metric, unit, avg(value) AS value
-    FROM {{ ref('v1.operator.block_metrics') }}
-    WHERE isfinite(value)
+    SELECT side, kernel_name, core, metric, unit, sum(total) / sum(reading_count) AS value
+    FROM {{ ref('commands.diff.kernels.readings') }}
+    WHERE reading_count > 0
     GROUP BY ALL
     UNION ALL
     SELECT side, kernel_name, NULL, 'block_dim', 'count', block_dim
-    FROM {{ ref('commands.diff.kernels') }}
+    FROM {{ ref('commands.diff.kernels.times') }}
   ),
 
   paired AS (
@@ -19,7 +19,7 @@ WITH
       max(value) FILTER (side = 'new') AS new,
       max(mean_ns) AS launch_ns
     FROM means
-    JOIN {{ ref('commands.diff.kernels') }} AS launched USING (side, kernel_name)
+    JOIN {{ ref('commands.diff.kernels.times') }} AS launched USING (side, kernel_name)
     GROUP BY kernel, core, metric, unit
   )
 

@@ -1,0 +1,67 @@
+-- What is known of each side's loop, for judging whether its iterations can be believed.
+-- Grain: one row per side with ops.
+WITH
+  fits AS (
+    SELECT
+      side, device_key,
+      max(iteration_count) AS given_count,
+      max(call_count) AS most_calls,
+      sum(total_ns) AS all_ns,
+      coalesce(sum(total_ns) FILTER (fit = 'setup'), 0) AS setup_ns,
+      -- If it is above 1, the loop could as well have run that many times more often.
+      list_reduce(list(calls_each) FILTER (calls_each > 0), lambda a, b: gcd(a, b)) AS multiple
+    FROM {{ ref('commands.diff.loops.ops') }}
+    GROUP BY side, device_key
+  ),
+
+  warmups AS (
+    SELECT
+      side, device_key,
+      count(*) FILTER (is_counted) AS counted_count,
+      count(*) - counted_count AS warmup_count,
+      -- A warm-up that the user has named is not looked at.
+      greatest(
+        sum(op_ns) FILTER (NOT is_counted AND {{ warmup is none }})
+          - warmup_count * avg(op_ns) FILTER (is_counted),
+        0
+      ) AS cold_ns
+    FROM {{ ref('commands.diff.loops.iterations') }}
+    GROUP BY side, device_key
+  ),
+
+  devices AS (
+    SELECT
+      side,
+      max(given_count) AS given_count,
+      min(most_calls) AS most_calls,
+      min(multiple) AS multiple,
+      min(coalesce(counted_count, 0)) AS counted_count,
+      max(warmup_count) AS warmup_count,
+      avg(setup_ns) AS setup_ns,
+      avg(setup_ns + cold_ns) AS left_out_ns,
+      avg(all_ns) AS all_ns
+    FROM fits
+    LEFT JOIN warmups USING (side, device_key)
+    GROUP BY side
+  ),
+
+  misfits AS (
+    SELECT
+      side,
+      list(DISTINCT op) FILTER (untimed_count > 0) AS untimed_ops,
+      {% for fit in ('setup', 'extra', 'uneven') %}
+      list(DISTINCT {'op': op, 'calls': call_count}) FILTER (fit = '{{ fit }}') AS {{ fit }}_ops,
+      {% endfor %}
+    FROM {{ ref('commands.diff.loops.ops') }}
+    GROUP BY side
+  )
+
+SELECT
+  *,
+  -- How much what does not count has grown since BASE, as a share of BASE's time in all ops.
+  100 * (left_out_ns - first(left_out_ns) OVER from_base) / nullif(first(all_ns) OVER from_base, 0)
+    AS rise_percent
+FROM devices
+JOIN misfits USING (side)
+WINDOW from_base AS (ORDER BY side)
+ORDER BY side
