@@ -70,9 +70,11 @@ def _check_names(checks: Comparability, pair: Row, is_alone: bool) -> None:
         "of its side."
     )
     if checks.is_gated and is_alone and not pair["has_same_stem"]:
+        base, new = (s.get("given_count", s["launch_count"]) for s in (checks.base, checks.new))
+        options = f"--iterations {base}" + (f" --new-iterations {new}" if new != base else "")
         checks.obstacles.append(
-            f"{message} If they do the same work, say so with --iterations N, where N is the "
-            "number of calls, and the gate will judge them."
+            f"{message} If a call of each does the same work, say so with {options}, and the gate "
+            "will judge them."
         )
     else:
         checks.warnings.append(message)

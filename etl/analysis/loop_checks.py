@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import gcd
+
 from opprof.etl.analysis.comparability import Comparability
 from opprof.etl.analysis.comparison import Per
 from opprof.etl.engine.evaluator import Row
@@ -58,10 +60,10 @@ def _check_left_out(checks: Comparability, name: str, side: Row, per: Per) -> No
 
 def _check_multiples(checks: Comparability) -> None:
     """A side that ran twice as long fits the count as well as one that calls each op twice."""
-    if checks.base["multiple"] == checks.new["multiple"]:
+    if gcd(*checks.base["calls_each"]) == gcd(*checks.new["calls_each"]):
         return
     for name, side in (("BASE", checks.base), ("NEW", checks.new)):
-        if (multiple := side["multiple"]) > 1:
+        if (multiple := gcd(*side["calls_each"])) > 1:
             checks.doubt(
                 f"An iteration of {name} repeats all its ops {multiple:,} times. Check that {name} "
                 f"has {counted(side['given_count'], 'iteration')}, and not "

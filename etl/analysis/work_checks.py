@@ -38,7 +38,9 @@ def check_work(
     changes = [_change(row) for row in rows]
     refused = mixed if checks.is_gated else set()
     if differing := [w for w in changes if w.status == "differs" and w.kernel not in refused]:
-        checks.refuse_if_gated(_differs(differing, per))
+        is_split = per != "iteration" and checks.base["launch_count"] != checks.new["launch_count"]
+        hint = " If a side splits it over more launches, give --iterations." if is_split else ""
+        checks.refuse_if_gated(_differs(differing, per) + hint)
     if doubtful := [work for work in changes if work.status == "doubtful"]:
         checks.doubt(
             f"The work may differ. {_evidence(doubtful, per)} Check that both sides give the same "

@@ -99,7 +99,7 @@ def test_a_gate_judges_a_call_only_under_the_same_name(diff):
         "call",
         {"launch_time": (10, 11)},
     )
-    assert "say so with --iterations" in other.obstacles[0]
+    assert "say so with --iterations 20 --new-iterations 10" in other.obstacles[0]
 
 
 def test_three_kernels_are_compared_with_one_by_the_iteration(diff):

@@ -30,7 +30,7 @@ WITH
 SELECT
   count(*) > 0 AS has_jobs,
   has_jobs AND count(step_count) = count(*) AND {{ not iterations }} AS is_per_step,
-  max(step_count) IS NOT DISTINCT FROM 1 AS has_single_steps,
+  coalesce(max(step_count) = 1, false) AS has_single_steps,
   (SELECT count(*) = 2 FROM frequent) AS has_dominant_kernels,
   (SELECT count(*) > 0 FROM {{ ref('core.launches') }}) AS has_launches
 FROM {{ ref('commands.diff.units') }} AS unit

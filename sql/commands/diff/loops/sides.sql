@@ -7,9 +7,7 @@ WITH
       max(iteration_count) AS given_count,
       max(call_count) AS most_calls,
       sum(total_ns) AS all_ns,
-      coalesce(sum(total_ns) FILTER (fit = 'setup'), 0) AS setup_ns,
-      -- If it is above 1, the loop could as well have run that many times more often.
-      list_reduce(list(calls_each) FILTER (calls_each > 0), lambda a, b: gcd(a, b)) AS multiple
+      coalesce(sum(total_ns) FILTER (fit = 'setup'), 0) AS setup_ns
     FROM {{ ref('commands.diff.loops.ops') }}
     GROUP BY side, device_key
   ),
@@ -34,7 +32,6 @@ WITH
       side,
       max(given_count) AS given_count,
       min(most_calls) AS most_calls,
-      min(multiple) AS multiple,
       min(coalesce(counted_count, 0)) AS counted_count,
       max(warmup_count) AS warmup_count,
       avg(setup_ns) AS setup_ns,
@@ -45,9 +42,10 @@ WITH
     GROUP BY side
   ),
 
-  misfits AS (
+  lists AS (
     SELECT
       side,
+      list(DISTINCT calls_each) AS calls_each,
       list(DISTINCT op) FILTER (untimed_count > 0) AS untimed_ops,
       {% for fit in ('setup', 'extra', 'uneven') %}
       list(DISTINCT {'op': op, 'calls': call_count}) FILTER (fit = '{{ fit }}') AS {{ fit }}_ops,
@@ -62,6 +60,6 @@ SELECT
   100 * (left_out_ns - first(left_out_ns) OVER from_base) / nullif(first(all_ns) OVER from_base, 0)
     AS rise_percent
 FROM devices
-JOIN misfits USING (side)
+JOIN lists USING (side)
 WINDOW from_base AS (ORDER BY side)
 ORDER BY side
