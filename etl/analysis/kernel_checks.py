@@ -24,7 +24,12 @@ def check_kernels(
         return listed([pair["kernel"] for pair in pairs if pair[fault]])
 
     has_launches = checks.basis["has_launches"]
-    if has_launches and checks.basis["has_other_formats"]:
+    simulated = {side["simulated_count"] > 0 for side in (checks.base, checks.new)}
+    if len(simulated) > 1:
+        checks.refuse_if_gated(
+            "One side is simulated and the other ran on a device, so their times are not alike."
+        )
+    elif has_launches and checks.basis["has_other_formats"] and not any(simulated):
         checks.warnings.append(
             "A side without dump/ has the metrics of the vendor's reports, which work out a "
             "few of them differently. Small changes in those can be of that alone."

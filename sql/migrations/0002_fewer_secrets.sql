@@ -19,3 +19,5 @@ END;
 ALTER TABLE opprof_raw.files ADD COLUMN form VARCHAR;
 
 UPDATE opprof_raw.files SET form = 'raw';
+
+-- The tables of the other sources are new, as are those of an A5's timelines and samples.

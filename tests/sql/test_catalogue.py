@@ -10,12 +10,14 @@ import duckdb
 import pytest
 
 from fixtures import kineto, read_views
+from fixtures.charts import device_blocks, device_listings, write_charts
 from fixtures.faults import experts
 from fixtures.launches import every_launch
 from fixtures.operator_reports import write_reports
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training_with_resources
 from fixtures.scenarios import everything, one_kernel
+from fixtures.simulator import load_then_add
 from opprof import etl
 from opprof.etl.analysis.narrowing import SharedComparisons
 from opprof.etl.database.blank import blank_database
@@ -53,6 +55,8 @@ def attached(folder, *pids):
             training_with_resources(100 * pid).write(pytorch)
         paths += [everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch]
         paths += [write_reports(folder / f"reports_{pid}", pid)]
+        paths += [load_then_add(pid).write(folder / f"simulated_{pid}", "logs", "csv", "charts")]
+        paths += [write_charts(folder / f"charts_{pid}", device_listings(), *device_blocks(pid))]
         paths.append(kineto.training(pid - 1).write(folder / f"gpu_{pid}.json"))
     etl.load([*paths, moe], db=db)
     connection = duckdb.connect(config={"threads": 1})
@@ -132,7 +136,9 @@ def test_its_key_is_unique(template, together):
     )
 
 
-@pytest.fixture(params=["PROF_1", "PROF_SPARSE", "OPPROF_1", "reports_1", "1_ascend_pt"])
+@pytest.fixture(
+    params=["PROF_1", "PROF_SPARSE", "OPPROF_1", "reports_1", "simulated_1", "1_ascend_pt"]
+)
 def capture(request, together):
     """A connection, and the scope of one capture in it."""
     connection = together.cursor().execute('USE "some name"')

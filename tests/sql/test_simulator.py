@@ -217,13 +217,13 @@ def test_a_damaged_line_costs_only_its_own_execution(profile):
     assert "log_damaged" in profile.problems
     assert profile.column("SELECT duration_ns FROM launches") == [None]
     assert profile.column("SELECT cycles FROM launch_blocks ORDER BY block_id") == [None, 7]
-    assert profile.count("occupancy") == 0
+    assert profile.rows("FROM occupancy") == []
 
 
 def two_cores(folder, block_dim):
-    banner = f"[info] ++++++++++++core: 0, start: 0, tick: 9, blkID 0 of blkdim {block_dim}++++++."
     for core, end in (("core0.veccore0", 40), ("core0.veccore1", 20)):
-        logged(folder, [line(10), banner], [line(end), banner], core)
+        logged(folder, [line(10)], [line(end)], core)
+    (folder / "dump/profile_subtask_log0.toml").write_text(f"block_dim = {block_dim}\n")
 
 
 @pytest.mark.parametrize(("block_dim", "ratios"), [(2, [0.5, 0.5]), (8, [])])

@@ -50,7 +50,7 @@ WITH
   ),
 
   launches AS (
-    SELECT side, count(*) AS launch_count
+    SELECT side, count(*) AS launch_count, count(*) FILTER (is_simulated) AS simulated_count
     FROM {{ ref('core.launches') }}
     GROUP BY side
   )
@@ -60,7 +60,7 @@ SELECT
   device_kind, has_kernels, ranks_without_kernels, has_collectives, has_unnamed,
   {% for name in (
     'worker_count', 'step_count', 'model_count', 'warmup_count', 'launch_count', 'outside_ratio',
-    'lost_ratio'
+    'lost_ratio', 'simulated_count'
   ) %}
   coalesce({{ name }}, 0) AS {{ name }},
   {% endfor %}

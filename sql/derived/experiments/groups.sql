@@ -20,6 +20,12 @@ WITH
     SELECT capture_id, min(chip) AS family FROM {{ ref('core.devices') }} GROUP BY ALL
   ),
 
+  simulated AS (
+    SELECT capture_id, capability AS simulator
+    FROM {{ ref('core.capabilities') }}
+    WHERE capability = 'simulated'
+  ),
+
   experiments AS (
     SELECT
       *,
@@ -27,7 +33,8 @@ WITH
       -- An iteration that lacks one of its kernels would win.
       coalesce(p50_ns > 0, false) AND (lacks_tasks IS NULL OR per = 'launch') AS is_fit,
       -- `msprof op` times a kernel in its own way, and a whole capture has any number of calls.
-      concat_ws(' ', has_timeline, CASE WHEN per = 'capture' THEN call_count END) AS basis,
+      concat_ws(' ', has_timeline, simulator, CASE WHEN per = 'capture' THEN call_count END)
+        AS basis,
       -- It may hold several calls of what another capture times one by one.
       call_count > kernel_count * CASE WHEN per = 'step' THEN 1 ELSE 2 END AS is_bundle,
       dense_rank() OVER (ORDER BY run, is_fit, basis, problem, problem_labels) AS namesake_id
@@ -35,6 +42,7 @@ WITH
     LEFT JOIN {{ ref('derived.experiments.times') }} AS timed USING (capture_id)
     LEFT JOIN {{ ref('derived.experiments.contents') }} AS held USING (capture_id)
     LEFT JOIN chips USING (capture_id)
+    LEFT JOIN simulated USING (capture_id)
     LEFT JOIN incomplete USING (capture_id)
   ),
 

@@ -1,0 +1,71 @@
+"""What `summary`, `report` and `diff` say of a kernel's stalls and code."""
+
+import pytest
+
+from fixtures.browser import CHROMIUM, chromium, visit
+from fixtures.operator_launch import Launch
+from fixtures.operator_writer import write_launches
+from fixtures.simulator import load_then_add
+from opprof import etl
+
+# Of 9,000 cycles, 1,000 issue and 5,400 wait for flags. Each core reads 1 MiB into its UB.
+COUNTS = {9: 6400, 112: 1000, 1795: 4500, 1783: 900, 12: 900, 1293: 8192, 62: 8192}
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kernels")
+    counts = dict.fromkeys(range(1, 2048), 0) | COUNTS
+    write_launches(folder / "device", Launch("Add", block_dim=2, cycles=9000, counts=counts))
+    for name, seed in (("simulated", 0), ("slower", 50)):
+        load_then_add(seed).write(folder / name, "logs", "charts")
+    db = folder / "profile.duckdb"
+    etl.load([folder / name for name in ("device", "simulated", "slower")], db=db, run="all")
+    return db
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def test_the_summary_names_the_flags_and_the_hot_lines(db, opprof):
+    device, simulated = (
+        words(opprof("summary", "--db", db, "--capture", name).stdout)
+        for name in ("device", "simulated")
+    )
+
+    assert "Waiting for flag 3 from another core 50.0%" in device
+    assert "Issuing instructions 11.1%" in device
+    assert simulated.startswith("all: the simulator, 1 launch")
+    # Of the 7,290 cycles in which a pipe was held, line 3 has the loads' 4,500.
+    assert "Its hot lines, by the cycles in which they held a pipe" in simulated
+    assert simulated.index(":3 ") < simulated.index("61.7%") < simulated.index(":4 ")
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
+def test_the_report_shows_stalls_memory_paths_and_hot_lines(db):
+    with chromium() as browser:
+        device, simulated = (
+            visit(browser, etl.report(db.with_name(f"{name}.html"), db=db, capture=name).path, 390)
+            for name in ("device", "simulated")
+        )
+
+        def section(seen, name):
+            return words(seen.page.locator(f"#{name}").text_content())
+
+        assert (device.complaints, simulated.complaints) == ([], [])
+        assert "Waiting for flag 3 from another core 50.0%" in section(device, "stalls")
+        assert "2 MiB" in section(device, "paths")
+        assert "Compile the kernel with -g" in section(device, "code")
+        assert "Waiting for flag 0 from mte2 15.4%" in section(simulated, "stalls")
+        assert "61.7%" in section(simulated, "code")
+        for seen in (device, simulated):
+            assert seen.page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_simulated_runs_compare_with_each_other_and_not_with_a_device(db):
+    simulated, slower, device = (db.with_name(name) for name in ("simulated", "slower", "device"))
+
+    assert etl.diff(simulated, slower, fail_above=5).verdict == "regressed"
+    with pytest.raises(etl.DiffError, match="One side is simulated"):
+        etl.diff(simulated, device, fail_above=5)
