@@ -189,7 +189,7 @@ def _remove_spill(path: Path) -> None:
 
 def _has_captures(connection: DuckDBPyConnection) -> bool:
     try:
-        return bool(connection.sql("FROM opprof_raw.captures LIMIT 1").fetchall())
+        return bool(connection.execute("FROM opprof_raw.captures LIMIT 1").fetchall())
     except duckdb.Error:
         # The connection is broken, and what it committed earlier is safe in the file.
         return True

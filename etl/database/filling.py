@@ -9,9 +9,7 @@ from typing import TypeVar
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.catalogue import Catalogue, default_catalogue
-from opprof.etl.engine.core import CoreTable
-from opprof.etl.engine.evaluator import EMPTY_SELECTS, Evaluator, blaming
-from opprof.etl.engine.quoting import identifier, literal
+from opprof.etl.engine.evaluator import Evaluator, blaming
 from opprof.etl.engine.scopes import Captures
 from opprof.etl.engine.templates import qualified
 
@@ -29,7 +27,7 @@ def correlate(
     on_step: Callable[[float], None] = lambda _: None,
 ) -> None:
     """Add the rows of these captures to every table, in one pass for those of the same sources."""
-    groups = connection.sql(f"""
+    groups = connection.execute(f"""
         SELECT list(capture_id ORDER BY load_number), sources FROM opprof_raw.captures
         WHERE capture_id IN ({", ".join(map(str, capture_ids))})
         GROUP BY sources ORDER BY sources
@@ -37,32 +35,6 @@ def correlate(
     for done, (ids, sources) in enumerate(groups):
         for share in _fill(connection, default_catalogue(), Captures(ids, sources)):
             on_step((done + share) / len(groups))
-
-
-def create_tables(
-    connection: DuckDBPyConnection, catalogue: Catalogue, names: Collection[str]
-) -> None:
-    """These tables, without rows, and what stands in for a template that is skipped."""
-    scope = Captures([])
-    evaluator = Evaluator(connection, scope, catalogue, skips=False)
-    for table in (table for table in catalogue.tables if table.name in names):
-        with blaming(table):
-            if isinstance(table, CoreTable):
-                body = f"({', '.join(map(' '.join, table.definitions.items()))})"
-            else:
-                body = f"AS {scope.with_real_ids(evaluator.sql(table))}"
-            connection.execute(f"CREATE TABLE {qualified(table.name)} {body}")
-    rows = []
-    for template in catalogue.skippable:
-        with blaming(template):
-            shape = connection.sql(evaluator.sql(template))
-        columns = zip(map(identifier, shape.columns), shape.types, strict=True)
-        nulls = ", ".join(f"NULL::{type} AS {name}" for name, type in columns)
-        rows.append(f"({literal(template.name)}, {literal(f'SELECT {nulls} WHERE false')})")
-    evaluator.drop_temporaries()
-    connection.execute(f"CREATE OR REPLACE TABLE {EMPTY_SELECTS} (name VARCHAR, query VARCHAR)")
-    if rows:
-        connection.execute(f"INSERT INTO {EMPTY_SELECTS} VALUES {', '.join(rows)}")
 
 
 def refill(connection: DuckDBPyConnection, catalogue: Catalogue, names: Collection[str]) -> None:
@@ -73,7 +45,7 @@ def refill(connection: DuckDBPyConnection, catalogue: Catalogue, names: Collecti
 
 
 def _batches(connection: DuckDBPyConnection) -> Iterator[Captures]:
-    loaded = connection.sql("""
+    loaded = connection.execute("""
         SELECT sources, capture_id, coalesce(sum(size_bytes), 0)
         FROM opprof_raw.captures LEFT JOIN opprof_raw.files USING (capture_id)
         GROUP BY sources, capture_id, load_number ORDER BY sources, load_number

@@ -15,7 +15,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.database.blank import blank_database
 from opprof.etl.database.connection import DEFAULT_DB, StrPath, reading
 from opprof.etl.database.jobs import Job
-from opprof.etl.database.schema import stored_format
+from opprof.etl.database.schema import is_current, stored_format
 from opprof.etl.database.versions import reading_up_to_date
 from opprof.etl.database.views import public_columns, user_views
 from opprof.etl.engine.catalogue import default_catalogue
@@ -96,10 +96,15 @@ def info(db: StrPath = DEFAULT_DB) -> DatabaseInfo:
     """The captures in `db`, in the order they were loaded, with their coverage and issues."""
     with reading(db) as connection:
         format_version, _ = stored_format(connection)
+        if is_current(connection):
+            return DatabaseInfo(Path(db), format_version, _every_capture(connection))
     with reading_up_to_date(db) as connection:
-        ids = connection.sql("SELECT capture_id FROM opprof_raw.captures ORDER BY load_number")
-        captures = describe_captures(connection, [capture_id for (capture_id,) in ids.fetchall()])
-        return DatabaseInfo(Path(db), format_version, captures)
+        return DatabaseInfo(Path(db), format_version, _every_capture(connection))
+
+
+def _every_capture(connection: DuckDBPyConnection) -> list[CaptureInfo]:
+    ids = connection.execute("SELECT capture_id FROM opprof_raw.captures ORDER BY load_number")
+    return describe_captures(connection, [capture_id for (capture_id,) in ids.fetchall()])
 
 
 def describe_captures(connection: DuckDBPyConnection, ids: Sequence[int]) -> list[CaptureInfo]:
@@ -110,7 +115,7 @@ def describe_captures(connection: DuckDBPyConnection, ids: Sequence[int]) -> lis
 
     def by_capture(query: str) -> dict[int, list[tuple[Any, ...]]]:
         rows = defaultdict(list)
-        for row in connection.sql(query).fetchall():
+        for row in connection.execute(query).fetchall():
             rows[row[0]].append(row[1:])
         return rows
 

@@ -13,7 +13,7 @@ from opprof.etl.sources.capture import Columns, TextLines
 
 def table_names(connection: DuckDBPyConnection) -> set[str]:
     """Every table, with its schema."""
-    tables = connection.sql("""
+    tables = connection.execute("""
         SELECT schema_name || '.' || table_name FROM duckdb_tables()
         WHERE database_name = current_database()
     """)
@@ -24,7 +24,7 @@ def capture_tables(
     connection: DuckDBPyConnection, attached: str | None = None, only_filled: bool = False
 ) -> set[str]:
     """The raw and the stored tables that hold rows of captures."""
-    tables = connection.sql(f"""
+    tables = connection.execute(f"""
         SELECT schema_name || '.' || table_name FROM duckdb_tables()
         WHERE database_name = {literal(attached) if attached else "current_database()"}
           AND schema_name IN ('opprof_raw', 'opprof_model', 'opprof_core')
@@ -86,7 +86,7 @@ def delete_capture(
 
 def value_count(connection: DuckDBPyConnection, table: str, capture_id: int) -> int:
     """The capture's values that are not NULL. `table` has its schema."""
-    counts = connection.sql(
+    counts = connection.execute(
         f"SELECT count(COLUMNS(*)) FROM {table} WHERE capture_id = {capture_id}"
     )
     return int(sum(counts.fetchall()[0]))

@@ -51,7 +51,7 @@ def remove(
 
 def _ids(connection: DuckDBPyConnection, names: list[str | int], run: str | None) -> list[int]:
     loaded = "SELECT capture_id, name, run FROM opprof_raw.captures ORDER BY load_number"
-    in_run = [row[:2] for row in connection.sql(loaded).fetchall() if run in (None, row[2])]
+    in_run = [row[:2] for row in connection.execute(loaded).fetchall() if run in (None, row[2])]
     if run is not None and not in_run:
         raise UsageError(f"There is no run {run!r}. `opprof info` lists the captures.")
     ids = [] if names else [capture_id for capture_id, _ in in_run]

@@ -12,7 +12,7 @@ from opprof.etl.wording import listed
 
 def runs_of(connection: DuckDBPyConnection) -> dict[str, list[int]]:
     """The captures of each run. The run that was last added to comes last."""
-    return dict(connection.sql(Evaluator(connection).select("commands.info.runs")).fetchall())
+    return dict(connection.execute(Evaluator(connection).select("commands.info.runs")).fetchall())
 
 
 def chosen_run(runs: dict[str, list[int]], run: str | None, db: StrPath) -> str:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from duckdb import DuckDBPyConnection
+from duckdb import CatalogException, DuckDBPyConnection
 
-from opprof.etl.database.filling import create_tables, refill
+from opprof.etl.database.filling import refill
 from opprof.etl.database.raw import insert_rows, table_names
+from opprof.etl.database.shapes import create_tables
 from opprof.etl.database.views import create_views, publish, store_user_views, user_views
 from opprof.etl.engine.catalogue import ROOT, Catalogue
 from opprof.etl.engine.digest import sql_digest
@@ -36,15 +37,23 @@ class UpgradeResult:
 
 def stored_format(connection: DuckDBPyConnection) -> tuple[int, str | None]:
     """The format version, which is 0 before opprof has written anything, and the views' digest."""
-    if "opprof_raw.format" not in table_names(connection):
-        return 0, None
     query = "SELECT format_version, catalogue_digest FROM opprof_raw.format"
-    version, digest = connection.sql(query).fetchall()[0]
+    # Every command asks several times, and listing the tables first takes ten times as long.
+    try:
+        version, digest = connection.execute(query).fetchall()[0]
+    except CatalogException:
+        return 0, None
     return version, digest
 
 
 def is_current(connection: DuckDBPyConnection) -> bool:
     return stored_format(connection) == (FORMAT_VERSION, sql_digest())
+
+
+def create(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]) -> None:
+    """In an empty database, where asking for the format would end the transaction."""
+    _rebuild(connection, catalogue, raw_tables, version=0)
+    publish(connection, catalogue, [])
 
 
 def bring_up_to_date(
@@ -58,7 +67,7 @@ def bring_up_to_date(
     if not is_stale and views is None:
         return UpgradeResult(was_upgraded=False, warnings=[])
     if is_stale:
-        _rebuild(connection, catalogue, raw_tables)
+        _rebuild(connection, catalogue, raw_tables, version=stored_format(connection)[0])
     earlier, warnings = user_views(connection), []
     if views is not None:
         warnings = store_user_views(connection, Path(views))
@@ -70,11 +79,11 @@ def bring_up_to_date(
 
 def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
     """If someone has dropped a table or a view of opprof's, all are then built anew."""
-    views = connection.sql("""
+    views = connection.execute("""
         SELECT schema_name || '.' || view_name FROM duckdb_views()
         WHERE database_name = current_database()
-    """)
-    present = table_names(connection) | {name for (name,) in views.fetchall()}
+    """).fetchall()
+    present = table_names(connection) | {name for (name,) in views}
     if {*_recorded_digests(connection), EMPTY_SELECTS} - present:
         connection.execute("""
             UPDATE opprof_raw.views SET digest = '';
@@ -82,9 +91,10 @@ def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
         """)
 
 
-def _rebuild(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]) -> None:
+def _rebuild(
+    connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table], version: int
+) -> None:
     """A digest covers all that a table reads, so only tables downstream of a change are filled."""
-    version, _ = stored_format(connection)
     for migration in _MIGRATIONS[version:]:
         connection.execute(migration.read_text("utf-8"))
     if version < FORMAT_VERSION:
@@ -125,7 +135,7 @@ def _sql_type(code: str) -> str:
 
 def _recorded_digests(connection: DuckDBPyConnection) -> dict[str, str]:
     query = "SELECT schema_name || '.' || view_name, digest FROM opprof_raw.views"
-    return dict(connection.sql(query).fetchall())
+    return dict(connection.execute(query).fetchall())
 
 
 def _drop_derived(connection: DuckDBPyConnection, keep: set[str]) -> None:

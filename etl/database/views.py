@@ -67,13 +67,13 @@ def store_user_views(connection: DuckDBPyConnection, folder: Path) -> list[str]:
 
 def user_views(connection: DuckDBPyConnection) -> list[Template]:
     """In build order. Their text is plain SQL, which is never rendered again."""
-    rows = connection.sql("SELECT name, query FROM opprof_raw.user_views ORDER BY position")
+    rows = connection.execute("SELECT name, query FROM opprof_raw.user_views ORDER BY position")
     return [Template(f"user.{name}", query) for name, query in rows.fetchall()]
 
 
 def public_columns(connection: DuckDBPyConnection, layer: str = "v1") -> dict[str, Columns]:
     """The columns of each view of `v1`, or of `user`."""
-    rows = connection.sql(f"""
+    rows = connection.execute(f"""
         SELECT table_name, column_name, data_type FROM duckdb_columns()
         WHERE database_name = current_database() AND schema_name = '{SCHEMAS[layer]}'
         ORDER BY table_name, column_index
@@ -143,7 +143,7 @@ def _comments(schema: str, template: Template, columns: Columns) -> Iterator[str
 def _definitions_in_main(connection: DuckDBPyConnection) -> dict[str, str]:
     where = "WHERE database_name = current_database() AND schema_name = 'main' AND NOT internal"
     return dict(
-        connection.sql(f"""
+        connection.execute(f"""
             SELECT lower(table_name), sql FROM duckdb_tables() {where}
             UNION ALL
             SELECT lower(view_name), sql FROM duckdb_views() {where}

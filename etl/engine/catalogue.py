@@ -56,6 +56,7 @@ class Catalogue:
         self._rendered: dict[str, Template] = {}
         self._digests: dict[str, str] = {}
         self._inputs: dict[str, set[str]] = {}
+        self._steps: dict[frozenset[str], list[Template]] = {}
         self.data = {f"data.{path.stem}": path for path in sorted((root / "data").glob("*.csv"))}
 
     @property
@@ -98,28 +99,32 @@ class Catalogue:
     @cached_property
     def tables(self) -> list[Template]:
         """The core's tables and the stored steps, in build order."""
-        return [t for t in self._in_build_order if t.storage == "stored" and not t.into]
+        return [t for t in self.in_build_order if t.storage == "stored" and not t.into]
 
     @cached_property
     def views(self) -> list[Template]:
         """Those of the core and of `v1`, and all that they read. The rest serve a load."""
-        wanted = {t.name for t in self._in_build_order if t.layer in ("core", "v1")}
-        for template in reversed(self._in_build_order):
+        wanted = {t.name for t in self.in_build_order if t.layer in ("core", "v1")}
+        for template in reversed(self.in_build_order):
             if template.name in wanted and template.storage == "view":
                 shared = self._shared_in(template)
                 read = {name for each in (template, *shared) for name in each.dependencies}
                 wanted.update(read - {each.name for each in shared})
-        return [t for t in self._in_build_order if t.name in wanted and t.storage == "view"]
+        return [t for t in self.in_build_order if t.name in wanted and t.storage == "view"]
 
     @cached_property
     def skippable(self) -> list[Template]:
         """The templates that may have to be replaced by an empty SELECT."""
-        templates = (t for t in self._in_build_order if t.storage != "stored")
+        templates = (t for t in self.in_build_order if t.storage != "stored")
         return [t for t in templates if t.needs or t.into]
 
     def steps(self, sources: Collection[str]) -> list[Template]:
         """What adds rows to a table when a capture of these sources is loaded, in order."""
+        if (key := frozenset(sources)) not in self._steps:
+            self._steps[key] = self._find_steps(key)
+        return self._steps[key]
 
+    def _find_steps(self, sources: Collection[str]) -> list[Template]:
         def is_foreign(name: str) -> bool:
             return layer_of(name) == "sources" and self.header(name).source not in (None, *sources)
 
@@ -206,7 +211,7 @@ class Catalogue:
         }
 
     @cached_property
-    def _in_build_order(self) -> list[Template]:
+    def in_build_order(self) -> list[Template]:
         return self._ordered([name for name in self._paths if layer_of(name) in SCHEMAS])
 
     def _ordered(
