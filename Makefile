@@ -22,7 +22,7 @@ lint: $(INSTALLED) build/typing/opprof
 	PYTHONPATH=build/typing $(BIN)/lint-imports --no-cache --no-logo
 	rm -rf build/sql
 	$(BIN)/python -m tests.render --all build/sql
-	$(BIN)/sqlfluff lint --disable-progress-bar build/sql
+	$(BIN)/python -m tests.lint_sql build/sql
 
 format: $(INSTALLED)
 	$(BIN)/ruff format .
