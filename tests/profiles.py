@@ -14,7 +14,7 @@ class Profile:
 
     def rows(self, query):
         with etl.connect(self.db) as connection:
-            return connection.sql(query).fetchall()
+            return connection.execute(query).fetchall()
 
     def column(self, query):
         return [value for (value,) in self.rows(query)]

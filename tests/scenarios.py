@@ -168,7 +168,7 @@ class _Load:
             self._connection.execute(
                 f"CREATE OR REPLACE TEMP VIEW {view} AS FROM every_{view} WHERE {own}"
             )
-        return self._connection.sql(query).fetchall()
+        return self._connection.execute(query).fetchall()
 
     def _load(self):
         try:
@@ -188,7 +188,7 @@ class _Load:
 
     @cached_property
     def _columns(self):
-        listed = self._connection.sql("""
+        listed = self._connection.execute("""
             SELECT table_name, list(column_name) FROM duckdb_columns()
             WHERE schema_name = 'opprof_v1' GROUP BY ALL
         """)

@@ -25,13 +25,14 @@ BATCHES = [[each for each in FOLDERS if each.parent.name != "pytorch"]]
 BATCHES += [[each] for each in FOLDERS if each.name == "edge-level0"]
 
 CASE = "regexp_extract(replace(path, '\\', '/'), '/case_([^/]+)', 1)"
-KERNELS = "SELECT name, start_ns, duration_ns FROM kernels"
-COLLECTIVES = "SELECT name, start_ns, duration_ns FROM collectives"
+SPANS = """
+    SELECT capture_id, name, start_ns, duration_ns FROM {} ORDER BY name, device_id, start_ns
+"""
 BREAKDOWN = """
     SELECT
-      sum(compute_ns), sum(overlapped_communication_ns), sum(exposed_communication_ns),
+      capture_id, sum(compute_ns), sum(overlapped_communication_ns), sum(exposed_communication_ns),
       sum(coalesce(copy_ns, 0) + idle_ns)
-    FROM time_breakdown
+    FROM time_breakdown GROUP BY capture_id
 """
 
 
@@ -56,12 +57,17 @@ def put_sqlite(case, folder):
         (folder / "msprof.db").write_bytes(gzip.decompress(packed.read_bytes()))
 
 
-def facts(profile, case):
-    (capture_id,) = profile.column(f"SELECT capture_id FROM captures WHERE {CASE} = '{case.name}'")
-    own = f" WHERE capture_id = {capture_id}"
-    order = " ORDER BY name, device_id, start_ns"
-    spans = [profile.rows(query + own + order) for query in (KERNELS, COLLECTIVES)]
-    return *spans, [part or 0 for part in profile.rows(BREAKDOWN + own)[0]]
+def facts(profile, cases):
+    """The kernels, the collectives and the breakdown of each case."""
+    captures = profile.rows(f"SELECT {CASE}, capture_id FROM captures")
+    spans = [profile.rows(SPANS.format(view)) for view in ("kernels", "collectives")]
+    parts = {row[0]: [part or 0 for part in row[1:]] for row in profile.rows(BREAKDOWN)}
+    found = {}
+    for case in cases:
+        (own,) = (capture_id for name, capture_id in captures if name == case.name)
+        own_spans = ([row[1:] for row in rows if row[0] == own] for rows in spans)
+        found[case] = *own_spans, parts.get(own, [0] * 4)
+    return found
 
 
 def assert_same(parsed, raw):
@@ -81,11 +87,12 @@ def test_parsed_output_gives_what_the_raw_data_gives_and_is_its_twin(cases, tmp_
 
     queries = round_trip.WORK | {"steps": round_trip.FRAMEWORK["steps"]}
     round_trip.assert_same(round_trip.loaded_export(raw, tmp_path), raw, queries)
+    wanted = facts(raw, cases)
     for name, put, own in (("text", put_text, cases), ("sqlite", put_sqlite, with_sqlite)):
         if own:
-            parsed = loaded(tmp_path / name, own, put)
+            parsed = facts(loaded(tmp_path / name, own, put), own)
             for case in own:
-                assert_same(facts(parsed, case), facts(raw, case))
+                assert_same(parsed[case], wanted[case])
     real = [tmp_path / f"text/job/case_{case.name}" for case in cases if "real" in case.parent.name]
     if real:
         again = etl.load(real, db=raw.db)

@@ -14,7 +14,8 @@ def test_a_scenario_does_not_see_its_twin_in_any_view(profiles, load):
     counts = [f"SELECT '{view.name}', count(*) FROM {view.name}" for view in etl.views()]
 
     with etl.connect(alone.db) as connection:
-        assert list(map(twin.rows, counts)) == [connection.sql(each).fetchall() for each in counts]
+        expected = [connection.execute(each).fetchall() for each in counts]
+    assert list(map(twin.rows, counts)) == expected
     assert twin.rows("FROM slow_ranks")
     assert twin.report("op_summary") == alone.report("op_summary")
 

@@ -30,15 +30,15 @@ def record_counts(db):
     with etl.connect(db) as connection:
         tables = "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'opprof_raw'"
         return {
-            table: connection.sql(f"SELECT count(*) FROM opprof_raw.{table}").fetchall()[0][0]
-            for (table,) in connection.sql(tables).fetchall()
+            table: connection.execute(f"SELECT count(*) FROM opprof_raw.{table}").fetchall()[0][0]
+            for (table,) in connection.execute(tables).fetchall()
             if table not in _NOT_OF_CAPTURES
         }
 
 
 def raw_columns(db):
     with duckdb.connect(db, read_only=True) as connection:
-        return connection.sql("""
+        return connection.execute("""
             SELECT table_name, column_name, data_type FROM duckdb_columns()
             WHERE schema_name = 'opprof_raw' ORDER BY table_name, column_index
         """).fetchall()
@@ -47,7 +47,7 @@ def raw_columns(db):
 def public_queries(db):
     """For each view that the file came with, a query of the columns that it had then."""
     with etl.connect(db) as connection:
-        return connection.sql("""
+        return connection.execute("""
             SELECT table_name, string_agg('"' || column_name || '"', ', ' ORDER BY column_index)
             FROM duckdb_columns() WHERE schema_name = 'opprof_v1' GROUP BY ALL
         """).fetchall()
@@ -57,7 +57,7 @@ def public_rows(db, queries, version):
     with etl.connect(db) as connection:
         connection.execute("SET threads = 1")
         return {
-            view: connection.sql(
+            view: connection.execute(
                 f"SELECT {columns} FROM {view} "
                 f"WHERE NOT ({CORRECTED.get(version, {}).get(view, 'false')}) ORDER BY ALL"
             ).fetchall()
@@ -70,7 +70,7 @@ def found(db):
     """A later release finds more, and words it anew."""
     query = "SELECT device_key, rule, subject, at_stake_ns FROM findings WHERE status = 'found'"
     with etl.connect(db) as connection:
-        return set(connection.sql(query).fetchall())
+        return set(connection.execute(query).fetchall())
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -95,9 +95,9 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
     more = etl.load(one_kernel(pid=1).write(tmp_path / "PROF_2"), db=db)
     assert [loaded.status for loaded in more.captures] == ["loaded"]
     with etl.connect(db) as connection:
-        assert connection.sql("FROM notes").fetchall() == [("kept",)]
-        assert ("MatMul",) in connection.sql("SELECT name FROM long_kernels").fetchall()
-        assert ("MatMul",) in connection.sql("FROM op_names").fetchall()
+        assert connection.execute("FROM notes").fetchall() == [("kept",)]
+        assert ("MatMul",) in connection.execute("SELECT name FROM long_kernels").fetchall()
+        assert ("MatMul",) in connection.execute("FROM op_names").fetchall()
 
 
 def test_an_older_file_is_read_as_it_would_be_after_an_upgrade_and_left_unchanged(tmp_path, opprof):

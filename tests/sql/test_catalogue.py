@@ -123,7 +123,7 @@ def test_what_names_a_row_of_a_reference_table_finds_one(together):
 
 @each(INSTALLED)
 def test_it_runs_on_an_empty_database(template, empty):
-    assert empty.sql(f"FROM {qualified(template.name)}").fetchall() == []
+    assert empty.execute(f"FROM {qualified(template.name)}").fetchall() == []
 
 
 @each([template for template in INSTALLED if template.key])
@@ -180,7 +180,7 @@ def test_a_template_that_is_skipped_would_have_had_no_rows(capture):
     skipped = [t for t in own(TEMPLATES, scope) if t.needs and skipping.is_skipped(t.name)]
 
     assert skipped
-    assert [t.name for t in skipped if connection.sql(thorough.sql(t)).fetchall()] == []
+    assert [t.name for t in skipped if connection.execute(thorough.sql(t)).fetchall()] == []
 
 
 @pytest.mark.parametrize(
@@ -212,7 +212,9 @@ def test_a_public_view_has_rows_under_attach_and_so_has_its_alias(template, alon
     expected = rows(alone, template).order("ALL").fetchall()
 
     assert expected
-    assert alone.sql(f'FROM "some name".{template.relation} ORDER BY ALL').fetchall() == expected
+    assert (
+        alone.execute(f'FROM "some name".{template.relation} ORDER BY ALL').fetchall() == expected
+    )
 
 
 @each(CATALOGUE.layer("v1"))
