@@ -1,11 +1,14 @@
 """A database that a release wrote opens whole in every later one."""
 
+import shutil
+
 import duckdb
 import pytest
 
 from fixtures.databases import stored_database
 from fixtures.scenarios import one_kernel
 from opprof import etl
+from opprof.etl.database import versions
 from opprof.etl.database.blank import blank_database
 from opprof.etl.database.schema import FORMAT_VERSION
 from tests.surface.listing import EVERY_REPORT
@@ -100,18 +103,23 @@ def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_
         assert ("MatMul",) in connection.execute("FROM op_names").fetchall()
 
 
-def test_an_older_file_is_read_as_it_would_be_after_an_upgrade_and_left_unchanged(tmp_path, opprof):
+def test_an_older_file_is_read_as_it_would_be_after_an_upgrade_and_left_unchanged(
+    tmp_path, opprof, monkeypatch
+):
     db = stored_database(1, tmp_path)
-    # Each of the four commands upgrades a copy, so one capture is enough.
+    # One capture is enough, and is upgraded faster.
     with duckdb.connect(db) as connection:
         connection.execute("DELETE FROM opprof_raw.captures WHERE kind <> 'system'")
     db.chmod(0o444)
     before, query = db.read_bytes(), "SELECT format_version FROM format_1.opprof_raw.format"
 
-    page = etl.report(tmp_path / "report.html", db=db)
-    exported = etl.export(tmp_path / "out", db=db, only="op_summary,op_names")
-    compared = etl.diff(db, db)
-    asked = opprof("sql", "--db", db, "--format", "csv", query)
+    with versions.up_to_date(db) as upgraded:
+        # Or else each of the four commands would repeat that upgrade on its own copy.
+        monkeypatch.setattr(versions, "copy_database", lambda _, copy: shutil.copy(upgraded, copy))
+        page = etl.report(tmp_path / "report.html", db=db)
+        exported = etl.export(tmp_path / "out", db=db, only="op_summary,op_names")
+        compared = etl.diff(db, db)
+        asked = opprof("sql", "--db", db, "--format", "csv", query)
 
     assert (page.summary.run, len(exported.files)) == ("job", 2)
     assert compared.base.origin == f"run job of {db}"

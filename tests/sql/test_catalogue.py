@@ -186,12 +186,10 @@ def test_a_template_that_is_skipped_would_have_had_no_rows(capture):
 @pytest.mark.parametrize(
     "name", ["sql/sources/msprof/matching/matches.sql", "export.vendor.msprof.op_summary"]
 )
-def test_the_printed_sql_of_a_template_runs_by_itself(name, tmp_path, capsys):
-    db = etl.load(one_kernel().write(tmp_path / "PROF_1"), db=tmp_path / "profile.duckdb").db
+def test_the_printed_sql_of_a_template_runs_by_itself(name, one_kernel_db, capsys):
+    render.main([name, "--db", str(one_kernel_db)])
 
-    render.main([name, "--db", str(db)])
-
-    with duckdb.connect(db, read_only=True) as connection:
+    with duckdb.connect(one_kernel_db, read_only=True) as connection:
         assert len(connection.sql(capsys.readouterr().out).fetchall()) == 1
 
 
