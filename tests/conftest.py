@@ -24,8 +24,6 @@ from tests.scenarios import written
 if "PYTEST_XDIST_WORKER" in os.environ:
     # Each core has a worker, so more threads would only wait for each other.
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"
-    # The one variable that DuckDB heeds, for the connections that opprof does not configure.
-    os.environ["SLURM_CPUS_ON_NODE"] = "1"
 
 
 def pytest_collection_modifyitems(items):

@@ -56,7 +56,6 @@ class Catalogue:
         self._rendered: dict[str, Template] = {}
         self._digests: dict[str, str] = {}
         self._inputs: dict[str, set[str]] = {}
-        self._steps: dict[frozenset[str], list[Template]] = {}
         self.data = {f"data.{path.stem}": path for path in sorted((root / "data").glob("*.csv"))}
 
     @property
@@ -120,11 +119,7 @@ class Catalogue:
 
     def steps(self, sources: Collection[str]) -> list[Template]:
         """What adds rows to a table when a capture of these sources is loaded, in order."""
-        if (key := frozenset(sources)) not in self._steps:
-            self._steps[key] = self._find_steps(key)
-        return self._steps[key]
 
-    def _find_steps(self, sources: Collection[str]) -> list[Template]:
         def is_foreign(name: str) -> bool:
             return layer_of(name) == "sources" and self.header(name).source not in (None, *sources)
 
