@@ -15,6 +15,7 @@ from opprof.etl.cache import cached_file
 from opprof.etl.database.connection import STORAGE_FORMAT, attach_new, transaction
 from opprof.etl.database.schema import create
 from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.files import scratch_in
 from opprof.etl.sources.registry import raw_tables
 
 
@@ -37,10 +38,13 @@ def _write_blank(path: Path) -> None:
 
 
 def _write_bare(path: Path) -> None:
-    shutil.copyfile(blank_database(), path)
-    with duckdb.connect(path, config=dict(STORAGE_FORMAT)) as connection:
-        views = "SELECT schema_name, view_name FROM duckdb_views() WHERE NOT internal"
-        with transaction(connection):
-            for schema, view in connection.execute(views).fetchall():
-                connection.execute(f"DROP VIEW {schema}.{view}")
-        connection.execute("CHECKPOINT")
+    views = "SELECT schema_name, view_name FROM duckdb_views() WHERE NOT internal"
+    with scratch_in(path.parent) as scratch:
+        draft = shutil.copyfile(blank_database(), scratch / "draft")
+        with duckdb.connect(draft, config=dict(STORAGE_FORMAT)) as connection:
+            with transaction(connection):
+                for schema, view in connection.execute(views).fetchall():
+                    connection.execute(f"DROP VIEW {schema}.{view}")
+            # The draft keeps the room of its views, and a worker may send its file to the writer.
+            attach_new(connection, path, "bare")
+            connection.execute("COPY FROM DATABASE draft TO bare; CHECKPOINT bare")
