@@ -1,4 +1,4 @@
--- The lines of the author's own files that each instruction is of: its own, and the calls around it.
+-- The author's lines that each instruction is of: its own, and the calls around it.
 -- Grain: one row per launch, address and line.
 -- Key: capture_id, launch_number, address, path, line.
 CREATE TABLE code_lines (

@@ -59,7 +59,7 @@ def test_findings_name_their_captures_and_keep_diagnoses_apart(report):
 
     assert {each.title: each.captures for each in found} == {
         "Moving data bounds a kernel": [HOSTILE, "new_b2", "new_b10", "old_b10"],
-        "The scalar unit bounds a kernel": ["old_b2"],
+        "A mix kernel's scalar unit is busy or waiting": ["old_b2"],
     }
     assert {each.device_count for each in found} == {1}
 

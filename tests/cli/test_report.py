@@ -97,7 +97,7 @@ def test_the_summary_has_the_numbers_of_the_last_run(report):
 
 def test_the_imbalance_of_a_mix_kernel_is_that_of_its_slower_side(load):
     # The cube cores differ by half, but are done long before the vector cores.
-    mix = Launch(kernel_type="mix", cycles=[10, 900, 900, 30, 1100, 1100])
+    mix = Launch(kernel_type="mix", cycles=[10, 900, 900, 30, 1100, 1100], counts={8: 500})
 
     (top,) = etl.summary(load(mix).db).top_launches
 
@@ -205,7 +205,7 @@ def test_the_sql_under_a_chart_gives_its_data(seen, db):
         figure.locator("[data-rows]").get_attribute("data-rows"): figure.locator(
             "pre"
         ).text_content()
-        for figure in seen.page.locator("figure").all()
+        for figure in seen.page.locator("figure:has([data-rows])").all()
     }
 
     assert len(shown) == 10

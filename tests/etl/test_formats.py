@@ -27,6 +27,8 @@ CORRECTED = {
     }
 }
 """For each stored format, the rows that its release had wrong."""
+CORRECTED_COLUMNS = {1: ["roofline.busiest_pipe", "roofline.busiest_pipe_ratio", "roofline.bound"]}
+"""These were of any one block, with its waits."""
 
 
 def record_counts(db):
@@ -47,13 +49,16 @@ def raw_columns(db):
         """).fetchall()
 
 
-def public_queries(db):
+def public_queries(db, version):
     """For each view that the file came with, a query of the columns that it had then."""
     with etl.connect(db) as connection:
-        return connection.execute("""
+        query = """
             SELECT table_name, string_agg('"' || column_name || '"', ', ' ORDER BY column_index)
-            FROM duckdb_columns() WHERE schema_name = 'opprof_v1' GROUP BY ALL
-        """).fetchall()
+            FROM duckdb_columns()
+            WHERE schema_name = 'opprof_v1' AND table_name || '.' || column_name NOT IN ?
+            GROUP BY ALL
+        """
+        return connection.execute(query, [CORRECTED_COLUMNS.get(version, [""])]).fetchall()
 
 
 def public_rows(db, queries, version):
@@ -70,8 +75,11 @@ def public_rows(db, queries, version):
 
 
 def found(db):
-    """A later release finds more, and words it anew."""
-    query = "SELECT device_key, rule, subject, at_stake_ns FROM findings WHERE status = 'found'"
+    """A later release finds more, and words it anew. Format 1 took waiting for a pipe's work."""
+    query = """
+        SELECT device_key, rule, subject, CASE WHEN rule <> 'bounding_pipe' THEN at_stake_ns END
+        FROM findings WHERE status = 'found'
+    """
     with etl.connect(db) as connection:
         return set(connection.execute(query).fetchall())
 
@@ -79,7 +87,7 @@ def found(db):
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_stored_database_is_whole_after_a_rebuild_and_takes_more(version, tmp_path):
     db = stored_database(version, tmp_path)
-    queries, records = public_queries(db), record_counts(db)
+    queries, records = public_queries(db, version), record_counts(db)
     rows, findings = public_rows(db, queries, version), found(db)
     assert findings
     assert [view for view in rows if not rows[view]] == []

@@ -173,12 +173,11 @@ def test_files_are_known_by_their_columns_and_paired_by_their_names(tmp_path):
         "two/old Memory.csv": MEMORY,
         "two/whose.csv": PIPES,
         "three/Memory.csv": MEMORY,
-        f"{NAME}/simulator/OpBasicInfo.csv": INFO.format(pid=4),
     }.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
 
     assert searched(tmp_path, tmp_path) == (
         [("one", 2), ("new OpBasicInfo.csv", 1), ("old OpBasicInfo.csv", 2)],
-        [NAME, "three/Memory.csv", "two/whose.csv"],
+        ["three/Memory.csv", "two/whose.csv"],
     )

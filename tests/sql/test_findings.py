@@ -284,7 +284,7 @@ def bare():
 
 def launches():
     def launch(device, **options):
-        counts = {CUBE: 90_000, SCALAR: 1, MTE2: 1, **options.pop("counts", {})}
+        counts = dict.fromkeys(range(1, 2048), 0) | {CUBE: 90_000, **options.pop("counts", {})}
         usual = {"kernel_type": "cube", "block_dim": 20, "cycles": 99_000, "duration_ns": 100_000}
         return Launch(f"Op{device}", device_id=device, counts=counts, **usual | options)
 

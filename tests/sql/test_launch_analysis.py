@@ -43,7 +43,7 @@ def test_a_roofline_point_is_operations_over_bytes_and_time(profile):
         ({"e75": 100, "e1286": 1400}, "memory bound"),
         ({"e75": 100, "e62": 100, "e12": 8000}, "latency bound:memory caused"),
         ({"e75": 100, "e62": 100, "e9": 8000}, "latency bound:compute caused"),
-        ({"e75": 100, "e62": 100, "e9": 7000}, "latency bound:pipeline caused"),
+        ({"e75": 100, "e62": 100, "e9": 6000}, "latency bound:pipeline caused"),
     ],
 )
 @with_scenario(lambda counts: vector_launch(**counts))

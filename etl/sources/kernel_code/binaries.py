@@ -62,10 +62,10 @@ def _decode(file: CaptureFile) -> Iterator[Decoded]:
 
 
 def _code_of(elf: Any) -> tuple[int, int]:
-    code = elf.get_section_by_name(".text")
-    if code is None or code["sh_size"] > MOST_CODE_BYTES or code["sh_addr"] >= 2**48:
+    text = elf.get_section_by_name(".text")
+    if text is None or text["sh_size"] > MOST_CODE_BYTES or text["sh_addr"] >= 2**48:
         raise ValueError(f"it has no section .text of at most {MOST_CODE_BYTES // 10**6} MB.")
-    return code["sh_addr"], code["sh_addr"] + code["sh_size"]
+    return text["sh_addr"], text["sh_addr"] + text["sh_size"]
 
 
 def _functions(elf: Any, code_end: int) -> Iterator[dict[str, object]]:

@@ -11,7 +11,8 @@ WITH
       kernel_name, core, pipe, category, cycles, block_id,
       block_id // (max(block_id) OVER () // {{ most }} + 1) AS pool
     FROM {{ ref('derived.launches.stalls') }} JOIN typical USING (capture_id, launch_number)
-    WHERE is_chosen AND is_work_known AND pipe IN (SELECT pipe FROM {{ ref('data.stall_counters') }})
+    WHERE is_chosen AND is_work_known
+      AND pipe IN (SELECT pipe FROM {{ ref('data.stall_counters') }})
   )
 
 SELECT

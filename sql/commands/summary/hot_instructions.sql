@@ -1,4 +1,4 @@
--- The costliest instructions of the kernel that took the most time, by the best measure that it has.
+-- The costliest instructions of the kernel that took the most time, by the best measure it has.
 -- Without a timeline that is the count, since summed cycles overlap.
 {% import 'commands/macros/job.sql' as this with context %}
 {% set ADDRESS = 'capture_id, launch_number, address' %}

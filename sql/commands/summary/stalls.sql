@@ -8,7 +8,7 @@ WITH
 SELECT
   kernel_name AS kernel, core, pipe, category, cause, title, waits_for, flag_id,
   cycles / pipe_cycles AS cycles_ratio,
-  -- The busy counter runs on while the core waits for another, and only Occupancy counts that apart.
+  -- The busy counter runs on while the core waits for another, unless that is counted apart.
   (pipe, cause) = ('scalar', 'busy') AND kernel_type = 'mix' AND NOT is_simulated
   AND NOT bool_or(cause = 'cross_core_flag') OVER (PARTITION BY capture_id, launch_number)
     AS may_hide_flags

@@ -15,7 +15,7 @@ WITH
     GROUP BY {{ ADDRESS }}
   ),
 
-  -- The vendor's parser removes the blocks' ends, so a function's last one ends where the next begins.
+  -- The vendor's parser removes the blocks' ends, so a function's last ends at the next one.
   blocks AS (
     SELECT
       {{ ADDRESS }}, execution_count,

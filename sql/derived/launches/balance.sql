@@ -1,5 +1,5 @@
 -- How evenly the cores of each kind shared a launch. Cores that wait for each other all take the
--- same cycles, so their work is compared too: the arithmetic, or in a kernel with little, the bytes.
+-- same cycles, so their work is compared too: the arithmetic, or with little of it, the bytes.
 -- Grain: one row per launch and kind of core.
 -- Key: capture_id, launch_number, core.
 {% from 'macros/thresholds.sql' import threshold %}

@@ -9,8 +9,9 @@ WITH
   totals AS (
     SELECT
       {{ SIDE }}, pipe, cause, category, waits_for, flag_id,
-      sum(cycles) AS cycles,
-      sum(cycles) FILTER (is_work_known) AS known_cycles
+      -- Such fractions add up exactly, and so alike in any order.
+      sum(round(cycles * 1024)) / 1024 AS cycles,
+      sum(round(cycles * 1024)) FILTER (is_work_known) / 1024 AS known_cycles
     FROM {{ ref('derived.launches.stalls') }}
     GROUP BY ALL
   ),
@@ -37,7 +38,7 @@ WITH
 SELECT
   totals.*,
   sum(cycles) OVER (PARTITION BY {{ SIDE }}, pipe) AS pipe_cycles,
-  -- Whether this kind of core ran for much of the launch. One side of a mix kernel may have no work.
+  -- Whether this kind of core ran for much of the launch. One side of a mix kernel may be idle.
   is_leading,
   -- Whether every such kind has its pipes' counters.
   is_launch_counted

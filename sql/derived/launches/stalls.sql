@@ -27,14 +27,15 @@ WITH
     HAVING max(cycles) <= 2 * core_cycles
   ),
 
-  -- A pipe can wait while its earlier work is still in flight. That counts as work. But a scalar unit
-  -- does one thing at a time, so where its issuing is known, its waits come before the rest.
+  -- A pipe can wait while its earlier work is still in flight. That counts as work. But a scalar
+  -- unit does one thing at a time, so where its issuing is known, its waits come before the rest.
   fitted AS (
     SELECT
       *,
-      least(busy - busy_waiting, CASE WHEN issuing IS NOT NULL THEN core_cycles - waits END) AS active,
-      least(greatest(CASE WHEN busy IS NULL THEN conflicts ELSE active END, issuing, 0), core_cycles)
-        AS work,
+      least(busy - busy_waiting, CASE WHEN issuing IS NOT NULL THEN core_cycles - waits END)
+        AS active,
+      greatest(CASE WHEN busy IS NULL THEN conflicts ELSE active END, issuing, 0) AS counted_work,
+      least(counted_work, core_cycles) AS work,
       least(conflicts, work) AS conflict,
       least(waits, core_cycles - work) AS waiting,
       CASE WHEN issuing IS NOT NULL THEN least(issuing, work) END AS issued

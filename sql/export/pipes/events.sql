@@ -1,5 +1,5 @@
--- The text of each event in the timeline of one launch: a process for each core, lanes for each pipe,
--- and an arrow from the n-th setting of a flag to the n-th wait for it.
+-- The text of each event in the timeline of one launch: a process for each core, lanes for each
+-- pipe, and an arrow from the n-th setting of a flag to the n-th wait for it.
 -- Grain: one row per event.
 -- Key: none.
 -- Needs: core.pipe_spans.
@@ -117,7 +117,7 @@ WITH
     FROM placed
     LEFT JOIN own_lines USING (address)
     UNION ALL
-    -- Perfetto points an arrow at whichever span begins later, so a wait's end gets a span of its own.
+    -- Perfetto points an arrow at whichever span begins later, so a wait's end gets its own span.
     SELECT
       3,
       span_id,

@@ -1,5 +1,5 @@
--- The author's lines that each instruction is of, by a binary's debug data or by the vendor's charts.
--- Most instructions are first of a header of the toolkit, and reach such a line through inlined calls.
+-- The author's lines that each instruction is of, by debug data or by the vendor's charts.
+-- Most instructions are first of a toolkit's header, and reach such a line through inlined calls.
 -- Grain: one row per file, address and line.
 -- Key: capture_id, file_id, address, path, line.
 -- Storage: stored.

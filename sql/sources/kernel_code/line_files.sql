@@ -11,4 +11,6 @@ JOIN (
   SELECT DISTINCT capture_id, file_id, is_of_binary FROM {{ ref('sources.kernel_code.file_lines') }}
 ) AS lined USING (capture_id, file_id)
 WHERE base_address IS NOT NULL
-QUALIFY row_number() OVER (PARTITION BY capture_id, launch_number ORDER BY is_of_binary, file_id) = 1
+QUALIFY row_number() OVER (
+  PARTITION BY capture_id, launch_number ORDER BY is_of_binary, file_id
+) = 1

@@ -18,4 +18,5 @@ FROM loads
 JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)
 WINDOW same_kind AS (PARTITION BY capture_id, launch_number, core)
 QUALIFY bool_and(is_whole) OVER same_kind
-  AND count(*) OVER same_kind >= CASE WHEN block_dim > 0 THEN least(block_dim, core_count) ELSE 2 END
+  AND count(*) OVER same_kind
+  >= CASE WHEN block_dim > 0 THEN least(block_dim, core_count) ELSE 2 END

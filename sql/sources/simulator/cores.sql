@@ -38,7 +38,8 @@ WITH
       arg_min(
         TRY_CAST(regexp_extract(operands, '=(\w+),SPR:{{ register }}', 1) AS USMALLINT),
         sums.first_tick
-      ) FILTER (contains(operands, ',SPR:{{ register }}') AND name = 'MOV_XD_SPR') AS read_{{ name }},
+      ) FILTER (contains(operands, ',SPR:{{ register }}') AND name = 'MOV_XD_SPR')
+        AS read_{{ name }},
       {% endfor %}
     FROM {{ ref('sources.simulator.sums') }} AS sums
     JOIN timelines USING (capture_id, timeline_id)
@@ -70,7 +71,8 @@ WITH
   )
 
 SELECT
-  {{ instructions.LAUNCH }}, timeline_id, core_name, is_logged, first_tick, last_tick, entry_address,
+  {{ instructions.LAUNCH }}, timeline_id, core_name, is_logged, entry_address,
+  first_tick, last_tick,
   last_tick - first_tick AS cycles,
   min(first_tick) OVER (PARTITION BY {{ instructions.LAUNCH }}) AS origin_tick,
   {{ code.block_id('core_name') }} AS block_id,

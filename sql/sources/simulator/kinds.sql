@@ -14,7 +14,8 @@ WITH
 
 SELECT
   * REPLACE (coalesce(pipe, 'unknown') AS pipe),
-  (dense_rank() OVER (PARTITION BY {{ instructions.LAUNCH }} ORDER BY pipe))::INTEGER AS pipe_number,
+  (dense_rank() OVER (PARTITION BY {{ instructions.LAUNCH }} ORDER BY pipe))::INTEGER
+    AS pipe_number,
   {{ instructions.role('name') }} AS role,
   {{ instructions.flag('role', 'operands') }}
 FROM kinds

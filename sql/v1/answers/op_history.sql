@@ -4,6 +4,8 @@
 -- Key: device_key, name, op_type, kernel_name, core_type, input_shapes, input_data_types.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
+{% import 'macros/devices.sql' as devices %}
+{% import 'macros/folders.sql' as folders %}
 {% import 'macros/statistics.sql' as statistics %}
 {% set OP = 'op_type, kernel_name, core_type, input_shapes, input_data_types' %}
 WITH
@@ -29,7 +31,8 @@ WITH
     FROM kernel_totals JOIN ops USING (capture_id, task_kind_id)
     UNION ALL BY NAME
     SELECT
-      capture_id, device_id, kernel_name AS name, kernel_name, kernel_type AS core_type,
+      capture_id, coalesce(device_id, {{ devices.NONE }}) AS device_id,
+      kernel_name AS name, kernel_name, kernel_type AS core_type,
       min(chip) AS chip,
       {{ statistics.of('duration_ns') }}
     FROM {{ ref('core.launches') }}
@@ -54,8 +57,11 @@ SELECT
   capture.kind,
   -- The way from the path that was loaded down to the capture.
   capture.relative_path,
-  -- When collection began, in UTC. An operator capture has no wall clock.
-  {{ columns.timestamp('host.start_ns') }} AS captured_at,
+  -- When collection began, as in `captures`.
+  coalesce(
+    {{ columns.timestamp('host.start_ns') }},
+    {{ folders.named_at("capture.path || '/' || capture.name") }}
+  ) AS captured_at,
   -- The capture's labels, such as `batch=8, commit=1f3a`. The view `labels` has them one to a row.
   label_texts.labels,
   -- The chip's product name, such as `910B`.

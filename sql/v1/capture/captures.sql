@@ -92,8 +92,8 @@ SELECT
   coalesce(launches.launch_count, 0) AS launch_count,
   -- The size of its input files.
   sizes.size_bytes::BIGINT AS size_bytes,
-  -- How it was read: `raw`, `sqlite`, `trace`, `csv` or `json`, or several with `+` between. `log` is
-  -- the simulator's logs, and `charts` is visualize_data.bin.
+  -- How it was read: `raw`, `sqlite`, `trace`, `csv` or `json`, or several with `+` between.
+  -- `log` is the simulator's logs, and `charts` is visualize_data.bin.
   array_to_string([form FOR form IN {{ FORMATS }} IF form IN sizes.formats], '+') AS input_format
 FROM {{ ref('core.captures') }} AS capture
 LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)

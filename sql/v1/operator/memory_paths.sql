@@ -50,9 +50,11 @@ WITH
   paths AS (
     SELECT
       capture_id, launch_number, kernel_name, core, source, target, roofline_path,
-      sum(moved_bytes) AS path_bytes,
-      sum(usage_ratio * span_ns) / nullif(sum(span_ns), 0) AS usage_ratio,
-      path_bytes * {{ GIB_PER_NS }} / nullif(sum(span_ns), 0) AS core_gib_per_s
+      sum(round(moved_bytes)) AS path_bytes,
+      -- In order, so that the last digits are the same each time.
+      nullif(sum(span_ns ORDER BY span_ns), 0) AS total_ns,
+      sum(usage_ratio * span_ns ORDER BY usage_ratio * span_ns) / total_ns AS usage_ratio,
+      path_bytes * {{ GIB_PER_NS }} / total_ns AS core_gib_per_s
     FROM volumes
     GROUP BY capture_id, launch_number, kernel_name, core, source, target, roofline_path
     HAVING count(moved_bytes) = count(*)

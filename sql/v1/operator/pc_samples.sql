@@ -11,7 +11,8 @@ SELECT
   -- does not say where the kernel was loaded.
   sampled.address,
   -- `active` if it issued. Else `instruction_buffer_empty`, `nop`, `operand_not_ready`,
-  -- `register_bank_conflict`, `resource_conflict`, `warp_sync`, `divergence_stack_spill` or `other`.
+  -- `register_bank_conflict`, `resource_conflict`, `warp_sync`, `divergence_stack_spill` or
+  -- `other`.
   sampled.reason,
   -- The samples.
   sampled.sample_count,

@@ -9,7 +9,7 @@ SELECT
   span.core_name,
   -- The pipe, as in `stalls`.
   span.pipe,
-  -- As in `instructions`. An A5 also has `busy` stretches of a pipe, and a user's `region` and `mark`.
+  -- As in `instructions`. An A5 also has `busy` stretches, and a user's `region` and `mark`.
   span.role,
   -- The instruction's mnemonic, or what else it is called.
   span.name,
@@ -19,7 +19,7 @@ SELECT
   span.flag_pipe,
   -- That flag.
   span.flag_id,
-  -- When it began, counted from the launch's first instruction. An A5's cores each have their own 0.
+  -- When it began, from the launch's first instruction. An A5's cores each have their own 0.
   span.start_cycle,
   -- How long it lasted.
   span.cycles,

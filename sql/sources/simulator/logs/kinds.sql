@@ -4,7 +4,8 @@
 -- Needs: raw.simulator_texts.
 {% import 'macros/code.sql' as code %}
 {% import 'sources/simulator/macros/instructions.sql' as instructions %}
-{% set PIPE, NUMBERS = '(?:@CORE\\d+)?\\s*(\\w+)[^:]*', '\\(Binary: [^)]*\\) (?:\\(ID: \\d+\\)\\s)?' %}
+{% set PIPE = '(?:@CORE\\d+)?\\s*(\\w+)[^:]*' %}
+{% set NUMBERS = '\\(Binary: [^)]*\\) (?:\\(ID: \\d+\\)\\s)?' %}
 WITH
   parts AS (
     SELECT

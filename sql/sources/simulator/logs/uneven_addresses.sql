@@ -1,4 +1,4 @@
--- The addresses that have more starts than ends, or more ends, so that their numbers do not pair them.
+-- The addresses with more starts than ends, or more ends, so that their numbers do not pair them.
 -- Grain: one row per timeline and such address.
 -- Key: capture_id, timeline_id, address.
 -- Storage: stored.

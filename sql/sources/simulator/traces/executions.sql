@@ -1,5 +1,5 @@
--- The instructions in the traces, in cycles. A trace rounds to whole ns, and so hides whether a short
--- one took 1 cycle or 2. Its mean in the CSV file decides, or else the least is taken.
+-- The instructions in the traces, in cycles. A trace rounds to whole ns, and so hides whether a
+-- short one took 1 cycle or 2. Its mean in the CSV file decides, or else the least is taken.
 -- Grain: one row per execution.
 -- Key: none.
 -- Needs: raw.simulator_events.
