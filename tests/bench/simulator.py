@@ -66,7 +66,7 @@ def main():
                 pool.submit(write_logs, capture / "dump", size, options.cores).result()
         # The first load after a change of opprof also fills its cache.
         measure("load", load_then_add().write(Path(name, "small"), "logs"), "--db", db)
-        plain = ("-c", PLAIN_READ, capture / "dump/*.instr_*log*.dump", db, options.threads)
+        plain = ("-c", PLAIN_READ, capture / "**/*.instr_*log*.dump", db, options.threads)
         compare(
             lambda: measure(*plain, program=sys.executable),
             lambda: measure("load", capture, "--db", db, "--threads", options.threads),
