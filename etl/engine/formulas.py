@@ -38,6 +38,10 @@ class CoreMetrics:
     names: list[str]
     expressions: list[str]
 
+    @property
+    def by_name(self) -> dict[str, str]:
+        return dict(zip(self.names, self.expressions, strict=True))
+
 
 @dataclass(frozen=True)
 class Column:

@@ -143,7 +143,9 @@ def reports_with_waits(folder):
 
 @with_scenario(reports_with_waits)
 def test_the_reports_of_a_mix_kernel_give_waits_over_the_launchs_whole_microseconds(profile):
-    assert split(profile, "mte2") == {"busy": 1000, "pipe_flag": 200, "other": 50}
+    assert profile.rows("""
+        SELECT cause, cycles FROM stalls WHERE core = 'cube' AND pipe = 'mte2' ORDER BY ALL
+    """) == [("busy", 1000), ("other", 50), ("pipe_flag", 200)]
 
 
 @with_scenario(lambda: launch(block_dim=2, to_ub=7031))

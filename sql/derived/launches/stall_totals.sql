@@ -6,9 +6,10 @@
 {% from 'macros/thresholds.sql' import threshold %}
 {% set SIDE = 'capture_id, launch_number, core' %}
 WITH
-  totals AS (
+  totals AS MATERIALIZED (
     SELECT
       {{ SIDE }}, pipe, cause, category, waits_for, flag_id,
+      max(core_cycles) AS most_cycles,
       -- Such fractions add up exactly, and so alike in any order.
       sum(round(cycles * 1024)) / 1024 AS cycles,
       sum(round(cycles * 1024)) FILTER (is_work_known) / 1024 AS known_cycles
@@ -19,10 +20,10 @@ WITH
   sides AS (
     SELECT
       {{ SIDE }},
-      max(core_cycles) >= max(max(core_cycles)) OVER (PARTITION BY capture_id, launch_number)
+      max(most_cycles) >= max(max(most_cycles)) OVER (PARTITION BY capture_id, launch_number)
         * {{ threshold('bounding_pipe', 'side_ratio') }} AS is_leading,
-      count(cycles) FILTER (cause = 'busy' AND pipe = 'mte2') > 0 AS is_counted
-    FROM {{ ref('core.block_cycles') }}
+      count(known_cycles) FILTER (pipe = 'mte2') > 0 AS is_counted
+    FROM totals
     GROUP BY {{ SIDE }}
   ),
 
@@ -36,7 +37,7 @@ WITH
   )
 
 SELECT
-  totals.*,
+  totals.* EXCLUDE (most_cycles),
   sum(cycles) OVER (PARTITION BY {{ SIDE }}, pipe) AS pipe_cycles,
   -- Whether this kind of core ran for much of the launch. One side of a mix kernel may be idle.
   is_leading,

@@ -1,30 +1,33 @@
 -- The time of each pipe of a block, split so that it adds up to the block's cycles.
--- Grain: one row per block, core, pipe and cause.
--- Key: capture_id, launch_number, block_id, core, sub_block_id, pipe, cause, waits_for, flag_id.
+-- Grain: one row per block, core, pipe and counted state. Two of those can have one cause.
+-- Key: none.
 -- Needs: core.block_cycles.
 {% set PIPE = 'capture_id, launch_number, block_id, core, sub_block_id, pipe' %}
+{% set CONFLICTS = table('stall_causes') | selectattr('category', 'eq', 'conflict')
+  | map(attribute='cause') | list %}
+{% macro total(condition) -%}
+coalesce(list_sum([stall.cycles FOR stall IN stalls IF {{ condition }}]), 0)
+{%- endmacro %}
 WITH
   counted AS (
-    FROM {{ ref('core.block_cycles') }} AS counted
-    JOIN (SELECT cause, category FROM {{ ref('data.stall_causes') }}) AS known USING (cause)
-    WHERE core_cycles > 0 AND cycles >= 0
+    SELECT
+      {{ PIPE }}, is_chosen, core_cycles,
+      CASE WHEN busy_cycles >= 0 THEN busy_cycles END AS busy,
+      issuing_cycles AS issuing,
+      [stall FOR stall IN stalls IF stall.cycles > 0] AS stalls
+    FROM {{ ref('core.block_cycles') }}
+    WHERE core_cycles > 0
   ),
 
   -- The counts come from several runs, so one can exceed the cycles, but not by twice.
   sums AS (
     SELECT
-      {{ PIPE }}, is_chosen, core_cycles,
-      sum(cycles) FILTER (cause = 'busy') AS busy,
-      sum(cycles) FILTER (cause = 'issuing') AS issuing,
-      coalesce(sum(cycles) FILTER (cause = 'cross_core_flag' AND pipe = 'scalar'), 0)
-        AS busy_waiting,
-      coalesce(sum(cycles) FILTER (category = 'conflict'), 0) AS conflicts,
-      coalesce(sum(cycles) FILTER (category = 'wait'), 0) AS waits,
-      list({'cause': cause, 'waits_for': waits_for, 'flag_id': flag_id, 'cycles': cycles})
-        FILTER (category <> 'work') AS stalls
+      *,
+      {{ total("stall.cause = 'cross_core_flag' AND pipe = 'scalar'") }} AS busy_waiting,
+      {{ total('stall.cause IN ' ~ CONFLICTS) }} AS conflicts,
+      {{ total('true') }} - conflicts AS waits
     FROM counted
-    GROUP BY ALL
-    HAVING max(cycles) <= 2 * core_cycles
+    WHERE greatest(busy, issuing, list_max([stall.cycles FOR stall IN stalls])) <= 2 * core_cycles
   ),
 
   -- A pipe can wait while its earlier work is still in flight. That counts as work. But a scalar

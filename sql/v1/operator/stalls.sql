@@ -4,6 +4,14 @@
 -- Key: launch_key, block_id, core, sub_block_id, pipe, cause, waits_for, flag_id.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
+WITH
+  causes AS (
+    SELECT * EXCLUDE (cycles), sum(cycles) AS cycles
+    FROM {{ ref('derived.launches.stalls') }}
+    WHERE is_chosen
+    GROUP BY ALL
+  )
+
 SELECT
   {{ columns.operator_launch('launch') }},
   {{ columns.block('stall') }},
@@ -25,6 +33,5 @@ SELECT
   stall.cycles * 1000 / launch.core_mhz AS duration_ns,
   -- Those as a share of the block's cycles.
   stall.cycles / stall.core_cycles AS cycles_ratio
-FROM {{ ref('derived.launches.stalls') }} AS stall
+FROM causes AS stall
 JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)
-WHERE stall.is_chosen
