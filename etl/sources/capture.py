@@ -35,7 +35,7 @@ class Issue:
     @classmethod
     def left_out(cls, file: CaptureFile, refusal: Exception) -> Issue:
         why = str(refusal).replace(str(file.path), file.path.name)
-        return cls.unreadable(file.relative_path, f"left out. {why.removesuffix('.')}")
+        return cls.unreadable(file.relative_path, f"left out. {why.rstrip('.?')}")
 
 
 @dataclass

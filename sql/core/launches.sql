@@ -32,5 +32,7 @@ CREATE TABLE launches (
   is_kernel_scale BOOLEAN,
   -- Whether it ran in the simulator.
   is_simulated BOOLEAN DEFAULT false,
+  -- Whether only its lighter cores have a timeline, so that their cycles say nothing of the whole.
+  lacks_busiest_cores BOOLEAN DEFAULT false,
   code_address BIGINT     -- What its addresses have added to those of its binary.
 )

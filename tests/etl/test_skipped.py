@@ -107,3 +107,15 @@ def test_strict_fails_for_a_rank_that_left_nothing_and_loads_the_others(tmp_path
         etl.load(tmp_path, db=tmp_path / "profile.duckdb", strict=True)
 
     assert len(failed.value.result.captures) == 1
+
+
+def test_two_files_of_a_simulated_core_are_two_runs_but_in_its_folder(tmp_path):
+    names = ["mine/core0.veccore0_instr_exe_v1.csv", "mine/core0.veccore0_instr_exe_v2.csv"]
+    names += [f"run/core0.veccore0/core0.veccore0_instr_exe_{time}.csv" for time in (1, 2)]
+    for name in names:
+        put(tmp_path / name)
+
+    found, skipped = searched(tmp_path)
+
+    assert sorted(found) == [*names[:2], "run"]
+    assert "_2.csv, which was read" in skipped[names[2]]

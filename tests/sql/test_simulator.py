@@ -257,6 +257,34 @@ def test_a_damaged_timeline_leaves_the_counts_and_no_duration(profile, code):
     assert profile.column("SELECT duration_ns FROM launches") == [None]
 
 
+def half_of_both_logs(folder):
+    for path in simulated(folder, "logs csv").glob("dump/*.dump"):
+        path.write_text("".join(path.read_text().splitlines(keepends=True)[:4]))
+
+
+@with_scenario(half_of_both_logs)
+def test_logs_that_are_shorter_than_the_counts_give_no_stalls(profile):
+    assert "timeline_short" in profile.problems
+    assert profile.rows("FROM stalls") == []
+
+
+def with_a_trace_of_the_idle_core(folder):
+    simulation = load_then_add()
+    for core in ("core1.veccore0", "core1.veccore1"):
+        simulation.cores[core].run(0, "SCALAR", "MOV_XD_IMM", 9000, 9900, "", 2)
+    (simulation.write(folder, "csv", "traces") / "simulator/core0.veccore0/trace.json").unlink()
+
+
+@with_scenario(with_a_trace_of_the_idle_core)
+def test_idle_cores_do_not_speak_for_a_launch(profile):
+    assert profile.column("SELECT DISTINCT block_id FROM stalls") == [1]
+    assert profile.rows("FROM occupancy") == []
+    assert profile.column("SELECT DISTINCT busy_cycles FROM source_lines") == [None]
+    assert profile.column("SELECT status FROM findings WHERE rule = 'bounding_pipe'") == [
+        "not_checked"
+    ]
+
+
 def several_kernels(folder):
     for seed, place in enumerate(["Add/0", "Add/1", "Mul/0"]):
         load_then_add(seed).write(folder / "OPPROF_1" / place, "csv", "traces")
@@ -291,12 +319,14 @@ def test_a_run_is_one_capture_when_its_logs_come_later(tmp_path):
     simulation = load_then_add()
     simulation.cores["core1.veccore0"].run(0, "SCALAR", "MOV_XD_IMM", 9000, 9009)
     options = {"db": db, "core_id": "1", "soc_version": "Ascend910B3"}
-    etl.load(simulation.write(tmp_path / "run", "csv"), **options)
+    etl.load(simulation.write(tmp_path / "run", "csv", "traces"), **options)
 
     result = etl.load(simulation.write(tmp_path / "run", "logs"), **options)
 
     assert [loaded.status for loaded in result.captures] == ["replaced"]
+    etl.load(tmp_path / "run/dump", **options)
     profile = Profile(db)
+    assert profile.column("SELECT input_format FROM captures") == ["log+csv"]
     assert profile.rows("SELECT kernel_name, chip, duration_ns FROM launches") == [
         ("Add", "910B", 3255)
     ]

@@ -85,10 +85,10 @@ class SimulatorRun:
         return self.files[-1]
 
     def _fingerprints(self) -> list[int]:
-        """The CSV files decide, so that the same run is known when its logs come later."""
-        read = [file for file in self.files if file.form]
-        every = file_fingerprints(read, _SAMPLE_BYTES)
-        listings = [file for file in read if file.form == forms.INSTRUCTIONS]
+        """The CSV files decide, loaded or not, so that a run is known by any part of it."""
+        every = file_fingerprints([file for file in self.files if file.form], _SAMPLE_BYTES)
+        paths = sorted(path for launch in self._launches for path in launch.listings)
+        listings = [CaptureFile(path, "", path.stat().st_size, 0, 0) for path in paths]
         return [file_fingerprints(listings)[0], *every[1:]] if listings else every
 
     def _read_tables(self, target: Target) -> Iterator[Decoded]:

@@ -8,7 +8,15 @@ from pathlib import Path
 
 from opprof.etl.sources.charts import NAME
 from opprof.etl.sources.msprof_op.folders import capture_of
-from opprof.etl.sources.simulator.forms import CORE_NAME, EXPORT, LINES, NOT_NEEDED
+from opprof.etl.sources.simulator.forms import (
+    CORE_NAME,
+    CORE_TRACE,
+    EXPORT,
+    INSTRUCTIONS,
+    LINES,
+    NOT_NEEDED,
+    core_of,
+)
 from opprof.etl.sources.source import Group, Skipped
 
 _PARTS = ("simulator", "dump")
@@ -16,12 +24,15 @@ _PARTS = ("simulator", "dump")
 
 def gather(forms: Mapping[Path, str], _: Collection[Path]) -> Iterator[Group | Skipped]:
     captures: dict[Path, dict[Path, str]] = defaultdict(dict)
+    rivals = _rivals(forms)
     for path, form in forms.items():
         if form == EXPORT:
             yield Skipped(path, "is opprof's export of a kernel's timeline. Load its capture.")
+        elif path in rivals and CORE_NAME.fullmatch(path.parent.name) and path != rivals[path]:
+            yield Skipped(path, f"is of the same core as {rivals[path].name}, which was read.")
         else:
-            root = path if _stands_alone(path) else capture_of(launch_of(path))
-            captures[root][path] = form
+            is_alone = _stands_alone(path, has_rival=path in rivals)
+            captures[path if is_alone else capture_of(launch_of(path))][path] = form
     for root, files in captures.items():
         needed = {path: form for path, form in files.items() if form != NOT_NEEDED}
         if set(needed.values()) - {LINES}:
@@ -40,8 +51,19 @@ def launch_of(path: Path) -> Path:
     return folder.parent if folder.name in _PARTS else folder
 
 
-def _stands_alone(path: Path) -> bool:
+def _rivals(forms: Mapping[Path, str]) -> dict[Path, Path]:
+    """The files that say the same of one core, each with the last of them. Names end in a time."""
+    alike = defaultdict(list)
+    for path, form in forms.items():
+        if form in (INSTRUCTIONS, LINES, CORE_TRACE):
+            alike[path.parent, core_of(path), form].append(path)
+    return {path: max(paths) for paths in alike.values() if paths[1:] for path in paths}
+
+
+def _stands_alone(path: Path, has_rival: bool) -> bool:
     """A file that someone has taken out and renamed, perhaps beside those of other runs."""
-    if CORE_NAME.fullmatch(path.parent.name) or CORE_NAME.match(path.name):
+    if CORE_NAME.fullmatch(path.parent.name):
         return False
+    if CORE_NAME.match(path.name):
+        return has_rival
     return path.name not in (NAME, "trace.json")

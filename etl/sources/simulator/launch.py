@@ -52,6 +52,13 @@ class SimulatedLaunch:
         return next((p for p in paths if os.path.isfile(p) and os.access(p, os.R_OK)), None)
 
     @property
+    def listings(self) -> set[Path]:
+        """Its CSV files of instructions, also where only another part of it was asked for."""
+        beside = self.folder.glob("simulator/core*/*_instr_exe*.csv") if self._dumps else ()
+        own = {path for path, form in self.forms.items() if form == INSTRUCTIONS}
+        return own | {path for path in beside if path.is_file() and os.access(path, os.R_OK)}
+
+    @property
     def facts(self) -> dict[str, object]:
         """The first line of object_dump.txt is a path of the user's, and is not kept."""
         symbol = next(self._found("object_dump.txt", r"\A.*\n\s*(\S+)"), None)

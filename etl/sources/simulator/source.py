@@ -33,6 +33,9 @@ SIMULATOR = Source(
     in_files=InFiles(form_of, _open, "the output of msprof op simulator", gather),
     contains=("kernel_code",),
     tables=_tables,
+    # A trace is not read where there are logs.
+    uncounted_tables=("simulator_events",),
+    counted_in={"timelines": "sources.simulator.cores"},
     option_names=MSPROF_OP.option_names,
     parse_options=MSPROF_OP.parse_options,
     takes_step_marker=False,

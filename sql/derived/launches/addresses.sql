@@ -8,9 +8,13 @@ WITH
       {{ ADDRESS }},
       sum(execution_count) AS execution_count,
       sum(cycles) AS cycles,
-      sum(CASE role WHEN 'work' THEN held_cycles ELSE held_cycles * 0 END) AS busy_cycles,
+      sum(CASE role WHEN 'work' THEN held_cycles ELSE held_cycles * 0 END)
+        FILTER (NOT lacks_busiest_cores) AS busy_cycles,
       sum(held_cycles) - busy_cycles AS wait_cycles
-    FROM {{ ref('core.instructions') }}
+    FROM {{ ref('core.instructions') }} AS instruction
+    JOIN (
+      SELECT capture_id, launch_number, lacks_busiest_cores FROM {{ ref('core.launches') }}
+    ) AS launch USING (capture_id, launch_number)
     WHERE is_chosen
     GROUP BY {{ ADDRESS }}
   ),

@@ -13,7 +13,9 @@ WITH
       -- Such fractions add up exactly, and so alike in any order.
       sum(round(cycles * 1024)) / 1024 AS cycles,
       sum(round(cycles * 1024)) FILTER (is_work_known) / 1024 AS known_cycles
-    FROM {{ ref('derived.launches.stalls') }}
+    FROM {{ ref('derived.launches.stalls') }} AS stall
+    ANTI JOIN (FROM {{ ref('core.launches') }} WHERE lacks_busiest_cores) AS launch
+      USING (capture_id, launch_number)
     GROUP BY ALL
   ),
 

@@ -8,7 +8,7 @@ WITH
       {{ CORE }}, pipe, flag_pipe AS waits_for, flag_id, held_cycles AS cycles,
       replace(role, 'work', 'busy') AS cause
     FROM {{ ref('sources.simulator.core_sums') }}
-    WHERE held_cycles > 0
+    WHERE held_cycles > 0 AND NOT is_cut
   ),
 
   -- A pipe that ran nothing is known to have been idle.

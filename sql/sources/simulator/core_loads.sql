@@ -11,11 +11,19 @@ WITH
         AS arithmetic_cycles
     FROM {{ ref('sources.simulator.core_sums') }}
     GROUP BY ALL
+  ),
+
+  untimed AS (
+    SELECT capture_id, launch_number
+    FROM {{ ref('sources.simulator.stated_instructions') }} AS stated
+    ANTI JOIN {{ ref('sources.simulator.cores') }} AS timed
+      USING (capture_id, launch_number, core_name)
   )
 
 SELECT loads.* EXCLUDE (is_whole)
 FROM loads
 JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)
+ANTI JOIN untimed USING (capture_id, launch_number)
 WINDOW same_kind AS (PARTITION BY capture_id, launch_number, core)
 QUALIFY bool_and(is_whole) OVER same_kind
   AND count(*) OVER same_kind

@@ -4,8 +4,8 @@
 -- Needs: sources.simulator.sums.
 {% import 'sources/simulator/macros/instructions.sql' as instructions %}
 SELECT
-  kind.*, core_name, block_id, core, sub_block_id, is_chosen, is_logged, is_whole,
-  timed.cycles AS core_cycles, execution_count, sums.cycles, held_cycles
+  kind.*, core_name, block_id, core, sub_block_id, is_chosen, is_logged, is_whole, is_cut,
+  timed.cycles AS core_cycles, sums.execution_count, sums.cycles, held_cycles
 FROM {{ ref('sources.simulator.sums') }} AS sums
 JOIN {{ ref('sources.simulator.cores') }} AS timed USING (capture_id, timeline_id)
 JOIN {{ ref('sources.simulator.kinds') }} AS kind USING ({{ instructions.LAUNCH }}, text_id)

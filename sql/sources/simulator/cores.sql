@@ -31,6 +31,7 @@ WITH
   spans AS (
     SELECT
       timelines.*,
+      sum(execution_count) AS execution_count,
       min(first_tick) AS first_tick,
       max(last_tick) AS last_tick,
       arg_min(address, (sums.first_tick, address)) AS entry_address,
@@ -68,11 +69,17 @@ WITH
         ELSE block_name
       END AS core_name
     FROM renamed
+  ),
+
+  stated AS (
+    SELECT {{ instructions.LAUNCH }}, core_name, sum(execution_count) AS stated_count
+    FROM {{ ref('sources.simulator.stated_instructions') }}
+    GROUP BY ALL
   )
 
 SELECT
   {{ instructions.LAUNCH }}, timeline_id, core_name, is_logged, entry_address,
-  first_tick, last_tick,
+  first_tick, last_tick, execution_count,
   last_tick - first_tick AS cycles,
   min(first_tick) OVER (PARTITION BY {{ instructions.LAUNCH }}) AS origin_tick,
   {{ code.block_id('core_name') }} AS block_id,
@@ -83,8 +90,12 @@ SELECT
     least(start_count, end_count) < {{ LEAST_PAIRED_RATIO }} * greatest(start_count, end_count),
     false
   ) AS is_uneven,
-  NOT (has_loss OR is_uneven) AS is_whole
+  -- Both logs can have lost the same part, which only the vendor's counts show.
+  coalesce(execution_count < {{ LEAST_PAIRED_RATIO }} * stated_count, false) AS is_short,
+  is_uneven OR is_short AS is_cut,
+  NOT (has_loss OR is_cut) AS is_whole
 FROM named
+LEFT JOIN stated USING ({{ instructions.LAUNCH }}, core_name)
 JOIN {{ ref('sources.simulator.clocks') }} AS clock USING ({{ instructions.LAUNCH }})
 QUALIFY row_number() OVER (
   PARTITION BY {{ instructions.LAUNCH }}, block_id, core, sub_block_id

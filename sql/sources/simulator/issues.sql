@@ -21,6 +21,11 @@ WITH
     WHERE is_half OR is_uneven
     GROUP BY capture_id
     UNION ALL
+    SELECT capture_id, 'timeline_short', count(*)
+    FROM cores
+    WHERE is_short AND NOT is_uneven
+    GROUP BY capture_id
+    UNION ALL
     SELECT capture_id, 'cores_without_timeline', count(DISTINCT (launch_number, core_name))
     FROM {{ ref('sources.simulator.stated_instructions') }} AS stated
     ANTI JOIN cores USING ({{ instructions.LAUNCH }}, core_name)

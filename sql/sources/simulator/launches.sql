@@ -8,12 +8,15 @@
 WITH
   cores AS (
     SELECT
-      {{ instructions.LAUNCH }}, core_name, first_tick, last_tick, is_whole,
+      {{ instructions.LAUNCH }}, core_name, first_tick, last_tick, is_whole, is_cut,
+      greatest(execution_count, stated_count) AS execution_count,
       coalesce(entry_address, lowest_address) AS entry_address,
       {{ code.core('core_name') }} AS core
     FROM {{ ref('sources.simulator.cores') }} AS timed
     FULL JOIN (
-      SELECT {{ instructions.LAUNCH }}, core_name, min(address) AS lowest_address
+      SELECT
+        {{ instructions.LAUNCH }}, core_name,
+        min(address) AS lowest_address, sum(execution_count) AS stated_count
       FROM {{ ref('sources.simulator.stated_instructions') }}
       GROUP BY ALL
     ) AS stated USING ({{ instructions.LAUNCH }}, core_name)
@@ -27,6 +30,8 @@ WITH
         ELSE replace(min(core), 'core', 'AiCore')
       END AS kernel_type,
       CASE WHEN bool_and(is_whole IS TRUE) THEN max(last_tick) - min(first_tick) END AS span_cycles,
+      coalesce(2 * max(execution_count) FILTER (NOT is_cut), 0) < max(execution_count)
+        AS lacks_busiest_cores,
       arg_min(entry_address, (core, entry_address)) AS entry_address,
       min(core) AS entry_core
     FROM cores
@@ -79,6 +84,7 @@ SELECT
   cube_core_count * CASE kernel_type WHEN 'vector' THEN 2 ELSE 1 END AS core_count,
   false AS has_frequency,
   true AS is_simulated,
+  lacks_busiest_cores IS TRUE AS lacks_busiest_cores,
   coalesce(start_address, found_address) AS code_address
 FROM named
 WHERE {{ launches.is_wanted('name', 'wanted_names') }}
