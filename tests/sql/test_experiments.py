@@ -59,6 +59,19 @@ def no_loop(device):
 
 
 @core_rows
+def short_set_up(device):
+    calls(device, "Rand", 3, 3, 3)
+    calls(device, "Mul", *[9] * 5)
+
+
+@core_rows
+def loop_after_loop(device):
+    calls(device, "Mul", *[10] * 5)
+    calls(device, "MyMul", *[20] * 6)
+    calls(device, "Mul", 10)
+
+
+@core_rows
 def stepped(device):
     device.capture.step_marker = "step"
     for duration in (90, 10, 10, 10):
@@ -82,6 +95,8 @@ def nothing_ran(device):
         case(slow_start, ("launch", 1, 2, 8, 10)),
         case(unfused, ("iteration", 3, 1, 9, 13)),
         case(no_loop, ("capture", 11, 0, 1, 510)),
+        case(short_set_up, ("capture", 8, 0, 1, 54)),
+        case(loop_after_loop, ("capture", 12, 0, 1, 180)),
         case(stepped, ("step", 2, 1, 3, 20)),
         case(launches, ("launch", 1, 1, 2, 10)),
         case(nothing_ran, (None,) * 5),

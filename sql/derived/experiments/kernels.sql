@@ -44,7 +44,7 @@ WITH
     WINDOW same_capture AS (PARTITION BY capture_id)
   ),
 
-  repeated AS (
+  repeated AS MATERIALIZED (
     SELECT *, min(call_count) OVER (PARTITION BY capture_id) AS iteration_count
     FROM beside_commonest
     WHERE CASE
@@ -66,13 +66,33 @@ WITH
     END
   ),
 
+  -- A turn is a kernel's calls with no other's between them.
+  turns AS (
+    SELECT capture_id, kernel_id, count(*) FILTER (begins_turn) AS turn_count
+    FROM (
+      SELECT
+        capture_id, kernel_id,
+        kernel_id IS DISTINCT FROM lag(kernel_id) OVER (
+          PARTITION BY capture_id ORDER BY place, task_index
+        ) AS begins_turn
+      FROM {{ ref('derived.experiments.calls') }} AS called
+      JOIN repeated USING (capture_id, kernel_id)
+      WHERE is_period IS NULL AND NOT is_model
+    )
+    GROUP BY capture_id, kernel_id
+  ),
+
   shared_out AS (
     SELECT
       *,
       round(call_count / iteration_count)::BIGINT AS calls_per_iteration,
       abs(call_count - calls_per_iteration * iteration_count)
-        <= greatest(call_count * {{ threshold('experiments', 'stray_ratio') }}, 1) AS is_regular
+        <= greatest(call_count * {{ threshold('experiments', 'stray_ratio') }}, 1)
+        -- Loops that follow each other can have equally many calls too.
+        AND turn_count >= iteration_count * (1 - {{ threshold('experiments', 'stray_ratio') }})
+        AS is_regular
     FROM repeated
+    LEFT JOIN turns USING (capture_id, kernel_id)
   )
 
 SELECT
