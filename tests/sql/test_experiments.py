@@ -176,6 +176,8 @@ SUITE = {"v1/PROF_Add": 2, "v1/PROF_Mul": 8, "v2/PROF_Add": 1, "v2/PROF_Mul": 9}
             series("models", {"v1_llama": 3, "v1_qwen": 1, "v2_llama": 2, "v2_qwen": 2}),
             "v1_qwen v2_llama",
         ),
+        case(series("sized_remarks", {"v1_tokens128": 1, "v2_tokens4096": 9}), ""),
+        case(series("sized_models", {"opt_13b": 1, "opt_66b": 4, "opt_1": 3, "opt_2": 2}), "opt_2"),
         case(series("one_folder", {"OPPROF_A": 1, "OPPROF_B": 2}), ""),
         case(series("unlike_repeats", {"v1/OPPROF_A": 1, "v1/OPPROF_B": 9, "v2/OPPROF_C": 5}), ""),
         case(series("suite", SUITE), "v1/PROF_Mul v2/PROF_Add"),

@@ -63,7 +63,8 @@ WITH
       capture_id, run, depth, place,
       listed[place] AS word,
       CASE
-        WHEN regexp_full_match(word, '({{ words('numbered') }})\d[\d.]*[a-z]?') THEN 'numbered'
+        WHEN regexp_full_match(word, '({{ words('numbered') }})\d[\d.]*[a-z]?')
+          AND NOT regexp_full_match(word, '{{ words('size') }}') THEN 'numbered'
         WHEN word IN version_words THEN 'version'
         WHEN regexp_full_match(word, '{{ words('size') }}') THEN 'size'
         WHEN regexp_extract(word, '\d+$') IN version_words THEN 'version'
@@ -102,7 +103,11 @@ WITH
       string_agg(word, ' ' ORDER BY depth, place) FILTER (is_version) AS version,
       string_agg(word, ' ' ORDER BY depth, place) FILTER (NOT is_version) AS problem
     FROM (
-      SELECT *, coalesce(role <> 'size', is_remark, false) AS is_version
+      SELECT
+        *,
+        -- A number in a remark is most often a size, as in `v2_tokens4096`.
+        regexp_full_match(word, '\D+|{{ words('setting') }}') AS can_be_remark,
+        coalesce(role <> 'size', is_remark AND can_be_remark, false) AS is_version
       FROM remarks
       LEFT JOIN plain_remarks USING (run, remarked)
     )
