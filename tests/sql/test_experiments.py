@@ -149,6 +149,14 @@ def shaped(run):
 
 
 @core_rows
+def free_words(run):
+    for path, us in {"baseline": 22, "naive": 20, "pingpong": 9, "ub_reuse": 5}.items():
+        experiment(run, path).shaped("Add", "8", "8", us)
+    for path, us in {"causal_v1": 4, "causal_v2": 3, "full_v1": 1}.items():
+        experiment(run, path).shaped("Attention", "8", "8", us)
+
+
+@core_rows
 def chips(run):
     for path, soc, us in (("v1", "B3", 20), ("v2", "B3", 10), ("v3", "B4", 1)):
         measured(run, path, ("Add", us), soc_version=soc)
@@ -183,6 +191,7 @@ SUITE = {"v1/PROF_Add": 2, "v1/PROF_Mul": 8, "v2/PROF_Add": 1, "v2/PROF_Mul": 9}
         case(series("suite", SUITE), "v1/PROF_Mul v2/PROF_Add"),
         case(labelled, "tiled_a"),
         case(shaped, "v2 y"),
+        case(free_words, "causal_v2 ub_reuse"),
         case(chips, "v2"),
         case(lost_tasks, "v2"),
     ],

@@ -1,6 +1,6 @@
 -- Puts experiments that did the same work into groups. Names and labels make a group, which what
 -- was recorded can divide. Those that this leaves out can still join others with the same kernels
--- and shapes.
+-- and shapes, in such a group or outside one.
 -- Grain: one row per experiment.
 -- Key: capture_id.
 -- Scope: run.
@@ -90,7 +90,7 @@ WITH
       same_version AS (PARTITION BY named_id, version)
   ),
 
-  grounded AS (
+  grounded AS MATERIALIZED (
     SELECT
       *,
       CASE
@@ -99,24 +99,50 @@ WITH
           THEN CASE WHEN bool_and(has_version_label) OVER named THEN 'labels' ELSE 'names' END
         WHEN all_inputs IS NOT NULL THEN 'shapes'
       END AS ground,
-      bool_and(ends IS NOT NULL) OVER named AS have_shapes
+      bool_and(ends IS NOT NULL) OVER named AS have_shapes,
+      CASE WHEN all_inputs IS NOT NULL THEN concat_ws('|', basis, chip, call_count, ops, all_inputs)
+      END AS shapes_key,
+      coalesce(string_split(problem, ' '), []) AS problem_words
     FROM doubted
     WINDOW named AS (PARTITION BY named_id)
+  ),
+
+  -- As `pingpong` joins `baseline` and `naive`. A name may add to the group's, but not gainsay it.
+  joiners AS (
+    SELECT own.capture_id, min(host.named_id) AS host_id
+    FROM grounded AS own
+    JOIN grounded AS host USING (run, shapes_key)
+    WHERE own.ground = 'shapes' AND host.ground <> 'shapes'
+      AND list_has_all(own.problem_words, host.problem_words)
+      AND (own.problem_labels IS NOT DISTINCT FROM host.problem_labels)
+    GROUP BY own.capture_id
+    HAVING count(DISTINCT host.named_id) = 1
+  ),
+
+  keyed AS (
+    SELECT
+      *,
+      CASE
+        WHEN ground = 'shapes' THEN coalesce(host_id::VARCHAR, shapes_key)
+        WHEN ground IS NOT NULL THEN named_id::VARCHAR
+      END AS group_key,
+      CASE
+        WHEN ground = 'shapes' THEN concat_ws(' ', main_kernel, main_shapes)
+        ELSE nullif(
+          concat_ws(', ', coalesce(problem, problem_labels), own_kernel, own_ends, own_chip), ''
+        )
+      END AS workload,
+      CASE WHEN have_shapes THEN 'shapes' ELSE ground END AS compared_by
+    FROM grounded
+    LEFT JOIN joiners USING (capture_id)
   )
 
 SELECT
   capture_id, run, job_number, position, name, labels,
   main_kernel, main_shapes, main_launch_number, busiest_pipe, busiest_pipe_ratio,
   per, call_count, warm_up_count, measured_count, min_ns, p25_ns, p50_ns, p75_ns, max_ns,
-  CASE
-    WHEN ground = 'shapes' THEN concat_ws('|', basis, chip, call_count, ops, all_inputs)
-    WHEN ground IS NOT NULL THEN named_id::VARCHAR
-  END AS group_key,
-  CASE
-    WHEN ground = 'shapes' THEN concat_ws(' ', main_kernel, main_shapes)
-    ELSE nullif(
-      concat_ws(', ', coalesce(problem, problem_labels), own_kernel, own_ends, own_chip), ''
-    )
-  END AS workload,
-  CASE WHEN have_shapes THEN 'shapes' ELSE ground END AS compared_by
-FROM grounded
+  group_key,
+  first(workload) OVER hosts_first AS workload,
+  first(compared_by) OVER hosts_first AS compared_by
+FROM keyed
+WINDOW hosts_first AS (PARTITION BY run, group_key ORDER BY host_id NULLS FIRST, position)
