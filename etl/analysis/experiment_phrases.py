@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 _HASH = re.compile(r"(?<=_[0-9a-f]{4})[0-9a-f]{28}(?![0-9a-f])")
 _PLURALS = {"launch": "launches", "capture": "whole captures"}
 _MOST_NAMES, _NAME_END = 3, 20
+_DIFFERENCES = {
+    "counts": "The counts of bytes or operations show other work than a rival's.",
+    "shapes": "The inputs have another size than a rival's.",
+    "time": "The time is too far from a rival's to believe without counts of bytes or operations.",
+}
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,11 @@ def notes(summary: Summary) -> list[str]:
         )
     if any(row.measured_count == 1 for row in compared):
         notes.append("Where only one time counts, a small difference may be noise.")
-    if alone := [row for row in rows if row.p50_ns is not None and not row.group_number]:
+    for sign, reason in _DIFFERENCES.items():
+        if names := [row.name for row in rows if row.differs_in == sign]:
+            notes.append(f"Not ranked: {listed(names, _MOST_NAMES)}. {reason}")
+    unranked = [row for row in rows if row.p50_ns is not None and not row.group_number]
+    if alone := [row for row in unranked if not row.differs_in]:
         notes.append(_not_compared(alone, are_all=not compared))
     if whole := [row.name for row in rows if row.per == "capture"]:
         notes.append(
@@ -139,7 +148,7 @@ def _against_best(row: Experiment) -> str:
     if row.name == row.best_experiment:
         return "best"
     if row.to_best_ratio is None:
-        return ""
+        return "unranked" if row.differs_in else ""
     return f"{'tie, ' if row.is_tied else ''}{row.to_best_ratio:,.2f}x"
 
 

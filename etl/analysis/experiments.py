@@ -39,6 +39,7 @@ class Experiment:
     busiest_pipe: str | None
     busiest_pipe_ratio: float | None
     has_lost_data: bool
+    differs_in: str | None
 
 
 def experiments_of(queries: RunQueries) -> list[Experiment]:

@@ -202,6 +202,50 @@ def test_who_is_called_the_fastest(profile, winners):
     assert [name for (name,) in profile.rows(query)] == winners.split()
 
 
+COUNTED = ("read_main_memory_datas", "write_main_memory_datas", "vec_fops")
+
+
+@core_rows
+def other_work(run):
+    for path, (us, *amounts) in {
+        "counted/v1": (32000, 1e9, 1e8, 1e8),
+        "counted/v2": (3200, 1e8, 1e8, 5e7),
+        "counted/v3": (6, 256, 256, 0),
+        "counted/v4": (1600, 5e7, 5e7, 2.5e7),
+        "counted/v5": (160, 1e8, 1e8, 5e7),
+    }.items():
+        measured(run, path, ("Add", us), block_dim=1)
+        for metric, value in zip(COUNTED, amounts, strict=True):
+            block = {"launch_number": 0, "block_id": 0, "core": "vector"}
+            run.captures[-1].add("block_metrics", metric=metric, value=value, **block)
+    for path, us in {"timed/v1": 3000, "timed/v2": 300, "timed/v3": 2}.items():
+        measured(run, path, ("Add", us))
+    for path, keys, us in (("kv/v1", 8192, 80), ("kv/v2", 1024, 20)):
+        experiment(run, path).shaped(f"Attn{us}", f"512,8;{keys},8;{keys},8", "512,8", us)
+    for path, keys in (("kv/v3", 8192), ("kv/v4", 65536)):
+        device = experiment(run, path)
+        device.shaped(f"Scores{keys}", f"512,8;{keys},8", f"512,{keys}", 80)
+        device.shaped(f"Sum{keys}", f"512,{keys};{keys},8", "512,8", 80)
+    for path, read in (("tasks/v1", 1e9), ("tasks/v2", 1e3)):
+        device = experiment(run, path)
+        calls(device, "Add", 10)
+        task = {"task_index": 0, "task_kind_id": 0, "device_id": 0, "core": "vector"}
+        device.capture.add("metrics", metric="read_main_memory", value=read, **task)
+
+
+@with_scenario(other_work)
+def test_other_work_is_unranked_and_the_rest_of_its_group_is_not(profile):
+    query = "SELECT experiment, to_best_ratio, differs_in FROM experiments"
+
+    assert {name: ratio or sign for name, ratio, sign in profile.rows(query)} == {
+        **{"counted/v1": 200, "counted/v2": 20, "counted/v5": 1},
+        **{"counted/v3": "counts", "counted/v4": "counts"},
+        **{"timed/v1": 10, "timed/v2": 1, "timed/v3": "time"},
+        **{"kv/v1": 1, "kv/v2": "shapes", "kv/v3": 2, "kv/v4": "shapes"},
+        **{"tasks/v1": "counts", "tasks/v2": "counts"},
+    }
+
+
 @core_rows
 def close(run):
     for path, durations in {"v1": (10, 11, 12), "v2": (12, 12, 13), "v3": (13, 14, 15)}.items():

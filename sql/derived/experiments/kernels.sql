@@ -97,7 +97,7 @@ WITH
 
 SELECT
   capture_id, kernel_id, total_ns, first_place, last_place, median_launch_number, iteration_count,
-  calls_per_iteration,
+  call_count, calls_per_iteration,
   is_period IS NOT NULL AS has_steps,
   CASE
     WHEN NOT is_period THEN 'step'

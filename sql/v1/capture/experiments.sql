@@ -4,7 +4,7 @@
 -- Grain: one row per experiment.
 -- Key: capture_id.
 -- Scope: run.
--- Version: 1.
+-- Version: 2.
 {% import 'macros/columns.sql' as columns %}
 WITH
   bounds AS (
@@ -78,7 +78,10 @@ SELECT
   -- The share of the cycles in which that was busy.
   coalesce(bounds.busiest_pipe_ratio, own.busiest_pipe_ratio) AS busiest_pipe_ratio,
   -- Whether `load_issues` has a loss for it.
-  losses.capture_id IS NOT NULL AS has_lost_data
+  losses.capture_id IS NOT NULL AS has_lost_data,
+  -- Why it is not ranked with those that its name or kernels suggest: its `counts` of bytes and
+  -- operations, its inputs' `shapes`, or a `time` too far from theirs with nothing counted.
+  own.differs_in
 FROM {{ ref('derived.experiments.comparisons') }} AS own
 LEFT JOIN losses USING (capture_id)
 LEFT JOIN bounds ON {{ columns.key('launch', 'own', 'main_launch_number') }} = bounds.launch_key
