@@ -72,7 +72,7 @@ WITH
     FROM (
       SELECT
         capture_id, kernel_id,
-        kernel_id IS DISTINCT FROM lag(kernel_id) OVER (
+        kernel_id <> lag(kernel_id, 1, -1) OVER (
           PARTITION BY capture_id ORDER BY place, task_index
         ) AS begins_turn
       FROM {{ ref('derived.experiments.calls') }} AS called
