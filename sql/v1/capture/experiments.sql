@@ -4,7 +4,7 @@
 -- Grain: one row per experiment.
 -- Key: capture_id.
 -- Scope: run.
--- Version: 2.
+-- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 WITH
   bounds AS (
