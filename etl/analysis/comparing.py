@@ -168,12 +168,19 @@ def _judge(tables: SideTables, checks: Comparability, gate: Gate, per: Per) -> l
     if not checks.obstacles:
         lost_ratio = max(checks.base["lost_ratio"], checks.new["lost_ratio"])
         checks.obstacles.extend(gate.obstacles(measures, lost_ratio))
+    left_out = None
+    has_loops = checks.basis["is_per_iteration"] or (checks.basis["is_lone"] and per == "capture")
+    if has_loops and _verdict(checks, measures) == "passed":
+        for row in tables.rows("loops.left_out"):
+            checks.obstacles.extend(gate.hidden_rises(row))
+            left_out = None if checks.obstacles or per == "capture" else row["rise_percent"]
     if checks.obstacles:
         measures = [Gate(None, None).judge(row, per) for row in rows]
     has_all_ops = not (tables.compared.ops or tables.compared.ignored_ops)
     counts_all = has_all_ops and not any(choice.is_by_time for choice in checks.choices)
-    left_out = tables.rows("left_out")[0]["rise_percent"] if per == "step" and counts_all else None
-    for doubt in gate.doubts(measures, rows, per, checks.new.get("rise_percent", left_out)):
+    if per == "step" and counts_all:
+        left_out = tables.rows("left_out")[0]["rise_percent"]
+    for doubt in gate.doubts(measures, rows, per, left_out):
         checks.doubt(doubt)
     return measures
 

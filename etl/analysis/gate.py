@@ -88,6 +88,16 @@ class Gate:
                 "change the verdict. Collect it again."
             )
 
+    def hidden_rises(self, left_out: Row) -> Iterator[str]:
+        """`left_out` is of `diff.loops.left_out`. Whether it matters is for a person to say."""
+        whole = left_out["whole_rise_percent"] or 0
+        if self.limit is not None and (left_out["counted_rise_percent"] or 0) <= self.limit < whole:
+            yield (
+                "The calls that count are within the limit, but with the set-up and the warm-up "
+                f"the op time rose by {whole:,.1f}%. If those do not matter, leave them out with "
+                "--ignore-ops or --warmup N. --warmup 0 counts every call of the loop."
+            )
+
     def doubts(
         self, measures: list[Measure], rows: list[Row], per: str, left_out_percent: float | None
     ) -> Iterator[str]:

@@ -35,7 +35,7 @@ def _check_fit(checks: Comparability, name: str, side: Row) -> None:
     if ops := side["uneven_ops"]:
         checks.refuse_if_gated(
             f"{misfit}: {_calls(ops)}. Their time is spread over the iterations. Count the warm-up "
-            "too, or give NEW its own count with --new-iterations."
+            "too, give NEW its own count with --new-iterations, or leave ops out with --ignore-ops."
         )
     if ops := side["extra_ops"]:
         checks.doubt(f"{misfit}: {_calls(ops)}. The extra calls are left out, as a warm-up.")

@@ -17,9 +17,10 @@ MIB = 2**20
 
 
 def benchmark(calls, pid, elements=4096):
-    """Each call is a name and its µs. The vector unit works for 5 µs."""
-    scenario, now, tensors = Scenario(Machine(pid=pid)), 100 * US, [Tensor((elements,))]
-    for name, us in calls:
+    """Each call is a name and its µs, and may have a shape. The vector unit works for 5 µs."""
+    scenario, now = Scenario(Machine(pid=pid)), 100 * US
+    for name, us, *shape in calls:
+        tensors = [Tensor(tuple(shape) or (elements,))]
         counts = Counts(us * US, [min(us, 5) * US])
         scenario.kernel(name, now, us * US, inputs=tensors, outputs=tensors, counts=counts)
         now += (us + 10) * US
@@ -44,6 +45,12 @@ def db(tmp_path_factory):
         "shorter": [("Mul", 11)] * 10,
         "three": [("Cast", 50), ("Mul", 90), *three[1:], *three * 19],
         "small": [("Cast", 1), *[(name, 1) for name, _ in three] * 20],
+        "heavy": [*[("MatMul", 500)] * 2, *[("Add", 5)] * 20],
+        "heavier": [*[("MatMul", 900)] * 2, *[("Add", 5)] * 21],
+        # Against "reference", neither Fill nor the warm-up alone adds 5% to the whole.
+        "creeping": [("Fill", 42), *[("Mul", 54)] * 3, *[("Mul", 10)] * 18],
+        "sweep": [*[("Mul", 100, 8192)] * 2, *[("Mul", 10)] * 8],
+        "slow_start": [*[("Mul", 200)] * 2, *[("Mul", 11)] * 8],
     }
     for pid, (run, calls) in enumerate(jobs.items(), 1):
         benchmark(calls, pid, 64 if run == "small" else 4096).write(folder / run)
@@ -100,6 +107,47 @@ def test_a_gate_judges_a_call_only_under_the_same_name(diff):
         {"launch_time": (10, 11)},
     )
     assert "say so with --iterations 20 --new-iterations 10" in other.obstacles[0]
+
+
+def test_an_op_that_outlasts_the_loop_is_no_set_up(diff):
+    whole = diff("heavy", "heavier", fail_above=5)
+    looped = diff("heavy", "heavier", iterations=20, new_iterations=21, fail_above=5)
+
+    assert (whole.verdict, judged(whole)["op_time"]) == ("regressed", (1100, 1905))
+    assert "does not fit the calls of BASE: MatMul (2 calls)" in looped.obstacles[0]
+    assert {m.name: m.new_ns / US for m in looped.measures}["op_time"] == 5 + 1800 / 20
+
+
+def test_an_op_that_is_asked_for_is_no_set_up(diff):
+    result = diff("reference", "creeping", ops=["Fill", "Mul"], fail_above=5)
+
+    assert (result.per, result.verdict) == ("capture", "incomparable")
+
+
+def test_a_kernel_with_several_shapes_is_not_lone(diff):
+    result = diff("sweep", "reference", fail_above=5)
+
+    assert (result.per, result.kernels, result.verdict) == ("capture", [], "incomparable")
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "options", "rise"),
+    [
+        ("reference", "creeping", {}, "6.9%"),
+        ("reference", "creeping", {"iterations": 20, "new_iterations": 21}, "6.9%"),
+        ("shorter", "slow_start", {"fail_on": "launch_time"}, "343.6%"),
+    ],
+)
+def test_what_is_left_out_cannot_hide_a_regression(diff, base, new, options, rise):
+    (obstacle,) = diff(base, new, fail_above=5, **options).obstacles
+
+    assert f"with the set-up and the warm-up the op time rose by {rise}" in obstacle
+
+
+def test_what_the_user_leaves_out_is_not_added_back(diff):
+    result = diff("reference", "creeping", warmup=3, ignore_ops=["Fill"], fail_above=5)
+
+    assert (result.verdict, result.doubts) == ("passed", [])
 
 
 def test_three_kernels_are_compared_with_one_by_the_iteration(diff):

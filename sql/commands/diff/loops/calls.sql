@@ -6,7 +6,7 @@ FROM {{ ref('commands.diff.chosen_work') }}
 -- The kernels of one iteration can have been collected one by one, so captures are taken together.
 SELECT
   side, capture_id, launch_number AS task_index, coalesce(device_id, 0) AS device_key,
-  kernel_name AS op, 'compute' AS kind, duration_ns,
+  kernel_name AS op, 'compute' AS kind, NULL::VARCHAR AS shapes, duration_ns,
   row_number() OVER (ORDER BY capture_id, offset_ns, execution_index, launch_number) AS start_ns
 FROM {{ ref('core.launches') }}
 {% endif %}

@@ -6,8 +6,11 @@
 WITH
   totals AS (
     SELECT
-      side, device_key, round_key, iteration, sum(duration_ns) AS op_ns, min(start_ns) AS first_ns,
-      max(start_ns + duration_ns) AS last_ns
+      side, device_key, round_key, iteration, sum(duration_ns) AS op_ns,
+      -- An op that was spread may have run at quite another time.
+      coalesce(min(start_ns) FILTER (fit <> 'uneven'), min(start_ns)) AS first_ns,
+      coalesce(max(start_ns + duration_ns) FILTER (fit <> 'uneven'), max(start_ns + duration_ns))
+        AS last_ns
     FROM {{ ref('commands.diff.loops.placed_calls') }}
     WHERE iteration IS NOT NULL
     GROUP BY ALL

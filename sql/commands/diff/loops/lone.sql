@@ -1,4 +1,4 @@
--- Whether each side runs one kernel, apart from its set-up.
+-- Whether each side runs one kernel on one shape, apart from its set-up.
 -- Grain: one row.
 {% import 'macros/columns.sql' as columns %}
 WITH
@@ -9,6 +9,7 @@ WITH
     GROUP BY side
     -- Kernels without a name may be any number of different ones.
     HAVING count(DISTINCT op) = 1 AND bool_and(kind = 'compute' AND op <> {{ columns.UNNAMED }})
+      AND min(min_shapes) IS NOT DISTINCT FROM max(max_shapes)
   )
 
 SELECT

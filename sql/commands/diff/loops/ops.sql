@@ -6,7 +6,7 @@
 WITH
   ordered AS (
     SELECT
-      side, device_key, op, kind, duration_ns,
+      side, device_key, op, kind, shapes, duration_ns,
       percent_rank() OVER (PARTITION BY side, device_key ORDER BY start_ns) AS progress
     FROM {{ ref('commands.diff.loops.calls') }}
   ),
@@ -17,28 +17,48 @@ WITH
       count(*) AS call_count,
       count(*) - count(duration_ns) AS untimed_count,
       sum(duration_ns) AS total_ns,
+      min(shapes) AS min_shapes,
+      max(shapes) AS max_shapes,
       -- What comes back in the middle of the capture is a part of the loop, however rare.
       count(*) FILTER (progress BETWEEN 0.25 AND 0.75) > 1 AS is_recurring
     FROM ordered
     GROUP BY side, device_key, op, kind
+  ),
+
+  divided AS (
+    SELECT
+      *,
+      {% if iterations %}
+      CASE side WHEN 'base' THEN {{ iterations.base }} ELSE {{ iterations.new }} END::BIGINT
+        AS iteration_count,
+      {% else %}
+      max(call_count) OVER (PARTITION BY side, device_key) AS iteration_count,
+      {% endif %}
+      call_count // iteration_count AS calls_each,
+      call_count % iteration_count AS extra_count,
+      extra_count <= {{ threshold('loops', 'setup_ratio') }} * iteration_count AS has_few_extra,
+      calls_each = 0 AND has_few_extra AND NOT is_recurring
+        AND call_count <= {{ threshold('loops', 'setup_count') }} AS is_rare
+    FROM counted
+  ),
+
+  -- Rare ops are taken from the shortest up, while together they take less time than the loop.
+  weighed AS (
+    SELECT
+      *,
+      sum(total_ns) FILTER (is_rare) OVER (PARTITION BY side, device_key ORDER BY total_ns)
+        < sum(total_ns) FILTER (NOT is_rare) OVER (PARTITION BY side, device_key) AS is_light
+    FROM divided
   )
 
 SELECT
-  *,
+  * EXCLUDE (has_few_extra, is_rare, is_light),
   dense_rank() OVER (ORDER BY side, device_key) AS device_number,
-  {% if iterations %}
-  CASE side WHEN 'base' THEN {{ iterations.base }} ELSE {{ iterations.new }} END::BIGINT
-    AS iteration_count,
-  {% else %}
-  max(call_count) OVER (PARTITION BY side, device_key) AS iteration_count,
-  {% endif %}
-  call_count // iteration_count AS calls_each,
-  call_count % iteration_count AS extra_count,
   CASE
     WHEN extra_count = 0 THEN 'whole'
-    WHEN extra_count > {{ threshold('loops', 'setup_ratio') }} * iteration_count THEN 'uneven'
-    WHEN calls_each > 0 THEN 'extra'
-    WHEN is_recurring OR call_count > {{ threshold('loops', 'setup_count') }} THEN 'uneven'
-    ELSE 'setup'
+    WHEN calls_each > 0 AND has_few_extra THEN 'extra'
+    -- An op that `--ops` names is there to be judged.
+    WHEN is_rare AND is_light AND {{ not ops }} THEN 'setup'
+    ELSE 'uneven'
   END AS fit
-FROM counted
+FROM weighed

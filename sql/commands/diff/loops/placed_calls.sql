@@ -13,8 +13,10 @@ WITH
 
 SELECT
   numbered.* EXCLUDE (earlier_count),
+  fit,
   CASE
-    WHEN fit = 'uneven' THEN 1 + earlier_count * iteration_count // call_count
+    -- As late as it can be, so that an op's only call is not lost in the warm-up.
+    WHEN fit = 'uneven' THEN 1 + ((earlier_count + 1) * iteration_count - 1) // call_count
     WHEN earlier_count >= extra_count THEN 1 + (earlier_count - extra_count) // calls_each
   END AS iteration,
   (device_number << 32) + iteration AS round_key

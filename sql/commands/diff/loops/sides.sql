@@ -6,7 +6,6 @@ WITH
       side, device_key,
       max(iteration_count) AS given_count,
       max(call_count) AS most_calls,
-      sum(total_ns) AS all_ns,
       coalesce(sum(total_ns) FILTER (fit = 'setup'), 0) AS setup_ns
     FROM {{ ref('commands.diff.loops.ops') }}
     GROUP BY side, device_key
@@ -16,13 +15,7 @@ WITH
     SELECT
       side, device_key,
       count(*) FILTER (is_counted) AS counted_count,
-      count(*) - counted_count AS warmup_count,
-      -- A warm-up that the user has named is not looked at.
-      greatest(
-        sum(op_ns) FILTER (NOT is_counted AND {{ warmup is none }})
-          - warmup_count * avg(op_ns) FILTER (is_counted),
-        0
-      ) AS cold_ns
+      count(*) - counted_count AS warmup_count
     FROM {{ ref('commands.diff.loops.iterations') }}
     GROUP BY side, device_key
   ),
@@ -34,9 +27,7 @@ WITH
       min(most_calls) AS most_calls,
       min(coalesce(counted_count, 0)) AS counted_count,
       max(warmup_count) AS warmup_count,
-      avg(setup_ns) AS setup_ns,
-      avg(setup_ns + cold_ns) AS left_out_ns,
-      avg(all_ns) AS all_ns
+      avg(setup_ns) AS setup_ns
     FROM fits
     LEFT JOIN warmups USING (side, device_key)
     GROUP BY side
@@ -54,12 +45,7 @@ WITH
     GROUP BY side
   )
 
-SELECT
-  *,
-  -- How much what does not count has grown since BASE, as a share of BASE's time in all ops.
-  100 * (left_out_ns - first(left_out_ns) OVER from_base) / nullif(first(all_ns) OVER from_base, 0)
-    AS rise_percent
+SELECT *
 FROM devices
 JOIN lists USING (side)
-WINDOW from_base AS (ORDER BY side)
 ORDER BY side
