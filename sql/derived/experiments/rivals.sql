@@ -1,9 +1,9 @@
--- Takes out of its group an experiment whose counts, inputs or time show other work. The counts are
--- judged as in commands/diff/kernels/work_changes.sql, and docs/reports.md gives the reasons.
+-- Takes out of its group an experiment whose counts, inputs or time show other work.
 -- Grain: one row per experiment.
 -- Key: capture_id.
 -- Scope: run.
 {% from 'macros/thresholds.sql' import threshold %}
+{% import 'macros/work.sql' as work %}
 WITH
   experiments AS MATERIALIZED (
     FROM {{ ref('derived.experiments.groups') }} AS grouped
@@ -37,15 +37,14 @@ WITH
     SELECT
       own.capture_id, other.capture_id AS other_id,
       CASE
-        WHEN factors[3] >= {{ threshold('work', 'all_factor') }}
-          OR factors[3] >= {{ threshold('work', 'notable_factor') }}
-          AND factors[1] <= {{ threshold('work', 'alike_factor') }} * factors[3]
-          OR busy_count = 2 AND factors[2] / greatest(own.call_count / other.call_count, 1)
-          >= {{ threshold('work', 'both_factor') }}
-          OR factors[2] >= {{ threshold('work', 'two_factor') }}
-          OR own.call_count = other.call_count
-          AND written_factor >= {{ threshold('work', 'one_factor') }}
-          OR busy_count = 1 AND factors[1] >= {{ threshold('work', 'sole_factor') }} THEN 'counts'
+        WHEN {{ work.counts_differ(
+          'factors',
+          'CASE busy_count WHEN 2 THEN factors[2] / greatest(own.call_count / other.call_count, 1)
+          END',
+          'factors[2]',
+          'CASE WHEN own.call_count = other.call_count THEN written_factor END',
+          'CASE busy_count WHEN 1 THEN factors[1] END'
+        ) }} THEN 'counts'
         WHEN own.least_elements >= other.most_elements * CASE
           WHEN own.lone_input_count = other.lone_input_count
             THEN {{ threshold('work', 'shape_factor') }}

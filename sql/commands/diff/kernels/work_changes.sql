@@ -2,6 +2,7 @@
 -- judged together. docs/reports.md gives the reasons.
 -- Grain: one row per kernel that both sides have, or one for a whole iteration or job.
 {% from 'macros/thresholds.sql' import threshold %}
+{% import 'macros/work.sql' as work %}
 {% set COUNTED = ('written_bytes', 'read_bytes', 'operations') %}
 {% set SHAPED = ('output_elements', 'input_elements') %}
 WITH
@@ -127,16 +128,11 @@ SELECT
       {{ basis.is_lone and basis.has_same_kernel }} OR output_elements_factor IS NULL
       OR input_elements_factor >= {{ threshold('work', 'all_factor') }}
     ) THEN 'differs'
-    WHEN all_factors[3] >= {{ threshold('work', 'all_factor') }} THEN 'differs'
-    -- Only another size of input changes them all alike.
-    WHEN all_factors[3] >= {{ threshold('work', 'notable_factor') }}
-      AND all_factors[1] <= {{ threshold('work', 'alike_factor') }} * all_factors[3] THEN 'differs'
-    WHEN both_factor >= {{ threshold('work', 'both_factor') }} THEN 'differs'
-    WHEN greatest(falls[2], rises[2]) >= {{ threshold('work', 'two_factor') }} THEN 'differs'
-    WHEN written_bytes_factor >= {{ threshold('work', 'one_factor') }} AND NOT is_regrouped
-      THEN 'differs'
-    WHEN len(all_factors) = 1 AND all_factors[1] >= {{ threshold('work', 'sole_factor') }}
-      THEN 'differs'
+    WHEN {{ work.counts_differ(
+      'all_factors', 'both_factor', 'greatest(falls[2], rises[2])',
+      'CASE WHEN NOT is_regrouped THEN written_bytes_factor END',
+      'CASE WHEN len(all_factors) = 1 THEN all_factors[1] END'
+    ) }} THEN 'differs'
     WHEN is_retyped OR input_elements_factor >= {{ threshold('work', 'shape_factor') }}
       OR all_factors[3] >= {{ threshold('work', 'notable_factor') }}
       OR both_factor >= {{ threshold('work', 'all_factor') }}
