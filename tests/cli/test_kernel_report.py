@@ -1,8 +1,9 @@
 """What `summary`, `report` and `diff` say of a kernel's stalls and code."""
 
+import re
+
 import pytest
 
-from fixtures.browser import CHROMIUM, chromium, visit
 from fixtures.operator_launch import Launch
 from fixtures.operator_writer import write_launches
 from fixtures.simulator import load_then_add
@@ -42,25 +43,21 @@ def test_the_summary_names_the_flags_and_the_hot_lines(db, opprof):
     assert simulated.index(":3 ") < simulated.index("61.7%") < simulated.index(":4 ")
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
+def sections(db, capture):
+    """The text of each. They need no script, and test_report.py shows the page in a browser."""
+    page = etl.report(db.with_name("report.html"), db=db, capture=capture).path.read_text("utf-8")
+    found = re.findall(r'<section id="(\w+)">(.*?)</section>', page, re.DOTALL)
+    return {name: words(re.sub("<[^>]*>", "", text)) for name, text in found}
+
+
 def test_the_report_shows_stalls_memory_paths_and_hot_lines(db):
-    with chromium() as browser:
-        device, simulated = (
-            visit(browser, etl.report(db.with_name(f"{name}.html"), db=db, capture=name).path, 390)
-            for name in ("device", "simulated")
-        )
+    device, simulated = sections(db, "device"), sections(db, "simulated")
 
-        def section(seen, name):
-            return words(seen.page.locator(f"#{name}").text_content())
-
-        assert (device.complaints, simulated.complaints) == ([], [])
-        assert "Waiting for flag 3 from another core 50.0%" in section(device, "stalls")
-        assert "2 MiB" in section(device, "paths")
-        assert "Compile the kernel with -g" in section(device, "code")
-        assert "Waiting for flag 0 from mte2 15.4%" in section(simulated, "stalls")
-        assert "61.7%" in section(simulated, "code")
-        for seen in (device, simulated):
-            assert seen.page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert "Waiting for flag 3 from another core 50.0%" in device["stalls"]
+    assert "2 MiB 55.6% of peak" in device["paths"]
+    assert "Compile the kernel with -g" in device["code"]
+    assert "Waiting for flag 0 from mte2 15.4%" in simulated["stalls"]
+    assert "61.7%" in simulated["code"]
 
 
 def test_simulated_runs_compare_with_each_other_and_not_with_a_device(db):

@@ -154,7 +154,7 @@ def _faults(batch: Batch) -> Iterator[_Fault]:
 def _check(target: Target, batch: Batch) -> None:
     faults = list(_faults(batch))
     tests = (f"bool_{'and' if each.is_of_all else 'or'}({each.test})" for each in faults)
-    found = target.connection.sql(f"""
+    found = target.connection.execute(f"""
         SELECT file_id, {", ".join(tests)} FROM {batch.rows} GROUP BY file_id ORDER BY file_id
     """)
     for file_id, *are_there in found.fetchall():
