@@ -35,7 +35,7 @@ class Issue:
     @classmethod
     def left_out(cls, file: CaptureFile, refusal: Exception) -> Issue:
         why = str(refusal).replace(str(file.path), file.path.name)
-        return cls.unreadable(file.relative_path, f"left out. {why.rstrip('.?')}")
+        return cls("data_loss", "file_unreadable", f"It is left out. {why}", file.relative_path)
 
 
 @dataclass

@@ -1,4 +1,5 @@
 {# What the folders of a capture's path say about it. #}
+{% import 'macros/columns.sql' as columns %}
 {% set PROFILERS_OWN = table('name_words') | selectattr('role', 'eq', 'profilers_folder')
   | map(attribute='pattern') | join('|') %}
 
@@ -29,6 +30,14 @@ try_strptime(
     ),
     '%Y%m%d%H%M%S%g'
   )::TIMESTAMP
+{%- endmacro %}
+
+{# When a capture began, by its process's clock or else by its folder's name. #}
+{% macro captured_at(capture, process) -%}
+coalesce(
+    {{ columns.timestamp(process ~ '.start_ns') }},
+    {{ named_at(capture ~ ".path || '/' || " ~ capture ~ '.name') }}
+  )
 {%- endmacro %}
 
 {# An aggregate over rows of `captures`. A local time counts only where none is in UTC. #}

@@ -36,3 +36,15 @@ SELECT soc_version, soc.* EXCLUDE (position, pattern, family)
     JOIN {{ known_socs }} AS soc ON regexp_full_match(soc_version, soc.pattern, 'i')
     QUALIFY row_number() OVER (PARTITION BY soc_version ORDER BY soc.position) = 1
 {%- endmacro %}
+
+{# The options of `load` that apply without a device's dump, for each row of `captures`. #}
+{% macro options(captures) -%}
+SELECT
+      capture_id,
+      options ->> 'kernel_name' AS wanted_names,
+      options ->> 'soc_version' AS soc_version,
+      (options ->> 'core_mhz')::DOUBLE AS given_mhz,
+      (options ->> 'cores')::INTEGER AS cores,
+      json_extract(options, 'core_id')::INTEGER[] AS chosen_blocks
+    FROM {{ captures }}
+{%- endmacro %}

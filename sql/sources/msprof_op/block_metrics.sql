@@ -14,7 +14,20 @@ WITH
     SELECT
       {{ blocks.BLOCK }},
       kernel_name,
-      {{ blocks.unnested(METRICS, 'metric', 'value') | trim }}
+      unnest(CASE
+        {% for of_core in METRICS %}
+        WHEN family = '{{ of_core.family }}' AND core = '{{ of_core.core }}' THEN [
+          {{ of_core.names | map('literal') | join(',\n') | indent(10) }}
+        ]
+        {% endfor %}
+      END) AS metric,
+      unnest(CASE
+        {% for of_core in METRICS %}
+        WHEN family = '{{ of_core.family }}' AND core = '{{ of_core.core }}' THEN [
+          {{ of_core.expressions | join(',\n') | indent(10) }}
+        ]
+        {% endfor %}
+      END) AS value
     FROM blocks
     WHERE {{ launches.is_chosen('chosen_blocks', 'block_id') }}
   ),

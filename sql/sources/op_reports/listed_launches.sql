@@ -6,13 +6,7 @@
 {% import 'macros/launches.sql' as launches %}
 WITH
   options AS (
-    SELECT
-      capture_id,
-      options ->> 'kernel_name' AS wanted_names,
-      options ->> 'soc_version' AS soc_version,
-      (options ->> 'cores')::INTEGER AS cores,
-      json_extract(options, 'core_id')::INTEGER[] AS chosen_blocks
-    FROM {{ ref('raw.captures') }}
+    {{ launches.options(ref('raw.captures')) }}
   ),
 
   -- The reports do not say when a launch began, but the vendor numbers their folders in order.

@@ -10,14 +10,7 @@
 {% set LEAST_US, MOST_ERROR, USUAL_MHZ = 1, 0.012, 1850 %}
 WITH
   options AS (
-    SELECT
-      capture_id,
-      options ->> 'kernel_name' AS wanted_names,
-      options ->> 'soc_version' AS soc_version,
-      (options ->> 'core_mhz')::DOUBLE AS given_mhz,
-      (options ->> 'cores')::INTEGER AS given_cores,
-      json_extract(options, 'core_id')::INTEGER[] AS chosen_blocks
-    FROM {{ ref('raw.captures') }}
+    {{ launches.options(ref('raw.captures')) }}
   ),
 
   socs AS (
@@ -57,7 +50,7 @@ WITH
 
 SELECT
   launch.*, wanted_names, chosen_blocks, soc_version, chip,
-  coalesce(given_cores, cube_cores) AS cube_core_count,
+  coalesce(cores, cube_cores) AS cube_core_count,
   coalesce(given_mhz, rated_mhz, shown_mhz, {{ USUAL_MHZ }})::DOUBLE AS core_mhz,
   CASE
     WHEN given_mhz IS NOT NULL THEN 'option'

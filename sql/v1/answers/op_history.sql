@@ -58,10 +58,7 @@ SELECT
   -- The way from the path that was loaded down to the capture.
   capture.relative_path,
   -- When collection began, as in `captures`.
-  coalesce(
-    {{ columns.timestamp('host.start_ns') }},
-    {{ folders.named_at("capture.path || '/' || capture.name") }}
-  ) AS captured_at,
+  {{ folders.captured_at('capture', 'host') }} AS captured_at,
   -- The capture's labels, such as `batch=8, commit=1f3a`. The view `labels` has them one to a row.
   label_texts.labels,
   -- The chip's product name, such as `910B`.

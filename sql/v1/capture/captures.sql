@@ -2,7 +2,6 @@
 -- Grain: one row per capture.
 -- Key: capture_id.
 -- Version: 2.
-{% import 'macros/columns.sql' as columns %}
 {% import 'macros/folders.sql' as folders %}
 {% set FORMATS = ['raw', 'sqlite', 'log', 'trace', 'csv', 'json', 'charts'] %}
 WITH
@@ -56,10 +55,7 @@ SELECT
   capture.relative_path,
   -- When collection began, in UTC. Without `start_ns`, as in an operator capture, it is the time in
   -- the folder's name, which is the machine's local time, of an unknown zone.
-  coalesce(
-    {{ columns.timestamp('host.start_ns') }},
-    {{ folders.named_at("capture.path || '/' || capture.name") }}
-  ) AS captured_at,
+  {{ folders.captured_at('capture', 'host') }} AS captured_at,
   -- When collection began, in ns since the Unix epoch. The timeline's `offset_ns` count from here.
   host.start_ns,
   -- When collection ended; NULL if the profiler was killed.

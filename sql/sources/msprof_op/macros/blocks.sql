@@ -7,22 +7,6 @@
 {% set SLOTS, LAST_PASS = 10, 10 %}
 {% set PLACES = SLOTS * (LAST_PASS + 1) %}
 
-{# A row for each name and expression that a block's family and core has. `by_core` is of
-   `formulas`. #}
-{% macro unnested(by_core, name, value) -%}
-{% for column in (name, value) %}
-      unnest(CASE
-        {% for of_core in by_core %}
-        WHEN family = '{{ of_core.family }}' AND core = '{{ of_core.core }}' THEN [
-          {% set items = of_core.names | map('literal') if column == name else
-            of_core.expressions %}
-          {{ items | join(',\n') | indent(10) }}
-        ]
-        {% endfor %}
-      END) AS {{ column }}{{ ',\n' if not loop.last }}
-{%- endfor %}
-{%- endmacro %}
-
 {# The first `count` counters of a record, as a list of SLOTS. #}
 {% macro counter_list(record, count) -%}
 [
