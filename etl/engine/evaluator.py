@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import fnmatch
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -18,6 +20,8 @@ Row = dict[str, Any]
 
 EMPTY_SELECTS = "opprof_model.empty_selects"
 """For each template that can be skipped, a SELECT with its columns and no rows."""
+
+_SOME_ROWS = re.compile(r"(?P<table>[\w.]+)\((?P<column>\w+)=(?P<glob>.+)\)")
 
 
 class Evaluator:
@@ -41,6 +45,7 @@ class Evaluator:
         self._temporaries: set[str] = set()
         self._evaluated: dict[str, bool] = {}
         self._row_presence: dict[str, bool] = {}
+        self._distinct_values: dict[tuple[str, str], list[str]] = {}
 
     def select(self, name: str, **options: object) -> str:
         """A query for the rows of a template. Its temporary inputs are made now."""
@@ -95,6 +100,8 @@ class Evaluator:
 
     def _may_have_rows(self, name: str) -> bool:
         """A view is not run to find out."""
+        if some := _SOME_ROWS.fullmatch(name):
+            return bool(fnmatch.filter(self._values(some["table"], some["column"]), some["glob"]))
         if name not in self._row_presence:
             if table := self._scope.relation(name, self._catalogue):
                 first = self._connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
@@ -106,6 +113,14 @@ class Evaluator:
             else:
                 return True
         return self._row_presence[name]
+
+    def _values(self, table: str, column: str) -> list[str]:
+        if (table, column) not in self._distinct_values:
+            rows = self._connection.execute(
+                f"SELECT DISTINCT {column} FROM {self._relation(table)} WHERE {column} IS NOT NULL"
+            )
+            self._distinct_values[table, column] = [value for (value,) in rows.fetchall()]
+        return self._distinct_values[table, column]
 
     def _inputs(self, templates: Iterable[Template]) -> set[str]:
         """All that evaluating them would read, as far as the tables that exist now."""

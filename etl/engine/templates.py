@@ -88,7 +88,7 @@ class Template:
 
     @cached_property
     def dependencies(self) -> list[str]:
-        needed = (name for alternatives in self.needs for name in alternatives)
+        needed = (name.partition("(")[0] for alternatives in self.needs for name in alternatives)
         return sorted({*_REFERENCE.findall(self.text), *needed})
 
     @property
@@ -125,7 +125,10 @@ class Template:
 
     @cached_property
     def needs(self) -> list[list[str]]:
-        """It has no rows if all the relations of any of these lists are empty."""
+        """It has no rows if all the relations of any of these lists are empty.
+
+        `table(column=glob)` stands for those of a table's rows.
+        """
         return [need.split(" or ") for need in self._list("Needs")]
 
     @property
