@@ -57,6 +57,8 @@ class Machine:
     vector_metrics: tuple[str, str] = ("PipeUtilization", "0x8,0xa,0x9,0xb,0xc,0xd,0x54,0x55")
     settings: dict[str, str] = field(default_factory=dict)
     """Further keys of sample.json."""
+    facts: dict[str, object] = field(default_factory=dict)
+    """Further keys of info.json."""
 
     host_uptime_ns: int = 5000 * _SECOND
     device_uptime_ns: int = 2500 * _SECOND
@@ -94,6 +96,7 @@ class CaptureFiles:
         self._streams: dict[str, list[tuple[NDArray[np.int64], NDArray[np.uint8]]]] = defaultdict(
             list
         )
+        self._texts: dict[str, list[str]] = defaultdict(list)
         self._strings: dict[int, str] = {}
         self._type_numbers: dict[tuple[int, str], int] = {}
         self._type_names: dict[tuple[int, int], str] = {}
@@ -136,6 +139,12 @@ class CaptureFiles:
         stream = f"device_{device_id}/data/{layout.stream}.{device_id}"
         self._streams[stream].append(_encode(layout, at, fields))
 
+    def text(self, kind: str, device_id: int | None, at: int, *lines: str) -> None:
+        """Add to a stream of text, of a device or else of the host."""
+        on_device = f"device_{device_id}/data/{kind}.{device_id}"
+        self._texts[f"host/data/{kind}" if device_id is None else on_device] += lines
+        self._end = max(self._end, at)
+
     def write(self, root: Path, slice_bytes: int = DEFAULT_SLICE_BYTES) -> Path:
         self.finish(SliceFiles(root, slice_bytes, split_records=True))
         return root
@@ -154,6 +163,8 @@ class CaptureFiles:
         ):
             lines = (f"{key}:{text}" for key, text in entries)
             slices.write_lines(f"host/data/unaging.additional.{kind}", lines)
+        for stream, text in self._texts.items():
+            slices.write_lines(stream, text)
         for device_id in (None, *self.machine.device_ids):
             _write_metadata(slices.root, self.machine, device_id, self._end // 1000 * 1000 + 1000)
 
@@ -202,6 +213,8 @@ def _write_metadata(root: Path, machine: Machine, device_id: int | None, end: in
         "aiv_frequency": str(machine.core_mhz),
         "ai_core_num": machine.cube_cores,
         "aiv_num": machine.vector_cores,
+        "ctrl_cpu": "0",
+        "ai_cpu": "2,3",
     }
     host_mhz = "" if machine.host_hz == _SECOND else f"{machine.host_hz / 1e6:.6f}"
     documents: dict[str, dict[str, object]] = {
@@ -218,6 +231,7 @@ def _write_metadata(root: Path, machine: Machine, device_id: int | None, end: in
             "devices": suffix[1:],
             "CPU": [{"Id": 0, "Frequency": host_mhz}],
             "DeviceInfo": [] if device_id is None else [hardware],
+            **machine.facts,
         },
         "sample.json": {
             "devices": suffix[1:] or "64",

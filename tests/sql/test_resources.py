@@ -195,7 +195,7 @@ def test_hccs_bandwidth_skips_an_interval_in_which_a_total_was_reset(profile):
 def aged_hccs_line(folder):
     scenario = two_devices()
     hccs_totals(scenario, (1000, 0, 0), (2000, 3000, 0), (3000, 5000, 0))
-    scenario.write(folder, slice_bytes=81)
+    scenario.write(folder, slice_bytes=57)
     for path in folder.glob("device_0/data/hccs.data.0.slice_0*"):
         path.unlink()
 

@@ -27,10 +27,12 @@ from opprof.etl.sources.msprof.layouts import (
     TEXT_TABLES,
     layouts_of,
 )
+from opprof.etl.sources.msprof.line_layouts import line_layouts_of
 from opprof.etl.sources.msprof.long_records import read_long_records
 from opprof.etl.sources.msprof.markers import MarkerTexts
 from opprof.etl.sources.msprof.metadata import Folder
 from opprof.etl.sources.msprof.privacy import kept_json, without_mac_addresses
+from opprof.etl.sources.msprof.sample_lines import read_sample_lines
 from opprof.etl.sources.msprof.streams import (
     Run,
     Stream,
@@ -81,7 +83,8 @@ class SystemCapture:
             if not slices:
                 continue
             layouts = layouts_of(folder, stream.kind)
-            if not layouts and stream.kind not in TEXT_TABLES:
+            lines = line_layouts_of(stream.kind)
+            if not layouts and not lines and stream.kind not in TEXT_TABLES:
                 yield from _not_decoded(stream, list(slices.values()))
                 continue
             runs, issues = split_at_breaks(slices, stream.unreadable)
@@ -90,6 +93,8 @@ class SystemCapture:
             for run in runs:
                 if layouts:
                     yield from _decode_records(run, layouts, folder.device_id)
+                elif lines:
+                    yield from read_sample_lines(run, lines)
                 else:
                     yield from _decode_lines(run, TEXT_TABLES[stream.kind], folder)
         yield from self._check_for_growth()

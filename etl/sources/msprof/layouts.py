@@ -8,12 +8,19 @@ from opprof.etl.sources.msprof import aicpu_layouts as aicpu
 from opprof.etl.sources.msprof import device_layouts as device
 from opprof.etl.sources.msprof import host_layouts as host
 from opprof.etl.sources.msprof import resource_layouts as resources
+from opprof.etl.sources.msprof import sampled_layouts as sampled
 from opprof.etl.sources.msprof.chips import scheduler_of
+from opprof.etl.sources.msprof.line_layouts import SAMPLE_LINES
 from opprof.etl.sources.msprof.metadata import Folder
 from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, Table
 
 IN_HOST_FOLDER = (*host.HOST_LAYOUTS, resources.TASK_MEMORY_INFO, aicpu.MC2_COMM_INFO)
-IN_DEVICE_FOLDER = (*device.DEVICE_LAYOUTS, *resources.SAMPLE_LAYOUTS, *aicpu.AICPU_LAYOUTS)
+IN_DEVICE_FOLDER = (
+    *device.DEVICE_LAYOUTS,
+    *resources.SAMPLE_LAYOUTS,
+    *sampled.SAMPLED_LAYOUTS,
+    *aicpu.AICPU_LAYOUTS,
+)
 TEXT_TABLES = host.DICTIONARIES | resources.TEXT_SAMPLES
 """The streams that hold text, with their raw tables."""
 
@@ -24,6 +31,7 @@ def raw_tables() -> Iterator[Table]:
         yield from layout.tables((CAPTURE_ID, FILE_ID))
     for layout in IN_DEVICE_FOLDER:
         yield from layout.tables((CAPTURE_ID, device_id, FILE_ID))
+    yield SAMPLE_LINES
 
 
 def layouts_of(folder: Folder, stream_kind: str) -> list[Layout]:
@@ -32,12 +40,16 @@ def layouts_of(folder: Folder, stream_kind: str) -> list[Layout]:
 
 
 def _of_device(folder: Folder) -> list[Layout]:
-    scheduler = scheduler_of(folder)
-    # Sampled counters share a file name with per-task counters, but not a layout.
-    is_sampled = folder.text("sample", "ai_core_profiling_mode") == "sample-based"
-    unfit = device.CORE_COUNTERS if is_sampled else ()
+    scheduler, version = scheduler_of(folder), folder.text("info", "version")
+    samples_cube, samples_vector = (
+        folder.text("sample", f"{core}_profiling_mode") == "sample-based"
+        for core in ("ai_core", "aiv")
+    )
+    unfit = device.CORE_COUNTERS if samples_cube else ()
     return [
         *(layout for layout in device.LAYOUTS_BY_SCHEDULER[scheduler] if layout not in unfit),
-        *resources.sample_layouts(folder.text("info", "version")),
+        *sampled.core_sample_layouts(scheduler, samples_cube, samples_vector),
+        *sampled.sampled_layouts(scheduler, version),
+        *resources.sample_layouts(version),
         *aicpu.aicpu_layouts(scheduler),
     ]

@@ -31,6 +31,8 @@ class Tag(NamedTuple):
     type: str
     at: int
     value: int
+    mask: int | None = None
+    """The bits that hold it, if not all."""
 
     def read(self, records: NDArray[np.uint8]) -> NDArray[Any]:
         """This place in each row of bytes, as a view."""
@@ -38,7 +40,8 @@ class Tag(NamedTuple):
         return records[:, self.at : self.at + width].view(f"<{self.type}")[:, 0]
 
     def matches(self, records: NDArray[np.uint8]) -> NDArray[np.bool_]:
-        found: NDArray[np.bool_] = self.read(records) == self.value
+        values = self.read(records) if self.mask is None else self.read(records) & self.mask
+        found: NDArray[np.bool_] = values == self.value
         return found
 
 

@@ -49,6 +49,10 @@ SELECT
   chip.tracked_tasks,
   -- Whether the vendor's trace has an Overlap Analysis even if the device ran no op.
   chip.has_overlap_without_ops,
+  -- What one access to its DDR moves.
+  chip.ddr_access_bytes,
+  -- Where all cores' samples are in one stream, those with a higher number are vector cores.
+  chip.last_cube_id,
   folder.rank,
   folder.start_ns,
   folder.end_ns,

@@ -2,31 +2,12 @@
 -- Grain: one row per sample.
 -- Key: none.
 -- Needs: raw.npu_mem or raw.npu_app_mem.
-{% set WRAP_US = 2 ** 32 %}
+{% import 'sources/msprof/macros/sampling.sql' as sampling %}
 WITH
   records AS (
     SELECT *, 0 AS stream FROM {{ ref('raw.npu_app_mem') }}
     UNION ALL
     SELECT *, 1 FROM {{ ref('raw.npu_mem') }}
-  ),
-
-  -- A time of 32 bits begins again every 72 minutes.
-  marked AS (
-    SELECT
-      *,
-      lag(elapsed_us::BIGINT, 1, 0) OVER in_order - elapsed_us > {{ WRAP_US // 2 }} AS has_wrapped
-    FROM records
-    WINDOW in_order AS (PARTITION BY capture_id, device_id, stream ORDER BY stream_offset)
-  ),
-
-  unwrapped AS (
-    SELECT
-      *,
-      elapsed_us + {{ WRAP_US }} * count(nullif(has_wrapped, false)) OVER in_order AS total_us
-    FROM marked
-    WINDOW in_order AS (
-      PARTITION BY capture_id, device_id, stream ORDER BY stream_offset ROWS UNBOUNDED PRECEDING
-    )
   )
 
 SELECT
@@ -37,11 +18,11 @@ SELECT
   event = 1 AS is_whole_device,
   -- When it was taken.
   TRY_CAST(
-    anchor_ns + CASE WHEN has_long_times THEN long_elapsed_us ELSE total_us END::HUGEINT * 1000
+    anchor_ns + CASE WHEN has_long_times THEN long_elapsed_us ELSE elapsed_us END::HUGEINT * 1000
     AS BIGINT
   ) AS at_ns,
   TRY_CAST(ddr_bytes AS BIGINT) AS ddr_bytes,
   TRY_CAST(hbm_bytes AS BIGINT) AS hbm_bytes
-FROM unwrapped
+FROM {{ sampling.unwrapped('records', 'stream') }} AS record
 JOIN {{ ref('sources.msprof.samples.sample_clocks') }} AS clock USING (capture_id, device_id)
 WHERE event <= 1 AND at_ns BETWEEN first_ns AND last_ns
