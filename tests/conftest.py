@@ -161,6 +161,7 @@ def assert_imports_whole(perfetto):
                 WHERE severity != 'info' AND value > 0)
             """,
         )
-        assert kept == [(*(str(phases.count(phase)) for phase in "XfC"), "")]
+        values = sum(len(event["args"]) for event in events if event["ph"] == "C")
+        assert kept == [(str(phases.count("X")), str(phases.count("f")), str(values), "")]
 
     return check

@@ -9,6 +9,7 @@ from fixtures.launches import every_launch
 from fixtures.operator_launch import Launch
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training
+from fixtures.sampled_capture import sampled
 from fixtures.scenarios import everything
 from opprof import etl
 from opprof.cli.main import app
@@ -48,7 +49,7 @@ def documented(tmp_path_factory):
     db = folder / "profile.duckdb"
     base = [everything().write(folder / "PROF_1"), training(pid=5000).write(folder / "torch")]
     etl.load(base, db=db, run="base", labels={"lr": "0.1"})
-    runs = [experts().write(folder / "new")]
+    runs = [experts().write(folder / "new"), sampled(6000).write(folder / "sampled")]
     for version in (1, 2):
         launches = [*every_launch(version), Launch("Add_kernel", seed=version)]
         runs.append(write_launches(folder / f"v{version}", *launches))

@@ -30,8 +30,15 @@ def write_sqlite(connection: DuckDBPyConnection, evaluator: Evaluator, path: Pat
         file.executescript((ROOT / "schemas/msprof.sql").read_text("utf-8"))
         tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name <> ?"
         for (table,) in file.execute(tables, [_STRINGS]).fetchall():
+            from opprof.etl.engine.reference import reference_table as R
+
+            n = (
+                "sampled"
+                if table in [r["table_name"] for r in R("sample_tables")]
+                else table.lower()
+            )
             rows = connection.execute(
-                evaluator.select(f"export.vendor.msprof.sqlite.{table.lower()}")
+                evaluator.select(f"export.vendor.msprof.sqlite.{n}", table_name=table)
             )
             if not _fill(file, table, rows, string_ids):
                 # Readers take a table that is there as a sign that its data was collected.
@@ -58,7 +65,7 @@ def _fill(
     interned = [
         index
         for index, (name, type, *_) in enumerate(rows.description)
-        if str(type) == "VARCHAR" and declared[name] == "INTEGER"
+        if str(type) == "VARCHAR" and declared[name] != "TEXT"
     ]
     insert, width = f"INSERT INTO {table} ({', '.join(names)}) VALUES ", len(names)
     row, before = f"({', '.join('?' * width)})", file.total_changes

@@ -14,7 +14,7 @@
 {% set FAMILIES = [
   'call', 'task', 'collective', 'collective_task', 'overlap', 'marker', 'step', 'framework',
 ][:8] %}
-{% set FRAMEWORK_FAMILIES = ['range', 'queue', 'call', 'collection', 'arrow'][:8] %}
+{% set FRAMEWORK_FAMILIES = ['range', 'queue', 'call', 'collection', 'arrow', 'system_call'][:8] %}
 
 {% macro span_id(family, index) -%}
 {{ index }} * 8 + {{ FAMILIES.index(family) }}

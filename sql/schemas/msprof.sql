@@ -68,6 +68,86 @@ CREATE TABLE HCCS (
   deviceId INTEGER, timestampNs INTEGER, txThroughput NUMERIC, rxThroughput NUMERIC
 );
 
+CREATE TABLE DDR (deviceId INTEGER, timestampNs INTEGER, read NUMERIC, write NUMERIC);
+
+CREATE TABLE LLC (
+  deviceId INTEGER, llcId INTEGER, timestampNs INTEGER, hitRate REAL, throughput INTEGER,
+  mode INTEGER
+);
+
+CREATE TABLE QOS (
+  deviceId INTEGER, eventName NUMERIC, bandwidth NUMERIC, timestampNs NUMERIC, dieId NUMERIC
+);
+
+CREATE TABLE SOC_BANDWIDTH_LEVEL (
+  l2BufferBwLevel INTEGER, mataBwLevel INTEGER, timestampNs NUMERIC, deviceId INTEGER
+);
+
+CREATE TABLE ACC_PMU (
+  accId INTEGER, readBwLevel INTEGER, writeBwLevel INTEGER, readOstLevel INTEGER,
+  writeOstLevel INTEGER, timestampNs NUMERIC, deviceId INTEGER
+);
+
+CREATE TABLE PCIE (
+  deviceId INTEGER, timestampNs INTEGER, txPostMin NUMERIC, txPostMax NUMERIC, txPostAvg NUMERIC,
+  txNonpostMin NUMERIC, txNonpostMax NUMERIC, txNonpostAvg NUMERIC, txCplMin NUMERIC,
+  txCplMax NUMERIC, txCplAvg NUMERIC, txNonpostLatencyMin NUMERIC, txNonpostLatencyMax NUMERIC,
+  txNonpostLatencyAvg NUMERIC, rxPostMin NUMERIC, rxPostMax NUMERIC, rxPostAvg NUMERIC,
+  rxNonpostMin NUMERIC, rxNonpostMax NUMERIC, rxNonpostAvg NUMERIC, rxCplMin NUMERIC,
+  rxCplMax NUMERIC, rxCplAvg NUMERIC
+);
+
+CREATE TABLE NIC (
+  deviceId INTEGER, timestampNs INTEGER, bandwidth INTEGER, rxPacketRate NUMERIC,
+  rxByteRate NUMERIC, rxPackets INTEGER, rxBytes INTEGER, rxErrors INTEGER, rxDropped INTEGER,
+  txPacketRate NUMERIC, txByteRate NUMERIC, txPackets INTEGER, txBytes INTEGER, txErrors INTEGER,
+  txDropped INTEGER, funcId INTEGER
+);
+
+CREATE TABLE ROCE (
+  deviceId INTEGER, timestampNs INTEGER, bandwidth INTEGER, rxPacketRate NUMERIC,
+  rxByteRate NUMERIC, rxPackets INTEGER, rxBytes INTEGER, rxErrors INTEGER, rxDropped INTEGER,
+  txPacketRate NUMERIC, txByteRate NUMERIC, txPackets INTEGER, txBytes INTEGER, txErrors INTEGER,
+  txDropped INTEGER, funcId INTEGER
+);
+
+CREATE TABLE NETDEV_STATS (
+  deviceId INTEGER, timestampNs INTEGER, macTxPfcPkt INTEGER, macRxPfcPkt INTEGER,
+  macTxByte INTEGER, macTxBandwidth NUMERIC, macRxByte INTEGER, macRxBandwidth NUMERIC,
+  macTxBadByte INTEGER, macRxBadByte INTEGER, roceTxPkt INTEGER, roceRxPkt INTEGER,
+  roceTxErrPkt INTEGER, roceRxErrPkt INTEGER, roceTxCnpPkt INTEGER, roceRxCnpPkt INTEGER,
+  roceNewPktRty INTEGER, nicTxByte INTEGER, nicTxBandwidth NUMERIC, nicRxByte INTEGER,
+  nicRxBandwidth NUMERIC
+);
+
+CREATE TABLE UB (
+  deviceId NUMERIC, portId NUMERIC, timestampNs NUMERIC, rxUdmaBind NUMERIC, txUdmaBind NUMERIC
+);
+
+CREATE TABLE SIO (
+  deviceId NUMERIC, name NUMERIC, timestampNs NUMERIC, rxReq NUMERIC, rxRsp NUMERIC, rxSnp NUMERIC,
+  rxDat NUMERIC, txReq NUMERIC, txRsp NUMERIC, txSnp NUMERIC, txDat NUMERIC
+);
+
+CREATE TABLE SAMPLE_PMU_TIMELINE (
+  deviceId INTEGER, timestampNs INTEGER, totalCycle INTEGER, usage NUMERIC, freq NUMERIC,
+  coreId INTEGER, coreType INTEGER
+);
+
+CREATE TABLE SAMPLE_PMU_SUMMARY (
+  deviceId INTEGER, metric INTEGER, value NUMERIC, coreId INTEGER, coreType INTEGER
+);
+
+CREATE TABLE CPU_USAGE (timestampNs NUMERIC, cpuId NUMERIC, usage NUMERIC);
+CREATE TABLE HOST_MEM_USAGE (timestampNs NUMERIC, usage NUMERIC);
+CREATE TABLE HOST_NETWORK_USAGE (timestampNs NUMERIC, usage NUMERIC, speed NUMERIC);
+
+CREATE TABLE HOST_DISK_USAGE (
+  timestampNs NUMERIC, readRate NUMERIC, writeRate NUMERIC, usage NUMERIC
+);
+
+CREATE TABLE OSRT_API (name NUMERIC, globalTid NUMERIC, startNs NUMERIC, endNs NUMERIC);
+
 CREATE TABLE NPU_MEM (
   type INTEGER, ddr NUMERIC, hbm NUMERIC, timestampNs INTEGER, deviceId INTEGER
 );

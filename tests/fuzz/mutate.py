@@ -18,6 +18,7 @@ from fixtures.launches import every_launch
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import older_tracer, training
 from fixtures.records import long_record
+from fixtures.sampled_capture import sampled, sampled_950
 from fixtures.scenarios import everything
 from fixtures.simulator import load_then_add
 from opprof import etl
@@ -60,6 +61,8 @@ def write_corpus(folder):
     captures = [
         everything().write(folder / "PROF_910B"),
         write_every_layout(folder / "PROF_layouts"),
+        sampled(pid=3).write(folder / "PROF_sampled"),
+        sampled_950().write(folder / "PROF_sampled_950"),
         write_launches(folder / "OPPROF", *every_launch()),
     ]
     captures += write_kernel_corpus(folder)

@@ -16,6 +16,7 @@ from fixtures.launches import every_launch
 from fixtures.operator_reports import write_reports
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training_with_resources
+from fixtures.sampled_capture import sampled
 from fixtures.scenarios import everything, one_kernel
 from fixtures.simulator import load_then_add
 from opprof import etl
@@ -54,6 +55,7 @@ def attached(folder, *pids):
         if not (pytorch := folder / f"{pid}_ascend_pt").exists():
             training_with_resources(100 * pid).write(pytorch)
         paths += [everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch]
+        paths += [sampled(10 + pid).write(folder / f"PROF_SAMPLED_{pid}")]
         paths += [write_reports(folder / f"reports_{pid}", pid)]
         paths += [load_then_add(pid).write(folder / f"simulated_{pid}", "logs", "csv", "charts")]
         paths += [write_charts(folder / f"charts_{pid}", device_listings(), *device_blocks(pid))]
@@ -137,7 +139,10 @@ def test_its_key_is_unique(template, together):
 
 
 @pytest.fixture(
-    params=["PROF_1", "PROF_SPARSE", "OPPROF_1", "reports_1", "simulated_1", "1_ascend_pt"]
+    params=[
+        *("PROF_1", "PROF_SPARSE", "PROF_SAMPLED_1"),
+        *("OPPROF_1", "reports_1", "simulated_1", "1_ascend_pt"),
+    ]
 )
 def capture(request, together):
     """A connection, and the scope of one capture in it."""

@@ -100,13 +100,16 @@ class ParsedCapture:
 
     def _read(self, target: Target, file: CaptureFile) -> Iterator[Decoded]:
         form = str(file.form)
-        if form == forms.TRACE:
-            kept = layouts.FRAMEWORK_EVENTS if self._completes else layouts.KEPT_EVENTS
-            yield from read_events(target, file, layouts.EVENTS, kept)
+        if form == forms.TRACE and self._completes:
+            yield from read_events(target, file, layouts.EVENTS, layouts.FRAMEWORK_EVENTS)
+        elif form == forms.TRACE:
+            kept, readings = layouts.KEPT_EVENTS, layouts.READINGS.table
+            yield from read_events(target, file, layouts.EVENTS, kept, readings=readings)
         elif form == forms.ANALYSIS_DB:
             yield from read_database(target, file, sqlite_layouts.OF_ANALYSIS)
         elif form in forms.TIMELINES:
-            tables = sqlite_layouts.OF_FRAMEWORK if self._completes else sqlite_layouts.OF_TIMELINE
+            whole = (*sqlite_layouts.OF_TIMELINE, *sqlite_layouts.sampled_tables())
+            tables = sqlite_layouts.OF_FRAMEWORK if self._completes else whole
             yield from read_database(target, file, tables)
             keep_listed_settings(target, file)
         elif form in (forms.COLLECTIVES, forms.LINKS):

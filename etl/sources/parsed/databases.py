@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from opprof.etl.engine.quoting import identifier
+from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.errors import CaptureError
 from opprof.etl.files import scratch_in
 from opprof.etl.sources.capture import BytesRead, CaptureFile, Decoded, Target
 
 if TYPE_CHECKING:
-    from opprof.etl.sources.text.columns import TextLayout
+    from opprof.etl.sources.text.columns import Column, TextLayout
 
 LEAST_ROW_BYTES = 4
 _BATCH_ROWS = 100_000
@@ -28,6 +28,8 @@ class SqliteTable:
     names: tuple[str, ...]
     """In the schema's versions."""
     layout: TextLayout
+    melted: tuple[Column, ...] = ()
+    """Further columns. Each cell of them is a row, with its `table_name` and `column_name`."""
 
 
 def is_sqlite(path: Path) -> bool:
@@ -59,7 +61,7 @@ def read_database(
             for name in [name for name in table.names if name.lower() in present][:1]:
                 cursor = database.execute(_select(database, name, table))
                 while rows := cursor.fetchmany(_BATCH_ROWS):
-                    _insert(target, file, table.layout, rows, row_count)
+                    _insert(target, file, table, rows, row_count)
                     row_count += len(rows)
     yield BytesRead(file.size)
 
@@ -93,19 +95,27 @@ def _select(database: sqlite3.Connection, name: str, table: SqliteTable) -> str:
     present = {row[1].lower() for row in database.execute(f"PRAGMA table_info({identifier(name)})")}
     columns = [
         next((identifier(each) for each in column.spellings if each.lower() in present), "NULL")
-        for column in table.layout.columns
+        for column in (*table.layout.columns, *table.melted)
     ]
     return f"SELECT {', '.join(columns)} FROM {identifier(name)}"
 
 
 def _insert(
-    target: Target, file: CaptureFile, layout: TextLayout, rows: list[object], first_index: int
+    target: Target, file: CaptureFile, table: SqliteTable, rows: list[object], first_index: int
 ) -> None:
     """One JSON value binds faster than many values."""
-    values = (
-        f"{column.converted(f'cells[{n}]')} AS {column.name}"
-        for n, column in enumerate(layout.columns, 1)
-    )
+    layout = table.layout
+    cells = [
+        column.converted(f"cells[{n}]")
+        for n, column in enumerate((*layout.columns, *table.melted), 1)
+    ]
+    values = [f"{cell} AS {each.name}" for cell, each in zip(cells, layout.columns, strict=False)]
+    if table.melted:
+        values += [
+            f"{literal(table.names[0])} AS table_name",
+            f"unnest([{', '.join(literal(each.name) for each in table.melted)}]) AS column_name",
+            f"unnest([{', '.join(cells[len(values) :])}]) AS value",
+        ]
     select = f"""
         SELECT
           {file.file_id} AS file_id, {first_index} + place - 1 AS row_index, {", ".join(values)}

@@ -27,9 +27,6 @@ EVENTS = TextLayout(
         column("duration_ns", "us", "dur"),
         column("flow_id", "text", "id"),
         _argument("value", "text", "name", "labels", "sort_index", "epoch_ns"),
-        _argument(
-            "reading", "number", "MHz", "KB", "Read(MB/s)", "Write(MB/s)", "Tx(MB/s)", "Rx(MB/s)"
-        ),
         _argument("connection_id", "integer", "connection_id", "correlation_id"),
         # Tasks.
         _argument("task_type", "text", "Task Type"),
@@ -72,6 +69,11 @@ EVENTS = TextLayout(
         _argument("extra_arguments", "text", "flops"),
     ),
 )
+READINGS = TextLayout(
+    "parsed_readings",
+    "The numbers of those events that are counters, a row to each.",
+    (column("name", "text"), column("value", "number")),
+)
 
 FRAMEWORK_EVENTS = (
     "phase = 'M' OR phase = 'X' AND (category IN ('cpu_op', 'enqueue', 'dequeue', "
@@ -79,10 +81,10 @@ FRAMEWORK_EVENTS = (
 )
 """MindSpore's ranges have an empty category, and the process 1."""
 KEPT_EVENTS = (
-    "phase IN ('M', 'X', 'i', 'I') OR phase = 'C' AND reading IS NOT NULL "
+    "phase IN ('M', 'X', 'i', 'I', 'C') "
     "OR phase IN ('s', 'f') AND category NOT IN ('async_task_queue', 'fwdbwd', 'async_mindspore')"
 )
-"""The other arrows follow from the spans' own ids, and the other counters have no series."""
+"""The other arrows follow from the spans' own ids."""
 
 _DEVICE = column("device_id", "integer", "Device_id")
 _NAMED_DEVICE = column("device", "text", "Device Type", "Device")
@@ -261,7 +263,7 @@ DOCUMENTS = TextLayout(
     (column("name", "text"), column("content", "text")),
 )
 
-ALL = (EVENTS, OP_COUNTERS, COLLECTIVE_TIMES, LINKS, DOCUMENTS, *TABLES.values())
+ALL = (EVENTS, READINGS, OP_COUNTERS, COLLECTIVE_TIMES, LINKS, DOCUMENTS, *TABLES.values())
 TIMED = (
     EVENTS.table,
     COLLECTIVE_TIMES.table,

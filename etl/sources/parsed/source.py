@@ -39,6 +39,7 @@ def _tables() -> Iterator[Table]:
 
     yield from (layout.raw_table for layout in layouts.ALL)
     yield from (table.layout.raw_table for table in sqlite_layouts.OF_TIMELINE)
+    yield sqlite_layouts.SAMPLES.raw_table
 
 
 def _parts(completes: bool) -> Iterator[list[str]]:
@@ -46,13 +47,15 @@ def _parts(completes: bool) -> Iterator[list[str]]:
 
     # A SQLite file's tables share its ids.
     of_sqlite = sqlite_layouts.OF_FRAMEWORK if completes else sqlite_layouts.OF_TIMELINE
-    yield [table.layout.table for table in of_sqlite]
+    sampled = [] if completes else [sqlite_layouts.SAMPLES.table]
+    yield [*(table.layout.table for table in of_sqlite), *sampled]
     if completes:
         memory = (layouts.TABLES[form] for form in (forms.MEMORY_RECORDS, forms.OPERATOR_MEMORY))
         yield from ([layout.table] for layout in (layouts.EVENTS, *memory))
     else:
-        ops = [layouts.OPS.table, layouts.OP_COUNTERS.table]
-        yield from (ops, *([each.table] for each in layouts.ALL if each.table not in ops))
+        pairs = ((layouts.OPS, layouts.OP_COUNTERS), (layouts.EVENTS, layouts.READINGS))
+        yield from ([each.table for each in pair] for pair in pairs)
+        yield from ([each.table] for each in layouts.ALL if not any(each in p for p in pairs))
 
 
 PARSED = Source(

@@ -6,17 +6,27 @@ A column whose name ends in `_text` is an id in `STRING_IDS`.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.sources.parsed import layouts
 from opprof.etl.sources.parsed.databases import SqliteTable
-from opprof.etl.sources.text.columns import Column, TextLayout, column
+from opprof.etl.sources.text.columns import Column, TextLayout, Type, column
+
+
+def _spelled(name: str, type: Type, spellings: str) -> Column:
+    """Files from before May 2024 spell `deviceId` as `device_id`, and so on."""
+    older = re.sub("([A-Z])", r"_\1", spellings).lower()
+    return Column(name, type, (*spellings.split(), *older.split()))
+
+
+def _integers(**spellings: str) -> tuple[Column, ...]:
+    return tuple(_spelled(name, "integer", each) for name, each in spellings.items())
 
 
 def _table(names: str, *columns: Column, **integers: str) -> SqliteTable:
-    """Files from before May 2024 spell `deviceId` as `device_id`, and so on."""
-    for name, spellings in integers.items():
-        older = re.sub("([A-Z])", r"_\1", spellings).lower()
-        columns += (column(name, "integer", *spellings.split(), *older.split()),)
+    columns += _integers(**integers)
     first, *others = names.split()
     return SqliteTable(
         (first, *others), TextLayout(f"sqlite_{first.lower()}", f"`{first}`.", columns)
@@ -169,7 +179,16 @@ OF_TIMELINE = (
         message_text="message",
         domain_text="domainId",
     ),
-    _table("AICORE_FREQ", **_SAMPLE, mhz="freq"),
+    _table("OSRT_API", **_SPAN, name_text="name", global_tid="globalTid"),
+    _table(
+        "SAMPLE_PMU_SUMMARY",
+        column("value", "number"),
+        device_id="deviceId",
+        metric_text="metric",
+        core_id="coreId",
+        core_type_text="coreType",
+    ),
+    _table("AICORE_FREQ", **_SAMPLE, mhz="freq", die_id="dieId"),
     _table("NPU_MEM", **_SAMPLE, owner_text="type", ddr_bytes="ddr", hbm_bytes="hbm"),
     _table("NPU_MODULE_MEM", **_SAMPLE, module_id="moduleId", reserved_bytes="totalReserved"),
     _table(
@@ -183,9 +202,31 @@ OF_TIMELINE = (
         allocated_bytes="totalAllocate",
         reserved_bytes="totalReserve",
     ),
-    _table("HBM", **_SAMPLE, stack_id="hbmId", direction_text="type", bytes_per_s="bandwidth"),
-    _table("HCCS", **_SAMPLE, sent_bytes_per_s="txThroughput", received_bytes_per_s="rxThroughput"),
 )
+
+SAMPLES = TextLayout(
+    "sqlite_samples",
+    "The cells of the tables that `sql/data/sample_tables.csv` lists.",
+    (
+        *_integers(**_SAMPLE),
+        column("component", "integer", "A number, or an id in `STRING_IDS`."),
+        column("variant", "integer", "Likewise."),
+        column("table_name", "text"),
+        column("column_name", "text"),
+        column("value", "number"),
+    ),
+)
+
+
+def sampled_tables() -> Iterator[SqliteTable]:
+    for table in reference_table("sample_tables"):
+        name = table["table_name"]
+        own = {"component": table["component_column"], "variant": table["variant_column"]}
+        cells = (row for row in reference_table("sample_columns") if row["table_name"] == name)
+        melted = {_spelled(row["column_name"], "number", row["column_name"]): 0 for row in cells}
+        layout = replace(SAMPLES, columns=_integers(**_SAMPLE, **own))
+        yield SqliteTable((name,), layout, tuple(melted))
+
 
 OF_ANALYSIS = (
     SqliteTable(("StepTraceTime",), layouts.STEP_TOTALS),

@@ -52,6 +52,25 @@ class EventRows:
         )
         return int(connection.execute("SELECT nextval('flaws') - 1").fetchall()[0][0])
 
+    def insert_readings(self, table: str, pieces: Sequence[Path]) -> None:
+        """A pass of its own, since each key that `insert` reads would slow down all events."""
+        events = _events(pieces, {INDEX_KEY: "BIGINT", "ph": "VARCHAR", "args": "JSON"})
+        self._target.insert(
+            table,
+            f"""
+            SELECT
+              {self._file_id} AS file_id, row_index, entry.key AS name,
+              TRY_CAST(entry.value AS DOUBLE) AS value
+            FROM (
+              SELECT
+                {_INDEX} AS row_index,
+                unnest(map_entries(json_transform(args, '"MAP(VARCHAR, VARCHAR)"'))) AS entry
+              FROM {events}
+              WHERE ph = 'C'
+            )
+            """,
+        )
+
     def unread(self, batch: Batch) -> list[int]:
         """The indexes of the events that cannot be parsed."""
         rows = self._target.connection.execute(f"""

@@ -30,6 +30,8 @@ _LONG_TIME = re.compile(rb'("ts" *: *)(\d{13,}\.\d+)(?=[ ,}])')
 class Batch:
     first_index: int
     paths: list[Path] = field(default_factory=list)
+    paths_with_counters: list[Path] = field(default_factory=list)
+    """Those that may have any."""
     offsets: list[Positions] = field(default_factory=list)
     """Where each event begins in the trace's text, run by run."""
     bytes_read: int = 0
@@ -68,6 +70,8 @@ def batches(trace: TraceFile, scratch: Path, aliases: Mapping[str, str]) -> Iter
             spares.pop().rename(piece)
         _write(piece, texts)
         batch.paths.append(piece)
+        if any(map(_has_counters, texts)):
+            batch.paths_with_counters.append(piece)
         texts.clear()
 
     for run in trace.runs():
@@ -88,6 +92,13 @@ def batches(trace: TraceFile, scratch: Path, aliases: Mapping[str, str]) -> Iter
         finish_piece()
     if batch.paths:
         yield batch
+
+
+def _has_counters(text: bytes | bytearray) -> bool:
+    """A search for bytes is slow where every few of them begin a match, as quotes do."""
+    codes = np.frombuffer(text, np.uint8)
+    before = np.flatnonzero(codes[1:-1] == ord("C"))
+    return bool(((codes[before] == ord('"')) & (codes[before + 2] == ord('"'))).any())
 
 
 def _write(path: Path, texts: Iterable[bytes | bytearray]) -> None:

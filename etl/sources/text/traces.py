@@ -50,12 +50,13 @@ def read_events(
     layout: TextLayout,
     where: str = "true",
     keys: Collection[str] = (),
+    readings: str | None = None,
 ) -> Generator[Decoded, None, dict[str, Any]]:
     """Stores the events for which `where`, a test of the layout's columns, holds.
 
     `row_index` counts all events, stored or not. The rows are stored in no order. A list or an
     object that is read as text is JSON without spaces. Returns the values of those `keys` that
-    stand beside `traceEvents`.
+    stand beside `traceEvents`. The numbers of counters go into the table `readings`, if any.
     """
     # Not at the top, since a search for captures needs no numpy.
     from concurrent.futures import ThreadPoolExecutor
@@ -86,6 +87,8 @@ def read_events(
                 if rows.insert([mended], batch.has_long_fractions):
                     raise CaptureError(f"{file.path} has an event that is not valid JSON.")
                 mended.unlink()
+            if readings and batch.paths_with_counters:
+                rows.insert_readings(readings, batch.paths_with_counters)
             yield BytesRead(batch.bytes_read - done)
             done = batch.bytes_read
     target.connection.execute("RESET disabled_compression_methods")

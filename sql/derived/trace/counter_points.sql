@@ -1,28 +1,29 @@
--- The counters, as data/series.csv names them. A rate stands at the end of its interval, as in the
--- vendor's trace.
+-- The counters. The values of an instant that share a counter are one point. Of the components that
+-- share a value's name too, the highest shows.
 -- Grain: one row per point.
 -- Key: none.
+{% import 'macros/trace.sql' as trace %}
+{% set MEMBER = "concat(%s, ':', CASE WHEN is_whole THEN shown_value::BIGINT::VARCHAR
+      ELSE shown_value::VARCHAR END)" % trace.string('value_name') %}
 WITH
-  -- Most components never hold memory, and would each be an empty lane.
-  used AS (
-    FROM {{ ref('derived.trace.samples') }} AS sample
-    JOIN {{ ref('data.series') }} AS known USING (series)
-    QUALIFY NOT hides_unused
-      OR max(value) OVER (PARTITION BY capture_id, device_id, series, component) > 0
+  shown AS MATERIALIZED (
+    FROM {{ ref('derived.trace.counter_values') }}
+  ),
+
+  highest AS (
+    SELECT capture_id, pid, name, start_ns, value_name, is_whole, max(shown_value) AS shown_value
+    FROM shown
+    WHERE NOT is_amount
+    GROUP BY ALL
   )
 
+-- An allocator can change its amount several times in an instant, and the trace has each.
+SELECT capture_id, pid, name, start_ns, concat('{', {{ MEMBER }}, '}') AS args
+FROM shown
+WHERE is_amount
+UNION ALL
 SELECT
-  capture_id,
-  pid,
-  -- The counter's name, which needs no escaping.
-  replace(counter, '*', coalesce(component, '')) AS name,
-  at_ns AS start_ns,
-  concat(
-    '{"', value_name, '":',
-    CASE shape WHEN 'setting' THEN value::BIGINT::VARCHAR ELSE (value * trace_factor)::VARCHAR END,
-    '}'
-  ) AS args
-FROM used
-JOIN {{ ref('derived.trace.processes') }} AS processes USING (capture_id, device_id, process)
-JOIN {{ ref('derived.trace.origins') }} AS origin USING (capture_id)
-WHERE value IS NOT NULL AND at_ns >= origin_ns
+  capture_id, pid, name, start_ns,
+  concat('{', string_agg({{ MEMBER }}, ',' ORDER BY value_name), '}')
+FROM highest
+GROUP BY capture_id, pid, name, start_ns

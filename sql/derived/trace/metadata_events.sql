@@ -5,7 +5,7 @@ WITH
   used AS (
     SELECT capture_id, pid FROM {{ ref('derived.trace.lanes') }}
     UNION
-    SELECT capture_id, pid FROM {{ ref('derived.trace.counter_points') }}
+    SELECT capture_id, pid FROM {{ ref('derived.trace.counter_values') }}
   ),
 
   processes AS MATERIALIZED (

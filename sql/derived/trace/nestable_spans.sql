@@ -3,7 +3,9 @@
 -- Grain: one row per span.
 -- Key: capture_id, span_id.
 {% set COLUMNS = 'capture_id, span_id, pid, tid, name, name_json, start_ns, duration_ns, args' %}
-{% for family in ('calls', 'tasks', 'collectives', 'collective_tasks', 'markers', 'steps') %}
+{% for family in (
+  'calls', 'tasks', 'collectives', 'collective_tasks', 'markers', 'steps', 'system_calls'
+) %}
 SELECT {{ COLUMNS }}, NULL::VARCHAR AS category, false AS is_framework
 FROM {{ ref('derived.trace.spans.' ~ family) }}
 UNION ALL

@@ -89,8 +89,8 @@ UNION ALL
 SELECT
   capture_id, false, 'C', name, NULL, pid, 0, start_ns, NULL, NULL, args,
   concat(
-    '{"name":"', name, '","pid":', pid, ',"tid":0,"ts":', {{ cut.ts('start_ns', 'origin_ns') }},
-    ',"ph":"C","args":', args, '}'
+    '{"name":', {{ trace.string('name') }}, ',"pid":', pid, ',"tid":0,"ts":',
+    {{ cut.ts('start_ns', 'origin_ns') }}, ',"ph":"C","args":', args, '}'
   )
 FROM {{ ref('derived.trace.counter_points') }} AS point
 JOIN origins USING (capture_id)

@@ -7,7 +7,7 @@ WITH
   lanes AS (
     SELECT capture_id, pid, tid, thread_name FROM {{ ref('derived.trace.lanes') }}
     UNION
-    SELECT capture_id, pid, 0, NULL FROM {{ ref('derived.trace.counter_points') }}
+    SELECT capture_id, pid, 0, NULL FROM {{ ref('derived.trace.counter_values') }}
     {% if options.critical_path %}
     UNION
     SELECT capture_id, pid, tid, thread_name FROM {{ ref('export.trace.critical_path') }}

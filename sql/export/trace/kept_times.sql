@@ -32,7 +32,7 @@ WITH
     FROM (
       SELECT capture_id, last_ns FROM {{ ref('derived.trace.home_lanes') }}
       UNION ALL
-      SELECT capture_id, start_ns FROM {{ ref('derived.trace.counter_points') }}
+      SELECT capture_id, start_ns FROM {{ ref('derived.trace.counter_values') }}
     )
     GROUP BY ALL
   )

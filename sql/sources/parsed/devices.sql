@@ -33,3 +33,4 @@ SEMI JOIN (FROM {{ ref('sources.parsed.files') }} WHERE is_alone) AS own USING (
 JOIN {{ ref('sources.parsed.merging.profiles') }} AS profile USING (capture_id)
 LEFT JOIN frequencies USING (capture_id, device_id)
 LEFT JOIN ranks USING (capture_id, device_id)
+WHERE used.device_id IS NOT NULL

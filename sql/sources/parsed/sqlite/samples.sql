@@ -1,4 +1,4 @@
--- The sampled tables, as series.
+-- The tables of frequency and memory, as series.
 -- Grain: one row per sample of a series.
 -- Key: none.
 -- Storage: temporary.
@@ -10,6 +10,11 @@ WITH
   samples AS (
     SELECT {{ PLACE }}, 'core_frequency' AS series, NULL AS component, mhz::DOUBLE AS value
     FROM {{ sqlite.rows('aicore_freq') }} AS sample
+    QUALIFY (die_id IS NOT DISTINCT FROM min(die_id) OVER (PARTITION BY capture_id, device_id))
+    UNION ALL
+    SELECT {{ PLACE }}, 'die_frequency', 'Die ' || die_id, mhz
+    FROM {{ sqlite.rows('aicore_freq') }} AS sample
+    WHERE die_id IN (0, 1)
     UNION ALL
     SELECT
       {{ PLACE }},
@@ -29,15 +34,6 @@ WITH
       {{ PLACE }}, unnest(['op_allocated_memory', 'op_reserved_memory']), NULL,
       unnest([allocated_bytes, reserved_bytes])
     FROM {{ sqlite.rows('npu_op_mem') }} AS sample
-    UNION ALL
-    SELECT {{ PLACE }}, 'hbm_' || direction, 'HBM ' || stack_id, bytes_per_s / 1e9
-    FROM {{ sqlite.rows('hbm', ['direction']) }} AS sample
-    WHERE direction IN ('read', 'write')
-    UNION ALL
-    SELECT
-      {{ PLACE }}, unnest(['hccs_send', 'hccs_receive']), NULL,
-      unnest([sent_bytes_per_s, received_bytes_per_s]) / 1e9
-    FROM {{ sqlite.rows('hccs') }} AS sample
     UNION ALL
     SELECT
       {{ PLACE }}, unnest(['torch_allocated_memory', 'torch_reserved_memory']),
