@@ -111,6 +111,13 @@ class Capture:
     def devices(self, count):
         return [self.device() for _ in range(count)]
 
+    def sample(self, series, start, end, value, component=None, device_id=None):
+        """A rate, by default of the host."""
+        span = self.span(start, end - start)
+        at_ns, interval_ns = span["start_ns"] + span["duration_ns"], span["duration_ns"]
+        columns = {"series": series, "component": component, "device_id": device_id}
+        self.add("samples", at_ns=at_ns, interval_ns=interval_ns, value=value, **columns)
+
     def call(self, name, start, end, thread=0, role=None):
         """A device is fed by the thread of its own number."""
         kind = self.shared("call_kinds", "call_kind_id", name=name, role=role)

@@ -29,7 +29,7 @@ _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("charts.js", "experiments.js", "step.js")
 _STYLES = ("report.css", "kernels.css")
 _CHARTED = [
-    *("causes", "steps", "ranks", "matrix", "timeline", "memory"),
+    *("causes", "steps", "ranks", "matrix", "timeline", "memory", "samples"),
     *("roofline", "cores", "pipes", "step_lanes"),
 ]
 _MOST_OPS, _MOST_KERNELS, _MOST_OTHER_ROWS = 15, 10, 5
@@ -102,6 +102,7 @@ def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
     queries.ask("report.capabilities")
     queries.ask("report.memory", slices=_MOST_SLICES)
     queries.ask("report.memory_owners", top=_MOST_KERNELS)
+    queries.ask("report.samples", slices=_MOST_SLICES // 2)
     queries.ask("report.roofline", when=has_launches, top=_MOST_KERNELS)
     queries.ask("report.cores", when=has_launches, top=_MOST_KERNELS)
     queries.ask("report.pipes", when=has_launches, most=_MOST_BARS)

@@ -16,3 +16,18 @@ printf('%.0f%%', 100::DOUBLE * ({{ ratio }}))
 format('{:,} ', ({{ count }})::BIGINT)
     || CASE {{ count }} WHEN 1 THEN '{{ noun }}' ELSE '{{ plural or noun ~ 's' }}' END
 {%- endmacro %}
+
+{# A sentence from a row of derived.totals.host_loads, or nothing. #}
+{% macro host_load(row) -%}
+coalesce(' Meanwhile ' || nullif(concat_ws(
+    ', and ',
+    coalesce(
+      format(
+        'the program''s busiest thread, {}, used {} of a CPU', {{ row }}.busiest_thread,
+        {{ percent('least(%s.thread_cpus, 1)' % row) }}
+      ),
+      format('the program used {:.1f} CPUs', {{ row }}.program_cpus)
+    ),
+    format('the host''s CPUs were {} busy', {{ percent(row ~ '.busy_ratio') }})
+  ), '') || '.', '')
+{%- endmacro %}

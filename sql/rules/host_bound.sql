@@ -31,6 +31,8 @@ WITH
 
 SELECT
   capture_id, device_id,
+  CASE WHEN load.busy_ratio >= {{ threshold('host_bound', 'crowded_ratio') }} THEN 'crowded' END
+    AS variant,
   wait_ns AS at_stake_ns,
   format(
     'The device waited for a launch {}, {} on average: {} of its time{}.',
@@ -42,9 +44,11 @@ SELECT
     ' {} of that is in the {} from {} into the capture.',
     {{ wording.percent('worst_ns / wait_ns') }}, {{ wording.time('window_ns / 10') }},
     {{ wording.time('first_ns - origin_ns + window_ns / 10 * worst_tenth') }}
-  ) ELSE '' END AS evidence
+  ) ELSE '' END || {{ wording.host_load('load') }} AS evidence
 FROM waits
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
+LEFT JOIN (FROM {{ ref('derived.totals.host_loads') }} WHERE NOT is_stall) AS load
+  USING (capture_id, device_id)
 WHERE wait_ns >= window_ns * {{ threshold('causes', 'major_ratio') }} OR (
   wait_count >= {{ threshold('host_bound', 'least_count') }}
   AND wait_ns >= running_ns * {{ threshold('host_bound', 'idle_ratio') }}

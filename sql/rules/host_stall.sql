@@ -59,9 +59,11 @@ SELECT
       ELSE ''
     END,
     coalesce(', within ' || host_range, '')
-  ) AS evidence
+  ) || {{ wording.host_load('load') }} AS evidence
 FROM examples
 JOIN longest USING (capture_id, device_id)
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
+LEFT JOIN (FROM {{ ref('derived.totals.host_loads') }} WHERE is_stall) AS load
+  USING (capture_id, device_id)
 WHERE stall_ns >= window_ns * {{ threshold('host_stall', 'idle_ratio') }}
   OR longest_ns >= {{ threshold('host_stall', 'long_ns') }}

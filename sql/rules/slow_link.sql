@@ -39,13 +39,13 @@ WITH
     SELECT
       capture_id, device_id,
       format('{} with rank {} of its group', coalesce(link, 'a link'), remote_rank) AS subject,
-      way, each_bytes, transfer_count, duration_ns,
+      link, way, each_bytes, transfer_count, duration_ns,
       true AS is_between_devices
     FROM between_devices
     UNION ALL
     SELECT
-      capture_id, device_id, copy_direction, copy_direction, copy_bytes, transfer_count,
-      duration_ns, false
+      capture_id, device_id, copy_direction, copy_direction, copy_direction, copy_bytes,
+      transfer_count, duration_ns, false
     FROM {{ ref('derived.totals.copies') }}
     WHERE copy_bytes >= {{ threshold('slow_link', 'large_bytes') }}
       AND copy_direction IN ('host to device', 'device to host')
@@ -54,7 +54,7 @@ WITH
   -- Bandwidth grows with size, so only sizes within a factor of two are alike.
   classes AS (
     SELECT
-      capture_id, device_id, subject, way, is_between_devices,
+      capture_id, device_id, subject, link, way, is_between_devices,
       floor(log2(each_bytes)) AS size_class,
       sum(transfer_count) AS transfer_count,
       sum(each_bytes * transfer_count) AS size_bytes,
@@ -79,7 +79,7 @@ WITH
 
   links AS (
     SELECT
-      capture_id, device_id, subject,
+      capture_id, device_id, subject, link,
       sum(transfer_count) AS transfer_count,
       sum(size_bytes) AS size_bytes,
       sum(duration_ns) AS duration_ns,
@@ -96,8 +96,17 @@ SELECT
     '{} ({}) ran at {:.1f} GB/s, where {:.1f} GB/s or more could be expected.',
     {{ wording.counted('transfer_count', 'large transfer') }}, subject, size_bytes / duration_ns,
     size_bytes / nullif(usual_ns, 0)
+  ) || concat(
+    format(' The device''s {} carried at most {:.1f} GB/s in a sample', port.title, peak_gb_per_s)
+      || concat(format(', of {:.1f} GB/s', speed_gb_per_s), '.'),
+    format(
+      ' During the capture it received {} and sent {} again.',
+      {{ wording.counted('pause_count', 'pause frame') }},
+      {{ wording.counted('retry_count', 'packet') }}
+    )
   ) AS evidence
 FROM links
+LEFT JOIN {{ ref('derived.totals.ports') }} AS port USING (capture_id, device_id, link)
 WHERE usual_ns <= duration_ns * {{ threshold('slow_link', 'slow_ratio') }}
 UNION ALL BY NAME
 SELECT capture_id, device_id, 'links' AS lack

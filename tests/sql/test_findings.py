@@ -388,6 +388,94 @@ def test_a_rule_runs_alone_and_has_the_columns_that_findings_reads(profile, rule
         assert alone.get(column) == found[column]
 
 
+def host_load(capture, start, end, threads, idle):
+    for thread, cpus in threads.items():
+        capture.sample("program_thread_cpu", start, end, cpus, thread)
+    capture.sample("cpu_idle", start, end, idle, "host")
+    capture.sample("cpu_io_wait", start, end, 0, "host")
+
+
+@core_rows
+def waits_on_a_full_host(device):
+    """The host is full while the device waits, from 1 to 4 ms, and calm afterwards."""
+    device.kernels(20, pause=50)
+    device.kernel(duration=1000)
+    host_load(device.capture, 1000, 2600, {"7": 0.5, "8": 0.2}, idle=0)
+    host_load(device.capture, 2600, 4100, {"7": 0.3, "8": 0.2}, idle=0.1)
+    host_load(device.capture, 4100, 90_000, {"7": 0, "8": 1}, idle=0.9)
+
+
+@core_rows
+def waits_before_the_samples(device):
+    device.kernels(21, pause=50)
+    host_load(device.capture, 3000, 5000, {"7": 1}, idle=0)
+
+
+@core_rows
+def stall_of_a_sleeping_program(device):
+    """As parsed files have it, by CPU and not by thread."""
+    device.kernel(at=1000, duration=200)
+    device.kernel(at=21_200)
+    for cpu in "01":
+        device.capture.sample("program_share_of_cpu", 0, 30_000, 0.1, cpu)
+
+
+@core_rows
+def slow_copy_with_samples(device):
+    device.copy(8000, size_bytes=4 * MIB)
+    device.kernel(duration=100_000)
+    for start, gb_per_s in ((0, 0.6), (8000, 0.1)):
+        device.capture.sample("pcie_receive_completion", start, start + 8000, gb_per_s, None, 0)
+    device.capture.sample("pcie_send_posted", 0, 8000, 0, None, 0)
+
+
+@core_rows
+def slow_roce(capture):
+    devices = capture.devices(3)
+    for device, link in zip(devices, (200, 500, 200), strict=True):
+        device.kernel(duration=600)
+        ring = {"group_rank": device.id, "rank_count": 3, "tasks": {"link": "ROCE"}}
+        device.collective(wait=0, transfer=500, link=link, **ring)
+    for series, value in (
+        *(("roce_send", 17), ("roce_speed", 25), ("port_send", 18)),
+        *(("port_receive_pause_frames", 1200), ("port_roce_retries", 1)),
+    ):
+        capture.sample(series, 0, 2000, value, device_id=1)
+
+
+@pytest.mark.parametrize(
+    ("rule", "ending", "advice"),
+    [
+        case(
+            waits_on_a_full_host,
+            "host_bound",
+            "busiest thread, 7, used 40% of a CPU, and the host's CPUs were 95% busy.",
+            "The host has no CPU to spare",
+        ),
+        case(waits_before_the_samples, "host_bound", "32% of its time.", "Launch fewer"),
+        case(stall_of_a_sleeping_program, "host_stall", "the program used 0.2 CPUs.", "No one"),
+        case(
+            slow_copy_with_samples,
+            "slow_link",
+            "The device's PCIe link carried at most 0.6 GB/s in a sample.",
+            "Check",
+        ),
+        case(
+            slow_roce,
+            "slow_link",
+            "RoCE port carried at most 17.0 GB/s in a sample, of 25.0 GB/s. During the capture it "
+            "received 1,200 pause frames and sent 1 packet again.",
+            "Check",
+        ),
+    ],
+)
+def test_samples_of_the_same_time_join_the_evidence(profile, rule, ending, advice):
+    (found,) = (row for row in faults_found(profile) if row["rule"] == rule)
+
+    assert found["evidence"].endswith(ending)
+    assert found["advice"].startswith(advice)
+
+
 @core_rows
 def waiting(capture):
     """Small ops wait for a slow rank. The second group's slow rank is not in the capture."""

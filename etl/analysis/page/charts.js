@@ -240,6 +240,33 @@ const CHARTS = {
     return { traces, xaxis: intoCapture(time), yaxis };
   },
 
+  samples(all, { title, side }) {
+    const onSide = all.filter((row) => (row.device === null) === (side === "host"));
+    const rows = onSide.filter((row) => row.chart === title), { unit } = rows[0];
+    // All charts share their times, so that they can be read together.
+    const last = largest(all.map((row) => row.offset_ns.at(-1))), time = timeUnit(last);
+    const scale = {
+      bytes: sizeUnit(largest(column(rows, "readings").flat())),
+      ratio: { name: "%", of: (ratio) => 100 * ratio },
+      count: { name: "count in a sample", of: (count) => count },
+    }[unit] ?? { name: unit, of: (value) => value };
+    const traces = rows.map((row) => ({
+      name: plain(row.line.replaceAll("_", " ")),
+      x: row.offset_ns.map(time.of),
+      y: row.readings.map(scale.of),
+      mode: row.readings.length > 20 ? "lines" : "lines+markers",
+      line: { width: 1.5 },
+      marker: { size: 4 },
+      hovertemplate: `%{x:.4~r} ${time.name}: %{y:.4~r} ${plain(scale.name)}`,
+    }));
+    return {
+      traces,
+      xaxis: { ...intoCapture(time), range: [0, time.of(last) * 1.02] },
+      yaxis: { title: scale.name, rangemode: "tozero" },
+      height: 200 + (rows.length > 4 || isNarrow() ? 20 : 10) * rows.length,
+    };
+  },
+
   roofline(rows) {
     const ridge = (row) => row.peak_tops / row.peak_tib_per_s;
     const marks = [...column(rows, "ops_per_byte"), ...rows.map(ridge)];
@@ -329,8 +356,8 @@ function sliceTimes(rows) {
 }
 
 function draw(element) {
-  const rows = DATA[element.dataset.rows];
-  const { traces, xaxis, yaxis, height = 300 } = CHARTS[element.dataset.chart](rows);
+  const { chart, rows, ...choice } = element.dataset;
+  const { traces, xaxis, yaxis, height = 300 } = CHARTS[chart](DATA[rows], choice);
   const axis = ({ title, ...rest }) => ({
     automargin: true,
     zeroline: false,

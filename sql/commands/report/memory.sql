@@ -7,7 +7,8 @@ WITH
       capture_id, device_key, device_id, offset_ns, value,
       series || coalesce(' (' || component || ')', '') AS series
     FROM {{ ref('v1.device.samples') }} AS sample
-    WHERE {{ this.has_device() }} AND unit = 'bytes' AND sample.series <> 'component_memory'
+    WHERE {{ this.has_device() }} AND ends_with(sample.series, '_memory')
+      AND sample.series <> 'component_memory'
   ),
 
   fullest AS (
