@@ -11,7 +11,8 @@ SELECT
   {{ parsed.id('model_id') }} IS NULL AS is_marked,
   end_ns - duration_ns AS start_ns,
   end_ns,
-  forward_start_ns,
-  backward_end_ns
+  -- The vendor writes 0 for a point that a model does not have.
+  nullif(forward_start_ns, 0) AS forward_start_ns,
+  nullif(backward_end_ns, 0) AS backward_end_ns
 FROM {{ parsed.rows('parsed_iterations') }} AS iteration
 WHERE {{ parsed.is_span('end_ns', 'duration_ns') }}
