@@ -45,6 +45,27 @@ RECORDS = {
         header(0) + pack("<HH12x4Q8xQ8xQ16xQ4xI", *range(1, 11)),
         [*ON_DEVICE, *range(1, 11)],
     ),
+    aicpu.AICPU_PIPELINE: (
+        256,
+        header(1) + pack("<16s64sQQ", b"Last dequeue\0old", b"i" * 64, 1, 2),
+        [*ON_DEVICE, "Last dequeue", "i" * 64, 1, 2],
+    ),
+    aicpu.AICPU_STEP_POINT: (256, header(2) + pack("<QIH", 1, 2, 3), [*ON_DEVICE, 1, 2, 3]),
+    aicpu.AICPU_QUEUE_WAIT: (
+        256,
+        header(3) + pack("<I4x3Q", 1, 2, 3, 4),
+        [*ON_DEVICE, 1, 2, 3, 4],
+    ),
+    aicpu.AICPU_COMMUNICATION_TURN: (
+        256,
+        header(4) + pack("<8QIHHxBB", *range(1, 14)),
+        [*ON_DEVICE, *range(1, 14)],
+    ),
+    aicpu.AICPU_COMPUTE_TURN: (
+        256,
+        header(5) + pack("<4QIHHxBB", *range(1, 10)),
+        [*ON_DEVICE, *range(1, 10)],
+    ),
     aicpu.AICPU_OP_INFO: (
         256,
         header(10) + pack("<BBQQQIHI", *range(1, 9)),

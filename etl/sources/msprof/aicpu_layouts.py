@@ -1,6 +1,9 @@
-"""Records of and about the AI CPU, after `msparser/add_info/` in Ascend/msprof."""
+"""Records of and about the AI CPU, after `prof_common.h` in CANN's runtime and
+`msparser/add_info/` in Ascend/msprof."""
 
 from __future__ import annotations
+
+from dataclasses import replace
 
 from opprof.etl.sources.msprof.host_layouts import API_EVENT, HCCL_INFO, HCCL_OP_INFO
 from opprof.etl.sources.records.layout import Field, Layout, Repeated, Tag
@@ -63,6 +66,78 @@ AICPU_TIMING = _aicpu(
     Field("submit_tick", "i8", 96, "Device counter when the task was handed to the AI CPU."),
     Field("after_run_tick", "i8", 120, "Device counter when the AI CPU was done with it."),
     Field("dispatch_us", "u4", 132, "Time that dispatching took."),
+)
+
+AICPU_PIPELINE = _aicpu(
+    1,
+    "aicpu_pipeline",
+    "How full a buffer was, in a data pipeline that runs on the device.",
+    Field("action", "S16", 24, "What was done to the buffer."),
+    Field("source", "S64", 40, "The iterator that has the buffer."),
+    Field("item_index", "u8", 104, "The item's number."),
+    Field("item_count", "u8", 112, "Items in the buffer."),
+)
+
+AICPU_STEP_POINT = _aicpu(
+    2,
+    "aicpu_step_point",
+    "The start or the end of a run of a model that the AI CPU schedules.",
+    Field("iteration", "u8", 24, "The run's number, which wraps at 65536."),
+    Field("model_id", "u4", 32, "The model."),
+    Field("point_id", "u2", 36, "0 for the start, 1 for the end."),
+)
+
+AICPU_QUEUE_WAIT = _aicpu(
+    3,
+    "aicpu_queue_wait",
+    "A wait of `GetNext` for an item of its input queue. It is reported as the wait ends.",
+    Field("node_tag", "u4", 24, "1 for `GetNext`, which is the only one known."),
+    Field("item_count", "u8", 32, "Items in the queue."),
+    Field("begin_us", "i8", 40, "The AI CPU's clock when the wait began."),
+    Field("end_us", "i8", 48, "The AI CPU's clock when the wait ended."),
+)
+
+
+def _turn(type: int, table: str, doc: str, moments: dict[str, str]) -> Layout:
+    ticks = (
+        Field(f"{name}_tick", "i8", 24 + 8 * n, f"Device counter when {event}.")
+        for n, (name, event) in enumerate(moments.items())
+    )
+    at = 24 + 8 * len(moments)
+    return _aicpu(
+        type,
+        table,
+        doc,
+        *ticks,
+        Field("size_bytes", "u8", at, "The turn's data."),
+        Field("local_rank", "u4", at + 8, "The device's rank, though it is named as its id."),
+        _stream_word(at + 12),
+        _task_word(at + 14),
+        Field("turn_count", "u1", at + 17, "Turns of the op."),
+        Field("turn", "u1", at + 18, "This turn's number."),
+    )
+
+
+AICPU_COMMUNICATION_TURN = _turn(
+    4,
+    "aicpu_communication_turn",
+    "The phases of one turn of a fused op's communication.",
+    {
+        "begin": "the turn began",
+        "wait": "it began to wait for the cores' request",
+        "plan": "it began to run the algorithm",
+        "launch": "it began to put tasks on streams",
+        "execute": "all tasks were on their streams",
+        "finalize": "the tasks had run",
+        "end": "the turn ended",
+    },
+)
+
+AICPU_COMPUTE_TURN = _turn(
+    5,
+    "aicpu_compute_turn",
+    "The phases of one turn of a fused op's computing.",
+    {"begin": "it began to wait", "compute": "computing began", "end": "computing ended"},
 )
 
 AICPU_OP_INFO = _aicpu(
@@ -141,9 +216,50 @@ AICPU_TASK_INFO = _aicpu(
     *_task_info("second_", 140),
 )
 
-AICPU_LAYOUTS = (AICPU_TIMING, AICPU_OP_INFO, AICPU_FLIP, AICPU_BOUNDARY, AICPU_TASK_INFO)
+_ON_EVERY_CHIP = (
+    AICPU_TIMING,
+    AICPU_PIPELINE,
+    AICPU_STEP_POINT,
+    AICPU_QUEUE_WAIT,
+    AICPU_COMMUNICATION_TURN,
+    AICPU_COMPUTE_TURN,
+)
+AICPU_LAYOUTS = (*_ON_EVERY_CHIP, AICPU_OP_INFO, AICPU_FLIP, AICPU_BOUNDARY, AICPU_TASK_INFO)
+
+
+def _older(layout: Layout, kind: str, size: int, tag: Tag, **places: int) -> tuple[Layout, ...]:
+    fields = tuple(f._replace(at=places[f.name]) for f in layout.fields if f.name in places)
+    return tuple(
+        replace(layout, stream=stream, size=size, fields=fields, magic=tag, when=None)
+        for stream in (f"DATA_PREPROCESS.{kind}", f"DATA_PREPROCESS.dev.{kind}")
+    )
+
+
+OLDER_LAYOUTS = (
+    *_older(
+        AICPU_TIMING,
+        "AICPU",
+        128,
+        Tag("u4", 0, 60 << 16 | 0x5A5A),
+        stream_word=4,
+        task_word=6,
+        **{field.name: field.at - 24 for field in AICPU_TIMING.fields if field.at >= 40},
+    ),
+    # Its producer sets the tag, but not the magic number before it.
+    *_older(
+        AICPU_STEP_POINT,
+        "AICPU_MODEL",
+        64,
+        Tag("u2", 2, 61),
+        tick=8,
+        iteration=16,
+        model_id=24,
+        point_id=28,
+    ),
+)
+"""An older channel gives each type a stream, and no header. They fill the same tables."""
 
 
 def aicpu_layouts(scheduler: str) -> tuple[Layout, ...]:
     """A 950 numbers communication tasks in another way, which is not decoded."""
-    return (AICPU_TIMING,) if scheduler == "wide_stars" else AICPU_LAYOUTS
+    return _ON_EVERY_CHIP if scheduler == "wide_stars" else (*AICPU_LAYOUTS, *OLDER_LAYOUTS)

@@ -11,6 +11,8 @@ import numpy as np
 
 from opprof.etl.files import why_unreadable
 from opprof.etl.sources.capture import CaptureFile, Decoded, Issue, Rows, TextLines, fingerprint
+from opprof.etl.sources.msprof.ccu_channels import read_channels
+from opprof.etl.sources.msprof.ccu_layouts import CCU_CHANNELS
 from opprof.etl.sources.msprof.dictionaries import read_lines
 from opprof.etl.sources.msprof.folders import read_folders
 from opprof.etl.sources.msprof.framing import Block, read_records
@@ -46,6 +48,8 @@ from opprof.etl.sources.records.columns import to_columns
 from opprof.etl.sources.records.layout import Layout
 
 _SMALLEST_RECORD = min(layout.size for layout in (*IN_HOST_FOLDER, *IN_DEVICE_FOLDER))
+_READERS = {LONG_CAPTURE_OP_INFO: read_long_records, **dict.fromkeys(CCU_CHANNELS, read_channels)}
+"""For the streams whose records are not the rows of their layout."""
 
 
 class SystemCapture:
@@ -150,7 +154,7 @@ def _decode_records(
     run: Run, layouts: Sequence[Layout], device_id: int | None
 ) -> Iterator[Decoded]:
     unclaimed, marker_texts = 0, MarkerTexts()
-    read = read_long_records if layouts[0] is LONG_CAPTURE_OP_INFO else read_records
+    read = _READERS.get(layouts[0], read_records)
     for block in read(run, layouts[0]):
         if isinstance(block, Issue):
             yield block

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from opprof.etl.sources.msprof import aicpu_layouts as aicpu
+from opprof.etl.sources.msprof import ccu_layouts as ccu
 from opprof.etl.sources.msprof import device_layouts as device
 from opprof.etl.sources.msprof import host_layouts as host
 from opprof.etl.sources.msprof import resource_layouts as resources
@@ -12,14 +13,22 @@ from opprof.etl.sources.msprof import sampled_layouts as sampled
 from opprof.etl.sources.msprof.chips import scheduler_of
 from opprof.etl.sources.msprof.line_layouts import SAMPLE_LINES
 from opprof.etl.sources.msprof.metadata import Folder
+from opprof.etl.sources.msprof.static_memory_layouts import STATIC_OP_MEM
 from opprof.etl.sources.records.layout import CAPTURE_ID, FILE_ID, Field, Layout, Table
 
-IN_HOST_FOLDER = (*host.HOST_LAYOUTS, resources.TASK_MEMORY_INFO, aicpu.MC2_COMM_INFO)
+IN_HOST_FOLDER = (
+    *host.HOST_LAYOUTS,
+    resources.TASK_MEMORY_INFO,
+    aicpu.MC2_COMM_INFO,
+    STATIC_OP_MEM,
+    *ccu.IN_HOST_FOLDER,
+)
 IN_DEVICE_FOLDER = (
     *device.DEVICE_LAYOUTS,
     *resources.SAMPLE_LAYOUTS,
     *sampled.SAMPLED_LAYOUTS,
     *aicpu.AICPU_LAYOUTS,
+    *ccu.IN_DEVICE_FOLDER,
 )
 TEXT_TABLES = host.DICTIONARIES | resources.TEXT_SAMPLES
 """The streams that hold text, with their raw tables."""
@@ -52,4 +61,5 @@ def _of_device(folder: Folder) -> list[Layout]:
         *sampled.sampled_layouts(scheduler, version),
         *resources.sample_layouts(version),
         *aicpu.aicpu_layouts(scheduler),
+        *ccu.IN_DEVICE_FOLDER,
     ]
