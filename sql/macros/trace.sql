@@ -24,6 +24,11 @@
 ({{ index }} * 8 + {{ FRAMEWORK_FAMILIES.index(family) }}) * 8 + {{ FAMILIES.index('framework') }}
 {%- endmacro %}
 
+{# The parts of tasks count downwards, in the tasks' family. #}
+{% macro task_part_span_id(kind, index) -%}
+{{ span_id('task', '(-2 * ' ~ index ~ ' - ' ~ {'phase': 1, 'instruction': 2}[kind] ~ ')') }}
+{%- endmacro %}
+
 {# The rows of derived.trace.processes that have this name. #}
 {% macro process(name) -%}
 (FROM {{ ref('derived.trace.processes') }} WHERE process = '{{ name }}')

@@ -19,7 +19,7 @@ from fixtures.operator_writer import write_launches
 from fixtures.pytorch import older_tracer, training
 from fixtures.records import long_record
 from fixtures.sampled_capture import sampled, sampled_950
-from fixtures.scenarios import everything
+from fixtures.scenarios import everything, on_a_950
 from fixtures.simulator import load_then_add
 from opprof import etl
 from opprof.etl.sources.discovery import find_captures
@@ -60,8 +60,9 @@ def write_kernel_corpus(folder):
 def write_corpus(folder):
     captures = [
         everything().write(folder / "PROF_910B"),
+        on_a_950(pid=3).write(folder / "PROF_950"),
         write_every_layout(folder / "PROF_layouts"),
-        sampled(pid=3).write(folder / "PROF_sampled"),
+        sampled(pid=4).write(folder / "PROF_sampled"),
         sampled_950().write(folder / "PROF_sampled_950"),
         write_launches(folder / "OPPROF", *every_launch()),
     ]

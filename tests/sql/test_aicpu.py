@@ -1,6 +1,7 @@
 """What the AI CPU reports: the timing of its kernels, and the communication that it runs."""
 
 from dataclasses import replace
+from struct import pack
 
 import pytest
 
@@ -13,7 +14,12 @@ from fixtures.aicpu import (
     aicpu_timing,
     delegated_op,
     fused_op,
+    input_wait,
+    pipeline_buffer,
+    scheduled_run,
+    turn,
 )
+from fixtures.records import step_points
 from fixtures.scenario_writer import Scenario
 from opprof.etl.sources.msprof import host_layouts
 from opprof.etl.writer.files import Machine
@@ -224,3 +230,126 @@ def test_a_kernel_without_tasks_takes_none_from_an_op_that_is_still_running(prof
         SELECT c.offset_ns, count(*)
         FROM collectives AS c JOIN collective_tasks USING (collective_key) GROUP BY ALL
     """) == [(1000, 5)]
+
+
+def fed_model(chip_id):
+    scenario = Scenario(Machine(chip_id=chip_id, device_hz=50_000_000))
+    for start, wait_us, size in ((10_000, 1, 3), (30_000, 8, 0)):
+        scheduled_run(scenario, start, start + 15_000)
+        scenario.kernel("GetNext", start + 1000, 10_000, core="AI_CPU")
+        input_wait(scenario, start + 10_000, wait_us, size)
+    pipeline_buffer(scenario, 50_000, 7, source="=iterator")
+    return scenario
+
+
+@pytest.mark.parametrize("chip_id", [5, 15])
+@with_scenario(fed_model)
+def test_a_wait_for_input_is_in_a_step_that_the_ai_cpu_marked(profile):
+    assert profile.rows("""
+        SELECT step_id, model_id, s.duration_ns, queue_size, w.offset_ns, w.duration_ns
+        FROM input_waits AS w JOIN steps AS s USING (step_key) ORDER BY wait_number
+    """) == [(1, 5, 15_000, 3, 19_000, 1000), (2, 5, 15_000, 0, 32_000, 8000)]
+    assert profile.rows("""
+        SELECT series, component, offset_ns, value FROM samples WHERE unit = 'items' ORDER BY 3
+    """) == [
+        ("input_queue_size", None, 20_000, 3),
+        ("input_queue_size", None, 40_000, 0),
+        ("pipeline_buffer_size", "=iterator", 50_000, 7),
+    ]
+    assert [",".join(row.values()) for row in profile.report("aicpu_mi")] == [
+        "0,GetNext_dequeue_wait,70000019,70000020,3",
+        "0,GetNext_dequeue_wait,70000032,70000040,0",
+    ]
+    assert [",".join(row.values()) for row in profile.report("dp")] == [
+        "0,1800000000000050.000\t,Last dequeue,'=iterator,7"
+    ]
+
+
+def marked_twice(scenario):
+    scheduled_run(scenario, 100, 900)
+    step_points(scenario, (0, 200), (1, 800), model=5)
+
+
+@with_scenario(marked_twice)
+def test_a_run_that_its_stream_marks_too_counts_once(profile):
+    assert profile.rows("SELECT offset_ns, duration_ns FROM steps") == [(200, 600)]
+
+
+def two_turns(chip_id):
+    scenario = Scenario(Machine(chip_id=chip_id))
+    task = Task(3, 70_000 if chip_id == 15 else 9)
+    scenario.kernel("MatmulAllReduce", 1000, 1000, task, core="AI_CPU")
+    turn(scenario, task, 0, [1010, 1020, 1120, 1150, 1200, 1600, 1660])
+    turn(scenario, task, 1, [1700, 1720, 1900], size_bytes=64)
+    turn(scenario, task, 2, [3000, 3010, 3030])
+    return scenario
+
+
+@pytest.mark.parametrize("chip_id", [5, 15])
+@with_scenario(two_turns)
+def test_the_phases_of_a_turn_lie_in_their_kernel(profile):
+    assert profile.rows("""
+        SELECT name, turn, side, phase, p.duration_ns, turn_bytes
+        FROM turn_phases AS p LEFT JOIN kernels USING (task_key) ORDER BY p.start_ns
+    """) == [
+        ("MatmulAllReduce", 0, "communication", "StartServer", 10, 4096),
+        ("MatmulAllReduce", 0, "communication", "TaskWaitRequest", 100, 4096),
+        ("MatmulAllReduce", 0, "communication", "TaskOrchestration", 30, 4096),
+        ("MatmulAllReduce", 0, "communication", "TaskLaunch", 50, 4096),
+        ("MatmulAllReduce", 0, "communication", "TaskExecute", 400, 4096),
+        ("MatmulAllReduce", 0, "communication", "Finalize", 60, 4096),
+        ("MatmulAllReduce", 1, "compute", "WaitCompute", 20, 64),
+        ("MatmulAllReduce", 1, "compute", "Compute", 180, 64),
+        (None, 2, "compute", "WaitCompute", 10, 4096),
+        (None, 2, "compute", "Compute", 20, 4096),
+    ]
+    assert lane(profile, "Stream 3")[:3] == [(1000, 1000), (1010, 10), (1020, 100)]
+
+
+def garbled_input_and_turns(scenario):
+    task = scenario.kernel("Fused", 1000, 1000, core="AI_CPU")
+    turn(scenario, task, 0, [1100, 1200, 1300], end_tick=0)
+    input_wait(scenario, 1000, 1, 5, tick=2**63 - 1)
+    input_wait(scenario, 2000, 1, 0, begin_us=0, end_us=0)
+    input_wait(scenario, 3000, 1, 0, end_us=2**50)
+    input_wait(scenario, 4000, 1, 2**64 - 1)
+
+
+@with_scenario(garbled_input_and_turns)
+def test_garbled_waits_and_phases_give_no_numbers(profile):
+    assert profile.rows("SELECT queue_size, duration_ns FROM input_waits ORDER BY wait_number") == [
+        (None, None),
+        (None, None),
+        (None, 1000),
+    ]
+    assert profile.rows("SELECT phase, duration_ns FROM turn_phases") == [("WaitCompute", 100)]
+    assert profile.issues == [("data_loss", "garbled_records", 1)] * 2
+
+
+class OlderChannel(Scenario):
+    """Its records are packed here, which pins their layouts."""
+
+    def write(self, root, *options):
+        tick = self.files.machine.device_tick
+        task = self.kernel("Unique", 1000, 9000, core="AI_CPU")
+        timing = pack("<4H8xQ", 0x5A5A, 60, task.stream, task.id, tick(2000))
+        timing += pack("<3Q8xQ8xQ16xQ4xI16x", 50, 53, 55, tick(8000), tick(1900), tick(8100), 1)
+        marks = [pack("<2xH4xQQIH34x", 61, tick(at), 0, 5, n) for n, at in enumerate((900, 10_100))]
+        data = super().write(root, *options) / "device_0/data"
+        (data / "DATA_PREPROCESS.AICPU.0.slice_0").write_bytes(timing)
+        (data / "DATA_PREPROCESS.AICPU_MODEL.0.slice_0").write_bytes(b"".join(marks))
+        return root
+
+
+def older_channel():
+    return OlderChannel(Machine(chip_id=1))
+
+
+@with_scenario(older_channel)
+def test_the_older_channel_gives_timings_and_steps_too(profile):
+    assert profile.problems == []
+    assert profile.rows("""
+        SELECT name, offset_ns, duration_ns, compute_ns, copy_ns, dispatch_ns, total_ns
+        FROM aicpu_timings
+    """) == [("Unique", 2000, 6000, 3000, 2000, 1000, 6200)]
+    assert profile.rows("SELECT model_id, offset_ns, duration_ns FROM steps") == [(5, 900, 9200)]

@@ -17,7 +17,7 @@ from fixtures.operator_reports import write_reports
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training_with_resources
 from fixtures.sampled_capture import sampled
-from fixtures.scenarios import everything, one_kernel
+from fixtures.scenarios import everything, on_a_950, one_kernel
 from fixtures.simulator import load_then_add
 from opprof import etl
 from opprof.etl.analysis.narrowing import SharedComparisons
@@ -55,7 +55,8 @@ def attached(folder, *pids):
         if not (pytorch := folder / f"{pid}_ascend_pt").exists():
             training_with_resources(100 * pid).write(pytorch)
         paths += [everything(pid).write(folder / f"PROF_{pid}"), operator, pytorch]
-        paths += [sampled(10 + pid).write(folder / f"PROF_SAMPLED_{pid}")]
+        paths += [sampled(20 + pid).write(folder / f"PROF_SAMPLED_{pid}")]
+        paths += [on_a_950(10 + pid).write(folder / f"PROF_950_{pid}")]
         paths += [write_reports(folder / f"reports_{pid}", pid)]
         paths += [load_then_add(pid).write(folder / f"simulated_{pid}", "logs", "csv", "charts")]
         paths += [write_charts(folder / f"charts_{pid}", device_listings(), *device_blocks(pid))]

@@ -35,6 +35,7 @@ WITH
       lane.tid,
       CASE
         WHEN process = 'Python GC' THEN process
+        WHEN process = 'CCU' THEN 'Communication'
         WHEN device_id IS NULL THEN 'Thread ' || tid
         WHEN group_tid IS NULL AND tid = {{ trace.NO_STREAM_LANE }} THEN 'Stream N/A'
         WHEN group_tid IS NULL AND tid = {{ trace.FIRST_MODEL_LANE - 1 }} THEN 'Steps'

@@ -4,7 +4,8 @@
 -- Key: capture_id, span_id.
 {% set COLUMNS = 'capture_id, span_id, pid, tid, name, name_json, start_ns, duration_ns, args' %}
 {% for family in (
-  'calls', 'tasks', 'collectives', 'collective_tasks', 'markers', 'steps', 'system_calls'
+  'calls', 'tasks', 'collectives', 'collective_tasks', 'markers', 'steps', 'turn_phases',
+  'ccu_instructions', 'system_calls',
 ) %}
 SELECT {{ COLUMNS }}, NULL::VARCHAR AS category, false AS is_framework
 FROM {{ ref('derived.trace.spans.' ~ family) }}

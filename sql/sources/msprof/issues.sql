@@ -10,6 +10,10 @@ WITH
     FROM {{ ref('sources.msprof.quality.host_issues') }}
     UNION ALL BY NAME
     FROM {{ ref('sources.msprof.quality.aicpu_issues') }}
+    {% for records in ('marks', 'turns', 'ccu_records') %}
+    UNION ALL BY NAME
+    FROM {{ ref('sources.msprof.quality.garbled_' ~ records) }}
+    {% endfor %}
   ),
 
   placed AS (

@@ -1,6 +1,6 @@
 -- The iterations that devices' step points mark out. One that lacks its start or end is left out.
 -- Into: core.iterations.
--- Needs: raw.ts_step_point or raw.ts_wide_step_point.
+-- Needs: raw.ts_step_point or raw.ts_wide_step_point or raw.aicpu_step_point.
 {% set MODEL_START, MODEL_END, FORWARD_START, BACKWARD_END, ITERATION_END = range(5) %}
 {% set FIRST_REDUCE, LAST_REDUCE, STEP_START, STEP_END = 10000, 19999, 60000, 60001 %}
 {% set model = 'capture_id, device_id, model_id' %}

@@ -20,6 +20,21 @@ CASE
 END
 {%- endmacro %}
 
+{# An issue's count for each device, of `spans` whose `tick` and `until_tick` cannot be true. #}
+{% macro garbled(spans) -%}
+SELECT
+  capture_id,
+  device_id::INTEGER AS device_id,
+  -- The kind of trouble.
+  'garbled_records' AS code,
+  -- How many records it touches.
+  count(DISTINCT record) AS record_count
+FROM {{ spans }} AS span
+JOIN {{ ref('sources.msprof.metadata.devices') }} AS device USING (capture_id, device_id)
+WHERE NOT ({{ is_plausible('tick', 'device') }} AND until_tick BETWEEN tick AND device.last_tick)
+GROUP BY capture_id, device_id
+{%- endmacro %}
+
 {% macro columns(tick_hz, anchor_tick, anchor_ns) -%}
 -- Ticks of the counter in a second.
   {{ tick_hz }} AS tick_hz,
