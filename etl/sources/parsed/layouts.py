@@ -35,8 +35,8 @@ EVENTS = TextLayout(
         _argument("task_id", "integer", "Task Id", "task id"),
         _argument("batch_id", "integer", "Batch Id"),
         _argument("context_id", "integer", "Subtask Id", "context id"),
-        _argument("size_bytes", "integer", "size(B)", "size(Byte)"),
-        _argument("operation", "text"),
+        _argument("size_bytes", "integer", "size(B)", "size(Byte)", "Data Size"),
+        _argument("operation", "text", "operation", "Reduce Op Type"),
         # Calls and markers.
         _argument("thread_id", "integer", "Thread Id"),
         _argument("mode", "text", "Mode"),
@@ -45,7 +45,7 @@ EVENTS = TextLayout(
         _argument("event_type", "text"),
         _argument("domain", "text"),
         # Collectives, and their tasks.
-        _argument("data_type", "text", "data_type", "data type"),
+        _argument("data_type", "text", "data_type", "data type", "Input Data Type"),
         _argument("algorithm", "text", "alg_type"),
         _argument("element_count", "integer", "count"),
         _argument("rank_count", "integer", "rank_size"),
@@ -53,10 +53,17 @@ EVENTS = TextLayout(
         _argument("retry", "text"),
         _argument("notify_id", "text"),
         _argument("local_rank", "integer", "src rank"),
-        _argument("remote_rank", "integer", "dst rank"),
+        _argument("remote_rank", "integer", "dst rank", "Notify Rank ID"),
         _argument("transport", "text", "transport type"),
         _argument("link", "text", "link type"),
         _argument("gb_per_s", "number", "bandwidth(GB/s)"),
+        # The collective unit's instructions.
+        _argument("instruction_id", "integer", "Instruction ID", "Notify Instruction ID"),
+        _argument("die_id", "integer", "Die Id"),
+        _argument("output_type", "text", "Output Data Type"),
+        _argument("mask", "integer", "Mask"),
+        _argument("peak_channel_id", "integer", "Maximum Delay Channel"),
+        _argument("peak_delay_cycles", "integer", "Maximum Channel Delay"),
         # Iterations.
         _argument("iteration_id", "integer", "Iteration ID"),
         # The framework's ranges.
@@ -183,6 +190,63 @@ TABLES = {
             column("backward_end_ns", "instant", "BP End(us)"),
             column("end_ns", "instant", "Iteration End(us)"),
             column("duration_ns", "us", "Iteration Time(us)"),
+        ),
+    ),
+    forms.PIPELINE: TextLayout(
+        "parsed_pipeline",
+        "The rows of `dp.csv`.",
+        (
+            *(_DEVICE, _SAMPLED),
+            column("action", "text", "Action"),
+            column("name", "text", "Source"),
+            column("item_count", "integer", "Cached Buffer Size"),
+        ),
+    ),
+    forms.INPUT_WAITS: TextLayout(
+        "parsed_input_waits",
+        "The rows of `aicpu_mi.csv`, whose times are on the AI CPU's own clock.",
+        (
+            _DEVICE,
+            column("name", "text", "Node Name"),
+            column("begin_us", "integer", "Start Time(us)"),
+            column("end_us", "integer", "End Time(us)"),
+            column("item_count", "integer", "Queue Size"),
+        ),
+    ),
+    forms.STATIC_MEMORY: TextLayout(
+        "parsed_static_memory",
+        "The rows of `static_op_mem.csv`.",
+        (
+            column("name", "text", "Op Name"),
+            column("subgraph", "text", "Model Name"),
+            column("graph_id", "integer", "Graph ID"),
+            column("first_node", "integer", "Node Index Start"),
+            column("last_node", "integer", "Node Index End"),
+            column("size_kb", "number", "Size(KB)"),
+        ),
+    ),
+    forms.CCU_MISSIONS: TextLayout(
+        "parsed_ccu_missions",
+        "The rows of `ccu_mission.csv`.",
+        (
+            *(_DEVICE, _STREAM, _TASK),
+            column("loop_id", "integer", "Instruction ID"),
+            column("start_ns", "instant", "Instruction Start Time(us)"),
+            column("duration_ns", "us", "Instruction Duration(us)"),
+            column("wait_id", "integer", "Notify Instruction ID"),
+            column("rank", "integer", "Notify Rank ID"),
+            column("signal_ns", "us", "Notify Duration(us)"),
+        ),
+    ),
+    forms.CCU_CHANNELS: TextLayout(
+        "parsed_ccu_channels",
+        "The rows of `ccu_channel.csv`.",
+        (
+            *(_DEVICE, _SAMPLED),
+            column("channel_id", "integer", "Channel Id"),
+            column("max_mb_per_s", "number", "Max Bandwidth(MB/s)"),
+            column("min_mb_per_s", "number", "Min Bandwidth(MB/s)"),
+            column("mean_mb_per_s", "number", "Avg Bandwidth(MB/s)"),
         ),
     ),
     forms.MEMORY_RECORDS: TextLayout(

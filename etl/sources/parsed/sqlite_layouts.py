@@ -189,6 +189,7 @@ OF_TIMELINE = (
         core_type_text="coreType",
     ),
     _table("AICORE_FREQ", **_SAMPLE, mhz="freq", die_id="dieId"),
+    _table("CCU", **_SPAN, device_id="deviceId", name_text="name", arguments_text="args"),
     _table("NPU_MEM", **_SAMPLE, owner_text="type", ddr_bytes="ddr", hbm_bytes="hbm"),
     _table("NPU_MODULE_MEM", **_SAMPLE, module_id="moduleId", reserved_bytes="totalReserved"),
     _table(

@@ -65,6 +65,11 @@ CASE WHEN {{ number }} BETWEEN 0 AND {{ most }} THEN {{ number }} END
 {{ id(number, 2 ** 31 - 1) }}::INTEGER
 {%- endmacro %}
 
+{# The device of one of `rows`, joined to the capture's usual device. #}
+{% macro device() -%}
+coalesce({{ small_id('device_id') }}, folder_device_id, usual_device_id)
+{%- endmacro %}
+
 {% macro known(text) -%}
 CASE WHEN {{ text }} NOT IN ('', 'N/A', 'NA', 'INVALID_TYPE') THEN {{ text }} END
 {%- endmacro %}
