@@ -10,7 +10,7 @@ from fixtures.operator_launch import Launch
 from fixtures.operator_writer import write_launches
 from fixtures.pytorch import training
 from fixtures.sampled_capture import sampled
-from fixtures.scenarios import everything
+from fixtures.scenarios import everything, on_a_950
 from opprof import etl
 from opprof.cli.main import app
 from opprof.cli.reference import markdown
@@ -49,7 +49,8 @@ def documented(tmp_path_factory):
     db = folder / "profile.duckdb"
     base = [everything().write(folder / "PROF_1"), training(pid=5000).write(folder / "torch")]
     etl.load(base, db=db, run="base", labels={"lr": "0.1"})
-    runs = [experts().write(folder / "new"), sampled(6000).write(folder / "sampled")]
+    runs = [experts().write(folder / "new"), on_a_950(pid=950).write(folder / "PROF_950")]
+    runs.append(sampled(6000).write(folder / "sampled"))
     for version in (1, 2):
         launches = [*every_launch(version), Launch("Add_kernel", seed=version)]
         runs.append(write_launches(folder / f"v{version}", *launches))
