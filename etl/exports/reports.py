@@ -186,7 +186,7 @@ REPORTS = (
     VendorReport("memory_record"),
     VendorReport("hbm"),
     VendorReport("hccs"),
-    *map(VendorReport, ("ddr", "llc_read_write", "pcie", "nic", "roce", "ub")),
+    *map(VendorReport, ("ddr", "llc_read_write", "pcie", "nic", "roce", "ub", "dvpp")),
     *map(VendorReport, ("ai_core_utilization", "ai_vector_core_utilization")),
     *map(VendorReport, ("cpu_usage", "process_cpu_usage", "sys_mem", "process_mem")),
     *(VendorReport(f"host_{part}_usage") for part in ("cpu", "mem", "disk", "network")),

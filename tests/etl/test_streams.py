@@ -134,7 +134,7 @@ def test_padding_empty_slices_and_clutter_are_no_issue(tmp_path):
 
 def unknown_streams(folder):
     root = one_kernel().write(folder)
-    (root / "device_0/data/dvpp.data.0.slice_0").write_bytes(b"x" * 48)
+    (root / "device_0/data/tscpu.data.0.slice_0").write_bytes(b"x" * 48)
     (root / "device_0/data/ts_track.data.0.slice_0").write_bytes(b"\1\15\50\0".ljust(40, b"\1"))
     (root / "host/data/notes.txt").write_text("hello")
 
@@ -142,7 +142,7 @@ def unknown_streams(folder):
 @with_scenario(unknown_streams)
 def test_streams_that_are_not_decoded_are_listed(profile):
     assert profile.rows("SELECT severity, code, path FROM load_issues ORDER BY path") == [
-        ("warning", "stream_not_decoded", "device_0/data/dvpp.data.0.slice_0"),
+        ("warning", "stream_not_decoded", "device_0/data/tscpu.data.0.slice_0"),
         ("warning", "records_not_decoded", "device_0/data/ts_track.data.0.slice_0"),
         ("warning", "stream_not_decoded", "host/data/notes.txt"),
     ]

@@ -74,6 +74,7 @@ def test_the_series_of_a_device(raw):
             ("ai_core_pipe_ratio", "0 cube"): 0.5,
             ("vector_core_utilization", "25"): 0.25,
             ("vector_core_pipe_ratio", "25 vec"): 0.8,
+            ("dvpp_utilization", "JPEGD 0.1"): 0.25,
             ("cpu_busy", "2"): 0.5,
             ("cpu_user", "ctrlcpu"): 0.5,
             ("cpu_idle", "aicpu"): 0.5,
@@ -170,6 +171,7 @@ REPORTS = {
     "host_disk_usage": ["host,2048.0,2560.0,0.5,0.625"],
     "host_network_usage": ["host,122070.313,61035.156,76293.945"],
     "os_runtime_statistic": ["host,4000,4000,futex,0.8,4000.0,2,2000.0,3000.0,1000.0"],
+    "dvpp": ["0,0,JPEGD,1,10000,6,20.0"],
     "ub": ["0,7,1800000000020000.000\t,1000,2000"],
 }
 

@@ -24,6 +24,8 @@ side, is the group `time`, and holds for the lines that follow."""
 
 _GAP = r"[ \t]+"
 _NS = r"(?P<time>\d{1,19})"
+_SECONDS = r"(?P<time>\d{1,9}:\d{1,9})"
+_ID = _GAP + r"(\d{1,4})"
 
 
 def _numbers(count: int) -> str:
@@ -34,7 +36,7 @@ def _skipped(count: int) -> str:
     return rf"(?:{_GAP}\S+){{{count}}}"
 
 
-_PORT = {"port": rf"(?P<time>\d{{1,9}}:\d{{1,9}}){_numbers(13)}(?:{_numbers(1)})?"}
+_PORT = {"port": rf"{_SECONDS}{_numbers(13)}(?:{_numbers(1)})?"}
 _STAMP = {"stamp": rf"TimeStamp:{_NS}"}
 _TIME = {"stamp": rf"time {_NS}"}
 _NAME = {"name": r"ProcessName:([^\t\r]{0,64})"}
@@ -48,6 +50,8 @@ _BY_STREAM: dict[str, LineLayouts] = {
     "nic.data": _PORT,
     "roce.data": _PORT,
     "netdev_stats.data": {"totals": _NS + _numbers(15)},
+    # Only some chips have the first id, of the unit.
+    "dvpp.data": {"engine": rf"{_SECONDS}(?:{_ID})?{_ID * 2}{_numbers(3)}%?{_skipped(5)}\s*$"},
     "SystemCpuUsage.data": {**_STAMP, **_PROCESSOR},
     "host_sys_cpu.data": {**_STAMP, **_PROCESSOR},
     "Memory.data": _SYSTEM_MEMORY,
