@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from opprof.etl.errors import CaptureError
 from opprof.etl.sources.capture import BytesRead, CaptureFile, Decoded, Target
 from opprof.etl.sources.parsed import forms
-from opprof.etl.sources.parsed.layouts import COLLECTIVE_TIMES, LINKS
+from opprof.etl.sources.parsed.layouts import COLLECTIVE_TIMES, LINKS, PACKETS
+from opprof.etl.sources.text.columns import TextLayout
 from opprof.etl.sources.text.outline import Outline
 from opprof.etl.sources.text.trace_file import MOST_DEPTH
 from opprof.etl.sources.text.traces import head_of
@@ -44,6 +45,26 @@ _SIZED_OPS = f"""
     ]) AS moved_mb
     FROM ({_OPS})
 """
+_OF_TRANSPORT = f'''"{_SIZE}" VARCHAR, "Transit Time(ms)" VARCHAR, "Size Distribution" JSON'''
+# A size leads to a count and a time, or in older files to a count alone.
+_PACKETS = f"""
+    SELECT
+      *, packet.key AS packet_mb, packet.value ->> '$[1]' AS packet_ms,
+      coalesce(packet.value ->> '$[0]', packet.value ->> '$') AS packet_count
+    FROM (
+      SELECT
+        step, name, group_name, way.key AS transport, way.value."{_SIZE}" AS size_mb,
+        way.value."Transit Time(ms)" AS transit_ms,
+        unnest(list_resize(sizes, greatest(len(sizes), 1))) AS packet
+      FROM (
+        SELECT *, coalesce(
+          map_entries(TRY_CAST(way.value."Size Distribution" AS MAP(VARCHAR, JSON))), []
+        ) AS sizes
+        FROM (SELECT * EXCLUDE (facts), unnest(map_entries(facts."{_SIZES}")) AS way FROM ({_OPS}))
+      )
+      WHERE len(sizes) > 0 OR TRY_CAST(size_mb AS DOUBLE) > 0
+    )
+"""
 
 
 def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
@@ -57,13 +78,35 @@ def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
         raise CaptureError(f"{file.path} is not valid JSON. It may have been cut off.")
     if not forms.BY_STEP.match(text):
         text = f'{{"step": {{"collective": {text}}}}}'
-    is_links = file.form == forms.LINKS
-    layout = LINKS if is_links else COLLECTIVE_TIMES
-    keys = {c.name: c.spellings[0] for c in layout.columns if c.spellings[0][0].isupper()}
-    facts = "STRUCT(" + ", ".join(f'"{key}" VARCHAR' for key in keys.values()) + ")"
-    timed = f'STRUCT("{_TIMES}" {facts}, "{_SIZES}" MAP(VARCHAR, STRUCT("{_SIZE}" VARCHAR)))'
-    of_op = f"MAP(VARCHAR, {facts})" if is_links else timed
-    within = "facts" if is_links else f'facts."{_TIMES}"'
+    if file.form == forms.LINKS:
+        _insert(target, file, LINKS, _LINKS, text, f"MAP(VARCHAR, {_struct(LINKS)})")
+    else:
+        sizes = f'"{_SIZES}" MAP(VARCHAR, STRUCT({_OF_TRANSPORT}))'
+        of_op = f'STRUCT("{_TIMES}" {_struct(COLLECTIVE_TIMES)}, {sizes})'
+        _insert(target, file, COLLECTIVE_TIMES, _SIZED_OPS, text, of_op, f'facts."{_TIMES}"')
+        _insert(target, file, PACKETS, _PACKETS, text, of_op)
+    yield BytesRead(file.size)
+
+
+def _keys(layout: TextLayout) -> dict[str, str]:
+    """The file's key for each column that has one."""
+    return {c.name: c.spellings[0] for c in layout.columns if c.spellings[0][0].isupper()}
+
+
+def _struct(layout: TextLayout) -> str:
+    return "STRUCT(" + ", ".join(f'"{key}" VARCHAR' for key in _keys(layout).values()) + ")"
+
+
+def _insert(
+    target: Target,
+    file: CaptureFile,
+    layout: TextLayout,
+    rows: str,
+    text: str,
+    of_op: str,
+    within: str = "facts",
+) -> None:
+    keys = _keys(layout)
     values = (
         column.converted(f'{within}."{keys[column.name]}"' if column.name in keys else column.name)
         + f" AS {column.name}"
@@ -71,8 +114,7 @@ def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
     )
     select = f"""
         SELECT {file.file_id} AS file_id, row_number() OVER () - 1 AS row_index, {", ".join(values)}
-        FROM ({_LINKS if is_links else _SIZED_OPS}) AS listed
+        FROM ({rows}) AS listed
     """
     structure = json.dumps(f"MAP(VARCHAR, MAP(VARCHAR, MAP(VARCHAR, {of_op})))")
     target.insert(layout.table, select, text, structure)
-    yield BytesRead(file.size)

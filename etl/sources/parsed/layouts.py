@@ -305,7 +305,21 @@ COLLECTIVE_TIMES = TextLayout(
         column("elapsed_ms", "number", "Elapse Time(ms)", "elapse_time"),
         column("transit_ms", "number", "Transit Time(ms)", "transit_time"),
         column("wait_ms", "number", "Wait Time(ms)", "wait_time"),
+        column("synchronization_ms", "number", "Synchronization Time(ms)", "synchronization_time"),
         column("moved_mb", "number"),
+    ),
+)
+PACKETS = TextLayout(
+    "parsed_packets",
+    "What those ops moved, by transport and size of packet, as in `CommAnalyzerBandwidth`.",
+    (
+        *_OP,
+        column("transport", "text", "transport_type"),
+        column("size_mb", "number", "transit_size"),
+        column("transit_ms", "number", "transit_time"),
+        column("packet_mb", "number", "package_size"),
+        column("packet_count", "integer", "count"),
+        column("packet_ms", "number", "total_duration"),
     ),
 )
 LINKS = TextLayout(
@@ -327,7 +341,7 @@ DOCUMENTS = TextLayout(
     (column("name", "text"), column("content", "text")),
 )
 
-ALL = (EVENTS, READINGS, OP_COUNTERS, COLLECTIVE_TIMES, LINKS, DOCUMENTS, *TABLES.values())
+ALL = (EVENTS, READINGS, OP_COUNTERS, COLLECTIVE_TIMES, PACKETS, LINKS, DOCUMENTS, *TABLES.values())
 TIMED = (
     EVENTS.table,
     COLLECTIVE_TIMES.table,

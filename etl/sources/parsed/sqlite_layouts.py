@@ -232,6 +232,7 @@ def sampled_tables() -> Iterator[SqliteTable]:
 OF_ANALYSIS = (
     SqliteTable(("StepTraceTime",), layouts.STEP_TOTALS),
     SqliteTable(("CommAnalyzerTime",), layouts.COLLECTIVE_TIMES),
+    SqliteTable(("CommAnalyzerBandwidth",), layouts.PACKETS),
     SqliteTable(("CommAnalyzerMatrix",), layouts.LINKS),
 )
 

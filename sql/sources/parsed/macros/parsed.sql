@@ -3,6 +3,9 @@
 {# How far two files can put one instant apart. Older parsers hold it in a double. #}
 {% set SLACK_NS = 500 %}
 
+{# Some releases give the communication files another clock, which is tens of µs off. #}
+{% set COMMUNICATION_SLACK_NS = 1000000 %}
+
 {% set FRAMEWORK_CATEGORIES = ['cpu_op', 'enqueue', 'dequeue', 'python_function', 'GC'] %}
 
 {# How the name of a range in which MindSpore launches an op begins. #}
@@ -86,6 +89,15 @@ replace(replace({{ text }}, chr(13), ''), ';' || chr(10), ';')
 {# What the names of a group's collectives of one type begin with. #}
 {% macro op_stem(name) -%}
 regexp_replace({{ name }}, '_\d+_\d+$', '')
+{%- endmacro %}
+
+{# The number in a communication file's `step12`. #}
+{% macro step_id(text) -%}
+TRY_CAST(regexp_extract({{ text }}, '\d{1,18}$') AS BIGINT)
+{%- endmacro %}
+
+{% macro exact_ns(ms) -%}
+TRY_CAST({{ ms }} * 1e6 AS DECIMAL(18, 3))
 {%- endmacro %}
 
 {% macro shapes(text) -%}

@@ -5,8 +5,6 @@
 {% import 'sources/parsed/macros/parsed.sql' as parsed %}
 {% import 'sources/parsed/macros/sqlite.sql' as sqlite %}
 {% set TIMELINE, OPS, TIMES = 1, 2, 3 %}
-{# Some releases give the communication files another clock, which is tens of µs off. #}
-{% set SLACK_NS = 1000000 %}
 WITH
   on_timeline AS (
     {{ parsed.best_of(['sqlite.collectives', 'trace.collectives']) }}
@@ -26,7 +24,7 @@ WITH
   ),
 
   turns AS (
-    {{ parsed.numbered('listed', 'preference', SLACK_NS) }}
+    {{ parsed.numbered('listed', 'preference', parsed.COMMUNICATION_SLACK_NS) }}
   ),
 
   merged AS (

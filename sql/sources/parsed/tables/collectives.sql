@@ -11,7 +11,8 @@ SELECT
   TRY_CAST(elapsed_ms * 1e6 AS BIGINT) AS duration_ns,
   nullif(TRY_CAST(moved_mb * 1e6 AS BIGINT), 0) AS moved_bytes,
   {{ parsed.known('group_name') }} AS group_name,
-  TRY_CAST(regexp_extract(step, '\d{1,18}$') AS BIGINT) AS step_id
+  {{ parsed.step_id('step') }} AS step_id,
+  elapsed_ms, transit_ms, wait_ms, synchronization_ms
 FROM {{ parsed.rows('parsed_collective_times') }} AS op
 WHERE start_ns > 0 AND {{ parsed.is_span('start_ns', 'duration_ns') }}
   AND NOT starts_with(name, 'Total ')
