@@ -145,6 +145,22 @@ def perfetto():
     return query
 
 
+@pytest.fixture(scope="session")
+def msprof_analyze():
+    """Runs the vendor's analyser, and returns what it printed. It exits with 0 even if it fails."""
+    program = os.environ.get("MSPROF_ANALYZE") or shutil.which("msprof-analyze")
+    if not program:
+        pytest.skip("set MSPROF_ANALYZE to the program msprof-analyze")
+
+    def run(*arguments):
+        done = subprocess.run(
+            [program, *map(str, arguments)], capture_output=True, text=True, check=True
+        )
+        return done.stdout + done.stderr
+
+    return run
+
+
 @pytest.fixture
 def assert_imports_whole(perfetto):
     def check(trace):
