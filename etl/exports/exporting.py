@@ -22,18 +22,11 @@ from opprof.etl.engine.scopes import Captures
 from opprof.etl.errors import ExportError, UsageError
 from opprof.etl.exports.cluster_trace import ClusterTraces
 from opprof.etl.exports.destination import InputFiles, require_no_capture, require_outside_captures
+from opprof.etl.exports.draft import Draft
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
 from opprof.etl.exports.parsed_files import require_no_parsed_file, require_no_parsed_files
-from opprof.etl.exports.reports import (
-    CLUSTER_TRACE,
-    REPORTS,
-    SQLITE,
-    GpuTrace,
-    PipeTrace,
-    Trace,
-    VendorReport,
-)
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, VendorReport
 from opprof.etl.exports.selection import KeptRun, Selection
 from opprof.etl.exports.sqlite_file import write_sqlite
 from opprof.etl.exports.trace_cut import TraceCut
@@ -45,7 +38,6 @@ from opprof.etl.wording import listed
 
 MOST_EVENTS_FOR_VIEWERS = 4_000_000
 """About a gigabyte of JSON. A browser gives a page two to four."""
-_CUTS = "--window, --steps"
 
 
 @dataclass(frozen=True)
@@ -187,7 +179,7 @@ class _Exporter:
     def write_cluster_traces(self, clusters: ClusterTraces, progress: Progress) -> None:
         for name, event_count in clusters.drafts(self._draft, progress):
             self._keep(ExportedFile(None, CLUSTER_TRACE, self.result.output / name, event_count))
-            self._warn_if_too_large(self.result.files[-1], f"{_CUTS}, --ranks or --lanes")
+            self._warn_if_too_large(self.result.files[-1], "--window, --steps, --ranks or --lanes")
         self.result.warnings.extend(clusters.warnings)
 
     def write_views(self, views: dict[str, str], progress: Progress) -> None:
@@ -206,15 +198,13 @@ class _Exporter:
         return Evaluator(self.connection, capture, options=options)
 
     def _is_as_written(self, place: _Place, path: Path) -> bool:
-        folder, evaluator = (
-            self.result.output / place.folder,
-            self._evaluator(place, ExportOptions()),
-        )
+        folder = self.result.output / place.folder
+        evaluator = self._evaluator(place, ExportOptions())
+        draft = Draft(self.connection, evaluator, self._draft, place.stamp)
         for report in REPORTS:
-            if report.layout in place.layouts and path == folder / report.file_name(
-                place.stamp, "csv"
-            ):
-                self._copy(evaluator.select(report.template), report.copy_options("csv"))
+            name = report.file_name(place.stamp, draft.format)
+            if report.layout in place.layouts and path == folder / name:
+                draft.copy(report.template, report.copy_options(draft.format))
                 evaluator.drop_temporaries()
                 return filecmp.cmp(self._draft, path, shallow=False)
         return False
@@ -222,7 +212,7 @@ class _Exporter:
     def _why_unwritten(self, reports: list[VendorReport], places: list[_Place]) -> Iterator[str]:
         """A trace that a cut leaves nothing of has said so itself."""
         written = {(file.report, file.capture_id) for file in self.result.files}
-        traces = {report.name for report in reports if isinstance(report, Trace)}
+        traces = {report.name for report in reports if report.takes_cut}
         for name in dict.fromkeys(report.name for report in reports if report.name not in traces):
             layouts = {report.layout for report in reports if report.name == name}
             lacking = [place for place in places if (name, place.capture_id) not in written]
@@ -244,26 +234,19 @@ class _Exporter:
             return
         if evaluator.is_skipped(report.template):
             return
-        is_trace = isinstance(report, Trace)
-        if (
-            is_trace
-            and self.options.cut
-            and (why := why_nothing_is_left(evaluator, self.options.cut))
-        ):
+        cut = self.options.cut
+        if report.takes_cut and cut and (why := why_nothing_is_left(evaluator, cut)):
             self.result.warnings.append(f"{folder.name} gets no trace: {why}.")
             return
-        is_zipped = isinstance(report, Trace | PipeTrace) and self.gzip
-        for launch, row_count in self._drafts(evaluator, report, is_zipped):
-            path = folder / (
-                report.file_name(stamp, self.options.format, launch) + (".gz" if is_zipped else "")
-            )
-            if isinstance(report, GpuTrace):
-                require_no_parsed_file(path)
-            self._keep(ExportedFile(capture_id, report.name, path, row_count))
-            if is_trace:
-                self._warn_if_too_large(self.result.files[-1], f"{_CUTS}, --devices or --lanes")
-            elif isinstance(report, PipeTrace):
-                self._warn_if_too_large(self.result.files[-1], "`opprof load --core-id`")
+        draft = Draft(
+            self.connection, evaluator, self._draft, stamp, self.options.format, self.gzip
+        )
+        for name, row_count in report.drafts(draft):
+            if report.has_common_name:
+                require_no_parsed_file(folder / name)
+            self._keep(ExportedFile(capture_id, report.name, folder / name, row_count))
+            if report.smaller_with:
+                self._warn_if_too_large(self.result.files[-1], report.smaller_with)
 
     def _write_sqlite(self, evaluator: Evaluator, capture_id: int, path: Path) -> None:
         if evaluator.rows("derived.trace.unlisted_work"):
@@ -294,30 +277,6 @@ class _Exporter:
     @property
     def _draft(self) -> Path:
         return self.scratch / "report"
-
-    def _drafts(
-        self, evaluator: Evaluator, report: VendorReport, is_zipped: bool
-    ) -> Iterator[tuple[str, int]]:
-        """Write each of the report's files to `_draft`, and yield its launch and its row count."""
-        options = report.copy_options(self.options.format)
-        if is_zipped:
-            options += ", COMPRESSION gzip"
-        if isinstance(report, PipeTrace):
-            for launch in evaluator.rows(report.launches):
-                query = evaluator.select(report.template, launch_number=launch["launch_number"])
-                yield launch["path"], self._copy(query, options)
-        elif report.is_per_launch(self.options.format):
-            query = f"SELECT path, text, row_count FROM (\n{evaluator.select(report.template)}\n)"
-            files = self.connection.execute(query)
-            while file := files.fetchone():
-                self._draft.write_bytes(file[1].encode())
-                yield file[0], file[2]
-        elif row_count := self._copy(evaluator.select(report.template), options):
-            yield ".", row_count
-
-    def _copy(self, query: str, options: str) -> int:
-        copy = f"COPY (\n{query}\n) TO {literal(self._draft)} ({options})"
-        return int(self.connection.execute(copy).fetchall()[0][0])
 
 
 def _require_paths(connection: DuckDBPyConnection, chosen: Selection, run: str | None) -> None:

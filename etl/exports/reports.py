@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
+from opprof.etl.exports.draft import Draft, Drafted
 from opprof.etl.exports.options import Format
 from opprof.etl.sources.text.traces import EXPORT_MARK, GPU_EXPORT_HEADER
 
@@ -24,6 +25,12 @@ class VendorReport:
 
     layout: ClassVar[str] = "msprof"
     """The set of reports that it is in. `export.folders` says which a capture gets."""
+    takes_cut: ClassVar[bool] = False
+    takes_gzip: ClassVar[bool] = False
+    smaller_with: ClassVar[str | None] = None
+    """The options that cut it down, if it is for a viewer."""
+    has_common_name: ClassVar[bool] = False
+    """Whether a user may have given its name to a profiler's file."""
     name: str
     view: str | None = None
     """The template, if it has another name."""
@@ -32,19 +39,35 @@ class VendorReport:
     def template(self) -> str:
         return f"export.vendor.{self.layout}.{self.view or self.name}"
 
-    def is_per_launch(self, format: Format) -> bool:
-        """If so, the template gives the `path`, `text` and `row_count` of each launch's file."""
-        return False
-
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"{self.name}_{stamp}.{format}"
 
     def copy_options(self, format: Format) -> str:
         return _TABLE_OPTIONS[format]
 
+    def drafts(self, draft: Draft) -> Drafted:
+        name, row_count = self._copied(draft)
+        if row_count:
+            yield name, row_count
+
+    def _copied(self, draft: Draft, launch: str = ".", **options: object) -> tuple[str, int]:
+        name = self.file_name(draft.stamp, draft.format, launch)
+        copy_options = self.copy_options(draft.format)
+        if self.takes_gzip and draft.gzip:
+            name, copy_options = f"{name}.gz", f"{copy_options}, COMPRESSION gzip"
+        return name, draft.copy(self.template, copy_options, **options)
+
+    def _by_launch(self, draft: Draft) -> Drafted:
+        """For a template that gives the `path`, `text` and `row_count` of each launch's file."""
+        for launch, row_count in draft.texts(self.template, "row_count"):
+            yield self.file_name(draft.stamp, draft.format, launch), row_count
+
 
 class Trace(VendorReport):
     """A JSON array, from a template that gives each event's text."""
+
+    takes_cut = takes_gzip = True
+    smaller_with = "--window, --steps, --devices or --lanes"
 
     @property
     def template(self) -> str:
@@ -98,6 +121,7 @@ class GpuTrace(Trace):
     """A GPU gets no report of Ascend's. The header keeps `load` from taking this for an NPU's."""
 
     layout = "gpu"
+    has_common_name = True
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return "trace.json"
@@ -112,8 +136,8 @@ class LaunchReport(VendorReport):
 
     layout = "msprof_op"
 
-    def is_per_launch(self, format: Format) -> bool:
-        return format == "csv"
+    def drafts(self, draft: Draft) -> Drafted:
+        return self._by_launch(draft) if draft.format == "csv" else super().drafts(draft)
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"{self.name}.{format}" if launch == "." else f"{launch}/{self.name}_{stamp}.csv"
@@ -128,8 +152,8 @@ class ReadLaunchReport(LaunchReport):
 class LaunchTrace(VendorReport):
     layout = "msprof_op"
 
-    def is_per_launch(self, format: Format) -> bool:
-        return True
+    def drafts(self, draft: Draft) -> Drafted:
+        return self._by_launch(draft)
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"{launch}/trace.json"
@@ -139,11 +163,16 @@ class PipeTrace(VendorReport):
     """The timeline of a launch's pipes. The vendor's is `trace.json`, which this never replaces."""
 
     layout = "kernel_code"
-    launches = "export.pipes.launches"
+    takes_gzip = True
+    smaller_with = "`opprof load --core-id`"
 
     @property
     def template(self) -> str:
         return "export.pipes.events"
+
+    def drafts(self, draft: Draft) -> Drafted:
+        for launch in draft.evaluator.rows("export.pipes.launches"):
+            yield self._copied(draft, launch["path"], launch_number=launch["launch_number"])
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"{launch}/pipe_trace.json"

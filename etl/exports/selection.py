@@ -13,7 +13,7 @@ from opprof.etl.database.runs import chosen_run, runs_of
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
-from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, Trace, VendorReport
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, VendorReport
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Selection:
     @property
     def has_trace(self) -> bool:
         """One that can be cut and compressed."""
-        return self.has_cluster_trace or any(isinstance(report, Trace) for report in self.reports)
+        return self.has_cluster_trace or any(report.takes_cut for report in self.reports)
 
     @classmethod
     def of(cls, only: str | Iterable[str] | None, connection: DuckDBPyConnection) -> Selection:
