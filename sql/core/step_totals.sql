@@ -8,5 +8,8 @@ CREATE TABLE step_totals (
   compute_ns BIGINT,    -- A kernel ran, and no communication op.
   overlapped_ns BIGINT, -- Both ran.
   exposed_ns BIGINT,    -- A communication op ran, and no kernel.
-  free_ns BIGINT        -- Neither ran, though a copy may have.
+  free_ns BIGINT,       -- Neither ran, though a copy may have.
+  stage_ns BIGINT,      -- From the first start to the last end, less the bubble.
+  bubble_ns BIGINT,     -- A receive ran.
+  preparing_ns BIGINT   -- From the step's start on the host to the device's first work.
 )

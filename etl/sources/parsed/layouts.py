@@ -153,6 +153,9 @@ STEP_TOTALS = TextLayout(
         column("exposed_ns", "us", "Communication(Not Overlapped)", "communication_not_overlapped"),
         column("overlapped_ns", "us", "Overlapped"),
         column("free_ns", "us", "Free"),
+        column("stage_ns", "us", "Stage"),
+        column("bubble_ns", "us", "Bubble"),
+        column("preparing_ns", "us", "Preparing"),
     ),
 )
 

@@ -7,8 +7,8 @@ SELECT
   coalesce({{ parsed.small_id('device_id') }}, usual_device_id) AS device_id,
   step_id,
   sum(computing_ns - overlapped_ns)::BIGINT AS compute_ns,
-  {% for part in 'overlapped_ns', 'exposed_ns', 'free_ns' %}
-  sum({{ part }})::BIGINT AS {{ part }},
+  {% for part in 'overlapped', 'exposed', 'free', 'stage', 'bubble', 'preparing' %}
+  sum({{ part }}_ns)::BIGINT AS {{ part }}_ns,
   {% endfor %}
 FROM {{ parsed.rows('parsed_step_totals') }} AS totals
 JOIN {{ ref('sources.parsed.merging.usual_devices') }} AS usual USING (capture_id)
