@@ -12,6 +12,8 @@ CREATE TABLE devices (
   metric_group VARCHAR,      -- The group of counters that was collected.
   first_reading_ns BIGINT,   -- Since when its frequency or a voltage is known.
   end_ns BIGINT,             -- When collection ended on it.
+  -- Whether its Overlap Analysis begins and ends with an op, as in an older release's trace.
+  has_overlap_within_ops BOOLEAN,
   -- Whether its trace has an Overlap Analysis even if it ran no op.
   has_overlap_without_ops BOOLEAN DEFAULT false
 )

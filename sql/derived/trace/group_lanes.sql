@@ -8,8 +8,11 @@ SELECT
   device_id,
   coalesce(group_id, 0) AS group_id,
   is_fused,
-  -- What the lane is named after.
-  CASE WHEN is_fused THEN op.group_name || ' Aicpu' ELSE op.group_name END AS group_name,
+  -- What the lane is named after. msprof-analyze tells groups apart by that, so those whose names
+  -- are unknown are counted, as in older releases' traces.
+  coalesce(op.group_name, CASE WHEN op.group_id IS NOT NULL THEN dense_rank() OVER (
+    PARTITION BY capture_id, device_id, op.group_name ORDER BY op.group_id NULLS LAST
+  ) - 1 END::VARCHAR) || CASE WHEN is_fused THEN ' Aicpu' ELSE '' END AS group_name,
   -- The lane of the group's ops.
   coalesce(
     sum(coalesce(max(last_plane_id) FILTER (last_plane_id < 1024), 0) + 2) OVER (

@@ -47,6 +47,10 @@ WITH
       AND {{ cut.keeps_lane('arrow', 'target_pid', 'target_tid') }}
       AND {{ cut.keeps_time('arrow', 'source_ns', 'source_end_ns') }}
       AND {{ cut.keeps_time('arrow', 'target_start_ns', 'target_end_ns') }}
+    {% if options.absolute_time %}
+    -- msprof-analyze lists an operator's kernels in the order of their arrows.
+    ORDER BY target_start_ns, flow_id
+    {% endif %}
   ),
 
   arrow_ends AS (

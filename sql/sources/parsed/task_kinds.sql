@@ -19,6 +19,23 @@ WITH
       AND NOT bool_or(task_type = 'AI_VECTOR_CORE')
   ),
 
+  -- Nor do their arrows lead to events, whose waits would count as an operator's device time.
+  without_event_arrows AS (
+    SELECT capture_id, true AS lacks_event_arrows
+    FROM (
+      SELECT capture_id, pid, tid, start_ns
+      FROM {{ ref('raw.parsed_events') }}
+      WHERE phase = 'f'
+    ) AS arrow
+    LEFT JOIN (
+      SELECT capture_id, pid, tid, start_ns, name
+      FROM {{ ref('raw.parsed_events') }}
+      WHERE phase = 'X' AND starts_with(name, 'EVENT')
+    ) AS task USING (capture_id, pid, tid, start_ns)
+    GROUP BY ALL
+    HAVING count(name) = 0
+  ),
+
   typed AS (
     SELECT
       kind.*,
@@ -89,7 +106,10 @@ SELECT
   CASE WHEN kind.block_count > 0 THEN kind.mix_block_count END AS mix_block_count,
   CASE hf32 WHEN 'YES' THEN true WHEN 'NO' THEN false END AS is_hf32,
   is_op OR is_launched AS is_announced,
-  (is_op OR regexp_matches(plain_type, '^EVENT|^MEMCPY_ASYNC$')) IS TRUE AS has_arrow,
+  (
+    is_op OR plain_type = 'MEMCPY_ASYNC' OR plain_type LIKE 'EVENT%' AND lacks_event_arrows IS NULL
+  ) IS TRUE AS has_arrow,
   NOT is_op AND NOT regexp_matches(coalesce(plain_type, ''), '^(KERNEL|PROFILING_(EN|DIS)ABLE)')
     AS extends_overlap
 FROM placed AS kind
+LEFT JOIN without_event_arrows USING (capture_id)

@@ -3,6 +3,15 @@
 -- Key: none.
 {% import 'macros/trace.sql' as trace %}
 WITH
+  op_spans AS (
+    SELECT capture_id, device_id, min(start_ns) AS first_ns, max(start_ns + duration_ns) AS last_ns
+    FROM {{ ref('derived.timeline.activity') }} AS activity
+    SEMI JOIN (FROM {{ ref('core.devices') }} WHERE has_overlap_within_ops) AS device
+      USING (capture_id, device_id)
+    WHERE is_computing OR is_communicating
+    GROUP BY ALL
+  ),
+
   lane_states AS (
     SELECT
       capture_id,
@@ -57,3 +66,5 @@ SELECT
   '{}' AS args
 FROM spans
 JOIN {{ trace.process('Overlap Analysis') }} AS process USING (capture_id, device_id)
+LEFT JOIN op_spans USING (capture_id, device_id)
+WHERE first_ns IS NULL OR start_ns >= first_ns AND end_ns <= last_ns
