@@ -24,6 +24,7 @@ from opprof.etl.exports.cluster_trace import ClusterTraces
 from opprof.etl.exports.destination import InputFiles, require_no_capture, require_outside_captures
 from opprof.etl.exports.draft import Draft
 from opprof.etl.exports.empty_trace import why_nothing_is_left
+from opprof.etl.exports.msprof_output import OUTPUT_REPORTS
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
 from opprof.etl.exports.parsed_files import require_no_parsed_file, require_no_parsed_files
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, VendorReport
@@ -82,8 +83,8 @@ def export(
 
     `run` leaves out the captures of other runs.
 
-    `only` names reports, public views, `sqlite` or `cluster_trace`, to which `ranks` and
-    `align_clocks` apply. A view or a cluster trace is one file in `output` itself.
+    `only` names reports, public views, `sqlite`, `msprof_output` or `cluster_trace`, to which
+    `ranks` and `align_clocks` apply. A view or a cluster trace is one file in `output` itself.
 
     The options from `window` to `critical_path` apply to the traces of system and PyTorch captures.
     """
@@ -113,7 +114,7 @@ def export(
                 inputs = InputFiles(connection, result.output)
                 exporter = _Exporter(connection, options, gzip, scratch, result, inputs, kept)
                 connection.execute(f"SET temp_directory = {literal(exporter.scratch / 'spill')}")
-                exporter.write_reports(chosen.reports, only is not None, progress)
+                exporter.write_reports(chosen, progress)
                 if chosen.has_cluster_trace:
                     exporter.write_cluster_traces(clusters, progress)
                 exporter.write_views(chosen.views, progress)
@@ -137,6 +138,11 @@ class _Place:
     folder: str
     stamp: str
 
+    def files(self, reports: Iterable[VendorReport], format: Format) -> dict[str, VendorReport]:
+        """Its reports by their files. Some files, such as a GPU's one trace, have two names."""
+        own = (report for report in reports if report.layout in self.layouts)
+        return {report.file_name(self.stamp, format): report for report in own}
+
 
 @dataclass(frozen=True)
 class _Exporter:
@@ -149,10 +155,8 @@ class _Exporter:
     inputs: InputFiles
     kept: KeptRun | None
 
-    def write_reports(
-        self, reports: list[VendorReport], are_named: bool, progress: Progress
-    ) -> None:
-        if not reports:
+    def write_reports(self, chosen: Selection, progress: Progress) -> None:
+        if not chosen.reports:
             return
         places = [_Place(**row) for row in Evaluator(self.connection).rows("export.folders")]
         if self.kept:
@@ -160,21 +164,23 @@ class _Exporter:
         for place in places:
             folder = self.result.output / place.folder
             require_no_capture(folder)
-            require_no_parsed_files(folder, place.stamp, partial(self._is_as_written, place))
+            tables = {
+                folder / name: partial(self._is_as_written, place, report, folder / name)
+                for name, report in place.files((*REPORTS, *OUTPUT_REPORTS), "csv").items()
+            }
+            require_no_parsed_files(folder, place.stamp, tables)
         for index, place in enumerate(places):
             evaluator, folder = (
                 self._evaluator(place, self.options),
                 self.result.output / place.folder,
             )
-            # A GPU's one trace has two names.
-            own = {report.template: report for report in reports if report.layout in place.layouts}
+            own = place.files(chosen.reports, self.options.format)
             for done, report in enumerate(own.values()):
                 step = part_of(progress, index, len(places))
                 step(f"Writing {report.name} of {place.folder}", done / len(own))
                 self._write(evaluator, report, place.capture_id, folder, place.stamp)
             evaluator.drop_temporaries()
-        if are_named:
-            self.result.warnings.extend(self._why_unwritten(reports, places))
+        self.result.warnings.extend(self._why_unwritten(chosen.named, places))
 
     def write_cluster_traces(self, clusters: ClusterTraces, progress: Progress) -> None:
         for name, event_count in clusters.drafts(self._draft, progress):
@@ -197,17 +203,12 @@ class _Exporter:
         capture = Captures([place.capture_id], place.sources)
         return Evaluator(self.connection, capture, options=options)
 
-    def _is_as_written(self, place: _Place, path: Path) -> bool:
-        folder = self.result.output / place.folder
+    def _is_as_written(self, place: _Place, report: VendorReport, path: Path) -> bool:
         evaluator = self._evaluator(place, ExportOptions())
         draft = Draft(self.connection, evaluator, self._draft, place.stamp)
-        for report in REPORTS:
-            name = report.file_name(place.stamp, draft.format)
-            if report.layout in place.layouts and path == folder / name:
-                draft.copy(report.template, report.copy_options(draft.format))
-                evaluator.drop_temporaries()
-                return filecmp.cmp(self._draft, path, shallow=False)
-        return False
+        draft.copy(report.template, report.copy_options(draft.format))
+        evaluator.drop_temporaries()
+        return filecmp.cmp(self._draft, path, shallow=False)
 
     def _why_unwritten(self, reports: list[VendorReport], places: list[_Place]) -> Iterator[str]:
         """A trace that a cut leaves nothing of has said so itself."""

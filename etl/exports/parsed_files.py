@@ -1,38 +1,41 @@
 """Telling the vendor's parsed files, which may be a user's only copy, from an earlier export.
 
-opprof's traces and SQLite files carry its mark. Its CSV files are made to look like the vendor's.
+opprof's JSON and SQLite files carry its mark. Its CSV files are made to look like the vendor's.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from opprof.etl.errors import ExportError
-from opprof.etl.exports.reports import PYTORCH_FOLDER
+from opprof.etl.exports.reports import ANALYSIS_FOLDER, CANN_FOLDER, PYTORCH_FOLDER
 from opprof.etl.exports.sqlite_file import is_own_sqlite
 from opprof.etl.sources.discovery import known_file
 from opprof.etl.sources.parsed import forms
-from opprof.etl.sources.text.traces import head_of
+from opprof.etl.sources.text.traces import head_of, is_exported_object
 
 _LANE_NAMES_BYTES = 2**22
 """The mark of a trace comes after them."""
 _JSON_ROWS = '[\n\t{"'
 """How DuckDB begins them. A user's view can have the very words that show a trace."""
+_OBJECT = re.compile(r"(profiler_(info(_\d+)?|metadata)|communication(_matrix)?)\.json")
 _STAMP = re.compile(r"_(\d{14})\.")
 
 
 def require_no_parsed_files(
-    folder: Path, stamp: str, is_as_written: Callable[[Path], bool]
+    folder: Path, stamp: str, tables: Mapping[Path, Callable[[], bool]]
 ) -> None:
-    """`is_as_written` says whether the capture would give a CSV file just these bytes."""
-    files = list(_with_vendor_names(folder))
+    """For each CSV file of the capture, `tables` says whether it would get just its bytes."""
+    files = list(_with_vendor_names(folder, tables))
     marked = [path for path in files if _is_marked(path)]
     exports = {(folder, stamp), *map(_export_of, marked)}
     for path in files:
         if path.suffix == ".csv":
-            is_own = _export_of(path) in exports or is_as_written(path)
+            is_own = _export_of(path) in exports or (path in tables and tables[path]())
+        elif _OBJECT.fullmatch(path.name):
+            is_own = is_exported_object(path)
         elif path.suffix == ".db":
             # Those of the first release have no mark.
             is_unmarked = _export_of(path) == (folder, stamp) and any(folder.glob("*/info.json.*"))
@@ -50,12 +53,12 @@ def require_no_parsed_file(path: Path) -> None:
         raise _refusal(path)
 
 
-def _with_vendor_names(folder: Path) -> Iterator[Path]:
-    for inner in (folder, folder / PYTORCH_FOLDER, folder / "mindstudio_profiler_output"):
-        paths = sorted(inner.iterdir()) if inner.is_dir() else []
+def _with_vendor_names(folder: Path, written: Collection[Path]) -> Iterator[Path]:
+    for name in (".", PYTORCH_FOLDER, CANN_FOLDER, ANALYSIS_FOLDER):
+        paths = sorted((folder / name).iterdir()) if (folder / name).is_dir() else []
         for path in filter(Path.is_file, paths):
-            # That one is written, but never read.
-            if forms.VENDOR_NAME.fullmatch(path.name) or path.name == "operator_details.csv":
+            is_read = forms.VENDOR_NAME.fullmatch(path.name) or _OBJECT.fullmatch(path.name)
+            if is_read or (path in written and path.suffix == ".csv"):
                 yield path
 
 

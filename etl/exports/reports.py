@@ -17,6 +17,8 @@ _TABLE_OPTIONS = {
 # The CSV writer only joins the lines. FORCE_QUOTE spares it the search for what to quote.
 LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *"
 PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
+CANN_FOLDER = "mindstudio_profiler_output"
+ANALYSIS_FOLDER = "analyze"
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,54 @@ class PyTorchReport(VendorReport):
     def copy_options(self, format: Format) -> str:
         as_vendor = f"FORMAT csv, HEADER true, NULLSTR '{self.unknown}', NEW_LINE '\\r\\n'"
         return as_vendor if format == "csv" else super().copy_options(format)
+
+
+@dataclass(frozen=True)
+class PyTorchCopy(PyTorchReport):
+    """A table of the CANN part, which torch_npu copies into its own folder."""
+
+    unknown: str = "N/A"
+
+    @property
+    def template(self) -> str:
+        return VendorReport(self.name.removeprefix("pytorch/"), self.view).template
+
+
+class Communication(VendorReport):
+    """A JSON object in any format, from a template that gives each member's text."""
+
+    layout = "system"
+
+    @property
+    def template(self) -> str:
+        return f"export.vendor.msprof.{self.view}"
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return f"{ANALYSIS_FOLDER}/{self.view}.json"
+
+    def copy_options(self, format: Format) -> str:
+        """That the first member is not indented marks it as opprof's."""
+        return f"{LINES}, PREFIX '{{\n', NEW_LINE ',\n', SUFFIX '\n}}\n'"
+
+
+class PyTorchCommunication(Communication):
+    layout = "torch_npu"
+
+    @property
+    def template(self) -> str:
+        return f"export.vendor.torch_npu.{self.view}"
+
+    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
+        return f"{PYTORCH_FOLDER}/{self.view}.json"
+
+
+class PyTorchDocument(VendorReport):
+    """What tells the vendor's tools of the capture. The template gives its path and its text."""
+
+    layout = "torch_npu"
+
+    def drafts(self, draft: Draft) -> Drafted:
+        return draft.texts(self.template)
 
 
 class PyTorchTrace(Trace):
@@ -221,11 +271,24 @@ REPORTS = (
     *(VendorReport(f"host_{part}_usage") for part in ("cpu", "mem", "disk", "network")),
     VendorReport("os_runtime_statistic"),
     Trace("trace"),
+    Communication("analyze/communication", "communication"),
+    Communication("analyze/communication_matrix", "communication_matrix"),
+    PyTorchDocument("pytorch/profiler_info", "profiler_info"),
+    PyTorchDocument("pytorch/profiler_metadata", "profiler_metadata"),
     PyTorchReport("pytorch/kernel_details", "kernel_details", unknown="N/A"),
     PyTorchReport("pytorch/operator_details", "operator_details"),
     PyTorchReport("pytorch/step_trace_time", "step_trace_time"),
     PyTorchReport("pytorch/operator_memory", "operator_memory"),
     PyTorchReport("pytorch/memory_record", "memory_record"),
+    PyTorchReport("pytorch/npu_module_mem", "npu_module_mem"),
+    PyTorchCopy("pytorch/op_statistic"),
+    PyTorchCopy("pytorch/api_statistic"),
+    PyTorchCopy("pytorch/task_time"),
+    PyTorchCopy("pytorch/l2_cache"),
+    PyTorchCopy("pytorch/data_preprocess", "aicpu"),
+    PyTorchCopy("pytorch/hccs"),
+    PyTorchCommunication("pytorch/communication", "communication"),
+    PyTorchCommunication("pytorch/communication_matrix", "communication_matrix"),
     PyTorchTrace("pytorch/trace_view", "export.vendor.torch_npu.trace_view"),
     GpuTrace("pytorch/trace_view", "export.trace.whole"),
     GpuTrace("trace", "export.trace.whole"),

@@ -13,7 +13,15 @@ from opprof.etl.database.runs import chosen_run, runs_of
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
-from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, VendorReport
+from opprof.etl.exports.msprof_output import OUTPUT_REPORTS
+from opprof.etl.exports.reports import (
+    CLUSTER_TRACE,
+    REPORTS,
+    SQLITE,
+    PyTorchDocument,
+    SqliteFile,
+    VendorReport,
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,8 @@ class Selection:
     views: dict[str, str] = field(default_factory=dict)
     """Each as SQL names it, by the name that it was asked for."""
     has_cluster_trace: bool = False
+    named: list[VendorReport] = field(default_factory=list)
+    """The reports that were asked for by name."""
 
     @property
     def has_trace(self) -> bool:
@@ -34,7 +44,7 @@ class Selection:
         if only is None:
             return cls(list(REPORTS))
         names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
-        reports, views = (*REPORTS, SQLITE), _public_views(connection)
+        reports, views = (*REPORTS, *OUTPUT_REPORTS, SQLITE), _public_views(connection)
         choices = list(dict.fromkeys([*(report.name for report in reports), CLUSTER_TRACE]))
         for name in names:
             if name not in choices and name not in views:
@@ -44,10 +54,12 @@ class Selection:
                     + "".join(f"Did you mean {other}? " for other in close)
                     + f"Choose from {', '.join(choices)}, or the views that `opprof views` lists."
                 )
+        named = [report for report in reports if report.name in names]
         return cls(
-            [report for report in reports if report.name in names],
+            [*named, *_companions(named)],
             {name: views[name] for name in names if name in views},
             CLUSTER_TRACE in names,
+            named,
         )
 
 
@@ -68,6 +80,12 @@ class KeptRun:
         if "run" in columns:
             return f"(FROM {view} WHERE run = {literal(self.name)})"
         raise UsageError(f"--run cannot choose among the rows of {name}: it has no capture_id.")
+
+
+def _companions(reports: list[VendorReport]) -> list[VendorReport]:
+    """The vendor's tools read the rank and the groups beside a SQLite file too."""
+    has_sqlite = any(isinstance(report, SqliteFile) for report in reports)
+    return [report for report in REPORTS if has_sqlite and isinstance(report, PyTorchDocument)]
 
 
 def _public_views(connection: DuckDBPyConnection) -> dict[str, str]:

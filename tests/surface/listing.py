@@ -21,12 +21,13 @@ from opprof import etl
 from opprof.cli.main import app
 from opprof.etl.database.schema import FORMAT_VERSION
 from opprof.etl.engine.reference import reference_table
+from opprof.etl.exports.msprof_output import MSPROF_OUTPUT
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE
 from opprof.etl.writer.capture_writer import payload_fields, record_layouts
 from tests.surface import issue_codes
 
 RECORD = Path(__file__).with_name("promises.txt")
-EVERY_REPORT = {CLUSTER_TRACE, *(report.name for report in (*REPORTS, SQLITE))}
+EVERY_REPORT = {CLUSTER_TRACE, MSPROF_OUTPUT, *(report.name for report in (*REPORTS, SQLITE))}
 PRINTING_JSON = (
     "summary --json",
     "whatif --json",
@@ -148,6 +149,8 @@ def content(path):
     if path.suffix == ".csv":
         with path.open(newline="", encoding="utf-8") as file:
             yield "columns " + ",".join(next(csv.reader(file)))
+    elif path.name.startswith(("communication", "profiler_")) and path.suffix == ".json":
+        yield f"a JSON {type(json.loads(path.read_text('utf-8'))).__name__}"
     elif path.suffix == ".json":
         events = json.loads(path.read_text("utf-8"))
         for event in events["traceEvents"] if isinstance(events, dict) else events:

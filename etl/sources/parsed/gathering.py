@@ -15,6 +15,7 @@ from pathlib import Path
 from opprof.etl.sources.parsed import forms
 from opprof.etl.sources.parsed.source import BESIDE_RAW_DATA
 from opprof.etl.sources.source import Group, Skipped
+from opprof.etl.sources.text.traces import is_exported_object
 from opprof.etl.sources.torch_npu.folders import FRAMEWORK_OUTPUT, framework_files
 from opprof.etl.sources.torch_npu.metadata import has_documents, read_documents
 
@@ -77,7 +78,8 @@ def _is_laid_out(folder: Path) -> bool:
         return bool(_OUTPUT.fullmatch(folder.parent.name))
     is_plain = folder.name in ("analyze", "host") or folder.name.startswith("device_")
     has_parts = any((folder / name).is_dir() for name in BESIDE_RAW_DATA)
-    return not is_plain or has_parts or folder.parent.name.startswith("PROF_")
+    is_exported = folder.name == "analyze" and is_exported_object(folder / "communication.json")
+    return not is_plain or has_parts or is_exported or folder.parent.name.startswith("PROF_")
 
 
 def _beside_raw_data(home: Path, files: Forms, raw: list[Path]) -> Iterator[Group | Skipped]:

@@ -19,12 +19,19 @@ if TYPE_CHECKING:
 EXPORT_MARK = '"otherData":{"exported_by":"opprof"}'
 GPU_EXPORT_HEADER = "{" + EXPORT_MARK
 """How the export of a GPU's trace begins, which no source reads."""
+_EXPORTED_OBJECT = re.compile(r'\{\n["\n]')
+"""The vendor's are on one line, or indented. Their keys are data, so no key can be the mark."""
 
 TRACE_START = re.compile(r'\s*(\[\s*\{|\{.*?"traceEvents"\s*:\s*\[)', re.DOTALL)
 """An array of events, alone or in an object."""
 
 _HEAD_BYTES = 2**16
 _LEAST_EVENT_BYTES, _ALWAYS_ALLOWED_EVENTS = 32, 1000
+
+
+def is_exported_object(path: Path) -> bool:
+    """Whether it is one of the JSON objects that `export` writes under a name of the vendor's."""
+    return path.is_file() and bool(_EXPORTED_OBJECT.match(head_of(path, 3)))
 
 
 def head_of(path: Path, size: int = _HEAD_BYTES) -> str:

@@ -10,6 +10,7 @@ from opprof.etl.files import why_unreadable
 from opprof.etl.sources.msprof.folders import is_capture
 from opprof.etl.sources.msprof.streams import is_clutter
 from opprof.etl.sources.source import Skipped
+from opprof.etl.sources.text.traces import is_exported_object
 from opprof.etl.sources.torch_npu.metadata import has_documents, info_files
 from opprof.etl.wording import listed
 
@@ -32,7 +33,8 @@ def parts_at(folder: Path) -> list[Path]:
     if parts := framework + system_captures_in(folder)[:1]:
         return parts
     is_emptied = is_named or (folder / FRAMEWORK_OUTPUT).is_dir()
-    return info_files(folder) if is_emptied else []
+    infos = info_files(folder) if is_emptied else []
+    return [path for path in infos if not is_exported_object(path)]
 
 
 def system_captures_in(folder: Path) -> list[Path]:

@@ -110,8 +110,11 @@ def test_collectives_alone_give_nothing_that_shows_the_device_as_free(sent):
     folder = sent / "out/quiet_ascend_pt"
 
     assert sorted(path.stem.rstrip("_0123456789") for path in contents(folder)) == [
+        "communication",
         "communication_statistic",
         "msprof",
+        "profiler_info",
+        "profiler_metadata",
         "trace_view",
     ]
     assert "Overlap Analysis" not in named(folder / OUTPUT / "trace_view.json", "process_name")
@@ -150,7 +153,8 @@ def test_a_named_report_says_who_does_not_get_it(sent, tmp_path):
         "sqlite is not written for quiet_ascend_pt: there is no data for it.",
         "sqlite is not written for model: a GPU gets no report of Ascend's",
     ]
-    assert sorted(file.path.suffix for file in result.files) == [".db", ".db", ".json", ".parquet"]
+    named = [file for file in result.files if file.report in only.split(",")]
+    assert sorted(file.path.suffix for file in named) == [".db", ".db", ".json", ".parquet"]
 
 
 @pytest.mark.parametrize(
