@@ -32,6 +32,7 @@ class CollectiveTask:
     plane: int = 0
     size_bytes: int = 0
     rdma_type: int = NONE
+    is_local: bool = False
 
     @property
     def runtime_type(self) -> str:
@@ -190,12 +191,12 @@ class Launcher:
                 "communication",
                 name_hash=key(part.name),
                 local_rank=rank,
-                remote_rank=(rank + 1) % rank_count,
+                remote_rank=rank if part.is_local else (rank + 1) % rank_count,
                 rank_count=rank_count,
                 plane_id=part.plane,
                 context_id=index if as_subtasks else NONE,
                 size_bytes=part.size_bytes,
-                link_type=code("hccl_link", "HCCS"),
+                link_type=code("hccl_link", "ON_CHIP" if part.is_local else "HCCS"),
                 rdma_type=part.rdma_type,
                 **described,
             )
