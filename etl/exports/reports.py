@@ -250,6 +250,8 @@ REPORTS = (
     VendorReport("api_statistic"),
     VendorReport("communication_statistic"),
     VendorReport("l2_cache"),
+    VendorReport("soc_pmu"),
+    VendorReport("page_fault"),
     StepTrace("step_trace"),
     VendorReport("fusion_op"),
     VendorReport("msprof_tx"),

@@ -109,6 +109,16 @@ RECORDS = {
         72, "0100 2f00 0500 " + gap(2) + u64(*range(11, 19)),
         {"task_type": 1, "stream_id": 47, "task_id": 5, **numbered("counter", range(11, 19))},
     ),
+    device.SOC_PMU: (
+        80, gap(8) + "0100 2f00 0500 0200 " + u64(*range(11, 19)),
+        {"task_type": 1, "stream_id": 47, "task_id": 5, "part_code": 2,
+         **numbered("counter", range(11, 19))},
+    ),
+    device.WIDE_SOC_PMU: (
+        80, gap(6) + "0400 0100 2f00 05000100 " + u64(*range(11, 19)),
+        {"part_code": 4, "task_type": 1, "stream_id": 47, "task_id": 65541,
+         **numbered("counter", range(11, 19))},
+    ),
     device.STEP_POINT: (
         40, "01 0a 2800 " + gap(4) + TICK + u64(3, 1) + "0200 0500 0400",
         {"mode": 1, "tick": 1000, "iteration": 3, "model_id": 1, "stream_id": 2, "task_id": 5,

@@ -121,6 +121,38 @@ L2_CACHE = Layout(
     ),
 )
 
+_SOC_PART_DOC = "1 is the L2 cache, 2 the TLB, 3 the on-chip network and 4 page faults."
+_SOC_TASK = (
+    Field("task_type", "u2", 8, "The scheduler's code for the task."),
+    Field("stream_id", "u2", 10, "The stream that ran the task."),
+)
+
+SOC_PMU = Layout(
+    "soc_pmu",
+    "What one part of the chip counted for a task. The records have no time stamp.",
+    "socpmu.data",
+    80,
+    (
+        *_SOC_TASK,
+        Field("task_id", "u2", 12, "The task's number on its stream."),
+        Field("part_code", "u2", 14, _SOC_PART_DOC),
+        *numbered("counter", 8, "u8", 16, _COUNTER_DOC),
+    ),
+)
+
+WIDE_SOC_PMU = Layout(
+    "wide_soc_pmu",
+    "What one part of a 950 counted for a task. The records have no time stamp.",
+    "socpmu.data",
+    80,
+    (
+        Field("part_code", "u2", 6, _SOC_PART_DOC),
+        *_SOC_TASK,
+        Field("task_id", "u4", 12, "The task's number on its device."),
+        *numbered("counter", 8, "u8", 16, _COUNTER_DOC),
+    ),
+)
+
 
 def _track(tag: int, table: str, doc: str, *fields: Field) -> Layout:
     header = (Field("mode", "u1", 0, "The scheduler's mode."), _TICK)
@@ -217,8 +249,14 @@ LPM_INFO = _power("lpm_info", "lpmInfoConv.data", "Core frequency and voltages."
 _ON_EVERY_CHIP = (L2_CACHE, COPY_STATE, TASK_STATE, FLIP, BLOCK_COUNT, LPM_FREQ, LPM_INFO)
 
 LAYOUTS_BY_SCHEDULER = {
-    "stars": (STARS_SOC, FFTS_PROFILE, STEP_POINT, *_ON_EVERY_CHIP),
-    "wide_stars": (WIDE_STARS_SOC, WIDE_FFTS_PROFILE, WIDE_STEP_POINT, *_ON_EVERY_CHIP),
+    "stars": (STARS_SOC, FFTS_PROFILE, SOC_PMU, STEP_POINT, *_ON_EVERY_CHIP),
+    "wide_stars": (
+        WIDE_STARS_SOC,
+        WIDE_FFTS_PROFILE,
+        WIDE_SOC_PMU,
+        WIDE_STEP_POINT,
+        *_ON_EVERY_CHIP,
+    ),
     "hwts": (HWTS, AICORE, STEP_POINT, *_ON_EVERY_CHIP),
 }
 """`sql/data/chips.csv` gives each chip's task scheduler."""

@@ -23,7 +23,7 @@ _KEPT = {
     "sample": Kept(
         r"app|devices|prof_level|profLevel|(task|delay|duration)Time"
         r"|\w+_(events|metrics|profiling_mode)"
-        r"|(l2CacheTaskProfiling|qos)Events|llc_profiling|aicScale|scale(Type|Name)|opType",
+        r"|(l2CacheTaskProfiling|npu|qos)Events|llc_profiling|aicScale|scale(Type|Name)|opType",
         switches=r"\w+",
     ),
     "start_info": _TIMES,

@@ -16,7 +16,8 @@ TRACE = "trace/timeline"
 OPS, TASKS, STEP_TOTALS = "csv/ops", "csv/tasks", "csv/step_totals"
 MEMORY_RECORDS, OPERATOR_MEMORY = "csv/memory_records", "csv/operator_memory"
 MODULE_MEMORY, DEVICE_MEMORY = "csv/module_memory", "csv/device_memory"
-L2_CACHE, ITERATIONS = "csv/l2_cache", "csv/iterations"
+L2_CACHE, TLB, PAGE_FAULTS = "csv/l2_cache", "csv/tlb", "csv/page_faults"
+ITERATIONS = "csv/iterations"
 PIPELINE, INPUT_WAITS, STATIC_MEMORY = "csv/pipeline", "csv/input_waits", "csv/static_memory"
 CCU_MISSIONS, CCU_CHANNELS = "csv/ccu_missions", "csv/ccu_channels"
 COLLECTIVES, LINKS = "json/collectives", "json/links"
@@ -27,11 +28,12 @@ WITH_WORK = (*TIMELINES, OPS, TASKS, COLLECTIVES, ANALYSIS_DB)
 """The forms that show which recording they are of. From the best to the least."""
 WITH_MEMORY = (MEMORY_RECORDS, OPERATOR_MEMORY, MODULE_MEMORY, DEVICE_MEMORY)
 _OF_UNITS = (PIPELINE, INPUT_WAITS, CCU_MISSIONS, CCU_CHANNELS, STATIC_MEMORY)
-READ = (*WITH_WORK, *WITH_MEMORY, ITERATIONS, L2_CACHE, STEP_TOTALS, LINKS, *_OF_UNITS)
+MEMORY_COUNTERS = (L2_CACHE, TLB, PAGE_FAULTS)
+READ = (*WITH_WORK, *WITH_MEMORY, ITERATIONS, *MEMORY_COUNTERS, STEP_TOTALS, LINKS, *_OF_UNITS)
 
 VENDOR_NAME = re.compile(
     r"(?P<part>((?=.*\.csv)(kernel_details|op_summary|task_time|step_trace(_time)?|l2_cache"
-    r"|dp(?=.*_\d{14}\.)|aicpu_mi|static_op_mem|ccu_mission|ccu_channel"
+    r"|(dp|page_fault)(?=.*_\d{14}\.)|soc_pmu|aicpu_mi|static_op_mem|ccu_mission|ccu_channel"
     r"|(ge_)?(memory_record|operator_memory)|npu_(module_)?mem)"
     r"|(?=.*\.json)(trace_view|msprof|communication(_matrix)?)"
     r"|(?=.*\.db)(msprof|analysis|communication_analyzer|ascend_(pytorch|mindspore)_profiler))"
@@ -57,6 +59,8 @@ _TABLES = (
     (DEVICE_MEMORY, "event", "hbm(KB)", "timestamp(us)"),
     (OPERATOR_MEMORY, "Name", "Size(KB)", "Allocation Time(us)"),
     (L2_CACHE, "Stream Id", "Task Id", "Victim Rate"),
+    (TLB, "Stream Id", "Task Id", "TLB Hit Rate"),
+    (PAGE_FAULTS, "Stream Id", "Task Id", "Page Fault Num"),
     (ITERATIONS, "Iteration ID", "Iteration End(us)", "Iteration Time(us)"),
     (PIPELINE, "Timestamp(us)", "Action", "Source", "Cached Buffer Size"),
     (INPUT_WAITS, "Node Name", "Start Time(us)", "End Time(us)", "Queue Size"),

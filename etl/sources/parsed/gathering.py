@@ -28,7 +28,7 @@ _STAMPED = re.compile(r".*_\d{14}.*")
 _REPORT = re.compile(
     r"kernel_details|op_summary|task_time|step_trace(_time)?|l2_cache|memory_record"
     r"|operator_memory|npu_(module_)?mem|trace_view|communication(_matrix)?|analysis|msprof"
-    r"|ascend_[a-z]+_profiler|(\.[a-z]+)+$"
+    r"|soc_pmu|page_fault|ascend_[a-z]+_profiler|(\.[a-z]+)+$"
 )
 _NEEDED = (
     "Give each rank a folder of its own, with its trace, .db file, kernel_details.csv, "

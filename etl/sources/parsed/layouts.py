@@ -159,6 +159,19 @@ STEP_TOTALS = TextLayout(
     ),
 )
 
+_MEMORY_COUNTERS = TextLayout(
+    "parsed_memory_counters",
+    "The rows of `l2_cache.csv`, `soc_pmu.csv` and `page_fault.csv`.",
+    (
+        *(column("device_id", "integer", "Device_id", "Device Id"), _STREAM, _TASK),
+        column("l2_hit_rate", "number", "Hit Rate"),
+        column("l2_victim_rate", "number", "Victim Rate"),
+        column("tlb_hit_rate", "number", "TLB Hit Rate"),
+        column("tlb_miss_rate", "number", "TLB Miss Rate"),
+        column("page_faults", "number", "Page Fault Num"),
+    ),
+)
+
 TABLES = {
     forms.OPS: OPS,
     forms.STEP_TOTALS: STEP_TOTALS,
@@ -174,15 +187,7 @@ TABLES = {
             column("duration_ns", "us", "task_time(us)"),
         ),
     ),
-    forms.L2_CACHE: TextLayout(
-        "parsed_l2_cache",
-        "The rows of `l2_cache.csv`.",
-        (
-            *(_DEVICE, _STREAM, _TASK),
-            column("hit_rate", "number", "Hit Rate"),
-            column("victim_rate", "number", "Victim Rate"),
-        ),
-    ),
+    **dict.fromkeys(forms.MEMORY_COUNTERS, _MEMORY_COUNTERS),
     forms.ITERATIONS: TextLayout(
         "parsed_iterations",
         "The rows of `step_trace.csv`.",
@@ -344,7 +349,10 @@ DOCUMENTS = TextLayout(
     (column("name", "text"), column("content", "text")),
 )
 
-ALL = (EVENTS, READINGS, OP_COUNTERS, COLLECTIVE_TIMES, PACKETS, LINKS, DOCUMENTS, *TABLES.values())
+ALL = (
+    *(EVENTS, READINGS, OP_COUNTERS, COLLECTIVE_TIMES, PACKETS, LINKS, DOCUMENTS),
+    *dict.fromkeys(TABLES.values()),
+)
 TIMED = (
     EVENTS.table,
     COLLECTIVE_TIMES.table,

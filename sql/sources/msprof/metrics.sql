@@ -1,4 +1,4 @@
--- The cores' counters, turned into the metrics of the group that was collected.
+-- The cores' counters, turned into the metrics of the group that was collected, and the memory's.
 -- Into: core.metrics.
 -- Storage: view.
 {% import 'sources/msprof/macros/counters.sql' as counters %}
@@ -67,7 +67,16 @@ HAVING bool_or(starts_with(metric, 'mte2'))
 UNION ALL
 SELECT
   capture_id, task_index, kernels.device_id, task_kind_id, 'all',
-  unnest(['l2_victim_rate', 'l2_hit_rate'][:1 + counts_hits::INTEGER]), 'ratio',
-  unnest([l2.victim_rate, l2.hit_rate][:1 + counts_hits::INTEGER])
+  unnest(CASE part
+    WHEN 'l2' THEN ['l2_victim_rate', 'l2_hit_rate'][:1 + counts_hits::INTEGER]
+    WHEN 'tlb' THEN ['tlb_miss_rate', 'tlb_hit_rate']
+    WHEN 'pages' THEN ['page_faults']
+  END),
+  CASE part WHEN 'pages' THEN 'count' ELSE 'ratio' END,
+  unnest(CASE part
+    WHEN 'l2' THEN [victim_rate, hit_rate][:1 + counts_hits::INTEGER]
+    WHEN 'tlb' THEN [miss_rate, hit_rate]
+    WHEN 'pages' THEN [fault_count::DOUBLE]
+  END)
 FROM kernels
-JOIN {{ ref('sources.msprof.counters.l2_cache_rates') }} AS l2 USING (capture_id, task_index)
+JOIN {{ ref('sources.msprof.counters.memory_counters') }} AS counted USING (capture_id, task_index)

@@ -1,13 +1,7 @@
 -- The counters, as the vendor has worked them out and rounded them.
 -- Into: core.metrics.
 -- Storage: view.
--- Needs: sources.parsed.counters.busy_cores or sources.parsed.counters.l2_cache_rates.
+-- Needs: sources.parsed.counters.busy_cores.
 SELECT capture_id, task_index, device_id, task_kind_id, core, metric, value, unit
 FROM {{ ref('sources.parsed.counters.readings') }} AS reading
 JOIN {{ ref('sources.parsed.counters.busy_cores') }} AS busy USING (capture_id, task_index, core)
-{% for rate in ('hit_rate', 'victim_rate') %}
-UNION ALL
-SELECT capture_id, task_index, device_id, task_kind_id, 'all', 'l2_{{ rate }}', {{ rate }}, 'ratio'
-FROM {{ ref('sources.parsed.counters.l2_cache_rates') }}
-WHERE {{ rate }} IS NOT NULL
-{% endfor %}

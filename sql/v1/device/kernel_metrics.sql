@@ -13,7 +13,8 @@ SELECT
   op.op_name AS name,
   -- The op's type.
   op.op_type,
-  -- The kind of core: `cube` or `vector`; `core` on a chip with one kind; `all` for the L2 cache.
+  -- The kind of core: `cube` or `vector`; `core` on a chip with one kind; `all` for the L2 cache,
+  -- the TLB and page faults.
   metrics.core,
   -- The metric, such as `core_time`, `total_cycles`, `mac_ratio` or `mte2_time`. The event of a
   -- custom group is `r` and its hexadecimal id.

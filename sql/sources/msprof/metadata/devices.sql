@@ -66,6 +66,7 @@ SELECT
   folder.cube_events,
   folder.vector_events,
   folder.l2_cache_events,
+  folder.tlb_events,
   -- Which of two encodings its stream and task ids have.
   expanded.capture_id IS NOT NULL AS has_expanded_ids,
   {{ ticks.columns(

@@ -11,6 +11,10 @@ TRY_CAST({{ document }} ->> '$.{{ path }}' AS {{ type }})
 {% macro hertz(path) -%}
 ({{ number('info', path, 'DECIMAL(18, 6)') }} * 1000000)::BIGINT
 {%- endmacro %}
+{# One list of a setting such as `HA:0xFB,0xFC;SMMU:0x2,0x8a;SMMU_DFX:`. #}
+{% macro npu_events(prefixes) -%}
+nullif(regexp_extract(sample ->> '$.npuEvents', '(?:^|;)(?:{{ prefixes }})(0[xX][^;]*)', 1), '')
+{%- endmacro %}
 SELECT
   capture_id,
   -- The device's number on its host; NULL for the host folder.
@@ -81,5 +85,8 @@ SELECT
   -- The events in the vector cores' counter slots.
   sample ->> '$.aiv_profiling_events' AS vector_events,
   -- The events in the L2 cache's counter slots.
-  sample ->> '$.l2CacheTaskProfilingEvents' AS l2_cache_events
+  coalesce({{ npu_events('HA:|MATA:|') }}, sample ->> '$.l2CacheTaskProfilingEvents')
+    AS l2_cache_events,
+  -- The events in the TLB's counter slots.
+  {{ npu_events('SMMU:') }} AS tlb_events
 FROM {{ ref('raw.folder_metadata') }}

@@ -57,6 +57,13 @@ WITH
     GROUP BY ALL
   ),
 
+  soc_records AS (
+    SELECT capture_id, device_id, count(*) AS unread_count
+    FROM {{ ref('sources.msprof.counters.memory_counters') }}
+    WHERE is_soc_pmu AND request_count IS NULL AND fault_count IS NULL
+    GROUP BY ALL
+  ),
+
   zero_frequencies AS (
     SELECT capture_id, device_id, count(*) AS zero_count
     FROM {{ ref('sources.msprof.samples.logged_readings') }}
@@ -76,6 +83,7 @@ WITH
       task_record_count - coalesce(counted_count, 0)
         - CASE WHEN are_untimed THEN coalesce(warm_up_count, 0) ELSE 0 END
         AS counters_without_kernel,
+      unread_count AS soc_records_not_used,
       overflow_count AS counter_overflow,
       impossible_count AS impossible_counters,
       unclocked_count AS unknown_frequency,
@@ -85,7 +93,7 @@ WITH
       USING (capture_id, device_id)
     LEFT JOIN {{ ref('sources.msprof.completeness.log_counts') }} AS log
       USING (capture_id, device_id)
-    {% for totals in 'matched', 'counter_records', 'counted', 'zero_frequencies' %}
+    {% for totals in 'matched', 'counter_records', 'counted', 'soc_records', 'zero_frequencies' %}
     LEFT JOIN {{ totals }} USING (capture_id, device_id)
     {% endfor %}
   )
