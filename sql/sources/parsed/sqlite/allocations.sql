@@ -26,6 +26,12 @@ WITH
     UNION ALL BY NAME
     SELECT * REPLACE (coalesce(end_ns, reusable_ns) AS end_ns), false AS is_of_engine
     FROM {{ sqlite.rows('op_memory', ['name'], is_framework=true) }} AS block
+    -- The framework lists the graph engine's blocks again, and seldom marks them.
+    ANTI JOIN (FROM engine_events WHERE type = 'allocate') AS again
+      ON block.capture_id = again.capture_id
+      AND block.start_ns = again.at_ns
+      AND block.size_bytes = again.size_bytes
+      AND block.name = again.name
     WHERE NOT starts_with(coalesce(name, ''), 'cann::')
   )
 
