@@ -5,6 +5,7 @@ CREATE TABLE processes (
   capture_id BIGINT,         -- The capture.
   kind VARCHAR,              -- The capture's kind, where only its content shows that.
   hostname VARCHAR,          -- The machine that recorded it.
+  host_uid VARCHAR,          -- The profiler's hash that tells machines of one name apart.
   pid INTEGER,               -- Its id.
   framework_pid INTEGER,     -- Its id as the framework saw it, which differs in some containers.
   process_name VARCHAR,      -- The program.

@@ -123,8 +123,11 @@ OF_TIMELINE = (
     _CANN_API,
     _TASKS,
     _COLLECTIVES,
+    _table("STEP_TIME", **_SPAN, step_id="id"),
     _table("SESSION_TIME_INFO", start_ns="startTimeNs", end_ns="endTimeNs"),
-    _table("HOST_INFO", column("hostname", "text", "hostName")),
+    _table(
+        "HOST_INFO", column("hostname", "text", "hostName"), column("host_uid", "text", "hostUid")
+    ),
     _table("NPU_INFO", column("chip", "text", "name"), device_id="id"),
     _table("RANK_DEVICE_MAP", rank="rankId", device_id="deviceId"),
     _table(

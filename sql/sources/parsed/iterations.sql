@@ -11,6 +11,11 @@ WITH
     FROM {{ ref('sources.parsed.tables.ops') }} AS op
     ANTI JOIN {{ ref('sources.parsed.merging.foreign_ops') }} AS stranger USING (capture_id)
     UNION ALL
+    SELECT capture_id, NULL, step_id, start_ns, end_ns - start_ns
+    FROM {{ parsed.rows('sqlite_step_time') }} AS step
+    ANTI JOIN {{ ref('sources.parsed.merging.spans') }} AS better USING (capture_id)
+    WHERE start_ns BETWEEN 0 AND end_ns
+    UNION ALL
     SELECT capture_id, device_id, step_id, start_ns, duration_ns
     FROM {{ ref('sources.parsed.merging.listed_collectives') }} AS op
     LEFT JOIN {{ ref('sources.parsed.merging.mindspore') }} AS mindspore USING (capture_id)

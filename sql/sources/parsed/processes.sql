@@ -17,7 +17,7 @@ SELECT
   coalesce(recorded.rank, own.rank, own.listed_rank) AS rank,
   {% for column in (
     'hostname', 'chip', 'world_size', 'profiling_level', 'cann_version', 'torch_npu_version',
-    'start_ns', 'end_ns',
+    'start_ns', 'end_ns', 'host_uid',
   ) %}
   coalesce(recorded.{{ column }}, own.{{ column }}) AS {{ column }},
   {% endfor %}

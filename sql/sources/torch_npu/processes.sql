@@ -4,7 +4,7 @@
 {% import 'sources/msprof/macros/names.sql' as folder_names %}
 SELECT
   capture_id, hostname, process_name, chip, profiling_level, driver_version, local_start, rank,
-  world_size, torch_npu_version,
+  world_size, torch_npu_version, host_uid,
   profile.pid AS framework_pid,
   coalesce(cann.cann_version, profile.cann_version) AS cann_version,
   {{ folder_names.capture_number('inner_folder') }} AS capture_number,

@@ -27,6 +27,7 @@ SELECT
   {{ text('info', 'cannVersion') }} AS cann_version,
   -- The machine that recorded the capture.
   {{ text('info', 'hostname') }} AS hostname,
+  {{ text('info', 'hostUid') }} AS host_uid,
   -- The profiled process.
   {{ number('info', 'pid', 'INTEGER') }} AS pid,
   -- The profiled program.

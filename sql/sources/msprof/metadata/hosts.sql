@@ -39,6 +39,7 @@ SELECT
   -- The chip's product name.
   chip.chip,
   folder.hostname,
+  folder.host_uid,
   folder.pid,
   folder.process_name,
   folder.profiling_level,

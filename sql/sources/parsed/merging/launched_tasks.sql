@@ -51,10 +51,11 @@ SELECT
     ELSE arrow.launch_ns
   END AS queued_ns,
   queued_ns IS NOT NULL AS is_launched,
-  arrow.request_thread_id,
-  arrow.request_ns
+  coalesce(arrow.request_thread_id, request.request_thread_id) AS request_thread_id,
+  coalesce(arrow.request_ns, request.request_ns) AS request_ns
 FROM tasks AS task
 LEFT JOIN launches USING (capture_id, connection_id)
+LEFT JOIN {{ ref('sources.parsed.sqlite.requests') }} AS request USING (capture_id, connection_id)
 LEFT JOIN {{ ref('sources.parsed.trace.arrows') }} AS arrow
   ON task.capture_id = arrow.capture_id
   AND coalesce(task.op_index, task.task_index) = arrow.row_index

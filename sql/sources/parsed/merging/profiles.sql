@@ -49,7 +49,7 @@ WITH
     SELECT capture_id, nullif(origin_ns, 0) AS began_ns
     FROM {{ ref('sources.parsed.trace.origins') }}
     UNION ALL BY NAME
-    SELECT capture_id, hostname FROM {{ ref('raw.sqlite_host_info') }}
+    SELECT capture_id, hostname, host_uid FROM {{ ref('raw.sqlite_host_info') }}
     UNION ALL BY NAME
     FROM chips
     UNION ALL BY NAME
@@ -86,6 +86,7 @@ WITH
       coalesce(min(began_ns), min(first_ns)) AS start_ns,
       greatest(max(ended_ns), max(last_ns)) AS end_ns,
       min(hostname) AS hostname,
+      nullif(min(host_uid), '0') AS host_uid,
       min(chip) AS chip,
       CASE WHEN min(listed_rank) = max(listed_rank) THEN min(listed_rank) END AS listed_rank,
       nullif({{ parsed.small_id('min(pid)') }}, 0) AS pid,
