@@ -5,6 +5,8 @@ CREATE TABLE collective_times (
   capture_id BIGINT,                -- The capture.
   collective_index BIGINT,          -- Its row in `collectives`.
   step_id BIGINT,                   -- The step that it is listed under.
+  group_id UBIGINT,                 -- The hash that it is listed under.
+  start_ns BIGINT,                  -- Its start as listed, which can be tens of µs off.
   elapsed_ns DECIMAL(18, 3),        -- The span of its main plane.
   transit_ns DECIMAL(18, 3),        -- While that plane moved data over a link.
   wait_ns DECIMAL(18, 3),           -- While it waited for a signal.

@@ -7,6 +7,8 @@ SELECT
   capture_id,
   collective_index,
   step_id,
+  TRY_CAST(group_name AS UBIGINT) AS group_id,
+  start_ns,
   {% for part in ('elapsed', 'transit', 'wait', 'synchronization') %}
   {{ parsed.exact_ns(part ~ '_ms') }} AS {{ part }}_ns,
   {% endfor %}
