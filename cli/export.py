@@ -36,7 +36,7 @@ def export(
         typer.Option(
             metavar="NAME,...",
             help="Write just these: reports such as op_summary or trace, views such as kernels, "
-            "sqlite for the vendor's msprof_*.db, or cluster_trace for one trace of all ranks.",
+            "sqlite for the vendor's databases, or cluster_trace for one trace of all ranks.",
         ),
     ] = None,
     format: Annotated[

@@ -67,7 +67,11 @@ class Evaluator:
         if not self._skips:
             return False
         needs = self._catalogue.header(name).needs
-        return self._is_foreign(name) or not all(any(map(self._may_have_rows, n)) for n in needs)
+        return self._is_foreign(name) or not all(map(self.may_have_any, needs))
+
+    def may_have_any(self, alternatives: Iterable[str]) -> bool:
+        """They are written as in a header's `Needs`."""
+        return any(map(self._may_have_rows, alternatives))
 
     def note_rows(self, table: str, row_count: int) -> None:
         """Spares asking the database, once all that fills a table has run."""

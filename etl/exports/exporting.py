@@ -27,9 +27,8 @@ from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.msprof_output import OUTPUT_REPORTS
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
 from opprof.etl.exports.parsed_files import require_no_parsed_file, require_no_parsed_files
-from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE, VendorReport
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, VendorReport
 from opprof.etl.exports.selection import KeptRun, Selection
-from opprof.etl.exports.sqlite_file import write_sqlite
 from opprof.etl.exports.trace_cut import TraceCut
 from opprof.etl.exports.view_files import write_view
 from opprof.etl.files import put_in_place, scratch_in
@@ -83,8 +82,9 @@ def export(
 
     `run` leaves out the captures of other runs.
 
-    `only` names reports, public views, `sqlite`, `msprof_output` or `cluster_trace`, to which
-    `ranks` and `align_clocks` apply. A view or a cluster trace is one file in `output` itself.
+    `only` names reports, public views, `sqlite`, `pytorch/sqlite`, `msprof_output` or
+    `cluster_trace`, to which `ranks` and `align_clocks` apply. A view or a cluster trace is one
+    file in `output` itself.
 
     The options from `window` to `critical_path` apply to the traces of system and PyTorch captures.
     """
@@ -228,11 +228,6 @@ class _Exporter:
     def _write(
         self, evaluator: Evaluator, report: VendorReport, capture_id: int, folder: Path, stamp: str
     ) -> None:
-        if report is SQLITE:
-            self._write_sqlite(
-                evaluator, capture_id, folder / report.file_name(stamp, self.options.format)
-            )
-            return
         if evaluator.is_skipped(report.template):
             return
         cut = self.options.cut
@@ -248,17 +243,6 @@ class _Exporter:
             self._keep(ExportedFile(capture_id, report.name, folder / name, row_count))
             if report.smaller_with:
                 self._warn_if_too_large(self.result.files[-1], report.smaller_with)
-
-    def _write_sqlite(self, evaluator: Evaluator, capture_id: int, path: Path) -> None:
-        if evaluator.rows("derived.trace.unlisted_work"):
-            return
-        # An empty report leaves its draft, which SQLite would open.
-        self._draft.unlink(missing_ok=True)
-        row_count = write_sqlite(self.connection, evaluator, self._draft)
-        self._keep(ExportedFile(capture_id, SQLITE.name, path, row_count))
-        for file in evaluator.rows("export.vendor.msprof.sqlite.device_files"):
-            self._draft.write_bytes(file["text"].encode())
-            self._keep(ExportedFile(capture_id, SQLITE.name, path.parent / file["path"], 1))
 
     def _keep(self, file: ExportedFile) -> None:
         if original := self.inputs.in_place_of(file.path, file.capture_id, file.report):

@@ -89,13 +89,6 @@ class StepTrace(VendorReport):
         return LINES if format == "csv" else super().copy_options(format)
 
 
-class SqliteFile(VendorReport):
-    """Many tables, each from a template in `export/vendor/msprof/sqlite/`."""
-
-    def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
-        return f"msprof_{stamp}.db"
-
-
 @dataclass(frozen=True)
 class PyTorchReport(VendorReport):
     """A table of a PyTorch capture. Its name is `pytorch/` and that of its file."""
@@ -300,6 +293,5 @@ REPORTS = (
 )
 """Those of a full export."""
 
-SQLITE = SqliteFile("sqlite")
 CLUSTER_TRACE = "cluster_trace"
-"""These two are written only when they are named."""
+"""It is written only when it is named."""

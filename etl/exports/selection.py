@@ -14,14 +14,8 @@ from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
 from opprof.etl.errors import UsageError
 from opprof.etl.exports.msprof_output import OUTPUT_REPORTS
-from opprof.etl.exports.reports import (
-    CLUSTER_TRACE,
-    REPORTS,
-    SQLITE,
-    PyTorchDocument,
-    SqliteFile,
-    VendorReport,
-)
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, PyTorchDocument, VendorReport
+from opprof.etl.exports.sqlite_reports import PYTORCH_SQLITE, SQLITE, SQLITE_REPORTS, SqliteFiles
 
 
 @dataclass(frozen=True)
@@ -44,7 +38,7 @@ class Selection:
         if only is None:
             return cls(list(REPORTS))
         names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
-        reports, views = (*REPORTS, *OUTPUT_REPORTS, SQLITE), _public_views(connection)
+        reports, views = (*REPORTS, *OUTPUT_REPORTS, *SQLITE_REPORTS), _public_views(connection)
         choices = list(dict.fromkeys([*(report.name for report in reports), CLUSTER_TRACE]))
         for name in names:
             if name not in choices and name not in views:
@@ -54,6 +48,9 @@ class Selection:
                     + "".join(f"Did you mean {other}? " for other in close)
                     + f"Choose from {', '.join(choices)}, or the views that `opprof views` lists."
                 )
+        if SQLITE in names:
+            # That writes these files too.
+            names = [name for name in names if name != PYTORCH_SQLITE]
         named = [report for report in reports if report.name in names]
         return cls(
             [*named, *_companions(named)],
@@ -84,7 +81,7 @@ class KeptRun:
 
 def _companions(reports: list[VendorReport]) -> list[VendorReport]:
     """The vendor's tools read the rank and the groups beside a SQLite file too."""
-    has_sqlite = any(isinstance(report, SqliteFile) for report in reports)
+    has_sqlite = any(isinstance(report, SqliteFiles) for report in reports)
     return [report for report in REPORTS if has_sqlite and isinstance(report, PyTorchDocument)]
 
 

@@ -1,10 +1,12 @@
-"""The vendor's unified SQLite file, which MindStudio Insight and msprof-analyze read."""
+"""Writing a SQLite file from schemas, with a template for each of their tables."""
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
@@ -12,54 +14,84 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.catalogue import ROOT
 from opprof.etl.engine.evaluator import Evaluator
+from opprof.etl.engine.reference import reference_table
+from opprof.etl.exports.draft import Draft
+from opprof.etl.sources.parsed.databases import APPLICATION_ID
 
-_APPLICATION_ID = b"oppr"
-"""SQLite keeps it at byte 68, where it tells opprof's file from the vendor's."""
 _STRINGS = "STRING_IDS"
+_SAMPLED = "export.vendor.msprof.sqlite.sampled"
+_TABLE = re.compile(r"^CREATE TABLE (?:IF NOT EXISTS )?(\w+)", re.MULTILINE)
 _MOST_PARAMETERS = 999
 """What every build of SQLite binds in one statement."""
 
+_Ids = dict[str | None, int | None]
 
-def write_sqlite(connection: DuckDBPyConnection, evaluator: Evaluator, path: Path) -> int:
+
+@dataclass(frozen=True)
+class Schema:
+    name: str
+    """That of its file in `sql/schemas/`."""
+    templates: str
+    """Their folder. Each has its table's name, in lower case."""
+    enums: str | None = None
+    """A template that gives more tables, each with the ids and names of an enumeration."""
+
+
+def write_sqlite(draft: Draft, *schemas: Schema) -> int:
     """Write one capture to a new file, and return its number of rows."""
-    string_ids: dict[str, int] = defaultdict(count().__next__)
+    connection, evaluator, path = draft.connection, draft.evaluator, draft.path
+    string_ids: _Ids = defaultdict(count().__next__, {None: None})
+    # An empty report leaves its draft, which SQLite would open.
+    path.unlink(missing_ok=True)
     with closing(sqlite3.connect(path)) as file:
         # The file is a draft until it is moved into place, so it needs no journal.
         file.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        file.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID, 'big')}")
-        file.executescript((ROOT / "schemas/msprof.sql").read_text("utf-8"))
-        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name <> ?"
-        for (table,) in file.execute(tables, [_STRINGS]).fetchall():
-            from opprof.etl.engine.reference import reference_table as R
-
-            n = (
-                "sampled"
-                if table in [r["table_name"] for r in R("sample_tables")]
-                else table.lower()
-            )
-            rows = connection.execute(
-                evaluator.select(f"export.vendor.msprof.sqlite.{n}", table_name=table)
-            )
-            if not _fill(file, table, rows, string_ids):
+        file.execute(f"PRAGMA application_id = {int.from_bytes(APPLICATION_ID, 'big')}")
+        for schema in schemas:
+            for table in _create_tables(file, schema):
+                if query := _query(evaluator, schema, table):
+                    _fill(file, table, connection.execute(query), string_ids)
                 # Readers take a table that is there as a sign that its data was collected.
-                file.execute(f"DROP TABLE {table}")
-        for enum in evaluator.rows("export.vendor.msprof.sqlite.enums"):
-            file.execute(f"CREATE TABLE {enum['table_name']} (id INTEGER PRIMARY KEY, name TEXT)")
-            file.executemany(f"INSERT INTO {enum['table_name']} VALUES (?, ?)", enum["entries"])
-        file.executemany(f"INSERT INTO {_STRINGS} (value, id) VALUES (?, ?)", string_ids.items())
+                if not file.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall():
+                    file.execute(f"DROP TABLE {table}")
+            for enum in evaluator.rows(schema.enums) if schema.enums else ():
+                table = enum["table_name"]
+                file.execute(f"CREATE TABLE {table} (id INTEGER PRIMARY KEY, name TEXT)")
+                file.executemany(f"INSERT INTO {table} VALUES (?, ?)", enum["entries"])
+        del string_ids[None]
+        if string_ids:
+            insert = f"INSERT INTO {_STRINGS} (value, id) VALUES (?, ?)"
+            file.executemany(insert, string_ids.items())
         file.commit()
         return file.total_changes
 
 
-def is_own_sqlite(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(72)[68:] == _APPLICATION_ID
+def drop_column(path: Path, table: str, column: str) -> None:
+    """It stays if this build of SQLite is too old for that."""
+    with closing(sqlite3.connect(path)) as file:
+        is_there = file.execute(f"PRAGMA table_info({table})").fetchall()
+        if is_there and sqlite3.sqlite_version_info >= (3, 35):
+            file.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
 
 
-def _fill(
-    file: sqlite3.Connection, table: str, rows: DuckDBPyConnection, string_ids: dict[str, int]
-) -> bool:
-    """Returns whether there were any rows."""
+def _create_tables(file: sqlite3.Connection, schema: Schema) -> list[str]:
+    """Returns those that have a template."""
+    script = (ROOT / f"schemas/{schema.name}.sql").read_text("utf-8")
+    file.executescript(script)
+    return [table for table in _TABLE.findall(script) if table != _STRINGS]
+
+
+def _query(evaluator: Evaluator, schema: Schema, table: str) -> str | None:
+    """None if it can have no rows. The tables of sampled series share a template."""
+    mapped = (row for row in reference_table("sample_columns") if row["table_name"] == table)
+    if needs := [f"core.samples(series={row['series']})" for row in mapped]:
+        is_sampled = evaluator.may_have_any(needs)
+        return evaluator.select(_SAMPLED, table_name=table) if is_sampled else None
+    template = f"{schema.templates}.{table.lower()}"
+    return None if evaluator.is_skipped(template) else evaluator.select(template)
+
+
+def _fill(file: sqlite3.Connection, table: str, rows: DuckDBPyConnection, string_ids: _Ids) -> None:
     declared = dict(file.execute("SELECT name, type FROM pragma_table_info(?)", [table]))
     names = [column[0] for column in rows.description]
     interned = [
@@ -68,11 +100,10 @@ def _fill(
         if str(type) == "VARCHAR" and declared[name] != "TEXT"
     ]
     insert, width = f"INSERT INTO {table} ({', '.join(names)}) VALUES ", len(names)
-    row, before = f"({', '.join('?' * width)})", file.total_changes
+    row = f"({', '.join('?' * width)})"
     # One statement for many rows takes half the time of one for each.
     while batch := rows.fetchmany(_MOST_PARAMETERS // width):
         cells = list(chain.from_iterable(batch))
         for index in interned:
             cells[index::width] = map(string_ids.__getitem__, cells[index::width])
         file.execute(insert + ", ".join([row] * len(batch)), cells)
-    return file.total_changes > before

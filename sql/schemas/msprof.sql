@@ -1,4 +1,4 @@
--- The vendor's unified SQLite file, version 1.2.0. `export/sqlite/` has the rows of each table.
+-- The vendor's unified SQLite file, version 1.2.0. `export/vendor/msprof/sqlite/` has the rows.
 -- A text that goes into an INTEGER column is stored as its id in STRING_IDS.
 
 CREATE TABLE STRING_IDS (id INTEGER PRIMARY KEY, value TEXT);

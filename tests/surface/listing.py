@@ -22,12 +22,13 @@ from opprof.cli.main import app
 from opprof.etl.database.schema import FORMAT_VERSION
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.msprof_output import MSPROF_OUTPUT
-from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, SQLITE
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS
+from opprof.etl.exports.sqlite_reports import SQLITE_REPORTS
 from opprof.etl.writer.capture_writer import payload_fields, record_layouts
 from tests.surface import issue_codes
 
 RECORD = Path(__file__).with_name("promises.txt")
-EVERY_REPORT = {CLUSTER_TRACE, MSPROF_OUTPUT, *(report.name for report in (*REPORTS, SQLITE))}
+EVERY_REPORT = {CLUSTER_TRACE, MSPROF_OUTPUT, *(each.name for each in (*REPORTS, *SQLITE_REPORTS))}
 PRINTING_JSON = (
     "summary --json",
     "whatif --json",

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from opprof.etl.sources.capture import CaptureFile, Decoded, Rows, Target
-from opprof.etl.sources.parsed.databases import settings_in
+from opprof.etl.sources.parsed.databases import is_own_sqlite, settings_in
 from opprof.etl.sources.parsed.layouts import DOCUMENTS
 from opprof.etl.sources.torch_npu.metadata import TOLD_BY, Document, read_documents
 from opprof.etl.sources.torch_npu.privacy import kept_json
@@ -31,10 +31,16 @@ def rows_of(documents: Mapping[str, Document], files: Sequence[CaptureFile]) -> 
 
 def keep_listed_settings(target: Target, file: CaptureFile) -> None:
     """The table has the environment and the user's own keys too."""
-    metadata = {}
-    for key, text in settings_in(file.path):
+    metadata, settings = {}, settings_in(file.path)
+    for key, text in settings:
         with suppress(ValueError, TypeError, RecursionError):
             metadata[str(key)] = json.loads(text)
     if (content := kept_json("metadata", metadata)) != "{}":
-        row = f"{file.file_id} AS file_id, 0 AS row_index, 'metadata' AS name, ? AS content"
-        target.insert(DOCUMENTS.table, f"SELECT {row}", content)
+        _insert(target, file, 0, "metadata", content)
+    if is_own_sqlite(file.path):
+        _insert(target, file, 1, "export", str(dict(settings).get("opprof_lacks", "")))
+
+
+def _insert(target: Target, file: CaptureFile, index: int, name: str, content: str) -> None:
+    row = f"{file.file_id} AS file_id, {index} AS row_index, '{name}' AS name, ? AS content"
+    target.insert(DOCUMENTS.table, f"SELECT {row}", content)

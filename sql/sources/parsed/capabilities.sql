@@ -32,6 +32,19 @@ WITH
     WHERE regexp_matches(task_type, 'WAIT|NOTIFY|RDMA|HCCL|COMMUNICATION', 'i')
   ),
 
+  -- opprof's own trace or database, with what its capture lacked.
+  exports AS (
+    SELECT capture_id, NULL::VARCHAR AS lacks FROM {{ ref('sources.parsed.trace.origins') }}
+    UNION ALL
+    SELECT capture_id, content FROM {{ ref('raw.parsed_documents') }} WHERE name = 'export'
+  ),
+
+  lacks AS (
+    FROM exports
+    UNION ALL
+    SELECT capture_id, value FROM {{ ref('sources.parsed.trace.metadata') }} WHERE name = 'lacks'
+  ),
+
   stated AS (
     SELECT
       capture_id,
@@ -53,18 +66,13 @@ WITH
 
 SELECT capture_id, NULL::INTEGER AS device_id, capability FROM stated WHERE capability IS NOT NULL
 UNION
--- opprof's own trace lacks what its capture did.
 SELECT capture_id, NULL, capability
-FROM (
-  SELECT capture_id, unnest(string_split(value, ' ')) AS capability
-  FROM {{ ref('sources.parsed.trace.metadata') }}
-  WHERE name = 'lacks'
-) AS noted
+FROM (SELECT capture_id, unnest(string_split(lacks, ' ')) AS capability FROM lacks) AS noted
 SEMI JOIN forms USING (capture_id)
 WHERE starts_with(capability, 'lacks_')
 UNION ALL
-SELECT capture_id, NULL, 'exported'
-FROM {{ ref('sources.parsed.trace.origins') }} AS origin
+SELECT DISTINCT capture_id, NULL, 'exported'
+FROM exports
 SEMI JOIN forms USING (capture_id)
 UNION ALL
 SELECT DISTINCT capture_id, NULL, 'calls'

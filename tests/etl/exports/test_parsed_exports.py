@@ -141,6 +141,16 @@ def test_a_loaded_export_lacks_what_its_capture_lacked_and_a_gpus_is_skipped(sen
     assert any("export of a GPU's trace" in warning for warning in result.warnings)
 
 
+def test_the_database_of_a_table_has_its_steps_and_lacks_what_it_lacked(sent, tmp_path):
+    etl.export(tmp_path, db=sent / "profile.duckdb", only="pytorch/sqlite")
+
+    again = Profile(etl.load(tmp_path / "plain_ascend_pt", db=tmp_path / "again.duckdb").db)
+
+    steps = "SELECT step_id, duration_ns, kernel_count FROM steps ORDER BY ALL"
+    assert again.rows(steps) == [(5, 35_000, 1), (6, 30_000, 1)]
+    assert again.rows("SELECT DISTINCT copy_ns FROM time_breakdown") == [(None,)]
+
+
 def test_a_named_report_says_who_does_not_get_it(sent, tmp_path):
     only = "op_statistic,sqlite,cluster_trace"
 
@@ -150,11 +160,11 @@ def test_a_named_report_says_who_does_not_get_it(sent, tmp_path):
         "op_statistic is not written for plain_ascend_pt, quiet_ascend_pt: "
         "there is no data for it.",
         "op_statistic is not written for model: a GPU gets no report of Ascend's",
-        "sqlite is not written for quiet_ascend_pt: there is no data for it.",
         "sqlite is not written for model: a GPU gets no report of Ascend's",
     ]
     named = [file for file in result.files if file.report in only.split(",")]
-    assert sorted(file.path.suffix for file in named) == [".db", ".db", ".json", ".parquet"]
+    assert {file.path.suffix for file in named} == {".db", ".json", ".parquet"}
+    assert [path.name for path in tmp_path.glob("quiet*/**/*.db")] == ["analysis.db"]
 
 
 @pytest.mark.parametrize(

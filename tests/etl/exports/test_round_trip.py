@@ -27,7 +27,9 @@ def test_an_export_with_options_gives_what_its_capture_gave(raw, tmp_path, way):
     again = loaded_export(raw, tmp_path, **WAYS[way])
 
     assert all(raw.rows(query) for query in (WORK | FRAMEWORK).values())
-    assert_same(again, raw, WORK if way == "sqlite" else WORK | FRAMEWORK)
+    # No table holds a graph's iterations.
+    marked = {"steps": FRAMEWORK["steps"] + " WHERE source = 'profiler_step'"}
+    assert_same(again, raw, WORK | FRAMEWORK | (marked if way == "sqlite" else {}))
     assert again.problems == []
 
 

@@ -105,6 +105,20 @@ def test_a_rank_that_only_communication_tells_is_where_readers_look(busy):
     assert [json.loads(file.read_text())["rank_id"] for file in files] == [0, -1]
 
 
+def test_a_system_capture_gets_the_analysis_of_its_communication(busy):
+    with closing(sqlite3.connect(busy.parent / "analyze/communication_analyzer.db")) as file:
+        packets = file.execute("""
+            SELECT transit_size, transit_time, bandwidth, package_size, count
+            FROM CommAnalyzerBandwidth JOIN (
+              SELECT hccl_op_name, group_name FROM CommAnalyzerTime ORDER BY start_timestamp LIMIT 1
+            ) USING (hccl_op_name, group_name)
+            WHERE transport_type = 'HCCS'
+        """).fetchall()
+
+    # Two hops of 800 and 600 bytes took 700 ns. The units are MB, ms and GB/s.
+    assert packets == [(0.0014, 0.0007, 2, 0.0008, 1), (0.0014, 0.0007, 2, 0.0006, 1)]
+
+
 def resolved(path):
     """Each table's rows, with what every arbitrary id stands for in its place."""
     tables = {}
@@ -158,7 +172,7 @@ def of_cases(tmp_path_factory):
     captures = [reference.parent.parent / "capture" for reference in REFERENCES]
     loaded = etl.load(captures, db=folder / "p.duckdb").captures
     files = etl.export(folder, db=folder / "p.duckdb", only="sqlite").files
-    paths = {file.capture_id: file.path for file in files if file.path.suffix == ".db"}
+    paths = {file.capture_id: file.path for file in files if file.path.match("msprof_*.db")}
     return {Path(one.capture.path).parents[1]: paths[one.capture.capture_id] for one in loaded}
 
 
