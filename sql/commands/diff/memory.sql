@@ -8,7 +8,7 @@ SELECT
   round(100 * (new_bytes - base_bytes) / nullif(base_bytes, 0), 6) + 0 AS change_percent
 FROM {{ ref('v1.device.samples') }} AS reading
 SEMI JOIN {{ ref('commands.diff.units') }} AS chosen USING (side, device_key)
-WHERE unit = 'bytes' AND series <> 'component_memory'
+WHERE ends_with(series, '_memory') AND series <> 'component_memory'
 GROUP BY series
 HAVING base_bytes + new_bytes > 0
 ORDER BY series
