@@ -281,7 +281,7 @@ REPORTS = (
     PyTorchCopy("pytorch/task_time"),
     PyTorchCopy("pytorch/l2_cache"),
     PyTorchCopy("pytorch/data_preprocess", "aicpu"),
-    PyTorchCopy("pytorch/hccs"),
+    *(PyTorchCopy(f"pytorch/{name}") for name in ("soc_pmu", "hccs", "pcie", "nic", "roce")),
     PyTorchCommunication("pytorch/communication", "communication"),
     PyTorchCommunication("pytorch/communication_matrix", "communication_matrix"),
     PyTorchTrace("pytorch/trace_view", "export.vendor.torch_npu.trace_view"),

@@ -20,4 +20,5 @@ ALTER TABLE opprof_raw.files ADD COLUMN form VARCHAR;
 
 UPDATE opprof_raw.files SET form = 'raw';
 
--- The tables of the other sources are new, as are those of an A5's timelines and samples.
+-- The tables of the other sources are new, as are those of an A5's timelines and samples, of the
+-- sampled families, of the SoC's counters, of static memory, of the CCU and of some AI CPU records.

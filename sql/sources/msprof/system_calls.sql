@@ -30,7 +30,8 @@ WITH
     SELECT
       capture_id,
       CASE
-        WHEN min(own_ns) + boot_ns - first_ns BETWEEN -{{ SLACK_NS }} AND {{ SLACK_NS }} THEN boot_ns
+        WHEN min(own_ns) + boot_ns - first_ns BETWEEN -{{ SLACK_NS }} AND {{ SLACK_NS }}
+          THEN boot_ns
         ELSE first_ns - min(own_ns)
       END AS origin_ns
     FROM perf_calls

@@ -1,4 +1,4 @@
--- The metrics of the sampled cores. The file has no units, and its bandwidths are in bytes a second.
+-- The metrics of the sampled cores. The file has no units, and bandwidths are in bytes a second.
 -- Into: core.core_metrics.
 -- Needs: raw.sqlite_sample_pmu_summary.
 {% import 'sources/parsed/macros/parsed.sql' as parsed %}

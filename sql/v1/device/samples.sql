@@ -29,8 +29,8 @@ SELECT
   -- Such as `MHz`, `bytes`, `GB/s` or `ratio`. A GB is 10^9 bytes.
   reading.unit,
   {{ columns.times('reading.start_ns', 'reading.duration_ns', 'host.start_ns') }},
-  -- The part that it is of, if the series has several: an HBM stack, a port, a core, a software
-  -- component or PyTorch's allocator.
+  -- The part that it is of, if the series has several: an HBM stack, a port, a core, a channel,
+  -- a queue, a software component or PyTorch's allocator.
   reading.component
 FROM timed AS reading
 JOIN {{ ref('core.processes') }} AS host USING (capture_id)
