@@ -14,6 +14,7 @@ from opprof.cli.terminal import complain, progress_bar, say
 if TYPE_CHECKING:
     from opprof.etl.exports.exporting import ExportResult
 
+_MATCHED_BY_TIME = {"pytorch/trace_view", "pytorch/kernel_details"}
 _SMALLER = "A smaller trace"
 _CLUSTER = "With --only cluster_trace"
 
@@ -106,6 +107,9 @@ def export(
             progress=progress,
         )
     show_exported(result)
+    # That tool matches the trace with the tables by time, and does not notice when nothing matches.
+    if not absolute_time and {file.report for file in result.files} >= _MATCHED_BY_TIME:
+        complain("note", "For msprof-analyze's advisor and compare, export with --absolute-time.")
 
 
 def show_exported(result: ExportResult) -> None:

@@ -16,7 +16,7 @@ from typing import Literal
 import typer
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_COLOURS = {"error": "red", "data_loss": "red", "warning": "yellow"}
+_COLOURS = {"error": "red", "data_loss": "red", "warning": "yellow", "note": "blue"}
 _PIPE_WIDTH = 100_000
 _WRAPPED_WIDTH = 30
 _PLAIN = str.maketrans({"µ": "u", "█": "#", "→": "->", "±": "+/-"})
