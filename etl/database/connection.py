@@ -32,14 +32,18 @@ _BLOCK_BYTES = 2**16
 
 NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too large")
 
-# In DuckDB 1.4 it drops every row of an ASOF LEFT JOIN to a template that is skipped.
-_FAULTY_OPTIMIZER = ",empty_result_pullup" if duckdb.__version__.startswith("1.") else ""
+_DISABLED_OPTIMIZERS = [
+    # Joins run as they are written, with the smaller side on the right.
+    *("join_order", "build_side_probe_side"),
+    # These take a twentieth of a small query's time, and make no large one quicker.
+    *("projection_pullup", "projection_placement"),
+    # In DuckDB 1.4 it drops every row of an ASOF LEFT JOIN to a template that is skipped.
+    *(["empty_result_pullup"] if duckdb.__version__.startswith("1.") else []),
+]
 
 _BULK_WORK = {
     # Uncommitted tables look empty to the planner, which then picks a quadratic join.
     "asof_loop_join_threshold": 0,
-    # So joins run as they are written, with the smaller side on the right.
-    "disabled_optimizers": "join_order,build_side_probe_side" + _FAULTY_OPTIMIZER,
     "autoinstall_known_extensions": False,
     "enable_progress_bar": False,
 }
@@ -154,7 +158,10 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
 
 
 def _configure(connection: DuckDBPyConnection, **settings: object) -> None:
-    every = {**_BULK_WORK, **settings}
+    # Each version of DuckDB has its own, and refuses the name of another.
+    known = connection.execute("SELECT name FROM duckdb_optimizers()").fetchall()
+    disabled = ",".join(name for (name,) in known if name in _DISABLED_OPTIMIZERS)
+    every = {**_BULK_WORK, "disabled_optimizers": disabled, **settings}
     connection.execute(";".join(f"SET {name} = {literal(value)}" for name, value in every.items()))
 
 
