@@ -81,6 +81,7 @@ def _fill(
     steps = catalogue.steps(captures.sources or ())
     steps = [step for step in steps if tables is None or catalogue.table_of(step) in tables]
     evaluator = Evaluator(connection, captures, catalogue)
+    evaluator.look_into(catalogue.needed_raw_tables(captures.sources or ()))
     for done, step in enumerate(steps, 1):
         table, row_count = catalogue.table_of(step), 0
         with blaming(step):

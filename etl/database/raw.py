@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
+from opprof.etl.engine.evaluator import with_rows
 from opprof.etl.engine.quoting import literal
 from opprof.etl.sources.capture import Columns, TextLines
 
@@ -79,9 +80,13 @@ def insert_lines(connection: DuckDBPyConnection, capture_id: int, block: TextLin
 def delete_capture(
     connection: DuckDBPyConnection, capture_id: int, keeps_raw: bool = False
 ) -> None:
-    for table in sorted(capture_tables(connection)):
-        if not (keeps_raw and table.startswith("opprof_raw.")):
-            connection.execute(f"DELETE FROM {table} WHERE capture_id = {capture_id}")
+    own = {
+        table: f"{table} WHERE capture_id = {capture_id}"
+        for table in capture_tables(connection)
+        if not (keeps_raw and table.startswith("opprof_raw."))
+    }
+    for table in sorted(with_rows(connection, own)):
+        connection.execute(f"DELETE FROM {own[table]}")
 
 
 def value_count(connection: DuckDBPyConnection, table: str, capture_id: int) -> int:

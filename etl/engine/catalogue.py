@@ -128,6 +128,12 @@ class Catalogue:
         names = {h.name for h in own} - {name for h in own for name in h.replaces}
         return [t for t in self._ordered(sorted(names), is_foreign) if t.name in names]
 
+    def needed_raw_tables(self, sources: Collection[str]) -> list[str]:
+        """Those that decide which templates of these sources are skipped."""
+        own = (header for header in self.headers("sources") if header.source in sources)
+        needed = {name for header in own for need in header.needs for name in need}
+        return sorted(name for name in needed if layer_of(name) == "raw")
+
     def table_of(self, step: Template) -> str:
         """The table that a stored template adds its rows to."""
         if not step.into:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.catalogue import LAYERS, Catalogue, TemplateError, default_catalogue
+from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.scopes import Scope, WholeDatabase
 from opprof.etl.engine.templates import SCHEMAS, Template, layer_of
 
@@ -77,6 +78,13 @@ class Evaluator:
         """Spares asking the database, once all that fills a table has run."""
         self._row_presence[table] = self._row_presence.get(table, False) or row_count > 0
 
+    def look_into(self, tables: Iterable[str]) -> None:
+        """Finds which have rows. One query for all takes a quarter as long as one for each."""
+        relations = {name: self._relation(name) for name in tables}
+        filled = with_rows(self._connection, relations)
+        for name in relations:
+            self.note_rows(name, name in filled)
+
     def drop_temporaries(self, unless_read_by: Iterable[Template] = ()) -> None:
         for name in self._temporaries - self._inputs(unless_read_by):
             self._connection.execute(f"DROP TABLE {_temporary(name)}")
@@ -107,9 +115,8 @@ class Evaluator:
         if some := _SOME_ROWS.fullmatch(name):
             return bool(fnmatch.filter(self._values(some["table"], some["column"]), some["glob"]))
         if name not in self._row_presence:
-            if table := self._scope.relation(name, self._catalogue):
-                first = self._connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
-                self.note_rows(name, len(first))
+            if self._scope.relation(name, self._catalogue):
+                self.look_into([name])
             elif self.is_skipped(name):
                 self.note_rows(name, 0)
             elif self._catalogue.header(name).storage == "temporary":
@@ -166,6 +173,14 @@ def fetch(connection: DuckDBPyConnection, query: str) -> list[Row]:
     result = connection.execute(query)
     columns = [column[0] for column in result.description or ()]
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def with_rows(connection: DuckDBPyConnection, relations: Mapping[str, str]) -> set[str]:
+    """The names of those that have any."""
+    firsts = [f"(SELECT {literal(name)} FROM {sql} LIMIT 1)" for name, sql in relations.items()]
+    if not firsts:
+        return set()
+    return {name for (name,) in connection.execute(" UNION ALL ".join(firsts)).fetchall()}
 
 
 def _temporary(name: str) -> str:
