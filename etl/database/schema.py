@@ -12,7 +12,13 @@ from duckdb import CatalogException, DuckDBPyConnection
 from opprof.etl.database.filling import refill
 from opprof.etl.database.raw import insert_rows, table_names
 from opprof.etl.database.shapes import create_tables
-from opprof.etl.database.views import create_views, publish, store_user_views, user_views
+from opprof.etl.database.views import (
+    create_views,
+    publish,
+    store_user_views,
+    user_views,
+    view_names,
+)
 from opprof.etl.engine.catalogue import ROOT, Catalogue
 from opprof.etl.engine.digest import sql_digest
 from opprof.etl.engine.evaluator import EMPTY_SELECTS
@@ -53,7 +59,7 @@ def is_current(connection: DuckDBPyConnection) -> bool:
 def create(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]) -> None:
     """In an empty database, where asking for the format would end the transaction."""
     _rebuild(connection, catalogue, raw_tables, version=0)
-    publish(connection, catalogue, [])
+    publish(connection, catalogue, [], kept=())
 
 
 def bring_up_to_date(
@@ -67,23 +73,21 @@ def bring_up_to_date(
     if not is_stale and views is None:
         return UpgradeResult(was_upgraded=False, warnings=[])
     if is_stale:
-        _rebuild(connection, catalogue, raw_tables, version=stored_format(connection)[0])
+        kept = _rebuild(connection, catalogue, raw_tables, version=stored_format(connection)[0])
+    else:
+        kept = set(_recorded_digests(connection))
     earlier, warnings = user_views(connection), []
     if views is not None:
         warnings = store_user_views(connection, Path(views))
     has_changed = is_stale or user_views(connection) != earlier
     if has_changed:
-        warnings += publish(connection, catalogue, earlier)
+        warnings += publish(connection, catalogue, earlier, kept)
     return UpgradeResult(has_changed, warnings)
 
 
 def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
     """If someone has dropped a table or a view of opprof's, all are then built anew."""
-    views = connection.execute("""
-        SELECT schema_name || '.' || view_name FROM duckdb_views()
-        WHERE database_name = current_database()
-    """).fetchall()
-    present = table_names(connection) | {name for (name,) in views}
+    present = table_names(connection) | view_names(connection)
     if {*_recorded_digests(connection), EMPTY_SELECTS} - present:
         connection.execute("""
             UPDATE opprof_raw.views SET digest = '';
@@ -93,8 +97,11 @@ def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
 
 def _rebuild(
     connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table], version: int
-) -> None:
-    """A digest covers all that a table reads, so only tables downstream of a change are filled."""
+) -> set[str]:
+    """A digest covers all that a relation reads, so only those downstream of a change are built.
+
+    Returns the views that were kept.
+    """
     for migration in _MIGRATIONS[version:]:
         connection.execute(migration.read_text("utf-8"))
     if version < FORMAT_VERSION:
@@ -109,16 +116,26 @@ def _rebuild(
         if table.scope == "run"
         or recorded.get(qualified(table.name)) != catalogue.digest(table.name)
     }
-    _drop_derived(
-        connection, keep={qualified(t.name) for t in catalogue.tables if t.name not in changed}
-    )
+    # No digest covers the columns of a raw table.
+    kept = _unchanged_views(connection, catalogue) if version == FORMAT_VERSION else set()
+    kept_tables = {qualified(t.name) for t in catalogue.tables if t.name not in changed}
+    _drop_derived(connection, keep=kept | kept_tables)
     for name, path in catalogue.data.items():
         source = f"read_csv({literal(path)}, header = true, delim = ',')"
         connection.execute(f"CREATE TABLE {qualified(name)} AS FROM {source}")
     create_tables(connection, catalogue, changed)
     refill(connection, catalogue, changed)
-    create_views(connection, catalogue)
+    create_views(connection, catalogue, kept)
     _record_versions(connection, catalogue)
+    return kept
+
+
+def _unchanged_views(connection: DuckDBPyConnection, catalogue: Catalogue) -> set[str]:
+    recorded = _recorded_digests(connection)
+    # No digest covers which templates a view has as its CTEs.
+    plain = (view for view in catalogue.views if catalogue.definition(view) == view.sql())
+    digests = {qualified(view.name): catalogue.digest(view.name) for view in plain}
+    return {name for name, _ in digests.items() & recorded.items()} & view_names(connection)
 
 
 def _create_raw_table(table: Table) -> str:

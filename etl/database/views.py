@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -16,12 +16,25 @@ from opprof.etl.engine.evaluator import blaming
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.templates import SCHEMAS, Template, qualified
 
-_ALIAS = re.compile(r"CREATE VIEW (\w+\.)?(\w+) AS SELECT \* FROM opprof_(v1|user)\.\2;?\s*")
+_ALIAS = re.compile(
+    r"CREATE VIEW (\w+\.)?(\w+) AS SELECT \* FROM (?P<view>opprof_(v1|user)\.\2);?\s*"
+)
 
 
-def create_views(connection: DuckDBPyConnection, catalogue: Catalogue) -> None:
-    """The built-in ones."""
-    for template in catalogue.views:
+def view_names(connection: DuckDBPyConnection) -> set[str]:
+    """Every view, with its schema."""
+    views = connection.execute("""
+        SELECT schema_name || '.' || view_name FROM duckdb_views()
+        WHERE database_name = current_database()
+    """)
+    return {name for (name,) in views.fetchall()}
+
+
+def create_views(
+    connection: DuckDBPyConnection, catalogue: Catalogue, kept: Collection[str]
+) -> None:
+    """The built-in ones. Those that are `kept` only get their comments anew."""
+    for template in (view for view in catalogue.views if qualified(view.name) not in kept):
         with blaming(template):
             query = catalogue.definition(template)
             connection.execute(f"CREATE VIEW {qualified(template.name)} AS\n{query}")
@@ -85,11 +98,15 @@ def public_columns(connection: DuckDBPyConnection, layer: str = "v1") -> dict[st
 
 
 def publish(
-    connection: DuckDBPyConnection, catalogue: Catalogue, replaced: list[Template]
+    connection: DuckDBPyConnection,
+    catalogue: Catalogue,
+    replaced: list[Template],
+    kept: Collection[str],
 ) -> list[str]:
     """Create the user's views, and an alias in `main` of every public view. Returns warnings.
 
-    They are always made anew, since a `*` in one stands for more once a view gains a column.
+    They are made anew, since a `*` in one stands for more once a view gains a column. Only the
+    aliases of the built-in views that were `kept` stay.
     """
     views, built_in, warnings = user_views(connection), public_columns(connection), []
     public = {t.relation: (t, built_in[t.relation]) for t in catalogue.layer("v1")}
@@ -110,23 +127,30 @@ def publish(
             if (name := view.relation.lower()) in public:
                 warnings.append(f"{name} means your view. The built-in one is opprof_v1.{name}.")
             public[name] = view, columns
-    return warnings + _create_aliases(connection, public)
+    return warnings + _create_aliases(connection, public, kept)
 
 
 def _create_aliases(
-    connection: DuckDBPyConnection, public: dict[str, tuple[Template, Columns]]
+    connection: DuckDBPyConnection,
+    public: dict[str, tuple[Template, Columns]],
+    kept: Collection[str],
 ) -> list[str]:
     in_main = _definitions_in_main(connection)
-    ours = {name for name, sql in in_main.items() if _ALIAS.fullmatch(sql.replace('"', ""))}
-    statements, warnings = [f"DROP VIEW main.{identifier(name)}" for name in ours], []
+    matches = {name: _ALIAS.fullmatch(sql.replace('"', "")) for name, sql in in_main.items()}
+    ours = {name: match["view"] for name, match in matches.items() if match}
+    wanted = {name: qualified(template.name) for name, (template, _) in public.items()}
+    current = {name for name, view in ours.items() & wanted.items() if view in kept}
+    statements = [f"DROP VIEW main.{identifier(name)}" for name in ours.keys() - current]
+    warnings = []
     for name, (template, columns) in public.items():
         alias = identifier(template.relation)
         if name in in_main.keys() - ours:
             view = qualified(template.name)
             warnings.append(f"main.{name} is yours, so it is left alone. opprof's is {view}.")
             continue
-        schema = SCHEMAS[template.layer]
-        statements.append(f"CREATE VIEW main.{alias} AS SELECT * FROM {schema}.{alias}")
+        if name not in current:
+            schema = SCHEMAS[template.layer]
+            statements.append(f"CREATE VIEW main.{alias} AS SELECT * FROM {schema}.{alias}")
         statements += _comments("main", template, columns)
     connection.execute(";\n".join(statements))
     return warnings

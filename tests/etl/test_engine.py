@@ -101,6 +101,27 @@ def test_an_upgrade_refills_only_what_lies_downstream_of_a_change(connection, ca
     assert doubles(connection) == [(1, 60), (3, 16)]
 
 
+def test_an_upgrade_gives_a_view_and_its_alias_a_new_comment_or_column(connection, catalogue):
+    def described():
+        query = "SELECT comment, column_count FROM duckdb_views() WHERE view_name = 'doubles'"
+        return connection.sql(query).fetchall()
+
+    upgrade(connection, catalogue(**edited("v1/sums/doubles", "The answer", "Reworded")))
+    reworded = described()
+    upgrade(connection, catalogue(**edited("derived/doubles", "AS total", "AS total, 0 AS more")))
+
+    assert reworded == [("Reworded.", 2)] * 2
+    assert described() == [("The answer.", 3)] * 2
+
+
+def test_an_upgrade_restores_a_view_that_was_dropped(connection, catalogue):
+    connection.execute("DROP VIEW opprof_v1.doubles")
+
+    upgrade(connection, catalogue())
+
+    assert doubles(connection) == [(1, 60), (3, 14)]
+
+
 def test_a_comment_changes_no_digest_and_a_property_does(catalogue):
     def digest(*change):
         return catalogue(**edited("sources/meter/readings", *change)).digest("v1.sums.doubles")
