@@ -39,7 +39,8 @@ def demo(
     say(f"\n$ opprof summary{db_argument(db)}", bold=True)
     show_summary(etl.summary(db))
     say(f'\n$ opprof sql{db_argument(db)} "{_QUERY}"', bold=True)
-    run_query(_QUERY, db)
+    with etl.connect(db) as connection:
+        run_query(_QUERY, connection)
     say(f"\n$ opprof export{db_argument(db)} -o {output}", bold=True)
     show_exported(etl.export(output, db=db))
     say("\nOpen a trace_view.json at https://ui.perfetto.dev to see a rank's timeline.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,9 @@ from opprof import etl
 from opprof.cli.options import DEFAULT_DB, Database
 from opprof.cli.results import Format, print_result
 from opprof.cli.terminal import say
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 
 def sql(
@@ -26,37 +29,39 @@ def sql(
     format: Annotated[Format, typer.Option(help="How to print the result.")] = "table",
 ) -> None:
     """Run a query, with the database read-only. `opprof views` lists what there is to query."""
+    from opprof.etl.database.schema import is_current
     from opprof.etl.database.versions import up_to_date
 
     text = _query_text(query, file)
-    with up_to_date(db) as current:
-        if current == db:
+    with etl.connect(db) as connection:
+        if is_current(connection):
             # There is no copy to clean away, and DuckDB does not look for Ctrl-C in every operator.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
-        run_query(text, current, format)
+            return run_query(text, connection, format)
+    with up_to_date(db) as copy, etl.connect(copy) as connection:
+        return run_query(text, connection, format)
 
 
-def run_query(query: str, db: Path, format: Format = "table") -> None:
+def run_query(query: str, connection: DuckDBPyConnection, format: Format = "table") -> None:
     import duckdb
 
     if "\0" in query:
         # DuckDB would take it for the end, and run half the query.
         raise etl.UsageError("The query has a NUL character in it. Save it as plain UTF-8 text.")
-    with etl.connect(db) as connection:
-        connection.execute("SET enable_progress_bar = false")
-        try:
-            if not (statements := connection.extract_statements(query)):
-                raise etl.UsageError('The query is empty. Try: opprof sql "FROM kernels LIMIT 5"')
-            if statements[-1].type == duckdb.StatementType.EXPLAIN:
-                for _, plan in connection.execute(query).fetchall():
-                    say(plan)
-            elif (relation := connection.sql(query)) is not None:
-                print_result(connection, relation, format)
-        except duckdb.Error as error:
-            way_out = "`opprof views` lists the views, and `opprof views NAME` their columns."
-            if "read-only" in str(error):
-                way_out = "`opprof sql` only reads. Open the file with DuckDB itself to write."
-            raise etl.DatabaseError(f"{str(error).strip()}\n{way_out}") from error
+    connection.execute("SET enable_progress_bar = false")
+    try:
+        if not (statements := connection.extract_statements(query)):
+            raise etl.UsageError('The query is empty. Try: opprof sql "FROM kernels LIMIT 5"')
+        if statements[-1].type == duckdb.StatementType.EXPLAIN:
+            for _, plan in connection.execute(query).fetchall():
+                say(plan)
+        elif (relation := connection.sql(query)) is not None:
+            print_result(connection, relation, format)
+    except duckdb.Error as error:
+        way_out = "`opprof views` lists the views, and `opprof views NAME` their columns."
+        if "read-only" in str(error):
+            way_out = "`opprof sql` only reads. Open the file with DuckDB itself to write."
+        raise etl.DatabaseError(f"{str(error).strip()}\n{way_out}") from error
 
 
 def _query_text(query: str | None, file: Path | None) -> str:
