@@ -104,9 +104,8 @@ def diff(
             )
         current = {
             path: copies.enter_context(up_to_date(path, limits))
-            for path in dict.fromkeys(
-                side_input.db for side_input in inputs if not side_input.is_loaded_now
-            )
+            for path in dict.fromkeys(side_input.db for side_input in inputs)
+            if path in finder.outdated
         }
         inputs = [
             replace(side_input, db=current.get(side_input.db, side_input.db))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from opprof.etl.database.connection import StrPath, reading
 from opprof.etl.database.runs import chosen_run, runs_of
+from opprof.etl.database.schema import is_current
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.sources.archives import is_archive
 from opprof.etl.sources.discovery import find_captures, known_file
@@ -34,6 +35,8 @@ class SideFinder:
     def __init__(self, db: Path) -> None:
         self._db = db
         self._known: dict[Path, dict[str, list[int]]] = {}
+        self.outdated: set[Path] = set()
+        """The databases that it has looked into, and that another version wrote."""
 
     def find(self, given: StrPath, load: Callable[[Path], LoadResult]) -> SideInput:
         """A run comes before a path of the same name."""
@@ -73,6 +76,8 @@ class SideFinder:
         if db not in self._known:
             with reading(db) as connection:
                 self._known[db] = runs_of(connection)
+                if not is_current(connection):
+                    self.outdated.add(db)
         return self._known[db]
 
     def _run_in(self, db: Path, run: str | None) -> SideInput:
