@@ -34,5 +34,5 @@ def run(command, **options):
 if __name__ == "__main__":
     subprocess.run, sys.argv = run, sys.argv[1:]
     # The tools read nothing of the replay, which the tests run on the real cases.
-    with patch("opprof.etl.replay.storing._fill"):
+    with patch("opprof.etl.loading.loading.refresh_replays"):
         runpy.run_path(sys.argv[0], run_name="__main__")
