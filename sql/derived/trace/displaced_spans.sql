@@ -14,7 +14,7 @@ WITH
 
   spans AS (
     SELECT home.lane_id, span.span_id, span.start_ns, span.duration_ns, home.slot_ns
-    FROM {{ ref('derived.trace.nestable_spans') }} AS span
+    FROM {{ ref('derived.trace.span_places') }} AS span
     JOIN lanes AS home USING (capture_id, pid, tid)
   ),
 

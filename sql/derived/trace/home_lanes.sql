@@ -13,5 +13,5 @@ SELECT
   max(start_ns + duration_ns) AS last_ns,
   -- A stretch of time in which few of its spans begin.
   {{ intervals.slot_ns('start_ns', 'duration_ns') }} AS slot_ns
-FROM {{ ref('derived.trace.nestable_spans') }}
+FROM {{ ref('derived.trace.span_places') }}
 GROUP BY ALL
