@@ -221,7 +221,7 @@ def test_the_vendors_reports_give_the_launches_of_their_dumps(tmp_path):
         ORDER BY ALL
     """
     for part in ("capture", "expected"):
-        etl.load([case / part for case in every_case], db=tmp_path / f"{part}.duckdb", jobs=1)
+        etl.load([case / part for case in every_case], db=tmp_path / f"{part}.duckdb")
     dumps, reports = (
         Profile(tmp_path / f"{p}.duckdb").rows(query) for p in ("capture", "expected")
     )
