@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.engine.catalogue import Catalogue, default_catalogue
 from opprof.etl.engine.evaluator import Evaluator, blaming
 from opprof.etl.engine.scopes import Captures
+from opprof.etl.engine.statements import execute
 from opprof.etl.engine.templates import qualified
 
 SMALL_BYTES = 4 * 10**6
@@ -19,6 +20,14 @@ BATCH_BYTES, BATCH_COUNT = 64 * 10**6, 64
 """The most that one pass takes of such captures."""
 
 _T = TypeVar("_T")
+
+
+class _Filled(Captures):
+    """A lone capture's id is in a variable, so that the next capture has the same statements."""
+
+    @property
+    def _only_id(self) -> str:
+        return "getvariable('capture_id')"
 
 
 def correlate(
@@ -33,7 +42,7 @@ def correlate(
         GROUP BY sources ORDER BY sources
     """).fetchall()
     for done, (ids, sources) in enumerate(groups):
-        for share in _fill(connection, default_catalogue(), Captures(ids, sources)):
+        for share in _fill(connection, default_catalogue(), _Filled(ids, sources)):
             on_step((done + share) / len(groups))
 
 
@@ -44,7 +53,7 @@ def refill(connection: DuckDBPyConnection, catalogue: Catalogue, names: Collecti
             pass
 
 
-def _batches(connection: DuckDBPyConnection) -> Iterator[Captures]:
+def _batches(connection: DuckDBPyConnection) -> Iterator[_Filled]:
     loaded = connection.execute("""
         SELECT sources, capture_id, coalesce(sum(size_bytes), 0)
         FROM opprof_raw.captures LEFT JOIN opprof_raw.files USING (capture_id)
@@ -52,7 +61,7 @@ def _batches(connection: DuckDBPyConnection) -> Iterator[Captures]:
     """).fetchall()
     for sources, rows in groupby(loaded, key=lambda row: row[0]):
         for batch in in_batches(rows, size_of=lambda row: row[2]):
-            yield Captures([row[1] for row in batch], sources)
+            yield _Filled([row[1] for row in batch], sources)
 
 
 def in_batches(captures: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator[list[_T]]:
@@ -74,12 +83,13 @@ def in_batches(captures: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator
 def _fill(
     connection: DuckDBPyConnection,
     catalogue: Catalogue,
-    captures: Captures,
+    captures: _Filled,
     tables: Collection[str] | None = None,
 ) -> Iterator[float]:
     """Yields the share of the steps that is done."""
     steps = catalogue.steps(captures.sources or ())
     steps = [step for step in steps if tables is None or catalogue.table_of(step) in tables]
+    connection.execute(f"SET VARIABLE capture_id = {captures.ids[0]}::BIGINT")
     evaluator = Evaluator(connection, captures, catalogue)
     evaluator.look_into(catalogue.needed_raw_tables(captures.sources or ()))
     for done, step in enumerate(steps, 1):
@@ -87,7 +97,7 @@ def _fill(
         with blaming(step):
             if not evaluator.is_skipped(step.name):
                 query = captures.with_real_ids(evaluator.sql(step))
-                added = connection.execute(f"INSERT INTO {qualified(table)} BY NAME {query}")
+                added = execute(connection, f"INSERT INTO {qualified(table)} BY NAME {query}")
                 row_count = added.fetchall()[0][0]
         evaluator.note_rows(table, row_count)
         evaluator.drop_temporaries(unless_read_by=steps[done:])

@@ -15,6 +15,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.engine.catalogue import LAYERS, Catalogue, TemplateError, default_catalogue
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.scopes import Scope, WholeDatabase
+from opprof.etl.engine.statements import execute
 from opprof.etl.engine.templates import SCHEMAS, Template, layer_of
 
 Row = dict[str, Any]
@@ -57,7 +58,7 @@ class Evaluator:
     def rows(self, name: str, **options: object) -> list[Row]:
         is_kept = self._catalogue.header(name).storage == "temporary"
         query = f"FROM {self._relation(name)}" if is_kept else self.select(name, **options)
-        return fetch(self._connection, query)
+        return _rows_of(execute(self._connection, query))
 
     def sql(self, template: Template) -> str:
         """The template's own SELECT, even if the database has its rows."""
@@ -101,7 +102,7 @@ class Evaluator:
         if template.storage != "temporary" and not self._scope.keeps(name, self._catalogue):
             return f"(\n{self.sql(template)}\n)"
         create = f"CREATE OR REPLACE TEMP TABLE {_temporary(name)} AS\n{self.sql(template)}"
-        self.note_rows(name, self._connection.execute(create).fetchall()[0][0])
+        self.note_rows(name, execute(self._connection, create).fetchall()[0][0])
         self._temporaries.add(name)
         return _temporary(name)
 
@@ -170,7 +171,10 @@ def blaming(template: Template) -> Iterator[None]:
 
 
 def fetch(connection: DuckDBPyConnection, query: str) -> list[Row]:
-    result = connection.execute(query)
+    return _rows_of(connection.execute(query))
+
+
+def _rows_of(result: DuckDBPyConnection) -> list[Row]:
     columns = [column[0] for column in result.description or ()]
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 

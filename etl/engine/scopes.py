@@ -55,8 +55,7 @@ class Captures:
         table = f"{qualified(name)} AS every WHERE every.capture_id"
         if self._has_real_ids:
             return f"(FROM {table} IN ({', '.join(map(str, self.ids))}))"
-        only = self.ids[0] if self.ids else "NULL"
-        return f"(SELECT * REPLACE (0::TINYINT AS capture_id) FROM {table} = {only})"
+        return f"(SELECT * REPLACE (0::TINYINT AS capture_id) FROM {table} = {self._only_id})"
 
     def lacks(self, source: str) -> bool:
         return self.sources is not None and source not in self.sources
@@ -69,8 +68,12 @@ class Captures:
         """The id leads the key of every sort and join, so a lone capture gets one of a byte."""
         return len(self.ids) > 1
 
+    @property
+    def _only_id(self) -> str:
+        return str(self.ids[0]) if self.ids else "NULL"
+
     def with_real_ids(self, query: str) -> str:
-        real = "capture_id" if len(self.ids) != 1 else self.ids[0]
+        real = "capture_id" if len(self.ids) != 1 else self._only_id
         return f"SELECT * REPLACE ({real}::BIGINT AS capture_id) FROM (\n{query}\n)"
 
 
