@@ -35,8 +35,8 @@ NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too large
 _DISABLED_OPTIMIZERS = [
     # Joins run as they are written, with the smaller side on the right.
     *("join_order", "build_side_probe_side"),
-    # These take a twentieth of a small query's time, and make no large one quicker.
-    *("projection_pullup", "projection_placement"),
+    # These take nearly a tenth of a small query's time, and make no large one quicker.
+    *("projection_pullup", "projection_placement", "compressed_materialization"),
     # In DuckDB 1.4 it drops every row of an ASOF LEFT JOIN to a template that is skipped.
     *(["empty_result_pullup"] if duckdb.__version__.startswith("1.") else []),
 ]
