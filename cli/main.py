@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import signal
 import sys
+from functools import cache
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -91,6 +92,7 @@ def main() -> None:
         gc.freeze()  # and so does the collection on exit
 
 
+@cache
 def _command() -> Any:
     """Typer would show a flag's type in the help, as if it took a value."""
     top: Any = get_command(app)
