@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
@@ -89,9 +89,13 @@ def delete_capture(
         connection.execute(f"DELETE FROM {own[table]}")
 
 
-def value_count(connection: DuckDBPyConnection, table: str, capture_id: int) -> int:
-    """The capture's values that are not NULL. `table` has its schema."""
-    counts = connection.execute(
-        f"SELECT count(COLUMNS(*)) FROM {table} WHERE capture_id = {capture_id}"
-    )
-    return int(sum(counts.fetchall()[0]))
+def value_counts(
+    connection: DuckDBPyConnection, tables: Iterable[str], capture_id: int
+) -> dict[str, int]:
+    """The capture's values that are not NULL, in each table. A name has its schema."""
+    own = {table: f"{table} WHERE capture_id = {capture_id}" for table in tables}
+    counts = dict.fromkeys(own, 0)
+    for table in with_rows(connection, own):
+        by_column = connection.execute(f"SELECT count(COLUMNS(*)) FROM {own[table]}")
+        counts[table] = sum(by_column.fetchall()[0])
+    return counts

@@ -52,8 +52,8 @@ def donate(connection: DuckDBPyConnection, donor: Row, keeper: Row, wins_ties: b
 
 
 def value_count(connection: DuckDBPyConnection, capture: Row, tables: Iterable[str]) -> int:
-    capture_id = capture["capture_id"]
-    return sum(raw.value_count(connection, f"opprof_raw.{table}", capture_id) for table in tables)
+    names = (f"opprof_raw.{table}" for table in tables)
+    return sum(raw.value_counts(connection, names, capture["capture_id"]).values())
 
 
 def _move(connection: DuckDBPyConnection, donor: Row, keeper: Row, tables: list[str]) -> None:

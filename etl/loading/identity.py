@@ -125,10 +125,8 @@ def _recorded(connection: DuckDBPyConnection, capture_id: int) -> dict[str, int]
     counted = {name: f"raw.{name}" for name in sorted(set().union(*records))}
     for source in SOURCES:
         counted |= source.counted_in
-    return {
-        name: raw.value_count(connection, qualified(table), capture_id)
-        for name, table in counted.items()
-    }
+    counts = raw.value_counts(connection, map(qualified, counted.values()), capture_id)
+    return {name: counts[qualified(table)] for name, table in counted.items()}
 
 
 def _stored_files(
