@@ -13,7 +13,7 @@ from opprof.etl.errors import ExportError
 from opprof.etl.exports.reports import ANALYSIS_FOLDER, CANN_FOLDER, PYTORCH_FOLDER
 from opprof.etl.sources.discovery import known_file
 from opprof.etl.sources.parsed import forms
-from opprof.etl.sources.parsed.databases import is_own_sqlite
+from opprof.etl.sources.sqlite_mark import is_own_sqlite
 from opprof.etl.sources.text.traces import head_of, is_exported_object
 
 _LANE_NAMES_BYTES = 2**22

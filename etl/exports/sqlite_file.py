@@ -16,7 +16,7 @@ from opprof.etl.engine.catalogue import ROOT
 from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.draft import Draft
-from opprof.etl.sources.parsed.databases import APPLICATION_ID
+from opprof.etl.sources.sqlite_mark import APPLICATION_ID
 
 _STRINGS = "STRING_IDS"
 _SAMPLED = "export.vendor.msprof.sqlite.sampled"

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from opprof.etl.sources.text.columns import Column, TextLayout
 
 LEAST_ROW_BYTES = 4
-APPLICATION_ID = b"oppr"
-"""SQLite keeps it at byte 68, where it tells opprof's file from the vendor's."""
 _BATCH_ROWS = 100_000
 
 
@@ -37,11 +35,6 @@ class SqliteTable:
 def is_sqlite(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(16) == b"SQLite format 3\0"
-
-
-def is_own_sqlite(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(72)[68:] == APPLICATION_ID
 
 
 def table_names(path: Path) -> set[str]:

@@ -8,8 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from opprof.etl.sources.capture import CaptureFile, Decoded, Rows, Target
-from opprof.etl.sources.parsed.databases import is_own_sqlite, settings_in
+from opprof.etl.sources.parsed.databases import settings_in
 from opprof.etl.sources.parsed.layouts import DOCUMENTS
+from opprof.etl.sources.sqlite_mark import is_own_sqlite
 from opprof.etl.sources.torch_npu.metadata import TOLD_BY, Document, read_documents
 from opprof.etl.sources.torch_npu.privacy import kept_json
 
