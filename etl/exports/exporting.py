@@ -27,7 +27,7 @@ from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.msprof_output import OUTPUT_REPORTS
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
 from opprof.etl.exports.parsed_files import require_no_parsed_file, require_no_parsed_files
-from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, VendorReport
+from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, LaunchReport, VendorReport
 from opprof.etl.exports.selection import KeptRun, Selection
 from opprof.etl.exports.trace_cut import TraceCut
 from opprof.etl.exports.view_files import write_view
@@ -167,6 +167,8 @@ class _Exporter:
             tables = {
                 folder / name: partial(self._is_as_written, place, report, folder / name)
                 for name, report in place.files((*REPORTS, *OUTPUT_REPORTS), "csv").items()
+                # `InputFiles` guards the reports of `msprof op`.
+                if not isinstance(report, LaunchReport)
             }
             require_no_parsed_files(folder, place.stamp, tables)
         for index, place in enumerate(places):
