@@ -40,6 +40,7 @@ EXAMPLE_OPTIONS = {
     "changed": [1],
     "walked": "walked",
     "with_modules": True,
+    "table_name": "LLC",
 }
 """What `export` and the other commands pass to their templates."""
 

@@ -8,7 +8,7 @@
         {% for prime in (29, 131) %}
         {{ '+ ' if not loop.first }}list_reduce( -- noqa: PRS
           [0::BIGINT] || [ascii(letter) FOR letter IN string_split({{ name }}, '')],
-          lambda total, code: (total * {{ prime }} + code) % {{ 2 ** 32 }}
+          LAMBDA total, code: (total * {{ prime }} + code) % {{ 2 ** 32 }}
         )::UBIGINT{{ ' * 4294967296' if loop.first }}
         {% endfor %}
       )::UBIGINT

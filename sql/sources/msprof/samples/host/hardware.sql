@@ -13,9 +13,9 @@ SELECT
   -- Those that have a speed, in Mbit/s.
   list_filter(
     json_transform(info -> '$.netCard', '[{"netCardName": "VARCHAR", "speed": "DOUBLE"}]'),
-    lambda card: card.speed > 0
+    LAMBDA card: card.speed > 0
   ) AS cards,
-  list_sum(list_transform(cards, lambda card: card.speed)) / 8000 AS network_gb_per_s,
+  list_sum(list_transform(cards, LAMBDA card: card.speed)) / 8000 AS network_gb_per_s,
   -- How often iotop was asked to print.
   nullif(TRY_CAST(sample ->> '$.host_disk_freq' AS DOUBLE), 0) AS disk_hz
 FROM {{ ref('raw.folder_metadata') }}

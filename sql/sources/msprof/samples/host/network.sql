@@ -39,7 +39,7 @@ WITH
       sum(received_bytes + sent_bytes) AS size_bytes
     FROM intervals
     JOIN {{ ref('sources.msprof.samples.host.hardware') }} AS hardware USING (capture_id)
-    WHERE list_contains(list_transform(cards, lambda listed: listed.netCardName), card)
+    WHERE list_contains(list_transform(cards, LAMBDA listed: listed.netCardName), card)
     GROUP BY capture_id, device_id, first_ns, at_ns, network_gb_per_s
   )
 
