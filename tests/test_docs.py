@@ -50,7 +50,7 @@ def documented(tmp_path_factory):
     base = [everything().write(folder / "PROF_1"), training(pid=5000).write(folder / "torch")]
     etl.load(base, db=db, run="base", labels={"lr": "0.1"})
     runs = [experts().write(folder / "new"), on_a_950(pid=950).write(folder / "PROF_950")]
-    runs.append(sampled(6000).write(folder / "sampled"))
+    runs.append(sampled(7000).write(folder / "sampled"))
     for version in (1, 2):
         launches = [*every_launch(version), Launch("Add_kernel", seed=version)]
         runs.append(write_launches(folder / f"v{version}", *launches))

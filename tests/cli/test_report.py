@@ -5,6 +5,7 @@ from dataclasses import astuple
 
 import pytest
 
+from fixtures import device_samples, host_samples
 from fixtures.browser import CHROMIUM, chromium, visit
 from fixtures.operator_launch import Launch
 from fixtures.operator_writer import write_launches
@@ -38,6 +39,10 @@ def rank(number):
     for reading in range(2000):
         spike = 7 * 2**30 * number * (reading == 777)
         memory(scenario, (100 + 10 * reading) * US, hbm=2**30 + spike)
+    for turn in range(3):
+        at = (5000 + 10_000 * turn) * US
+        device_samples.ddr(scenario, at, reads=625_000 * turn, writes=0)
+        host_samples.cpus(scenario, at, {0: (turn, 0, 0, 3 * turn)})
     return scenario
 
 
@@ -136,6 +141,7 @@ def test_every_chart_is_drawn_offline_and_fits_a_phone(seen, report):
 
     assert [chart.get_attribute("data-chart") for chart in charts.all()] == [
         *JOB_CHARTS,
+        *("samples", "samples"),
         *OPERATOR_CHARTS,
     ]
     assert all(chart.locator(marks).count() for chart in charts.all())
@@ -166,6 +172,16 @@ def test_pooling_hides_no_slow_step_and_no_spike_of_memory(seen):
     assert steps["Off the scale"]["text"] == ["1100 µs"]
     assert len(readings["y"]) <= 802
     assert [gib for gib in readings["y"] if gib != 1] == [8]
+
+
+def test_sampled_series_are_drawn_for_the_device_and_the_host_without_unused_lines(seen):
+    def lines(section):
+        drawn = seen.page.locator(f"#{section} .chart").evaluate("chart => chart.data")
+        return {trace["name"]: trace["y"] for trace in drawn}
+
+    # A read is of 16 bytes, and samples are 10 ms apart.
+    assert lines("hardware") == {"ddr read": [0, 1, 2]}
+    assert lines("host") == {"cpu user": [25, 25]}
 
 
 def test_the_timeline_agrees_with_the_breakdown(seen):
@@ -202,13 +218,11 @@ def test_a_step_is_drawn_op_by_op_and_can_be_zoomed(seen):
 def test_the_sql_under_a_chart_gives_its_data(seen, db):
     data = json.loads(seen.page.locator("#data").text_content())
     shown = {
-        figure.locator("[data-rows]").get_attribute("data-rows"): figure.locator(
-            "pre"
-        ).text_content()
-        for figure in seen.page.locator("figure:has([data-rows])").all()
+        part.locator("[data-rows]").get_attribute("data-rows"): part.locator("pre").text_content()
+        for part in seen.page.locator(":is(figure:has(pre), #host):has([data-rows])").all()
     }
 
-    assert len(shown) == 10
+    assert len(shown) == 11
     with etl.connect(db) as connection:
         for name, query in shown.items():
             result = connection.sql(query)

@@ -142,8 +142,8 @@ def unknown_streams(folder):
 @with_scenario(unknown_streams)
 def test_streams_that_are_not_decoded_are_listed(profile):
     assert profile.rows("SELECT severity, code, path FROM load_issues ORDER BY path") == [
-        ("warning", "stream_not_decoded", "device_0/data/tscpu.data.0.slice_0"),
         ("warning", "records_not_decoded", "device_0/data/ts_track.data.0.slice_0"),
+        ("warning", "stream_not_decoded", "device_0/data/tscpu.data.0.slice_0"),
         ("warning", "stream_not_decoded", "host/data/notes.txt"),
     ]
 

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
+from fixtures import ccu
 from fixtures.binaries import COMPILER, compile_kernel
 from fixtures.charts import device_blocks, device_listings, write_charts
 from fixtures.launches import every_launch
@@ -57,10 +58,18 @@ def write_kernel_corpus(folder):
     return [*captures, write_charts(folder / "charts", device_listings(), *device_blocks())]
 
 
+def on_both_dies():
+    scenario = on_a_950(pid=3)
+    task = ccu.ccu_collective(scenario, 30_000, 1000, die=1)
+    ccu.loop_group(scenario, task, 1, 30_100, 30_900, die=1)
+    ccu.channel_delays(scenario, 31_000, {5: (100, 80, 200)}, die=1)
+    return scenario
+
+
 def write_corpus(folder):
     captures = [
         everything().write(folder / "PROF_910B"),
-        on_a_950(pid=3).write(folder / "PROF_950"),
+        on_both_dies().write(folder / "PROF_950"),
         write_every_layout(folder / "PROF_layouts"),
         sampled(pid=4).write(folder / "PROF_sampled"),
         sampled_950().write(folder / "PROF_sampled_950"),

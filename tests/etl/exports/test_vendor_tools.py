@@ -146,6 +146,13 @@ def test_msprof_analyze_finds_each_ranks_times_and_links(job, msprof_analyze, tm
     }
 
 
+def test_an_export_that_would_mislead_the_advisor_says_so(job, opprof):
+    only = ("--only", "pytorch/trace_view,pytorch/kernel_details", "--db", job / "profile.duckdb")
+
+    assert "export with --absolute-time" in opprof("export", "-o", "relative", *only).stderr
+    assert opprof("export", "-o", "absolute", "--absolute-time", *only).stderr == ""
+
+
 def test_msprofs_own_folders_load_back_as_one_capture(job, tmp_path):
     out = shutil.copytree(job / "out/renamed", tmp_path / "out/renamed")
     files = etl.export(out.parent, db=job / "profile.duckdb", only="msprof_output").files
