@@ -55,7 +55,11 @@ def insert_rows(
 
 
 def insert_columns(connection: DuckDBPyConnection, capture_id: int, block: Columns) -> None:
-    arrays = dict(block.arrays)
+    # DuckDB 1 misreads a view whose stride is no multiple of its items' size.
+    arrays = {
+        name: array.copy() if array.strides[0] % array.itemsize else array
+        for name, array in block.arrays.items()
+    }
     connection.register("decoded", arrays)
     connection.execute(
         f"INSERT INTO opprof_raw.{block.table} BY NAME "

@@ -128,9 +128,8 @@ def _gather(data: bytes, offsets: Offsets, dtype: np.dtype[Any]) -> NDArray[Any]
 def _columns(
     file: CaptureFile, offsets: Offsets, layout: Framed | Layout, records: NDArray[Any]
 ) -> dict[str, NDArray[Any]]:
-    """Copies, since DuckDB 1 misreads a view whose stride is no multiple of its items' size."""
     return {
         "file_id": np.full(len(offsets), file.file_id, np.int32),
         "stream_offset": offsets,
-        **{field.name: records[field.name].copy() for field in layout.fields},
+        **{field.name: records[field.name] for field in layout.fields},
     }

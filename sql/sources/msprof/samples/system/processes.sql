@@ -9,8 +9,9 @@ WITH
       capture_id, device_id, stream, pid, run, first_ns, at_ns,
       arg_max(max(cells[1]) FILTER (kind = 'name'), at_ns)
         OVER (PARTITION BY capture_id, device_id, pid) AS name,
-      max(cells[2]::DOUBLE + cells[3]::DOUBLE) FILTER (kind = 'process') AS own_ticks,
-      max(list_sum(cells[2:]::DOUBLE[])) FILTER (kind = 'cpu') AS all_ticks,
+      {% for kind, name in (('process', 'own_ticks'), ('cpu', 'all_ticks')) %}
+      list_sum(TRY_CAST(max(cells[2:]) FILTER (kind = '{{ kind }}') AS DOUBLE[])) AS {{ name }},
+      {% endfor %}
       TRY_CAST(max(cells) FILTER (kind = 'pages') AS DOUBLE[]) AS pages
     FROM {{ ref('sources.msprof.samples.lines') }}
     WHERE pid IS NOT NULL AND at_ns IS NOT NULL
