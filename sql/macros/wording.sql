@@ -23,7 +23,7 @@ coalesce(' Meanwhile ' || nullif(concat_ws(
     ', and ',
     coalesce(
       format(
-        'the program''s busiest thread, {}, used {} of a CPU', {{ row }}.busiest_thread,
+        'the busiest launching thread, {}, used {} of a CPU', {{ row }}.busiest_thread,
         {{ percent('least(%s.thread_cpus, 1)' % row) }}
       ),
       format('the program used {:.1f} CPUs', {{ row }}.program_cpus)

@@ -97,8 +97,10 @@ SELECT
     {{ wording.counted('transfer_count', 'large transfer') }}, subject, size_bytes / duration_ns,
     size_bytes / nullif(usual_ns, 0)
   ) || concat(
-    format(' The device''s {} carried at most {:.1f} GB/s in a sample', port.title, peak_gb_per_s)
-      || concat(format(', of {:.1f} GB/s', speed_gb_per_s), '.'),
+    format(
+      ' During such transfers, the device''s {} carried at most {:.1f} GB/s in a sample',
+      port.title, peak_gb_per_s
+    ) || concat(format(', of {:.1f} GB/s', speed_gb_per_s), '.'),
     format(
       ' During the capture it received {} and sent {} again.',
       {{ wording.counted('pause_count', 'pause frame') }},

@@ -397,18 +397,19 @@ def host_load(capture, start, end, threads, idle):
 
 @core_rows
 def waits_on_a_full_host(device):
-    """The host is full while the device waits, from 1 to 4 ms, and calm afterwards."""
+    """The host is full while the device waits, from 1 to 4 ms, and calm afterwards. Thread 8
+    launches nothing."""
     device.kernels(20, pause=50)
     device.kernel(duration=1000)
-    host_load(device.capture, 1000, 2600, {"7": 0.5, "8": 0.2}, idle=0)
-    host_load(device.capture, 2600, 4100, {"7": 0.3, "8": 0.2}, idle=0.1)
-    host_load(device.capture, 4100, 90_000, {"7": 0, "8": 1}, idle=0.9)
+    host_load(device.capture, 1000, 2600, {"0": 0.5, "8": 1}, idle=0)
+    host_load(device.capture, 2600, 4100, {"0": 0.3, "8": 1}, idle=0.1)
+    host_load(device.capture, 4100, 90_000, {"0": 0, "8": 1}, idle=0.9)
 
 
 @core_rows
 def waits_before_the_samples(device):
     device.kernels(21, pause=50)
-    host_load(device.capture, 3000, 5000, {"7": 1}, idle=0)
+    host_load(device.capture, 3000, 5000, {"0": 1}, idle=0)
 
 
 @core_rows
@@ -421,12 +422,29 @@ def stall_of_a_sleeping_program(device):
 
 
 @core_rows
-def slow_copy_with_samples(device):
+def stall_in_a_long_sample(device):
+    device.kernel(at=1000, duration=200)
+    device.kernel(at=21_200)
+    host_load(device.capture, 0, 100_000, {"0": 0.8}, idle=0.5)
+
+
+def slow_copy(device, *samples):
+    """From 1 to 9 ms."""
     device.copy(8000, size_bytes=4 * MIB)
     device.kernel(duration=100_000)
-    for start, gb_per_s in ((0, 0.6), (8000, 0.1)):
-        device.capture.sample("pcie_receive_completion", start, start + 8000, gb_per_s, None, 0)
-    device.capture.sample("pcie_send_posted", 0, 8000, 0, None, 0)
+    for series, start, gb_per_s in samples:
+        device.capture.sample(f"pcie_{series}", start, start + 5000, gb_per_s, None, 0)
+
+
+@core_rows
+def slow_copy_with_samples(device):
+    during = ("receive_completion", 0, 0.6), ("receive_completion", 5000, 0.1)
+    slow_copy(device, *during, ("receive_completion", 10_000, 25), ("send_posted", 0, 20))
+
+
+@core_rows
+def slow_copy_before_the_samples(device):
+    slow_copy(device, ("receive_completion", 10_000, 0))
 
 
 @core_rows
@@ -449,15 +467,17 @@ def slow_roce(capture):
         case(
             waits_on_a_full_host,
             "host_bound",
-            "busiest thread, 7, used 40% of a CPU, and the host's CPUs were 95% busy.",
+            "launching thread, 0, used 40% of a CPU, and the host's CPUs were 95% busy.",
             "The host has no CPU to spare",
         ),
         case(waits_before_the_samples, "host_bound", "32% of its time.", "Launch fewer"),
         case(stall_of_a_sleeping_program, "host_stall", "the program used 0.2 CPUs.", "No one"),
+        case(stall_in_a_long_sample, "host_stall", "in any one CANN call.", "No one"),
+        case(slow_copy_before_the_samples, "slow_link", "could be expected.", "Check"),
         case(
             slow_copy_with_samples,
             "slow_link",
-            "The device's PCIe link carried at most 0.6 GB/s in a sample.",
+            "During such transfers, the device's PCIe link carried at most 0.6 GB/s in a sample.",
             "Check",
         ),
         case(

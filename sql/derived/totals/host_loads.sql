@@ -1,5 +1,6 @@
 -- How busy the host's CPUs were while a device waited for launches. Each sample counts by the time
--- that the device waited in it. Samples that cover less than half of that time say nothing.
+-- that the device waited in it, unless it is mostly of other times. Samples that cover less than
+-- half of the waiting say nothing.
 -- Grain: one row per device, for its stalls and for its other waits.
 -- Key: capture_id, device_id, is_stall.
 -- Storage: stored.
@@ -8,11 +9,25 @@
   'program_thread_cpu', 'program_cpus', 'program_share_of_cpu', 'cpu_idle', 'cpu_io_wait',
 ] %}
 {% set WAITS = 'capture_id, device_id, is_stall' %}
+{# Short waits alternate with work, so they fill less of a sample than a stall does. #}
+{% set LEAST_STALLED, LEAST_WAITING = 0.5, 0.1 %}
 WITH
+  -- Another thread may spin without holding anything up.
+  launchers AS (
+    SELECT DISTINCT capture_id, thread_id::VARCHAR AS component
+    FROM (
+      SELECT capture_id, thread_id FROM {{ ref('core.tasks') }}
+      UNION
+      SELECT capture_id, thread_id FROM {{ ref('core.ranges') }}
+    )
+  ),
+
   samples AS MATERIALIZED (
     SELECT capture_id, series, component, at_ns - interval_ns AS from_ns, at_ns AS until_ns, value
-    FROM {{ ref('core.samples') }}
+    FROM {{ ref('core.samples') }} AS sample
+    LEFT JOIN launchers USING (capture_id, component)
     WHERE device_id IS NULL AND series IN {{ SERIES }} AND interval_ns > 0
+      AND (series <> 'program_thread_cpu' OR launchers.component IS NOT NULL)
   ),
 
   waits AS MATERIALIZED (
@@ -49,7 +64,9 @@ WITH
   covering AS (
     SELECT *, sum(weight_ns) OVER (PARTITION BY {{ WAITS }}, series) AS covered_ns
     FROM weights
-    QUALIFY weight_ns > 0 AND covered_ns >= wait_ns / 2
+    WHERE weight_ns / (until_ns - from_ns)
+      >= CASE WHEN is_stall THEN {{ LEAST_STALLED }} ELSE {{ LEAST_WAITING }} END
+    QUALIFY covered_ns >= wait_ns / 2
   ),
 
   -- Whole numbers add up alike in any order.
@@ -68,7 +85,7 @@ sum(busy_ns) FILTER (series = '{{ series }}') / min(sampled_ns) FILTER (series =
 {%- endmacro %}
 SELECT
   {{ WAITS }},
-  -- The program's thread that used the most CPU time.
+  -- Of the threads that launch work or run the framework's ops, that with the most CPU time.
   arg_max(component, (busy_ns, component)) FILTER (series = 'program_thread_cpu') AS busiest_thread,
   -- The share of a CPU that it used.
   max(busy_ns / sampled_ns) FILTER (series = 'program_thread_cpu') AS thread_cpus,
