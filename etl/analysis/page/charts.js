@@ -248,7 +248,6 @@ const CHARTS = {
     const scale = {
       bytes: sizeUnit(largest(column(rows, "readings").flat())),
       ratio: { name: "%", of: (ratio) => 100 * ratio },
-      count: { name: "count in a sample", of: (count) => count },
     }[unit] ?? { name: unit, of: (value) => value };
     const traces = rows.map((row) => ({
       name: plain(row.line.replaceAll("_", " ")),

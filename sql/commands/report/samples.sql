@@ -1,7 +1,7 @@
 -- The series that data/series.csv gives a chart, of the host and of the device that has the most
--- series. Each slice of time has the mean of its samples. A series of many components is one line:
--- their sum if it is a bandwidth or a count, and else their mean. Lines that stay at 0 are left out
--- of a chart that has others.
+-- series. Each slice of time has the mean of its samples, or the sum of what they count. A series
+-- of many components is one line: their sum if it is a bandwidth or a count, and else their mean.
+-- Lines that stay at 0 are left out of a chart that has others.
 {% import 'commands/macros/job.sql' as this with context %}
 {% import 'macros/columns.sql' as columns %}
 {% import 'macros/series.sql' as series %}
@@ -11,6 +11,7 @@ WITH
   charted AS MATERIALIZED (
     SELECT
       capture_id, device_id, series, component, value,
+      unit = 'count' AND shape IN {{ series.RATES }} AS is_counted,
       at_ns - CASE WHEN shape IN {{ series.RATES }} THEN interval_ns // 2 ELSE 0 END AS at_ns
     FROM {{ ref('core.samples') }} AS sample
     JOIN (FROM {{ ref('data.series') }} WHERE chart IS NOT NULL) AS known USING (series)
@@ -43,7 +44,7 @@ WITH
     SELECT
       capture_id, device_id, series, component, component_count,
       offset_ns // slice_ns * slice_ns + slice_ns // 2 AS middle_ns,
-      avg(value) AS value
+      CASE WHEN bool_or(is_counted) THEN sum(value) ELSE avg(value) END AS value
     FROM sliced
     GROUP BY ALL
   ),
