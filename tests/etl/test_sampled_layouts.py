@@ -130,6 +130,7 @@ LINES = {
             '2709.854 ( 0.026 ms): pt: a/b (x)/8732 write(fd: 3</tmp/s>, "s") = 1',
             "call||2709.854|0.026|8732|write",
         ),
+        ("2709.900 ( 1.000 ms): stat(f: /a/12 secret(x) = 0", "call||2709.900|1.000||stat"),
         ("2710.687 (         ): python3/8730 futex(uaddr: 0x7fe4) ...", None),
         (
             "2710.687 (366.542 ms): python3/8730  ... [continued]: futex())  = 0",

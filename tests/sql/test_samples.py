@@ -320,6 +320,58 @@ def test_without_the_threads_samples_the_first_call_is_at_the_start(profile):
     assert profile.column("SELECT offset_ns FROM system_calls ORDER BY 1") == [0, 4 * MS]
 
 
+def late_calls():
+    scenario = one_kernel(facts=host.HOST)
+    for at in (0, 30_000 * MS):
+        host.threads(scenario, at, {4000: (0, 0)})
+    host.system_call(scenario, 15_000 * MS, MS, "ioctl(fd: 3)")
+    return scenario
+
+
+@with_scenario(late_calls)
+def test_a_late_first_call_stays_where_it_is(profile):
+    assert profile.column(f"SELECT offset_ns // {MS} FROM system_calls") == [15_000]
+
+
+def aged_calls(folder):
+    """The slice that is left begins inside the time of a call."""
+    scenario = one_kernel()
+    for at in (5 * MS, 9 * MS, 15 * MS):
+        host.system_call(scenario, at, MS, "ioctl(fd: 3)")
+    (first,) = scenario.write(folder).glob("host/data/host_syscall*_0")
+    first.with_name(f"{first.name[:-1]}1").write_bytes(first.read_bytes()[2:])
+    for path in first.parent.glob(f"{first.name}*"):
+        path.unlink()
+
+
+@with_scenario(aged_calls)
+def test_without_the_oldest_calls_the_last_is_at_the_end(profile):
+    left = "SELECT (captures.end_ns - system_calls.end_ns) // 1e6 FROM system_calls JOIN captures"
+
+    assert profile.column(f"{left} USING (capture_id) ORDER BY 1") == [0, 6]
+
+
+def coming_and_going(folder):
+    """Each sample has a new thread, process 77 ends early, and the last CPU's line is cut."""
+    scenario = one_kernel(facts=host.HOST)
+    for turn, at in enumerate(TIMES):
+        host.threads(scenario, at, {4000: (0, 0), 5000 + turn: (2, 1)})
+        host.cpus(scenario, at, {0: (2 * turn, 0, 0, 0), 1: (0, 0, 0, 2 * turn)})
+    for at in (MS, 2 * MS):
+        host.process(scenario, at, 77, "python3", (0, 0), (9, 6, 3))
+    (cpus,) = scenario.write(folder).glob("host/data/host_sys_cpu*_0")
+    cpus.write_bytes(cpus.read_bytes()[:-12])
+
+
+@with_scenario(coming_and_going)
+def test_threads_and_processes_count_while_they_live_and_a_cut_sample_does_not(profile):
+    pages = "SELECT duration_ns FROM host_samples WHERE series = 'process_resident_pages'"
+
+    assert values(profile, "program_cpus", "host_samples") == [(20, 1), (40, 1)]
+    assert values(profile, "cpu_user", "host_samples") == [(20, 0.5)]
+    assert profile.column(pages) == [MS, MS]
+
+
 def slow_iotop():
     """Asked for 50 rounds a second, it made 25."""
     scenario = one_kernel(settings=host.DISK)

@@ -75,10 +75,11 @@ _BY_STREAM: dict[str, LineLayouts] = {
         "disk": rf"(?:b')?(\d\d:\d\d:\d\d){_GAP}\d+{_skipped(2)}{_RATE}{_RATE}"
         rf"(?:{_GAP}[\d.]+ %{_numbers(1)} %)?",
     },
-    # A call that another thread's interrupts has a second line, which has its duration.
+    # A call that another thread's interrupts has a second line, which has its duration. A
+    # program with one thread has no `name/id`, which must then not be found in the arguments.
     "host_syscall.data": {
         "call": r"(\d{1,13}\.\d{1,6}) \( *(\d{1,9}\.\d{1,6}) ms\):"
-        r"(?: .{0,16}?/(\d{1,9}))?(?: +\.\.\. \[continued\]:)? (\w{1,64})\(",
+        r"(?:(?! \w+\(\w+: ) .{0,16}?/(\d{1,9}))?(?: +\.\.\. \[continued\]:)? (\w{1,64})\(",
     },
     "host_pthreadcall.data": {
         "call": r"(?:\[pid +(\d{1,9})\] )?(\d{1,10}\.\d{1,9}) (?:\S+->|<\.\.\. )?(\w{1,64})"

@@ -18,15 +18,21 @@ _MOST_HEADER_BYTES = 256
 def read_sample_lines(run: Run, layouts: LineLayouts) -> Iterator[TextLines | Issue]:
     """Lines that fit no layout are headers and remarks, unless there are no others."""
     patterns = {kind: re.compile(pattern, re.ASCII) for kind, pattern in layouts.items()}
-    is_understood = False
-    for block in read_lines(run, SAMPLE_LINES.name):
+    is_understood, is_cut, line_count = False, not run.ends_whole, 0
+    # Part of a number reads as another number, so a line counts only with both of its ends.
+    for block in read_lines(replace(run, ends_whole=False), SAMPLE_LINES.name):
         if isinstance(block, Issue):
-            yield block
+            is_cut = True
+            yield from () if run.ends_whole else (block,)
             continue
         lines = block.text.split("\n")
-        if kept := [values for line in lines if (values := _values(line, patterns))]:
+        line_count += len(lines)
+        whole = lines if run.starts_whole or block.first_line else lines[1:]
+        if kept := [values for line in whole if (values := _values(line, patterns))]:
             is_understood = True
             yield replace(block, text="\n".join(kept))
+    if is_cut and "stamp" in layouts:
+        yield TextLines(SAMPLE_LINES.name, run.files[-1].file_id, line_count, "cut\t")
     if not is_understood and sum(file.size for file in run.files) > _MOST_HEADER_BYTES:
         message = "None of its lines has a form that opprof knows."
         yield Issue("warning", "stream_not_decoded", message, run.files[0].relative_path)

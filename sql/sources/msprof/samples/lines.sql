@@ -1,4 +1,5 @@
--- The lines of the sampled streams that hold text, each with the time of its sample.
+-- The lines of the sampled streams that hold text, each with the time of its sample. A sample of
+-- several lines that ends in a `cut` is left out, since sums over it would be wrong.
 -- Grain: one row per line.
 -- Key: capture_id, file_id, line_number.
 -- Storage: temporary.
@@ -56,9 +57,11 @@ WITH
     JOIN clocked_files USING (capture_id, file_id)
   ),
 
-  stamped AS (
+  stamped AS MATERIALIZED (
     SELECT
       *,
+      coalesce(device_id, -1) AS folder_id,
+      coalesce(pid, -1) AS process_id,
       last_value(own_ns IGNORE NULLS) OVER (
         PARTITION BY capture_id, device_id, stream, pid, run ORDER BY file_id, line_number
         ROWS UNBOUNDED PRECEDING
@@ -75,4 +78,6 @@ SELECT
       THEN stamp_ns
   END AS at_ns
 FROM stamped
+ANTI JOIN (FROM stamped WHERE parts[1] = 'cut') AS cut_sample
+  USING (capture_id, folder_id, stream, process_id, stamp_ns)
 WHERE kind <> 'stamp'
