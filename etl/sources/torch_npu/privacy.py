@@ -12,7 +12,8 @@ from opprof.etl.sources.privacy import Kept, rewrite_documents
 
 _KEPT = {
     "info": Kept(
-        r"start_info|end_info|rank_id|(torch_npu|cann)_version"
+        r"start_info/(syscnt_enable|freq|start_cnt|start_monotonic)"
+        r"|end_info/(collection|Monotonic)TimeEnd|rank_id|(torch_npu|cann)_version"
         r"|config/\w+/(activities|_profiler_level|_aic_metrics|_export_type|_host_sys)"
         r"|ms_version|ms_profiler_info/rank_id|profiler_parameters/profiler_level",
         switches=r"config/.*",
