@@ -26,7 +26,11 @@ from opprof.etl.exports.draft import Draft
 from opprof.etl.exports.empty_trace import why_nothing_is_left
 from opprof.etl.exports.msprof_output import OUTPUT_REPORTS
 from opprof.etl.exports.options import Arrows, ExportOptions, Format
-from opprof.etl.exports.parsed_files import require_no_parsed_file, require_no_parsed_files
+from opprof.etl.exports.parsed_files import (
+    require_no_parsed_file,
+    require_no_parsed_files,
+    require_no_stale_databases,
+)
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, LaunchReport, VendorReport
 from opprof.etl.exports.selection import KeptRun, Selection
 from opprof.etl.exports.trace_cut import TraceCut
@@ -102,7 +106,7 @@ def export(
         if (cut or gzip) and not chosen.has_trace:
             raise UsageError(
                 "--window, --steps, --devices, --lanes and --gzip apply only to traces, and --only "
-                "names none. To filter a view, use `opprof sql`."
+                "names none that takes them. To filter a view, use `opprof sql`."
             )
         if critical_path:
             _require_paths(connection, chosen, run)
@@ -171,6 +175,8 @@ class _Exporter:
                 if not isinstance(report, LaunchReport)
             }
             require_no_parsed_files(folder, place.stamp, tables)
+            if not chosen.has_sqlite:
+                require_no_stale_databases(folder, place.stamp)
         for index, place in enumerate(places):
             evaluator, folder = (
                 self._evaluator(place, self.options),
@@ -221,6 +227,8 @@ class _Exporter:
             lacking = [place for place in places if (name, place.capture_id) not in written]
             if empty := [place.folder for place in lacking if layouts & {*place.layouts}]:
                 yield f"{name} is not written for {listed(empty)}: there is no data for it."
+            if places and not any({*layouts, "gpu"} & {*place.layouts} for place in places):
+                yield f"{name} is not written: it is a report of another kind of capture."
             if gpus := [place.folder for place in lacking if "gpu" in place.layouts]:
                 yield (
                     f"{name} is not written for {listed(gpus)}: a GPU gets no report of Ascend's. "

@@ -7,9 +7,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from opprof.etl.exports.draft import Draft, Drafted
 from opprof.etl.exports.options import Format
-from opprof.etl.exports.reports import CANN_FOLDER, REPORTS, Communication, VendorReport
+from opprof.etl.exports.reports import (
+    CANN_FOLDER,
+    REPORTS,
+    Communication,
+    DeviceFiles,
+    VendorReport,
+)
 
 MSPROF_OUTPUT = "msprof_output"
 
@@ -32,19 +37,8 @@ class _Moved(VendorReport):
         return self.report.copy_options(format)
 
 
-class _DeviceFiles(VendorReport):
-    layout = "system"
-
-    @property
-    def template(self) -> str:
-        return "export.vendor.msprof.sqlite.device_files"
-
-    def drafts(self, draft: Draft) -> Drafted:
-        return draft.texts(self.template)
-
-
 OUTPUT_REPORTS = (
     *(_Moved(MSPROF_OUTPUT, report=report) for report in REPORTS if report.layout == "msprof"),
     *(Communication(MSPROF_OUTPUT, report.view) for report in REPORTS if report.layout == "system"),
-    _DeviceFiles(MSPROF_OUTPUT),
+    DeviceFiles(MSPROF_OUTPUT),
 )

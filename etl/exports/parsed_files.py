@@ -11,6 +11,7 @@ from pathlib import Path
 
 from opprof.etl.errors import ExportError
 from opprof.etl.exports.reports import ANALYSIS_FOLDER, CANN_FOLDER, PYTORCH_FOLDER
+from opprof.etl.exports.sqlite_file import is_of_capture
 from opprof.etl.sources.discovery import known_file
 from opprof.etl.sources.parsed import forms
 from opprof.etl.sources.sqlite_mark import is_own_sqlite
@@ -30,7 +31,9 @@ def require_no_parsed_files(
     """For each CSV file of the capture, `tables` says whether it would get just its bytes."""
     files = list(_with_vendor_names(folder, tables))
     marked = [path for path in files if _is_marked(path)]
-    exports = {(folder, stamp), *map(_export_of, marked)}
+    # A SQLite file whose name has no stamp is written without CSV files.
+    witnesses = [path for path in marked if path.suffix != ".db" or _STAMP.search(path.name)]
+    exports = {(folder, stamp), *map(_export_of, witnesses)}
     for path in files:
         if path.suffix == ".csv":
             is_own = _export_of(path) in exports or (path in tables and tables[path]())
@@ -45,6 +48,17 @@ def require_no_parsed_files(
             is_own = path in marked or is_spoilt or forms.form_of(path) == forms.SUMMARY
         if not is_own:
             raise _refusal(path)
+
+
+def require_no_stale_databases(folder: Path, stamp: str) -> None:
+    """The vendor's tools would read them, and not the text files that are written beside them."""
+    for name in (PYTORCH_FOLDER, ANALYSIS_FOLDER):
+        for path in sorted((folder / name).glob("*.db")):
+            if is_own_sqlite(path) and not is_of_capture(path, stamp):
+                raise ExportError(
+                    f"{path} was exported from another capture, and msprof-analyze would read it "
+                    "in place of the new files. Choose another -o, or remove the earlier export."
+                )
 
 
 def require_no_parsed_file(path: Path) -> None:

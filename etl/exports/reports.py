@@ -19,6 +19,7 @@ LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *"
 PYTORCH_FOLDER = "ASCEND_PROFILER_OUTPUT"
 CANN_FOLDER = "mindstudio_profiler_output"
 ANALYSIS_FOLDER = "analyze"
+DEVICE_FILES = "export.vendor.msprof.device_files"
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,23 @@ class PyTorchDocument(VendorReport):
         return draft.texts(self.template)
 
 
+class DeviceFiles(VendorReport):
+    """Each device's `info.json`, which only raw data has."""
+
+    layout = "system"
+
+    @property
+    def template(self) -> str:
+        return DEVICE_FILES
+
+    def drafts(self, draft: Draft) -> Drafted:
+        return draft.texts(self.template)
+
+
+class PyTorchDeviceFiles(DeviceFiles):
+    layout = "torch_npu"
+
+
 class PyTorchTrace(Trace):
     layout = "torch_npu"
 
@@ -270,6 +288,7 @@ REPORTS = (
     Communication("analyze/communication_matrix", "communication_matrix"),
     PyTorchDocument("pytorch/profiler_info", "profiler_info"),
     PyTorchDocument("pytorch/profiler_metadata", "profiler_metadata"),
+    PyTorchDeviceFiles("pytorch/device_info"),
     PyTorchReport("pytorch/kernel_details", "kernel_details", unknown="N/A"),
     PyTorchReport("pytorch/operator_details", "operator_details"),
     PyTorchReport("pytorch/step_trace_time", "step_trace_time"),

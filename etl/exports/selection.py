@@ -32,6 +32,10 @@ class Selection:
         """One that can be cut and compressed."""
         return self.has_cluster_trace or any(report.takes_cut for report in self.reports)
 
+    @property
+    def has_sqlite(self) -> bool:
+        return _has_sqlite(self.reports)
+
     @classmethod
     def of(cls, only: str | Iterable[str] | None, connection: DuckDBPyConnection) -> Selection:
         """A name that a report and a view share means both, so no new one takes another's place."""
@@ -81,8 +85,12 @@ class KeptRun:
 
 def _companions(reports: list[VendorReport]) -> list[VendorReport]:
     """The vendor's tools read the rank and the groups beside a SQLite file too."""
-    has_sqlite = any(isinstance(report, SqliteFiles) for report in reports)
-    return [report for report in REPORTS if has_sqlite and isinstance(report, PyTorchDocument)]
+    documents = [report for report in REPORTS if isinstance(report, PyTorchDocument)]
+    return [*documents] if _has_sqlite(reports) else []
+
+
+def _has_sqlite(reports: list[VendorReport]) -> bool:
+    return any(isinstance(report, SqliteFiles) for report in reports)
 
 
 def _public_views(connection: DuckDBPyConnection) -> dict[str, str]:

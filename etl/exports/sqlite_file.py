@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
+import zlib
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass
@@ -47,6 +48,7 @@ def write_sqlite(draft: Draft, *schemas: Schema) -> int:
         # The file is a draft until it is moved into place, so it needs no journal.
         file.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         file.execute(f"PRAGMA application_id = {int.from_bytes(APPLICATION_ID, 'big')}")
+        file.execute(f"PRAGMA user_version = {_owner(draft.stamp)}")
         for schema in schemas:
             for table in _create_tables(file, schema):
                 if query := _query(evaluator, schema, table):
@@ -66,12 +68,22 @@ def write_sqlite(draft: Draft, *schemas: Schema) -> int:
         return file.total_changes
 
 
+def is_of_capture(path: Path, stamp: str) -> bool:
+    """For a file that opprof wrote. SQLite keeps its `user_version` at byte 60."""
+    with path.open("rb") as file:
+        return int.from_bytes(file.read(64)[60:], "big") == _owner(stamp)
+
+
 def drop_column(path: Path, table: str, column: str) -> None:
     """It stays if this build of SQLite is too old for that."""
     with closing(sqlite3.connect(path)) as file:
         is_there = file.execute(f"PRAGMA table_info({table})").fetchall()
         if is_there and sqlite3.sqlite_version_info >= (3, 35):
             file.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
+
+
+def _owner(stamp: str) -> int:
+    return zlib.crc32(stamp.encode()) % 2**31
 
 
 def _create_tables(file: sqlite3.Connection, schema: Schema) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from opprof.etl.exports.draft import Draft, Drafted
 from opprof.etl.exports.options import Format
-from opprof.etl.exports.reports import ANALYSIS_FOLDER, PYTORCH_FOLDER, VendorReport
+from opprof.etl.exports.reports import ANALYSIS_FOLDER, DEVICE_FILES, PYTORCH_FOLDER, VendorReport
 from opprof.etl.exports.sqlite_file import Schema, drop_column, write_sqlite
 
 SQLITE, PYTORCH_SQLITE = "sqlite", "pytorch/sqlite"
@@ -16,7 +16,6 @@ _CANN = Schema("msprof", "export.vendor.msprof.sqlite", "export.vendor.msprof.sq
 _ANALYZER = Schema("communication_analyzer", "export.vendor.msprof.analyzer")
 _FRAMEWORK = Schema("torch_npu", "export.vendor.torch_npu.sqlite")
 _ANALYSIS = Schema("analysis", "export.vendor.torch_npu.analysis")
-_DEVICE_FILES = "export.vendor.msprof.sqlite.device_files"
 
 
 class SqliteFiles(VendorReport):
@@ -34,7 +33,7 @@ class SqliteFiles(VendorReport):
     def drafts(self, draft: Draft) -> Drafted:
         if _has_timeline(draft):
             yield self.file_name(draft.stamp, draft.format), write_sqlite(draft, _CANN)
-            yield from draft.texts(_DEVICE_FILES)
+            yield from draft.texts(DEVICE_FILES)
         if row_count := write_sqlite(draft, _ANALYZER):
             yield f"{ANALYSIS_FOLDER}/communication_analyzer.db", row_count
 
@@ -57,7 +56,7 @@ class _PyTorchFiles(SqliteFiles):
             copy = draft.path.with_name("copy.db")
             shutil.copyfile(draft.path, copy)
             yield self.file_name(draft.stamp, draft.format), row_count
-            yield from draft.texts(_DEVICE_FILES)
+            yield from draft.texts(DEVICE_FILES)
             copy.replace(draft.path)
         (file,) = draft.evaluator.rows(f"{_FRAMEWORK.templates}.file")
         if file["lacks_op_state"]:

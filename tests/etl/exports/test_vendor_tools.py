@@ -4,6 +4,8 @@ import csv
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -122,6 +124,7 @@ def test_a_pytorch_capture_gets_its_documents_without_its_environment(job):
         (original,) = folder.glob(f"{name}_*.csv")
         assert (folder / OUTPUT / f"{name}.csv").read_text() == original.read_text()
     assert not (folder / "analyze").exists()
+    assert read(folder / "device_0/info.json.0")["rank_id"] == 1
 
 
 def test_msprof_analyze_finds_each_ranks_times_and_links(job, msprof_analyze, tmp_path):
@@ -185,6 +188,22 @@ def test_the_vendors_file_of_such_a_name_is_never_replaced(job, tmp_path, name):
         etl.export(tmp_path, db=job / "profile.duckdb")
 
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [theirs]
+
+
+def test_an_exported_database_vouches_for_no_table_and_hides_no_other_capture(job, tmp_path):
+    db, analysis = job / "profile.duckdb", tmp_path / f"rank0_ascend_pt/{OUTPUT}/analysis.db"
+    etl.export(tmp_path, db=db, only="pytorch/sqlite")
+    etl.export(tmp_path, db=db, only="pytorch/op_statistic")
+    theirs = analysis.with_name("op_statistic.csv")
+    theirs.write_text("OP Type,Count\n")
+
+    with pytest.raises(etl.ExportError, match="looks like the profiler's own output"):
+        etl.export(tmp_path, db=db)
+    theirs.unlink()
+    with closing(sqlite3.connect(analysis)) as of_an_earlier_job:
+        of_an_earlier_job.execute("PRAGMA user_version = 1")
+    with pytest.raises(etl.ExportError, match="exported from another capture"):
+        etl.export(tmp_path, db=db)
 
 
 def close_to(key, value):
