@@ -23,7 +23,7 @@ def read_lines(run: Run, table: str) -> Iterator[TextLines | Issue]:
     last = run.files[-1]
     if pending and run.ends_whole:
         yield TextLines(table, last.file_id, line_number, _text(pending))
-    elif pending:
+    elif pending.strip(b"\0 \r"):
         message = "The last line is cut short, so it is left out."
         yield Issue("data_loss", "cut_record", message, last.relative_path, last.size, 1)
 

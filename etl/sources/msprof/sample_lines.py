@@ -23,7 +23,7 @@ def read_sample_lines(run: Run, layouts: LineLayouts) -> Iterator[TextLines | Is
     for block in read_lines(replace(run, ends_whole=False), SAMPLE_LINES.name):
         if isinstance(block, Issue):
             is_cut = True
-            yield from () if run.ends_whole else (block,)
+            yield block
             continue
         lines = block.text.split("\n")
         line_count += len(lines)
