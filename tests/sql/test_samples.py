@@ -1,6 +1,8 @@
 """The sampled families of devices and hosts, from fixtures/sampled_capture.py."""
 
+import json
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
@@ -196,6 +198,16 @@ def test_the_values_of_a_counter_share_a_point(raw):
     assert point("read_bandwidth") == ("Acc PMU", 20, '{"value":1.0}')
     # The vendor puts the host's rates at the start of their intervals.
     assert point("CPU Avg") == ("CPU Usage", 20, '{"Usage(%)":37.5}')
+
+
+def test_each_counters_points_are_in_the_order_of_time(exported):
+    times = defaultdict(list)
+    for event in json.loads(exported["PROF_1", "trace"].read_text()):
+        if event["ph"] == "C":
+            times[event["pid"], event["name"]].append(event["ts"])
+
+    assert len(times) > 20
+    assert [counter for counter, own in times.items() if own != sorted(own)] == []
 
 
 def test_perfetto_keeps_every_counter(exported, assert_imports_whole):

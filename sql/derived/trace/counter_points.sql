@@ -15,6 +15,14 @@ WITH
     FROM shown
     WHERE NOT is_amount
     GROUP BY ALL
+  ),
+
+  points AS (
+    SELECT
+      capture_id, pid, name, start_ns,
+      concat('{', string_agg({{ MEMBER }}, ',' ORDER BY value_name), '}') AS args
+    FROM highest
+    GROUP BY capture_id, pid, name, start_ns
   )
 
 -- An allocator can change its amount several times in an instant, and the trace has each.
@@ -22,8 +30,9 @@ SELECT capture_id, pid, name, start_ns, concat('{', {{ MEMBER }}, '}') AS args
 FROM shown
 WHERE is_amount
 UNION ALL
+-- msprof-analyze takes a frequency to last until the next in the file. A list keeps that order.
 SELECT
-  capture_id, pid, name, start_ns,
-  concat('{', string_agg({{ MEMBER }}, ',' ORDER BY value_name), '}')
-FROM highest
-GROUP BY capture_id, pid, name, start_ns
+  capture_id, pid, name,
+  unnest(list_sort(list({'start_ns': start_ns, 'args': args})), recursive := true)
+FROM points
+GROUP BY capture_id, pid, name
