@@ -5,24 +5,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from opprof.etl.sources.msprof.host_layouts import API_EVENT, HCCL_INFO, HCCL_OP_INFO
+from opprof.etl.sources.msprof.host_layouts import API_EVENT, HCCL_INFO, HCCL_OP_INFO, additional
 from opprof.etl.sources.records.layout import Field, Layout, Repeated, Tag
 
-MC2_COMM_INFO = Layout(
+MC2_COMM_INFO = additional(
     "mc2_comm_info",
     "The streams on which the AI CPU communicates for a group. The host writes these.",
-    "additional.mc2_comm_info",
-    256,
-    (
-        *(field for field in HCCL_INFO.fields if field.at < 24),
-        Field("group_hash", "u8", 24, "Hash of the communication group's name."),
-        Field("rank_count", "u4", 32, "Ranks in the group."),
-        Field("local_rank", "u4", 36, "The device's rank in the group."),
-        Field("user_rank", "u4", 40, "The device's rank in the job."),
-        Field("kernel_stream_id", "u4", 44, "The stream of the kernels that do the communicating."),
-        Field("count", "u4", 48, "Array slots in use."),
-    ),
-    API_EVENT.magic,
+    Field("group_hash", "u8", 24, "Hash of the communication group's name."),
+    Field("rank_count", "u4", 32, "Ranks in the group."),
+    Field("local_rank", "u4", 36, "The device's rank in the group."),
+    Field("user_rank", "u4", 40, "The device's rank in the job."),
+    Field("kernel_stream_id", "u4", 44, "The stream of the kernels that do the communicating."),
+    Field("count", "u4", 48, "Array slots in use."),
     repeated=Repeated(
         "mc2_comm_info_item",
         "The streams of mc2_comm_info records.",

@@ -6,7 +6,7 @@ Ascend/msprof.
 
 from __future__ import annotations
 
-from opprof.etl.sources.msprof.host_layouts import API_EVENT, HCCL_INFO
+from opprof.etl.sources.msprof.host_layouts import additional
 from opprof.etl.sources.records.layout import Field, Layout, numbered
 
 DIES = (0, 1)
@@ -15,13 +15,12 @@ PEERS = 16
 
 def _on_host(kind: str, doc: str, *fields: Field) -> Layout:
     shared = (
-        *(field for field in HCCL_INFO.fields if field.at < 24),
         Field("name_hash", "u8", 32, "Hash of the name of what is described."),
         Field("group_hash", "u8", 40, "Hash of the communication group's name."),
         Field("local_rank", "u4", 48, "The device's rank in the group."),
         Field("rank_count", "u4", 52, "Ranks in the group."),
     )
-    return Layout(kind, doc, f"additional.{kind}", 256, (*shared, *fields), API_EVENT.magic)
+    return additional(kind, doc, *shared, *fields)
 
 
 def _task(stream_at: int) -> tuple[Field, ...]:

@@ -26,7 +26,7 @@ def _compact(kind: str, doc: str, *fields: Field) -> Layout:
     return Layout(kind, doc, f"compact.{kind}", 64, (*_HEADER, *fields), _MAGIC)
 
 
-def _additional(kind: str, doc: str, *fields: Field, repeated: Repeated | None = None) -> Layout:
+def additional(kind: str, doc: str, *fields: Field, repeated: Repeated | None = None) -> Layout:
     stream = f"additional.{kind}"
     return Layout(kind, doc, stream, 256, (*_HEADER, *fields), _MAGIC, repeated=repeated)
 
@@ -126,7 +126,7 @@ _TENSOR = (
     *numbered("dim", 8, "u4", 12, "Length of dimension"),
 )
 
-TENSOR_INFO = _additional(
+TENSOR_INFO = additional(
     "tensor_info",
     "Up to five tensors of a launched op.",
     _OP_NAME,
@@ -142,7 +142,7 @@ TENSOR_INFO = _additional(
     ),
 )
 
-CONTEXT_ID_INFO = _additional(
+CONTEXT_ID_INFO = additional(
     "context_id_info",
     "The sub-tasks of a launch: a list at the node level, a range at the communication level.",
     _OP_NAME,
@@ -157,7 +157,7 @@ CONTEXT_ID_INFO = _additional(
     ),
 )
 
-GRAPH_ID_MAP = _additional(
+GRAPH_ID_MAP = additional(
     "graph_id_map",
     "Names of loaded models.",
     Field("model_name_hash", "u8", 24, "Hash of the model's name."),
@@ -165,7 +165,7 @@ GRAPH_ID_MAP = _additional(
     Field("model_id", "u4", 36, "The runtime's number for the model."),
 )
 
-FUSION_OP_INFO = _additional(
+FUSION_OP_INFO = additional(
     "fusion_op_info",
     "Ops that the graph compiler fused into one.",
     _OP_NAME,
@@ -185,7 +185,7 @@ FUSION_OP_INFO = _additional(
     ),
 )
 
-HCCL_INFO = _additional(
+HCCL_INFO = additional(
     "hccl_info",
     "One task of a communication op.",
     Field("name_hash", "u8", 24, "Hash of the task's name."),
@@ -211,7 +211,7 @@ HCCL_INFO = _additional(
     Field("rdma_type", "u4", 136, "0 for an RDMA signal, 1 for an RDMA payload."),
 )
 
-LOGIC_STREAM_INFO = _additional(
+LOGIC_STREAM_INFO = additional(
     "logic_stream_info",
     "The physical streams that a graph's logical stream was split into.",
     Field("logical_stream_id", "u4", 24, "The stream as the graph compiler numbers it."),
@@ -255,7 +255,7 @@ LONG_CAPTURE_OP_INFO = _captured_op(
     "The same with any number of tensors. Each three of them have a row, one byte further on.",
 )
 
-MSPROFTX = _additional(
+MSPROFTX = additional(
     "msproftx",
     "A user's marker or range, or one segment of its text.",
     Field("info_type", "u2", 24, "0 for the older interface, 1 for mstx."),

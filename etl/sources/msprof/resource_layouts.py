@@ -2,27 +2,19 @@
 
 from __future__ import annotations
 
-from opprof.etl.sources.msprof.host_layouts import API_EVENT, HCCL_INFO
+from opprof.etl.sources.msprof.host_layouts import additional
 from opprof.etl.sources.records.layout import Field, Layout
 
-_HEADER = tuple(field for field in HCCL_INFO.fields if field.at < 24)
-
-TASK_MEMORY_INFO = Layout(
+TASK_MEMORY_INFO = additional(
     "task_memory_info",
     "Device memory that the graph engine allocated or released for an op.",
-    "additional.task_memory_info",
-    256,
-    (
-        *_HEADER,
-        Field("address", "u8", 24, "Where the block begins."),
-        Field("size_bytes", "i8", 32, "Size of the block; negative for a release."),
-        Field("op_name_hash", "u8", 40, "Hash of the op's name."),
-        Field("allocated_bytes", "u8", 48, "All that is allocated afterwards."),
-        Field("reserved_bytes", "u8", 56, "All that is reserved afterwards."),
-        Field("device_id", "u4", 64, "The device that has the memory."),
-        Field("device_type", "u4", 68, "Code for the kind of device."),
-    ),
-    API_EVENT.magic,
+    Field("address", "u8", 24, "Where the block begins."),
+    Field("size_bytes", "i8", 32, "Size of the block; negative for a release."),
+    Field("op_name_hash", "u8", 40, "Hash of the op's name."),
+    Field("allocated_bytes", "u8", 48, "All that is allocated afterwards."),
+    Field("reserved_bytes", "u8", 56, "All that is reserved afterwards."),
+    Field("device_id", "u4", 64, "The device that has the memory."),
+    Field("device_type", "u4", 68, "Code for the kind of device."),
 )
 
 _ELAPSED_DOC = "Time since the device's anchor, in version 1.0 of the format."
