@@ -26,12 +26,12 @@ def run(command, **options):
             main()
         except SystemExit as stop:
             code = stop.code or 0
-    gc.unfreeze()
     texts = (stream.buffer.getvalue().decode() for stream in (out, err))
     return subprocess.CompletedProcess(command, code, *texts)
 
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000)  # as the command does
     subprocess.run, sys.argv = run, sys.argv[1:]
     # The tools read nothing of the replay, which the tests run on the real cases.
     with patch("opprof.etl.loading.loading.refresh_replays"):

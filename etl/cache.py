@@ -1,5 +1,6 @@
-"""What is slow to make and the same in every run, kept in the user's cache folder.
+"""What is slow to make and the same in every run, which a wheel brings along.
 
+After an edit, or in a checkout, it is made on first use and kept in the user's cache folder.
 An entry is named after its checksum, so a damaged one is noticed and made again.
 """
 
@@ -25,17 +26,21 @@ import opprof.sql
 from opprof.etl.files import put_in_place, scratch_in
 
 KEPT_VERSIONS = 3
+SHIPPED = Path(__file__).with_name("prebuilt")
 
 
 @cache
 def code_digest() -> str:
     """Of all of opprof that decides what a new database holds, its comments too."""
-    return digest_of([*_files(Path(__file__).parent, (".py",)).values(), *sql_files().values()])
+    contents = [*_files(Path(__file__).parent, (".py",)).values(), *sql_files().values()]
+    return digest_of(contents)
 
 
-def cached_file(name: str, build: Callable[[Path], None]) -> Path:
-    """`build` writes the file, unless the cache has it whole."""
+def cached_file(name: str, build: Callable[[Path], object]) -> Path:
+    """`build` writes the file, unless the wheel or the cache has it whole."""
     try:
+        if shipped := _whole_entry(SHIPPED / code_digest(), name):
+            return shipped
         return _entry(_cache_folder(), name, build)
     except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException):
         # A container's home is often read-only, and a cluster's over its quota.
@@ -57,11 +62,14 @@ class CompiledTemplates(jinja2.BytecodeCache):
             (_cache_folder() / bucket.key).write_bytes(_checksum(code).encode() + code)
 
 
-def _entry(folder: Path, name: str, build: Callable[[Path], None]) -> Path:
-    for path in folder.glob(f"{name}-*"):
-        if path.name == f"{name}-{_checksum(path.read_bytes())}":
-            return path
-        path.unlink(missing_ok=True)
+def _whole_entry(folder: Path, name: str) -> Path | None:
+    entries = folder.glob(f"{name}-*")
+    return next((e for e in entries if e.name == f"{name}-{_checksum(e.read_bytes())}"), None)
+
+
+def _entry(folder: Path, name: str, build: Callable[[Path], object]) -> Path:
+    if entry := _whole_entry(folder, name):
+        return entry
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with scratch_in(folder) as scratch:
         build(draft := scratch / name)
@@ -98,19 +106,21 @@ def _checksum(content: bytes) -> str:
 
 
 @cache
-def sql_files() -> dict[str, str]:
+def sql_files() -> dict[str, bytes]:
     return _files(Path(opprof.sql.__file__).parent, (".sql", ".csv"))
 
 
-def _files(root: Path, suffixes: tuple[str, ...]) -> dict[str, str]:
-    """By their paths from `root`. Every command reads them, and `rglob` is twice as slow."""
-    texts = {}
-    for folder, _, names in os.walk(root):
-        within = Path(folder).relative_to(root).parts
+def _files(root: Path, suffixes: tuple[str, ...]) -> dict[str, bytes]:
+    """By their paths from `root`. Every command reads them, and pathlib is three times as slow."""
+    contents = {}
+    for folder, inner, names in os.walk(root):
+        inner[:] = [name for name in inner if name != "__pycache__"]
+        within = folder.removeprefix(str(root)).replace(os.sep, "/")
         for name in (name for name in names if name.endswith(suffixes)):
-            texts["/".join((*within, name))] = Path(folder, name).read_text("utf-8")
-    return dict(sorted(texts.items()))
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                contents[f"{within}/{name}"[1:]] = file.read()
+    return dict(sorted(contents.items()))
 
 
-def digest_of(texts: Iterable[str]) -> str:
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+def digest_of(contents: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]

@@ -1,5 +1,4 @@
 import csv
-import gc
 import io
 import json
 import os
@@ -98,7 +97,7 @@ def opprof(tmp_path, capfd):
 
     def run(*arguments, stdin=""):
         command, code = ["opprof", *map(str, arguments)], 0
-        thresholds, on_stop = gc.get_threshold(), signal.getsignal(signal.SIGTERM)
+        on_stop = signal.getsignal(signal.SIGTERM)
         capfd.readouterr()
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(tmp_path)
@@ -109,8 +108,6 @@ def opprof(tmp_path, capfd):
             except SystemExit as stop:
                 code = stop.code or 0
             finally:
-                gc.unfreeze()
-                gc.set_threshold(*thresholds)
                 signal.signal(signal.SIGTERM, on_stop)
         return subprocess.CompletedProcess(command, code, *capfd.readouterr())
 

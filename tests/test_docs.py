@@ -12,7 +12,7 @@ from fixtures.pytorch import training
 from fixtures.sampled_capture import sampled
 from fixtures.scenarios import everything, on_a_950
 from opprof import etl
-from opprof.cli.main import app
+from opprof.cli.commands import MODULES, application
 from opprof.cli.reference import markdown
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.reports import REPORTS
@@ -99,10 +99,10 @@ def test_the_recipes_that_calculate_get_the_planted_numbers(documented):
     ]
 
 
-@pytest.mark.parametrize("name", get_command(app).commands)
+@pytest.mark.parametrize("name", MODULES)
 def test_the_guide_has_every_command_and_option(name):
     options = [
-        option for parameter in get_command(app).commands[name].params for option in parameter.opts
+        option for parameter in get_command(application([name])).commands[name].params for option in parameter.opts
     ]
 
     assert f"opprof {name}" in GUIDE

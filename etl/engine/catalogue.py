@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import pickle
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, cached_property
 from graphlib import TopologicalSorter
@@ -11,7 +12,7 @@ from pathlib import Path
 import jinja2
 
 import opprof.sql
-from opprof.etl.cache import CompiledTemplates
+from opprof.etl.cache import CompiledTemplates, cached_file
 from opprof.etl.engine import formulas
 from opprof.etl.engine.core import CoreTable, core_relations, is_declared
 from opprof.etl.engine.quoting import identifier, literal
@@ -35,9 +36,26 @@ class TemplateError(Exception):
 
 
 class Catalogue:
-    def __init__(self, root: Path = ROOT) -> None:
-        self._jinja = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(root),
+    def __init__(self, root: Path | None = None) -> None:
+        """Without a `root` it names no path, so it can be stored for any install."""
+        self._other_root = root
+        self._paths = _templates_in(self._root)
+        self._headers: dict[str, Template] = {}
+        self._rendered: dict[str, Template] = {}
+        self._digests: dict[str, str] = {}
+        self._inputs: dict[str, set[str]] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name not in ("_jinja", "data")}
+
+    @property
+    def _root(self) -> Path:
+        return self._other_root or ROOT
+
+    @cached_property
+    def _jinja(self) -> jinja2.Environment:
+        jinja = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(self._root),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -46,17 +64,15 @@ class Catalogue:
             cache_size=-1,
             bytecode_cache=CompiledTemplates(),
         )
-        self._jinja.globals.update(
+        jinja.globals.update(
             ref=ref, table=reference_table, headers=self.headers, formulas=formulas
         )
-        self._jinja.filters.update(identifier=identifier, literal=literal, inert=inert_sql)
-        self._root = root
-        self._paths = _templates_in(root)
-        self._headers: dict[str, Template] = {}
-        self._rendered: dict[str, Template] = {}
-        self._digests: dict[str, str] = {}
-        self._inputs: dict[str, set[str]] = {}
-        self.data = {f"data.{path.stem}": path for path in sorted((root / "data").glob("*.csv"))}
+        jinja.filters.update(identifier=identifier, literal=literal, inert=inert_sql)
+        return jinja
+
+    @cached_property
+    def data(self) -> dict[str, Path]:
+        return {f"data.{path.stem}": path for path in sorted((self._root / "data").glob("*.csv"))}
 
     @property
     def names(self) -> list[str]:
@@ -191,8 +207,8 @@ class Catalogue:
         return self._digests[name]
 
     def _knows(self, name: str) -> bool:
-        is_listed = name in self._paths or name in self.data or name in self._core
-        return is_listed or layer_of(name) == "raw"
+        is_listed = name in self._paths or name in self._core
+        return is_listed or layer_of(name) == "raw" or name in self.data
 
     def _path(self, name: str) -> str:
         if name not in self._paths:
@@ -232,7 +248,20 @@ class Catalogue:
 
 @cache
 def default_catalogue() -> Catalogue:
-    return Catalogue()
+    """With the templates of a database rendered and their headers read, by an earlier process."""
+    catalogue: Catalogue = pickle.loads(catalogue_file().read_bytes())
+    return catalogue
+
+
+def catalogue_file() -> Path:
+    def write(path: Path) -> None:
+        catalogue = Catalogue()
+        # They remember what they are asked.
+        for template in (*catalogue.in_build_order, *map(catalogue.header, catalogue.names)):
+            _ = template.needs
+        path.write_bytes(pickle.dumps(catalogue, protocol=5))
+
+    return cached_file("catalogue", write)
 
 
 def _templates_in(root: Path) -> dict[str, str]:

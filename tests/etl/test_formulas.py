@@ -90,4 +90,4 @@ def test_the_digest_covers_the_code_but_not_its_comments(monkeypatch, tmp_path, 
     (changed := tmp_path / "formulas.py").write_text(text.replace(old, new), "utf-8")
     monkeypatch.setattr(digest, "_COMPILER", changed)
 
-    assert (digest.sql_digest.__wrapped__() != before) == is_stale
+    assert (digest.digest_of_templates() != before) == is_stale

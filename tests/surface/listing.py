@@ -18,7 +18,7 @@ from typer.testing import CliRunner
 
 from fixtures.databases import stored_database
 from opprof import etl
-from opprof.cli.main import app
+from opprof.cli.commands import application
 from opprof.etl.database.schema import FORMAT_VERSION
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.msprof_output import MSPROF_OUTPUT
@@ -52,7 +52,7 @@ def choices(annotation):
 
 
 def commands():
-    top = get_command(app)
+    top = get_command(application())
     for name, command in {"": top, **top.commands}.items():
         usage = f"opprof {name}".strip()
         yield f"command {usage}"
@@ -191,7 +191,7 @@ def keys(path, value):
 def printed(db):
     for command in PRINTING_JSON:
         arguments = command.split()
-        result = CliRunner().invoke(app, [*arguments, "--db", str(db)])
+        result = CliRunner().invoke(application(), [*arguments, "--db", str(db)])
         yield from keys(f"json {arguments[0]}", json.loads(result.stdout))
 
 
