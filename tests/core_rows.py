@@ -28,6 +28,7 @@ from opprof.etl.database.raw import insert_rows
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.core import CoreTable
 from opprof.etl.engine.evaluator import Evaluator
+from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.templates import qualified
 from opprof.etl.replay.storing import refresh_replays
 from tests.scenarios import ModuleScenarios, ScenarioProfile, _Load
@@ -321,8 +322,8 @@ class _Filling(_Load):
                 connection.begin()
                 _insert_captures(connection, captures)
                 _insert_core(connection, captures)
-                correlate(connection, list(captures))
-                refresh_replays(connection)
+                correlate(Runner(connection), list(captures))
+                refresh_replays(Runner(connection))
                 connection.commit()
         except Exception as error:
             self._failure = error

@@ -102,7 +102,9 @@ def test_the_recipes_that_calculate_get_the_planted_numbers(documented):
 @pytest.mark.parametrize("name", MODULES)
 def test_the_guide_has_every_command_and_option(name):
     options = [
-        option for parameter in get_command(application([name])).commands[name].params for option in parameter.opts
+        option
+        for parameter in get_command(application([name])).commands[name].params
+        for option in parameter.opts
     ]
 
     assert f"opprof {name}" in GUIDE

@@ -21,6 +21,7 @@ from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.engine.reference import reference_table
+from opprof.etl.engine.runners import Runner
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.ranges import Numbers
 from opprof.etl.replay.changes import Change, matching, of_all_devices, parse_changes, unknown_key
@@ -62,7 +63,7 @@ def predict(queries: RunQueries, changes: list[Change], replica: int = 1) -> Pre
     # A capture of no known replica cannot be replayed with one.
     own = [each for each, number in queries.replicas.items() if number == replica] or [*numbers]
     with_modules = not changes or any("module" in change.key.lower() for change in changes)
-    replay = Replay(queries.connection, own, queries.choice, with_modules=with_modules)
+    replay = Replay(Runner(queries.connection), own, queries.choice, with_modules=with_modules)
     with closing(replay):
         return _predict(queries, replay, changes, replica)
 

@@ -43,7 +43,7 @@ _DISABLED_OPTIMIZERS = [
 
 _BULK_WORK = {
     # Uncommitted tables look empty to the planner, which then picks a quadratic join.
-    "asof_loop_join_threshold": 0,
+    "GLOBAL asof_loop_join_threshold": 0,
     "autoinstall_known_extensions": False,
     "enable_progress_bar": False,
 }
@@ -74,7 +74,7 @@ def reading(db: StrPath, limits: Limits | None = None) -> Iterator[DuckDBPyConne
     path = _existing(db)
     limits = limits or Limits.of()
     with explained(path, limits), duckdb.connect(":memory:") as connection:
-        _configure(connection, **limits.settings, temp_directory="")
+        configure(connection, **limits.settings, temp_directory="")
         attach_to_read(connection, path, "profile")
         connection.execute("USE profile")
         _require_opprof(connection, path)
@@ -119,7 +119,7 @@ def writing(
         try:
             _require_opprof(connection, path)
             _remove_spill(path)
-            _configure(connection, **limits.settings, preserve_insertion_order=False)
+            configure(connection, **limits.settings, preserve_insertion_order=False)
             try:
                 yield connection
             finally:
@@ -157,7 +157,7 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
     connection.commit()
 
 
-def _configure(connection: DuckDBPyConnection, **settings: object) -> None:
+def configure(connection: DuckDBPyConnection, **settings: object) -> None:
     # Each version of DuckDB has its own, and refuses the name of another.
     known = connection.execute("SELECT name FROM duckdb_optimizers()").fetchall()
     disabled = ",".join(name for (name,) in known if name in _DISABLED_OPTIMIZERS)
@@ -204,14 +204,18 @@ def _has_captures(connection: DuckDBPyConnection) -> bool:
 
 def _create(path: Path, blank: Path) -> bool:
     """Returns False if another program has created the file in the meantime."""
-    if path.name.partition(".")[0].lower() in SCHEMAS.values():
-        raise DatabaseError(f"{path} is named like one of its own schemas. Choose another name.")
+    require_usable_name(path)
     with scratch_in(path.parent) as scratch:
         draft = Path(shutil.copyfile(blank, scratch / "blank"))
         if not is_vacant(path):
             return False
         put_in_place(draft, path)
     return True
+
+
+def require_usable_name(path: Path) -> None:
+    if path.name.partition(".")[0].lower() in SCHEMAS.values():
+        raise DatabaseError(f"{path} is named like one of its own schemas. Choose another name.")
 
 
 def _existing(db: StrPath) -> Path:

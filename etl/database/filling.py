@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.catalogue import Catalogue, default_catalogue
-from opprof.etl.engine.evaluator import Evaluator, blaming
+from opprof.etl.engine.evaluator import Evaluator
+from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.scopes import Captures
-from opprof.etl.engine.statements import execute
 from opprof.etl.engine.templates import qualified
 
 SMALL_BYTES = 4 * 10**6
@@ -29,27 +30,30 @@ class _Filled(Captures):
     def _only_id(self) -> str:
         return "getvariable('capture_id')"
 
+    def insert(self, table: str, query: str) -> str:
+        return f"INSERT INTO {qualified(table)} BY NAME {self.with_real_ids(query)}"
+
 
 def correlate(
-    connection: DuckDBPyConnection,
+    runner: Runner,
     capture_ids: Sequence[int],
     on_step: Callable[[float], None] = lambda _: None,
 ) -> None:
     """Add the rows of these captures to every table, in one pass for those of the same sources."""
-    groups = connection.execute(f"""
+    groups = runner.connection.execute(f"""
         SELECT list(capture_id ORDER BY load_number), sources FROM opprof_raw.captures
         WHERE capture_id IN ({", ".join(map(str, capture_ids))})
         GROUP BY sources ORDER BY sources
     """).fetchall()
     for done, (ids, sources) in enumerate(groups):
-        for share in _fill(connection, default_catalogue(), _Filled(ids, sources)):
+        for share in _fill(runner, default_catalogue(), _Filled(ids, sources)):
             on_step((done + share) / len(groups))
 
 
 def refill(connection: DuckDBPyConnection, catalogue: Catalogue, names: Collection[str]) -> None:
     """Fill these tables, which are empty, for every capture."""
     for captures in _batches(connection):
-        for _ in _fill(connection, catalogue, captures, names):
+        for _ in _fill(Runner(connection), catalogue, captures, names):
             pass
 
 
@@ -81,7 +85,7 @@ def in_batches(captures: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator
 
 
 def _fill(
-    connection: DuckDBPyConnection,
+    runner: Runner,
     catalogue: Catalogue,
     captures: _Filled,
     tables: Collection[str] | None = None,
@@ -89,16 +93,12 @@ def _fill(
     """Yields the share of the steps that is done."""
     steps = catalogue.steps(captures.sources or ())
     steps = [step for step in steps if tables is None or catalogue.table_of(step) in tables]
-    connection.execute(f"SET VARIABLE capture_id = {captures.ids[0]}::BIGINT")
-    evaluator = Evaluator(connection, captures, catalogue)
+    runner.set_variable("capture_id", f"{captures.ids[0]}::BIGINT")
+    evaluator = Evaluator(runner, captures, catalogue)
     evaluator.look_into(catalogue.needed_raw_tables(captures.sources or ()))
     for done, step in enumerate(steps, 1):
-        table, row_count = catalogue.table_of(step), 0
-        with blaming(step):
-            if not evaluator.is_skipped(step.name):
-                query = captures.with_real_ids(evaluator.sql(step))
-                added = execute(connection, f"INSERT INTO {qualified(table)} BY NAME {query}")
-                row_count = added.fetchall()[0][0]
-        evaluator.note_rows(table, row_count)
+        table = catalogue.table_of(step)
+        evaluator.fill(table, step.name, partial(captures.insert, table))
         evaluator.drop_temporaries(unless_read_by=steps[done:])
         yield done / len(steps)
+    runner.finish()

@@ -54,7 +54,7 @@ def insert_rows(
     )
 
 
-def insert_columns(connection: DuckDBPyConnection, capture_id: int, block: Columns) -> None:
+def insert_columns(capture_id: int, block: Columns, connection: DuckDBPyConnection) -> None:
     # DuckDB 1 misreads a view whose stride is no multiple of its items' size.
     arrays = {
         name: array.copy() if array.strides[0] % array.itemsize else array
@@ -70,7 +70,7 @@ def insert_columns(connection: DuckDBPyConnection, capture_id: int, block: Colum
     arrays.clear()
 
 
-def insert_lines(connection: DuckDBPyConnection, capture_id: int, block: TextLines) -> None:
+def insert_lines(capture_id: int, block: TextLines, connection: DuckDBPyConnection) -> None:
     connection.execute(
         f"""
         INSERT INTO opprof_raw.{block.table}
@@ -91,6 +91,12 @@ def delete_capture(
     }
     for table in sorted(with_rows(connection, own)):
         connection.execute(f"DELETE FROM {own[table]}")
+
+
+def delete_captures(connection: DuckDBPyConnection) -> None:
+    tables = {table: table for table in capture_tables(connection)}
+    for table in with_rows(connection, tables):
+        connection.execute(f"DELETE FROM {table}")
 
 
 def value_counts(

@@ -14,6 +14,7 @@ from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.database.swapping import shrink
 from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.engine.runners import Runner
 from opprof.etl.errors import UsageError
 from opprof.etl.replay.storing import refresh_replays
 from opprof.etl.sources.registry import raw_tables
@@ -44,7 +45,7 @@ def remove(
             removed = describe_captures(connection, _ids(connection, names, run))
             for capture in removed:
                 raw.delete_capture(connection, capture.capture_id)
-            refresh_replays(connection)
+            refresh_replays(Runner(connection))
         warnings += shrink(path, Limits.of())
         return RemoveResult(removed, max(size - path.stat().st_size, 0), warnings)
 

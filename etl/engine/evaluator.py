@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.engine.catalogue import LAYERS, Catalogue, TemplateError, default_catalogue
 from opprof.etl.engine.quoting import literal
+from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.scopes import Scope, WholeDatabase
-from opprof.etl.engine.statements import execute
+from opprof.etl.engine.statements import count_of, execute
 from opprof.etl.engine.templates import SCHEMAS, Template, layer_of
 
+_T = TypeVar("_T")
 Row = dict[str, Any]
 
 EMPTY_SELECTS = "opprof_model.empty_selects"
@@ -31,7 +35,7 @@ class Evaluator:
 
     def __init__(
         self,
-        connection: DuckDBPyConnection,
+        runner: Runner | DuckDBPyConnection,
         scope: Scope | None = None,
         catalogue: Catalogue | None = None,
         *,
@@ -40,29 +44,60 @@ class Evaluator:
     ) -> None:
         """The templates of `export` and `commands` see `options`, and can ask for `rows(name)`."""
         self.options = options
-        self._connection = connection
+        self._runner = runner if isinstance(runner, Runner) else Runner(runner)
+        self._connection = self._runner.connection
         self._scope = scope or WholeDatabase()
         self._catalogue = catalogue or default_catalogue()
         self._skips = skips
         self._temporaries: set[str] = set()
+        self._writers: dict[str, list[Future[int]]] = {}
+        self._readers: dict[str, list[Future[Any]]] = defaultdict(list)
         self._evaluated: dict[str, bool] = {}
         self._row_presence: dict[str, bool] = {}
         self._distinct_values: dict[tuple[str, str], list[str]] = {}
 
     def select(self, name: str, **options: object) -> str:
         """A query for the rows of a template. Its temporary inputs are made now."""
-        if layer_of(name) in SCHEMAS:
-            return f"FROM {self._relation(name)}"
-        return self.sql(self._template(name, **options))
+        return self._ready(lambda inputs: self._select(name, options, inputs))
 
     def rows(self, name: str, **options: object) -> list[Row]:
-        is_kept = self._catalogue.header(name).storage == "temporary"
-        query = f"FROM {self._relation(name)}" if is_kept else self.select(name, **options)
-        return _rows_of(execute(self._connection, query))
+        def query(inputs: set[str]) -> str:
+            if self._catalogue.header(name).storage == "temporary":
+                return f"FROM {self._relation(name, inputs)}"
+            return self._select(name, options, inputs)
+
+        return _rows_of(execute(self._connection, self._ready(query)))
 
     def sql(self, template: Template) -> str:
         """The template's own SELECT, even if the database has its rows."""
-        return template.sql(self._relation)
+        return self._ready(lambda inputs: self._sql(template, inputs))
+
+    def start(
+        self, name: str, work: Callable[[DuckDBPyConnection, str], _T], **options: object
+    ) -> Future[_T]:
+        """Gives `work` a connection and the template's own SELECT, once its inputs are there."""
+        template, inputs = self._template(name, **options), set[str]()
+        query = self._sql(template, inputs)
+
+        def run(connection: DuckDBPyConnection) -> _T:
+            with blaming(template):
+                return work(connection, query)
+
+        job = self._runner.start(run, after=self._writers_of(inputs))
+        for read in inputs:
+            self._readers[read].append(job)
+        return job
+
+    def prepare(self, *names: str) -> None:
+        """Starts making the temporary tables that these templates are, or read."""
+        for name in names:
+            self._relation(name, set())
+
+    def fill(self, table: str, step: str, insert: Callable[[str], str]) -> None:
+        """Starts adding a step's rows, unless it is skipped. A table's steps precede its readers."""
+        jobs = self._writers.setdefault(table, [])
+        if not self.is_skipped(step):
+            jobs.append(self.start(step, lambda cursor, query: count_of(cursor, insert(query))))
 
     def is_skipped(self, name: str) -> bool:
         """Whether its header shows that it has no rows here."""
@@ -75,36 +110,54 @@ class Evaluator:
         """They are written as in a header's `Needs`."""
         return any(map(self._may_have_rows, alternatives))
 
-    def note_rows(self, table: str, row_count: int) -> None:
-        """Spares asking the database, once all that fills a table has run."""
-        self._row_presence[table] = self._row_presence.get(table, False) or row_count > 0
-
     def look_into(self, tables: Iterable[str]) -> None:
         """Finds which have rows. One query for all takes a quarter as long as one for each."""
-        relations = {name: self._relation(name) for name in tables}
+        relations = {name: self._relation(name, set()) for name in tables}
         filled = with_rows(self._connection, relations)
-        for name in relations:
-            self.note_rows(name, name in filled)
+        self._row_presence |= {name: name in filled for name in relations}
 
     def drop_temporaries(self, unless_read_by: Iterable[Template] = ()) -> None:
         for name in self._temporaries - self._inputs(unless_read_by):
-            self._connection.execute(f"DROP TABLE {_temporary(name)}")
+            drop = f"DROP TABLE {self._runner.temporary(_flat(name))}"
+            users = [*self._writers[name], *self._readers.pop(name, ())]
+            self._runner.start(lambda cursor, drop=drop: cursor.execute(drop), after=users)
             self._temporaries.remove(name)
 
-    def _relation(self, name: str) -> str:
+    def _ready(self, query_of: Callable[[set[str]], str]) -> str:
+        inputs: set[str] = set()
+        query = query_of(inputs)
+        for job in self._writers_of(inputs):
+            job.result()
+        return query
+
+    def _writers_of(self, inputs: set[str]) -> list[Future[int]]:
+        return [job for name in inputs for job in self._writers.get(name, ())]
+
+    def _select(self, name: str, options: Mapping[str, object], inputs: set[str]) -> str:
+        if layer_of(name) in SCHEMAS:
+            return f"FROM {self._relation(name, inputs)}"
+        return self._sql(self._template(name, **options), inputs)
+
+    def _sql(self, template: Template, inputs: set[str]) -> str:
+        return template.sql(lambda name: self._relation(name, inputs))
+
+    def _relation(self, name: str, inputs: set[str]) -> str:
+        """Adds the tables that it reads to `inputs`."""
         if given := self._scope.relation(name, self._catalogue):
+            inputs.add(name)
             return given
-        if name in self._temporaries:
-            return _temporary(name)
-        if layer_of(name) in SCHEMAS and self.is_skipped(name) and name in self._empty_selects:
-            return f"({self._empty_selects[name]})"
-        template = self._template(name)
-        if template.storage != "temporary" and not self._scope.keeps(name, self._catalogue):
-            return f"(\n{self.sql(template)}\n)"
-        create = f"CREATE OR REPLACE TEMP TABLE {_temporary(name)} AS\n{self.sql(template)}"
-        self.note_rows(name, execute(self._connection, create).fetchall()[0][0])
-        self._temporaries.add(name)
-        return _temporary(name)
+        if name not in self._temporaries:
+            if layer_of(name) in SCHEMAS and self.is_skipped(name) and name in self._empty_selects:
+                return f"({self._empty_selects[name]})"
+            is_temporary = self._catalogue.header(name).storage == "temporary"
+            if not is_temporary and not self._scope.keeps(name, self._catalogue):
+                return f"(\n{self._sql(self._template(name), inputs)}\n)"
+            create = self._runner.create(_flat(name))
+            job = self.start(name, lambda cursor, query: count_of(cursor, f"{create} AS\n{query}"))
+            self._writers[name] = [job]
+            self._temporaries.add(name)
+        inputs.add(name)
+        return self._runner.temporary(_flat(name))
 
     def _template(self, name: str, **options: object) -> Template:
         if layer_of(name) in SCHEMAS:
@@ -115,13 +168,16 @@ class Evaluator:
         """A view is not run to find out."""
         if some := _SOME_ROWS.fullmatch(name):
             return bool(fnmatch.filter(self._values(some["table"], some["column"]), some["glob"]))
+        if name in self._writers:
+            return any(job.result() for job in self._writers[name])
         if name not in self._row_presence:
             if self._scope.relation(name, self._catalogue):
                 self.look_into([name])
             elif self.is_skipped(name):
-                self.note_rows(name, 0)
+                self._row_presence[name] = False
             elif self._catalogue.header(name).storage == "temporary":
-                self._relation(name)
+                self._relation(name, set())
+                return self._may_have_rows(name)
             else:
                 return True
         return self._row_presence[name]
@@ -129,7 +185,7 @@ class Evaluator:
     def _values(self, table: str, column: str) -> list[str]:
         if (table, column) not in self._distinct_values:
             rows = self._connection.execute(
-                f"SELECT DISTINCT {column} FROM {self._relation(table)} WHERE {column} IS NOT NULL"
+                f"SELECT DISTINCT {column} {self.select(table)} WHERE {column} IS NOT NULL"
             )
             self._distinct_values[table, column] = [value for (value,) in rows.fetchall()]
         return self._distinct_values[table, column]
@@ -187,5 +243,5 @@ def with_rows(connection: DuckDBPyConnection, relations: Mapping[str, str]) -> s
     return {name for (name,) in connection.execute(" UNION ALL ".join(firsts)).fetchall()}
 
 
-def _temporary(name: str) -> str:
-    return f"temp.main.{name.replace('.', '_')}"
+def _flat(name: str) -> str:
+    return name.replace(".", "_")

@@ -18,6 +18,7 @@ from opprof.etl.database.filling import correlate
 from opprof.etl.database.inspection import CaptureInfo, describe_captures
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.engine.runners import Runner, side_by_side
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.identity import earlier_copy, no_less_whole, outdoes, require_same
 from opprof.etl.loading.merging import captures_in
@@ -60,7 +61,7 @@ class _Arrival:
     capture: Recording
     run: str
     options: dict[str, object]
-    write: Callable[[int], None]
+    write: Callable[[Runner, int], None]
     """Adds the capture's rows, given its place in the order of loading."""
 
 
@@ -70,6 +71,8 @@ class Loader:
     options: LoadOptions
     result: LoadResult
     failures: list[str]
+    is_draft: bool = False
+    """Whether the database is new, and is thrown away unless `result` gets a capture."""
 
     @contextmanager
     def noting_failure(self) -> Iterator[None]:
@@ -95,10 +98,9 @@ class Loader:
         with captures_in(self.connection, db, self.options) as captures:
             for done, capture in enumerate(captures):
                 progress(f"Adding {capture.root.name}", done / len(captures))
-                copy = partial(capture.copy, self.connection)
                 with self.noting_failure():
                     self._admit(
-                        [_Arrival(capture, capture.run, capture.options, copy)],
+                        [_Arrival(capture, capture.run, capture.options, capture.copy)],
                         is_correlated=not capture.has_other_steps,
                     )
 
@@ -113,7 +115,7 @@ class Loader:
         for index, place in enumerate(places):
             capture = place.open(options.own(place.source))
             share = part_of(decoding, index, len(places))
-            write = partial(store, self.connection, place, capture, options, share)
+            write = partial(store, place, capture, options, share)
             arrivals.append(
                 _Arrival(capture, options.run_of(place), options.stored_with(place), write)
             )
@@ -128,13 +130,14 @@ class Loader:
     ) -> None:
         """All of them or none."""
         connection = self.connection
-        with transaction(connection):
+        with self._all_or_none() as runner:
             upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
             new: list[int] = []
             with ExitStack() as checks:
-                outcomes = [self._write(arrival, new, checks) for arrival in arrivals]
+                outcomes = [self._write(arrival, runner, new, checks) for arrival in arrivals]
+                runner.finish()
                 if new and not is_correlated:
-                    correlate(connection, new, on_step)
+                    correlate(runner, new, on_step)
             before, outcomes = self._without_twins(outcomes, new)
             described = describe_captures(connection, [capture_id for capture_id, _ in outcomes])
             if self.options.strict:
@@ -145,6 +148,23 @@ class Loader:
         statuses = [status for _, status in outcomes]
         self.result.captures[:] = [*before, *map(LoadedCapture, statuses, described)]
         self.result.warnings.extend(upgraded.warnings)
+
+    @contextmanager
+    def _all_or_none(self) -> Iterator[Runner]:
+        """A transaction is one connection's. An empty draft needs none, and so can use several."""
+        if not self.is_draft or self.result.captures:
+            with transaction(self.connection):
+                yield Runner(self.connection)
+            return
+        try:
+            with side_by_side(self.connection) as runner:
+                yield runner
+        except _SPARES_THE_DATABASE as error:
+            try:
+                raw.delete_captures(self.connection)
+            except duckdb.Error:
+                raise duckdb.FatalException(str(error)) from error
+            raise
 
     def _without_twins(
         self, outcomes: list[_Outcome], new: list[int]
@@ -165,7 +185,9 @@ class Loader:
             outcomes.append((joined.kept_id, status))
         return before, outcomes
 
-    def _write(self, arrival: _Arrival, new: list[int], checks: ExitStack) -> _Outcome:
+    def _write(
+        self, arrival: _Arrival, runner: Runner, new: list[int], checks: ExitStack
+    ) -> _Outcome:
         """`new` gets it if it has to be correlated, and `checks` what can be checked only then."""
         connection, capture = self.connection, arrival.capture
         earlier = earlier_copy(connection, capture)
@@ -175,7 +197,7 @@ class Loader:
             is_asked and not is_raw and earlier.capture_id != capture.fingerprints[0]
         ):
             last = connection.sql("SELECT max(load_number) FROM opprof_raw.captures")
-            arrival.write((last.fetchall()[0][0] or 0) + 1)
+            arrival.write(runner, (last.fetchall()[0][0] or 0) + 1)
             new.append(capture.fingerprints[0])
             return capture.fingerprints[0], "loaded"
         if not is_raw:
@@ -190,7 +212,7 @@ class Loader:
             raise CaptureError(f"{capture.root} cannot be compared with a copy in its own batch.")
         checks.enter_context(no_less_whole(connection, earlier, capture))
         raw.delete_capture(connection, earlier.capture_id)
-        arrival.write(earlier.load_number)
+        arrival.write(runner, earlier.load_number)
         new.append(capture.fingerprints[0])
         return capture.fingerprints[0], "replaced"
 

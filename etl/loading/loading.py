@@ -21,6 +21,7 @@ from opprof.etl.database.connection import (
     transaction,
     writing,
 )
+from opprof.etl.database.drafting import drafting
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import (
     FORMAT_VERSION,
@@ -32,6 +33,7 @@ from opprof.etl.database.schema import (
 )
 from opprof.etl.database.swapping import shrink, swapped
 from opprof.etl.engine.catalogue import default_catalogue
+from opprof.etl.engine.runners import side_by_side
 from opprof.etl.errors import CaptureError, UsageError
 from opprof.etl.files import scratch_in
 from opprof.etl.loading.cluster import dask_workers
@@ -39,7 +41,7 @@ from opprof.etl.loading.inputs import Database, inputs_at
 from opprof.etl.loading.label_pattern import LabelPattern
 from opprof.etl.loading.loader import Loader, LoadResult
 from opprof.etl.loading.options import LoadOptions
-from opprof.etl.loading.queue import Queue
+from opprof.etl.loading.queue import Queue, is_one_pass
 from opprof.etl.loading.runs import run_warnings
 from opprof.etl.loading.workers import job_count, local_workers
 from opprof.etl.progress import Progress, no_progress
@@ -129,16 +131,21 @@ def load(
                 workers = stack.enter_context(dask_workers(scheduler, each))
             elif count > 1:
                 limits = limits.shared(count)
+            batches_small = jobs is None and scheduler is None
+            path = stack.enter_context(_claimed(db, result.warnings, may_be_new=True))
+            # A longer load keeps the captures that it has finished, even if it is killed.
+            is_draft = is_vacant(path) and not workers and is_one_pass(inputs, batches_small)
             connection = stack.enter_context(
-                _changing(db, limits, result.warnings, swap=swap, may_be_new=True)
+                drafting(path, blank_database(), limits, lambda: bool(result.captures))
+                if is_draft
+                else _changing(path, limits, result.warnings, swap)
             )
             if views is not None:
                 result.warnings.extend(_upgrade(connection, views).warnings)
             scratch = stack.enter_context(scratch_in(Path(db).resolve().parent))
             if not workers and count > 1:
                 workers = stack.enter_context(local_workers(count, limits, result.warnings))
-            loader = Loader(connection, options, result, failures)
-            batches_small = jobs is None and scheduler is None
+            loader = Loader(connection, options, result, failures, is_draft)
             Queue(loader, workers, limits, scratch, batches_small).run(inputs, progress)
             changed = [each for each in result.captures if each.status != "unchanged"]
             result.warnings.extend(_replay(connection, [c.capture.capture_id for c in changed]))
@@ -166,38 +173,44 @@ def upgrade(
     The templates in the folder `views` replace the user's own views.
     """
     warnings: list[str] = []
-    with _changing(db, Limits.of(memory_limit, threads), warnings) as connection:
+    limits = Limits.of(memory_limit, threads)
+    with _claimed(db, warnings) as path, _changing(path, limits, warnings) as connection:
         result = _upgrade(connection, views)
         warnings.extend(_replay(connection, []))
     return UpgradeResult(result.was_upgraded, result.warnings + warnings)
 
 
 @contextmanager
-def _changing(
-    db: StrPath, limits: Limits, warnings: list[str], swap: bool = False, may_be_new: bool = False
-) -> Iterator[DuckDBPyConnection]:
+def _claimed(db: StrPath, warnings: list[str], may_be_new: bool = False) -> Iterator[Path]:
     with claimed(db, may_be_new) as path:
         if is_vacant(path) and (log := set_log_aside(path)):
             warnings.append(
                 f"The log of an earlier {path.name} was there, and is now {log}. It can hold "
                 "captures: if you moved that file, put the log beside it as <its name>.wal."
             )
-        with (
-            swapped(path) if swap and not is_vacant(path) else nullcontext(path) as target,
-            writing(target, blank_database if may_be_new else None, limits) as connection,
-        ):
-            is_older = stored_format(connection)[0] < FORMAT_VERSION
-            yield connection
-            is_migrated = is_older and stored_format(connection)[0] == FORMAT_VERSION
-        # DuckDB says nothing when the checkpoint that closes a file fails.
-        if log_of(path).exists():
-            warnings.append(
-                f"Some of the changes are only in {log_of(path)}. Is the disk full? "
-                f"Keep that file beside {db}, and in any copy, until a later load takes it in."
-            )
-        elif is_migrated:
-            # What a migration takes out must not stay in the file's free blocks.
-            warnings.extend(shrink(path, limits))
+        yield path
+
+
+@contextmanager
+def _changing(
+    path: Path, limits: Limits, warnings: list[str], swap: bool = False
+) -> Iterator[DuckDBPyConnection]:
+    with (
+        swapped(path) if swap and not is_vacant(path) else nullcontext(path) as target,
+        writing(target, blank_database, limits) as connection,
+    ):
+        is_older = stored_format(connection)[0] < FORMAT_VERSION
+        yield connection
+        is_migrated = is_older and stored_format(connection)[0] == FORMAT_VERSION
+    # DuckDB says nothing when the checkpoint that closes a file fails.
+    if log_of(path).exists():
+        warnings.append(
+            f"Some of the changes are only in {log_of(path)}. Is the disk full? "
+            f"Keep that file beside {path}, and in any copy, until a later load takes it in."
+        )
+    elif is_migrated:
+        # What a migration takes out must not stay in the file's free blocks.
+        warnings.extend(shrink(path, limits))
 
 
 def _unused_options(options: LoadOptions, result: LoadResult, are_merged: bool) -> Iterator[str]:
@@ -222,8 +235,8 @@ def _replay(connection: DuckDBPyConnection, changed: list[int]) -> Iterator[str]
     """The captures are in by now, so a failure costs only the critical paths. Yields warnings."""
     try:
         if is_current(connection):
-            with transaction(connection):
-                refresh_replays(connection, changed)
+            with side_by_side(connection) as runner:
+                refresh_replays(runner, changed)
     except (duckdb.DataError, duckdb.OutOfMemoryException, MemoryError) as error:
         cause = str(error).partition("\n")[0] or "out of memory"
         yield f"The critical paths were not found: {cause}. `opprof upgrade` tries again."

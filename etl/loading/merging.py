@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.database import raw
 from opprof.etl.database.connection import attach_to_read, reading
 from opprof.etl.database.limits import Limits
+from opprof.etl.engine.runners import Runner
 from opprof.etl.errors import DatabaseError
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import register
@@ -43,8 +44,8 @@ class StoredCapture:
         """).fetchall()
         self.files = [CaptureFile(self.root / file[0], *file) for file in files]
 
-    def copy(self, connection: DuckDBPyConnection, load_number: int) -> None:
-        capture_id = self.fingerprints[0]
+    def copy(self, runner: Runner, load_number: int) -> None:
+        connection, capture_id = runner.connection, self.fingerprints[0]
         own = {"load_number": load_number, "run": self.run, "options": self.options}
         register(connection, self._row | own)
         filled = raw.capture_tables(connection, _MERGED, only_filled=True)

@@ -121,6 +121,13 @@ class Queue:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
 
+def is_one_pass(inputs: Sequence[Input], batches_small: bool) -> bool:
+    """Whether the writer takes them all at once."""
+    found = [given for given in inputs if isinstance(given, Found)]
+    batches = in_batches(found, lambda place: place.size if batches_small else SMALL_BYTES + 1)
+    return found == inputs and len(list(batches)) == 1
+
+
 def _require_captures(db: Path) -> None:
     with reading(db) as connection:
         if not connection.sql("FROM opprof_raw.captures LIMIT 1").fetchall():

@@ -10,6 +10,7 @@ from opprof.etl.database.blank import bare_database
 from opprof.etl.database.connection import transaction, writing
 from opprof.etl.database.filling import correlate
 from opprof.etl.database.limits import Limits
+from opprof.etl.engine.runners import Runner
 from opprof.etl.errors import CaptureError
 from opprof.etl.files import scratch_in
 from opprof.etl.loading.options import LoadOptions
@@ -40,8 +41,8 @@ def stage(work: Work, file: Path) -> bool:
         blamed_on(work.place),
         transaction(connection),
     ):
-        store(connection, work.place, capture, work.options, no_progress, 1)
-        correlate(connection, capture.fingerprints[:1])
+        store(work.place, capture, work.options, no_progress, Runner(connection), 1)
+        correlate(Runner(connection), capture.fingerprints[:1])
     return True
 
 

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -13,6 +16,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
+from opprof.etl.engine.runners import Runner
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.progress import Progress
@@ -28,6 +32,9 @@ from opprof.etl.sources.capture import (
     TextLines,
 )
 from opprof.etl.sources.found import Found
+
+_MOST_BLOCKS_AHEAD = 2
+"""The decoder waits for DuckDB beyond these, since each holds its bytes."""
 
 
 @contextmanager
@@ -46,13 +53,14 @@ def blamed_on(place: Found) -> Iterator[None]:
 
 
 def store(
-    connection: DuckDBPyConnection,
     place: Found,
     capture: Capture,
     options: LoadOptions,
     progress: Progress,
+    runner: Runner,
     load_number: int,
 ) -> None:
+    """Its records are there once the runner has finished."""
     capture_id, name = capture.fingerprints[0], place.name
     row = {
         "capture_id": capture_id,
@@ -68,8 +76,8 @@ def store(
         "options": options.stored_with(place),
         "opprof_version": version("opprof"),
     }
-    register(connection, row)
-    _decode(connection, capture, lambda _, share: progress(f"Decoding {name}", share))
+    register(runner.connection, row)
+    _decode(runner, capture, lambda _, share: progress(f"Decoding {name}", share))
 
 
 def register(connection: DuckDBPyConnection, row: dict[str, Any]) -> None:
@@ -81,24 +89,27 @@ def register(connection: DuckDBPyConnection, row: dict[str, Any]) -> None:
     raw.insert_rows(connection, "labels", labels)
 
 
-def _decode(connection: DuckDBPyConnection, capture: Capture, progress: Progress) -> None:
-    capture_id = capture.fingerprints[0]
+def _decode(runner: Runner, capture: Capture, progress: Progress) -> None:
+    connection, capture_id = runner.connection, capture.fingerprints[0]
     owner, issues = {"capture_id": capture_id}, []
     done, total = 0, sum(file.size for file in capture.files) or 1
+    blocks = deque[Future[None]]()
     progress("", 0)
-    for decoded in _with_readings(capture.decode(), Target(connection, capture_id)):
+    for decoded in _with_readings(capture.decode(), runner, capture_id):
         match decoded:
             case Columns():
-                raw.insert_columns(connection, capture_id, decoded)
+                blocks.append(runner.start(partial(raw.insert_columns, capture_id, decoded)))
                 done += decoded.bytes_read
             case BytesRead(count):
                 done += count
             case TextLines():
-                raw.insert_lines(connection, capture_id, decoded)
+                blocks.append(runner.start(partial(raw.insert_lines, capture_id, decoded)))
             case Rows(table, rows):
                 raw.insert_rows(connection, table, [{**owner, **row} for row in rows])
             case Issue():
                 issues.append({**owner, **asdict(decoded)})
+        if len(blocks) > _MOST_BLOCKS_AHEAD:
+            blocks.popleft().result()
         progress("", min(done / total, 1))
     raw.insert_rows(connection, "issues", issues)
     files = [
@@ -116,6 +127,11 @@ def _decode(connection: DuckDBPyConnection, capture: Capture, progress: Progress
     raw.insert_rows(connection, "files", files)
 
 
-def _with_readings(parts: Iterable[Decoded], target: Target) -> Iterator[Decoded]:
+def _with_readings(parts: Iterable[Decoded], runner: Runner, capture_id: int) -> Iterator[Decoded]:
     for part in parts:
-        yield from _with_readings(part.run(target), target) if isinstance(part, Reading) else [part]
+        if isinstance(part, Reading):
+            runner.finish()
+            read = part.run(Target(runner.connection, capture_id))
+            yield from _with_readings(read, runner, capture_id)
+        else:
+            yield part

@@ -15,6 +15,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.database import raw
 from opprof.etl.database.filling import correlate
 from opprof.etl.engine.evaluator import Evaluator, Row, fetch
+from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.scopes import Captures
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.donating import donate, value_count
@@ -161,7 +162,7 @@ def _rewrite(connection: DuckDBPyConnection, row: Row, changes: Row) -> None:
     markers = {each["options"].get("step_marker") for each in (row, new)}
     if "key_count" in changes or len(markers) > 1:
         raw.delete_capture(connection, capture_id, keeps_raw=True)
-        correlate(connection, [capture_id])
+        correlate(Runner(connection), [capture_id])
 
 
 def _row_of(connection: DuckDBPyConnection, capture_id: int) -> Row:

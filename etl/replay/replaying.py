@@ -15,6 +15,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.choice import Choice
 from opprof.etl.engine.evaluator import Evaluator, Row
 from opprof.etl.engine.reference import reference_table, threshold
+from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.scopes import WholeJobs
 from opprof.etl.replay.changes import Change, matching, of_all_devices
 from opprof.etl.replay.graph import Edges, Floats, Graph, Integers
@@ -24,7 +25,7 @@ MOST_ERROR = threshold("replay", "error_ratio")
 MOST_TASKS = 5_000_000
 Changes = Mapping[int, Sequence[Change]]
 """Those of each job."""
-_WALKED = "temp.main.walked"
+_WALKED = "walked"
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Outcome:
 class Replay:
     def __init__(
         self,
-        connection: DuckDBPyConnection,
+        runner: Runner,
         capture_ids: Sequence[int],
         choice: Choice,
         *,
@@ -55,25 +56,29 @@ class Replay:
         with_modules: bool = False,
     ) -> None:
         """The captures are those of whole jobs. One whose graph is too large has no `steps`."""
-        self._connection = connection
+        self._runner, self._connection = runner, runner.connection
         self.queries = Evaluator(
-            connection,
+            runner,
             WholeJobs(capture_ids),
             choice=choice,
             most_tasks=most_tasks,
             most_stepless_tasks=most_stepless_tasks,
             with_modules=with_modules,
-            walked=_WALKED,
+            walked=runner.temporary(_WALKED),
         )
         self.steps: list[Row] = []
         if self.queries.rows("commands.graph.legs"):
             (self.queries.options["facts"],) = self.queries.rows("commands.graph.facts")
+            nodes = self.queries.start("commands.replay.nodes", _arrays)
+            edges = self.queries.start("commands.graph.edges", _arrays)
+            self.queries.prepare("commands.replay.steps", "commands.replay.works")
             self.steps = self.queries.rows("commands.replay.steps")
-            self._read_graph()
+            self._read_graph(nodes.result(), edges.result())
 
     def close(self) -> None:
         self.queries.drop_temporaries()
-        self._connection.execute(f"DROP TABLE IF EXISTS {_WALKED}")
+        self._runner.finish()
+        self._connection.execute(f"DROP TABLE IF EXISTS {self._runner.temporary(_WALKED)}")
 
     def keys(self, job_id: int) -> Mapping[str, list[int]]:
         """What `--scale` can name, with the places of its work in `works`."""
@@ -168,7 +173,7 @@ class Replay:
         ]
         columns = {name: np.concatenate([path[name] for path in paths]) for name in paths[0]}
         self._connection.register("paths", columns)
-        self._connection.execute(f"CREATE OR REPLACE TEMP TABLE {_WALKED} AS FROM paths")
+        self._connection.execute(f"{self._runner.create(_WALKED)} AS FROM paths")
         self._connection.unregister("paths")
 
     def _parts(
@@ -205,9 +210,7 @@ class Replay:
             **{name: column[kept] for name, column in parts.items()},
         }
 
-    def _read_graph(self) -> None:
-        nodes = self._arrays("commands.replay.nodes")
-        edges = self._arrays("commands.graph.edges")
+    def _read_graph(self, nodes: dict[str, Any], edges: dict[str, Any]) -> None:
         self._node_ids, self._causes = nodes["node_id"], nodes["cause_number"]
         self._work_ns, self._has_device = nodes["work_ns"].astype(float), nodes["has_device"]
         self._work_ids, self._work_places = np.unique(nodes["work_id"], return_inverse=True)
@@ -221,9 +224,6 @@ class Replay:
         )
         self._is_absent = self._graph.edges.cause_number == CAUSES.index("absent_rank")
         self._edge_causes = np.append(self._graph.edges.cause_number, 0)
-
-    def _arrays(self, name: str) -> dict[str, Any]:
-        return self._connection.execute(self.queries.select(name)).fetchnumpy()
 
     @cached_property
     def _keys(self) -> dict[int, dict[str, list[int]]]:
@@ -287,6 +287,10 @@ class Replay:
         for job_id in means.keys() - {w["job_id"] for w in compress(self.works, factors < 1)}:
             means[job_id] = max(means[job_id], now[job_id])
         return Outcome(means, bound, saved, factors, node_ns, shifts)
+
+
+def _arrays(connection: DuckDBPyConnection, query: str) -> dict[str, Any]:
+    return connection.execute(query).fetchnumpy()
 
 
 def _most_of_each_job(times: Mapping[tuple[int, int], float]) -> dict[int, float]:

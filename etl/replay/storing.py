@@ -16,6 +16,7 @@ from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.core import CoreTable
 from opprof.etl.engine.evaluator import Evaluator, Row
 from opprof.etl.engine.reference import threshold
+from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.templates import qualified
 from opprof.etl.replay.changes import Change, matching
 
@@ -27,15 +28,18 @@ _MOST_TASKS = 500_000
 TABLES = [f"core.replayed_{name}" for name in ("captures", "steps", "parts", "ops", "remedies")]
 
 
-def refresh_replays(connection: DuckDBPyConnection, changed: Sequence[int] = ()) -> None:
-    """Replay the jobs that have gained or lost a capture, or have one of those `changed`."""
-    jobs = Evaluator(connection).rows("commands.replay.stale_jobs", changed=list(changed))
+def refresh_replays(runner: Runner, changed: Sequence[int] = ()) -> None:
+    """Replay the jobs that have gained or lost a capture, or have one of those `changed`.
+
+    A job's marks go first and come last, so it needs no transaction.
+    """
+    jobs = Evaluator(runner).rows("commands.replay.stale_jobs", changed=list(changed))
     tables = {name: qualified(name) for name in TABLES}
     for batch in _batches(jobs):
         ids = ", ".join(str(capture_id) for job in batch for capture_id in job["capture_ids"])
         for table in tables.values():
-            connection.execute(f"DELETE FROM {table} WHERE capture_id IN ({ids})")
-        _fill(connection, tables, batch, Choice())
+            runner.connection.execute(f"DELETE FROM {table} WHERE capture_id IN ({ids})")
+        _fill(runner, tables, batch, Choice())
 
 
 def replay_chosen(
@@ -46,7 +50,8 @@ def replay_chosen(
     for name, table in tables.items():
         connection.execute(f"CREATE TEMP TABLE {table} AS FROM {qualified(name)} LIMIT 0")
     jobs = Evaluator(connection).rows("commands.replay.stale_jobs", changed=list(capture_ids))
-    _fill(connection, tables, [job for job in jobs if capture_ids[0] in job["capture_ids"]], choice)
+    own = [job for job in jobs if capture_ids[0] in job["capture_ids"]]
+    _fill(Runner(connection), tables, own, choice)
     return tables
 
 
@@ -62,41 +67,44 @@ def _batches(jobs: list[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def _fill(
-    connection: DuckDBPyConnection, tables: Mapping[str, str], jobs: list[Row], choice: Choice
-) -> None:
+def _fill(runner: Runner, tables: Mapping[str, str], jobs: list[Row], choice: Choice) -> None:
     def insert(name: str, rows: list[Row]) -> None:
         declared = default_catalogue()[name]
         assert isinstance(declared, CoreTable)
-        connection.execute(
+        runner.connection.execute(
             f"INSERT INTO {tables[name]} SELECT unnest(from_json(?, ?), max_depth := 2)",
             [json.dumps(rows), json.dumps([declared.columns])],
         )
 
+    # One task makes no chain.
+    if ids := [each for job in jobs if job["task_count"] > 1 for each in job["capture_ids"]]:
+        from opprof.etl.replay.replaying import Replay  # numpy is slow to import
+
+        stepless = int(threshold("replay", "task_count"))
+        replay = Replay(runner, ids, choice, most_tasks=_MOST_TASKS, most_stepless_tasks=stepless)
+        with closing(replay):
+            if replay.steps:
+                insert("core.replayed_steps", list(_steps(replay)))
+                _start_paths(replay, tables)
+            if any(step["step_index"] is not None for step in replay.steps):
+                insert("core.replayed_remedies", list(_remedies(replay)))
     digests = {each: job["job_digest"] for job in jobs for each in job["capture_ids"]}
     marks = [{"capture_id": each, "job_digest": digest} for each, digest in digests.items()]
     insert("core.replayed_captures", marks)
-    # One task makes no chain.
-    ids = [each for job in jobs if job["task_count"] > 1 for each in job["capture_ids"]]
-    if not ids:
-        return
-    from opprof.etl.replay.replaying import Replay  # numpy is slow to import
 
-    stepless = int(threshold("replay", "task_count"))
-    replay = Replay(connection, ids, choice, most_tasks=_MOST_TASKS, most_stepless_tasks=stepless)
-    with closing(replay):
-        if not replay.steps:
-            return
-        insert("core.replayed_steps", list(_steps(replay)))
-        replay.walk(replay.measured)
-        parts, ops = (replay.queries.select(f"commands.replay.{name}") for name in ("parts", "ops"))
-        connection.execute(f"""
-            INSERT INTO {tables["core.replayed_parts"]} BY NAME
-            SELECT * EXCLUDE (work_id) FROM ({parts}) ORDER BY path_id, position;
-            INSERT INTO {tables["core.replayed_ops"]} BY NAME {ops}
-        """)
-        if any(step["step_index"] is not None for step in replay.steps):
-            insert("core.replayed_remedies", list(_remedies(replay)))
+
+def _start_paths(replay: Replay, tables: Mapping[str, str]) -> None:
+    replay.walk(replay.measured)
+    parts, ops = (f"INSERT INTO {tables[f'core.replayed_{n}']} BY NAME" for n in ("parts", "ops"))
+    replay.queries.start(
+        "commands.replay.parts",
+        lambda cursor, query: cursor.execute(
+            f"{parts} SELECT * EXCLUDE (work_id) FROM ({query}) ORDER BY path_id, position"
+        ),
+    )
+    replay.queries.start(
+        "commands.replay.ops", lambda cursor, query: cursor.execute(f"{ops} {query}")
+    )
 
 
 def _steps(replay: Replay) -> Iterator[Row]:

@@ -66,7 +66,7 @@ class CaptureFile:
 
 @dataclass(frozen=True)
 class Columns:
-    """A block of rows for a raw table. The arrays are valid until the next block is decoded."""
+    """A block of rows for a raw table. They may be read while the next is decoded."""
 
     table: str
     arrays: Mapping[str, NDArray[Any]]

@@ -133,7 +133,7 @@ def _first_record_offset(files: list[CaptureFile], layout: Layout) -> int:
 def _read_chunks(
     files: list[CaptureFile], skip: int, chunk_size: int
 ) -> Iterator[NDArray[np.uint8]]:
-    """The files' bytes end to end, in one buffer that each chunk overwrites."""
+    """The files' bytes end to end."""
     buffer = np.empty(min(chunk_size, sum(file.size for file in files)), np.uint8)
     filled = 0
     for file in files:
@@ -149,7 +149,7 @@ def _read_chunks(
                 filled, left = filled + count, left - count
                 if filled == len(buffer):
                     yield buffer
-                    filled = 0
+                    buffer, filled = np.empty_like(buffer), 0
         file.known_checksum = checksum
     if filled:
         yield buffer[:filled]
