@@ -12,7 +12,7 @@ from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.terminal import complain, progress_bar, say
 
 if TYPE_CHECKING:
-    from opprof.etl.exports.exporting import ExportResult
+    from opprof.etl.exports.exporter import ExportResult
 
 _MATCHED_BY_TIME = {"pytorch/trace_view", "pytorch/kernel_details"}
 _SMALLER = "A smaller trace"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
@@ -11,7 +10,7 @@ from opprof.etl.choice import Choice
 from opprof.etl.engine.catalogue import Catalogue
 from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.scopes import WholeDatabase, is_comparison
-from opprof.etl.engine.templates import SCHEMAS, layer_of, qualified
+from opprof.etl.engine.templates import SCHEMAS, layer_of
 from opprof.etl.replay.storing import TABLES, replay_chosen
 
 _CHOSEN = "commands.chosen"
@@ -30,20 +29,14 @@ class SharedComparisons(WholeDatabase):
         if name in self._tables:
             return self._tables[name]
         is_affected = catalogue.reads(name, lambda read: self._is_kept(read, catalogue))
-        if not is_affected and qualified(name) in self._held:
-            return qualified(name)
+        if not is_affected and (held := super().relation(name, catalogue)):
+            return held
         query = self._query(name, catalogue)
         if not self._is_kept(name, catalogue):
             return f"(\n{query}\n)"
         table = f"temp.main.{self._prefix}_{name.replace('.', '_')}"
         self._connection.execute(f"CREATE TEMP TABLE {table} AS\n{query}")
         return self._tables.setdefault(name, table)
-
-    @cached_property
-    def _held(self) -> set[str]:
-        """A database lacks the views that only a load reads."""
-        query = "SELECT table_schema || '.' || table_name FROM information_schema.tables"
-        return {name for (name,) in self._connection.sql(query).fetchall()}
 
     def _is_kept(self, name: str, catalogue: Catalogue) -> bool:
         return is_comparison(name, catalogue)

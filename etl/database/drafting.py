@@ -11,6 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.connection import (
+    NO_ROOM,
     STORAGE_FORMAT,
     configure,
     explained,
@@ -31,7 +32,7 @@ def drafting(
 ) -> Iterator[DuckDBPyConnection]:
     """A copy of `blank`. However the block ends, it becomes the file `path` if it `is_sound`."""
     require_usable_name(path)
-    with explained(path, limits, to_write=True), scratch_in(path.parent) as scratch:
+    with explained(path, limits), _told_of(path), scratch_in(path.parent) as scratch:
         draft, is_written = Path(shutil.copyfile(blank, scratch / "draft.duckdb")), False
         try:
             with duckdb.connect(":memory:", config=dict(STORAGE_FORMAT)) as connection:
@@ -55,3 +56,13 @@ def drafting(
                 if not is_vacant(path):
                     raise DatabaseError(f"Another program has made {path} meanwhile. Load again.")
                 put_in_place(draft, path)
+
+
+@contextmanager
+def _told_of(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.Error) as error:
+        if full := NO_ROOM.search(str(error)):
+            raise DatabaseError(f"Cannot write {path}: {full[0]}. Nothing was loaded.") from error
+        raise

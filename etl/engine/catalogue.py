@@ -46,7 +46,7 @@ class Catalogue:
         self._inputs: dict[str, set[str]] = {}
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name not in ("_jinja", "data")}
+        return {name: kept for name, kept in vars(self).items() if name not in ("_jinja", "data")}
 
     @property
     def _root(self) -> Path:
@@ -128,6 +128,11 @@ class Catalogue:
         return [t for t in self.in_build_order if t.name in wanted and t.storage == "view"]
 
     @cached_property
+    def held(self) -> frozenset[str]:
+        """The templates that a database has as tables or as views."""
+        return frozenset(template.name for template in (*self.tables, *self.views))
+
+    @cached_property
     def skippable(self) -> list[Template]:
         """The templates that may have to be replaced by an empty SELECT."""
         templates = (t for t in self.in_build_order if t.storage != "stored")
@@ -149,6 +154,11 @@ class Catalogue:
         own = (header for header in self.headers("sources") if header.source in sources)
         needed = {name for header in own for need in header.needs for name in need}
         return sorted(name for name in needed if layer_of(name) == "raw")
+
+    def needed_tables(self, names: Iterable[str]) -> list[str]:
+        """The stored tables that decide whether these templates are skipped."""
+        needed = {table for name in names for need in self.header(name).needs for table in need}
+        return sorted(name for name in needed & self.held if self.header(name).storage == "stored")
 
     def table_of(self, step: Template) -> str:
         """The table that a stored template adds its rows to."""
@@ -179,12 +189,17 @@ class Catalogue:
         return query
 
     def _shared_in(self, view: Template) -> list[Template]:
-        """DuckDB would compare the ranks anew for each rule that a view reads."""
-        if not any(layer_of(name) == "rules" for name in view.dependencies):
+        """DuckDB would compare the ranks anew for each rule, and a view has no temporary tables."""
+        if any(layer_of(name) == "rules" for name in view.dependencies):
+            test = self.compares_captures
+        elif view.layer == "v1":
+            test = self._is_temporary
+        else:
             return []
-        return self._ordered(
-            view.dependencies, is_left_out=lambda name: not self.reads(name, self.compares_captures)
-        )
+        return self._ordered(view.dependencies, lambda name: not self.reads(name, test))
+
+    def _is_temporary(self, name: str) -> bool:
+        return name in self and self.header(name).storage == "temporary"
 
     def _read_by(self, name: str) -> set[str]:
         if name not in self._inputs:
@@ -259,6 +274,7 @@ def catalogue_file() -> Path:
         # They remember what they are asked.
         for template in (*catalogue.in_build_order, *map(catalogue.header, catalogue.names)):
             _ = template.needs
+        _ = catalogue.held
         path.write_bytes(pickle.dumps(catalogue, protocol=5))
 
     return cached_file("catalogue", write)

@@ -68,6 +68,10 @@ class Evaluator:
 
         return _rows_of(execute(self._connection, self._ready(query)))
 
+    def facts(self, name: str, **options: object) -> list[Row]:
+        """What a template gets for `rows(name)`."""
+        return self.rows(name, **options)
+
     def sql(self, template: Template) -> str:
         """The template's own SELECT, even if the database has its rows."""
         return self._ready(lambda inputs: self._sql(template, inputs))
@@ -94,7 +98,7 @@ class Evaluator:
             self._relation(name, set())
 
     def fill(self, table: str, step: str, insert: Callable[[str], str]) -> None:
-        """Starts adding a step's rows, unless it is skipped. A table's steps precede its readers."""
+        """Starts adding a step's rows, unless it is skipped. Its table's readers come later."""
         jobs = self._writers.setdefault(table, [])
         if not self.is_skipped(step):
             jobs.append(self.start(step, lambda cursor, query: count_of(cursor, insert(query))))
@@ -162,7 +166,7 @@ class Evaluator:
     def _template(self, name: str, **options: object) -> Template:
         if layer_of(name) in SCHEMAS:
             return self._catalogue[name]
-        return self._catalogue.render(name, {**self.options, **options, "rows": self.rows})
+        return self._catalogue.render(name, {**self.options, **options, "rows": self.facts})
 
     def _may_have_rows(self, name: str) -> bool:
         """A view is not run to find out."""

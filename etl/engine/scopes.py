@@ -25,7 +25,8 @@ class WholeDatabase:
     """Every capture, through the views that the database has."""
 
     def relation(self, name: str, catalogue: Catalogue) -> str | None:
-        return qualified(name) if layer_of(name) in SCHEMAS else None
+        is_held = layer_of(name) in ("raw", "data", "user") or name in catalogue.held
+        return qualified(name) if is_held else None
 
     def lacks(self, source: str) -> bool:
         return False

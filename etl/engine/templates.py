@@ -26,7 +26,7 @@ VIEW_NAME = re.compile(r"\w{1,100}")
 """A view's name is also that of its exported file."""
 
 _REFERENCE = re.compile(r"⟨([\w.]+)⟩")
-_DESCRIPTIVE = "Grain|Key|Scope"
+_DESCRIPTIVE = "Grain|Key|Scope|Split"
 _EFFECTIVE = "Storage|Version|Into|Replaces|Needs|Applies|Requires"
 _PROPERTY = re.compile(rf"({_DESCRIPTIVE}|{_EFFECTIVE}): *(.+?)\.?")
 _JINJA_COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
@@ -130,6 +130,11 @@ class Template:
         `table(column=glob)` stands for those of a table's rows.
         """
         return [need.split(" or ") for need in self._list("Needs")]
+
+    @property
+    def is_split(self) -> bool:
+        """Whether a report leads its rows with `capture_id`, so that one query serves a batch."""
+        return self._property("Split") == "capture_id"
 
     @property
     def applies(self) -> list[str]:

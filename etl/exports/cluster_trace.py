@@ -97,7 +97,10 @@ class ClusterTraces:
 
     def _rows(self, template: str) -> list[tuple[Any, ...]]:
         """Those of the whole database."""
-        return self.connection.execute(Evaluator(self.connection).select(template)).fetchall()
+        evaluator = Evaluator(self.connection)
+        rows = self.connection.execute(evaluator.select(template)).fetchall()
+        evaluator.drop_temporaries()
+        return rows
 
     def _write(
         self, run: list[_Member], moves: dict[int, Shift], draft: Path, progress: Progress

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
-
-from opprof.etl.engine.evaluator import Evaluator
-from opprof.etl.engine.quoting import literal
+from opprof.etl.exports.batch import Batch
 from opprof.etl.exports.options import Format
 
 Drafted = Iterator[tuple[str, int]]
@@ -18,23 +16,21 @@ Drafted = Iterator[tuple[str, int]]
 
 @dataclass(frozen=True)
 class Draft:
-    connection: DuckDBPyConnection
-    evaluator: Evaluator
-    """That of one capture."""
+    evaluator: Batch
+    """It has other captures too only if the report's template is split by capture."""
+    capture_id: int
     path: Path
     stamp: str
     format: Format = "csv"
     gzip: bool = False
 
-    def copy(self, template: str, copy_options: str, **options: object) -> int:
-        query = self.evaluator.select(template, **options)
-        copy = f"COPY (\n{query}\n) TO {literal(self.path)} ({copy_options})"
-        return int(self.connection.execute(copy).fetchall()[0][0])
+    def copy(self, template: str, copy_options: str, **options: object) -> Future[int]:
+        return self.evaluator.copy(template, self.capture_id, self.path, copy_options, **options)
 
     def texts(self, template: str, row_count: str = "1") -> Drafted:
         """For a template that gives the `path` and the `text` of each file."""
         query = f"SELECT path, text, {row_count} FROM (\n{self.evaluator.select(template)}\n)"
-        files = self.connection.execute(query)
+        files = self.evaluator.connection.execute(query)
         while file := files.fetchone():
             self.path.write_bytes(file[1].encode())
             yield file[0], file[2]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -49,11 +50,11 @@ class VendorReport:
         return _TABLE_OPTIONS[format]
 
     def drafts(self, draft: Draft) -> Drafted:
-        name, row_count = self._copied(draft)
-        if row_count:
-            yield name, row_count
+        """A file that DuckDB writes is begun at once, and waited for when it is asked for."""
+        name, copy = self._begun(draft)
+        return ((name, count) for job in [copy] if (count := job.result()))
 
-    def _copied(self, draft: Draft, launch: str = ".", **options: object) -> tuple[str, int]:
+    def _begun(self, draft: Draft, launch: str = ".", **options: object) -> tuple[str, Future[int]]:
         name = self.file_name(draft.stamp, draft.format, launch)
         copy_options = self.copy_options(draft.format)
         if self.takes_gzip and draft.gzip:
@@ -233,7 +234,8 @@ class PipeTrace(VendorReport):
 
     def drafts(self, draft: Draft) -> Drafted:
         for launch in draft.evaluator.rows("export.pipes.launches"):
-            yield self._copied(draft, launch["path"], launch_number=launch["launch_number"])
+            name, copy = self._begun(draft, launch["path"], launch_number=launch["launch_number"])
+            yield name, copy.result()
 
     def file_name(self, stamp: str, format: Format, launch: str = ".") -> str:
         return f"{launch}/pipe_trace.json"

@@ -40,7 +40,7 @@ class Schema:
 
 def write_sqlite(draft: Draft, *schemas: Schema) -> int:
     """Write one capture to a new file, and return its number of rows."""
-    connection, evaluator, path = draft.connection, draft.evaluator, draft.path
+    connection, evaluator, path = draft.evaluator.connection, draft.evaluator, draft.path
     string_ids: _Ids = defaultdict(count().__next__, {None: None})
     # An empty report leaves its draft, which SQLite would open.
     path.unlink(missing_ok=True)

@@ -37,6 +37,12 @@ WITH
     WHERE capability = 'gpu'
   ),
 
+  sizes AS (
+    SELECT capture_id, sum(size_bytes)::BIGINT AS size_bytes
+    FROM {{ ref('core.files') }}
+    GROUP BY ALL
+  ),
+
   -- So an export that was loaded is written again under the same names.
   stamps AS (
     SELECT capture_id, max(regexp_extract(path, '\d{14}')) AS trace_stamp
@@ -48,6 +54,7 @@ WITH
 SELECT
   capture_id,
   sources,
+  coalesce(size_bytes, 0) AS size_bytes,
   -- The sets of reports that it gets.
   CASE
     WHEN is_gpu THEN ['gpu']
@@ -71,5 +78,6 @@ SELECT
   ) AS stamp
 FROM named
 LEFT JOIN gpus USING (capture_id)
+LEFT JOIN sizes USING (capture_id)
 LEFT JOIN stamps USING (capture_id)
 ORDER BY folder

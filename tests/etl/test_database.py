@@ -257,7 +257,7 @@ def test_a_transaction_does_not_keep_the_buffers_that_it_has_read():
         connection.execute("BEGIN; CREATE SCHEMA opprof_raw")
         connection.execute("CREATE TABLE opprof_raw.ticks (capture_id BIGINT, tick BIGINT)")
 
-        raw.insert_columns(connection, 1, Columns("ticks", {"tick": buffer[::2]}, 32))
+        raw.insert_columns(1, Columns("ticks", {"tick": buffer[::2]}, 32), connection)
         del buffer
 
         assert connection.sql("FROM opprof_raw.ticks").fetchall() == [(1, 0), (1, 2)]

@@ -81,8 +81,9 @@ def test_a_load_that_runs_out_of_disk_keeps_what_was_there(tmp_path, one_kernel_
 
 def test_captures_that_are_left_in_the_log_are_not_lost_in_silence(tmp_path):
     one_kernel().write(tmp_path / "PROF_1")
+    db = shutil.copy(blank_database(), tmp_path / "profile.duckdb")
 
-    done = with_little_disk(tmp_path, blank_database().stat().st_size, "load", "PROF_1")
+    done = with_little_disk(tmp_path, db.stat().st_size, "load", "PROF_1")
 
     assert (done.returncode, "profile.duckdb.wal" in done.stderr) == (0, True)
     alone = shutil.copy(tmp_path / "profile.duckdb", tmp_path / "alone.duckdb")
@@ -91,9 +92,20 @@ def test_captures_that_are_left_in_the_log_are_not_lost_in_silence(tmp_path):
     assert len(failed.value.result.captures) == 1
 
 
+def test_a_new_database_that_has_no_room_is_not_left_half_written(tmp_path):
+    one_kernel().write(tmp_path / "PROF_1")
+
+    failed = with_little_disk(tmp_path, blank_database().stat().st_size, "load", "PROF_1")
+
+    assert failed.returncode == 1
+    assert f"Cannot write {tmp_path / 'profile.duckdb'}: File too large." in failed.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["PROF_1"]
+
+
 def test_an_export_that_runs_out_of_disk_leaves_no_partial_file(tmp_path, load):
     profile = load(everything())
     whole = {f.path.name: f.path.stat().st_size for f in etl.export(tmp_path, db=profile.db).files}
+    etl.export(tmp_path / "out", db=profile.db, only="op_summary")
 
     failed = with_little_disk(
         tmp_path, max(whole.values()) - 1, "export", "-o", "out", "--db", profile.db

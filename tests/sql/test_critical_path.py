@@ -10,6 +10,7 @@ from opprof import etl
 from opprof.etl.analysis.predicting import predict
 from opprof.etl.analysis.summarising import RunQueries
 from opprof.etl.choice import Choice
+from opprof.etl.engine.runners import Runner
 from opprof.etl.replay.changes import Change
 from opprof.etl.replay.replaying import Replay
 from tests.core_rows import US, Run, core_rows
@@ -31,7 +32,7 @@ def predictions(profile, *scales):
     """The step as it is, and with each scale. They share one graph."""
     with profile.cursor() as connection:
         ids = profile.column("SELECT capture_id FROM captures")
-        with closing(Replay(connection, ids, Choice())) as replay:
+        with closing(Replay(Runner(connection), ids, Choice())) as replay:
             job = replay.steps[0]["job_id"]
             changes = [[Change(*item) for item in scale.items()] for scale in ({}, *scales)]
             return [replay.changed({job: each}).step_ns[job] / US for each in changes]

@@ -8,7 +8,7 @@ import pytest
 from fixtures.records import mstx
 from fixtures.scenario_writer import Scenario
 from opprof import etl
-from opprof.etl.exports import exporting
+from opprof.etl.exports import exporter
 from opprof.etl.writer.files import Machine
 from tests.profiles import Profile
 
@@ -82,7 +82,7 @@ def test_a_cut_that_makes_no_sense_is_refused(profile, tmp_path, cut):
 
 
 def test_a_trace_too_large_to_open_gets_a_warning(profile, tmp_path, monkeypatch):
-    monkeypatch.setattr(exporting, "MOST_EVENTS_FOR_VIEWERS", 10)
+    monkeypatch.setattr(exporter, "MOST_EVENTS_FOR_VIEWERS", 10)
 
     (warning,) = etl.export(tmp_path, db=profile.db, only="trace").warnings
 

@@ -1,7 +1,7 @@
 -- Spans that go to an extra lane, because a viewer drops one of two that partly overlap.
 -- Grain: one row per such span.
 -- Key: capture_id, span_id.
--- Storage: stored.
+-- Storage: temporary.
 -- Needs: derived.trace.home_lanes.
 {% import 'macros/intervals.sql' as intervals %}
 {% set FIRST_EXTRA_TID = 2 ** 30 %}

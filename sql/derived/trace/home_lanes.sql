@@ -1,7 +1,7 @@
 -- The lanes that spans belong to, before any is moved to an extra lane.
 -- Grain: one row per lane.
 -- Key: capture_id, pid, tid.
--- Storage: stored.
+-- Storage: temporary.
 -- Needs: core.processes.
 {% import 'macros/intervals.sql' as intervals %}
 SELECT

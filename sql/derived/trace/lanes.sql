@@ -1,7 +1,7 @@
 -- Every lane of the trace, with its name.
 -- Grain: one row per lane.
 -- Key: capture_id, pid, tid.
--- Storage: stored.
+-- Storage: temporary.
 -- Needs: core.processes.
 {% import 'macros/trace.sql' as trace %}
 WITH

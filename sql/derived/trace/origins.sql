@@ -2,6 +2,7 @@
 -- is earlier. Viewers drop events before it.
 -- Grain: one row per capture that has a timeline.
 -- Key: capture_id.
+-- Storage: temporary.
 WITH
   starts AS (
     SELECT capture_id, start_ns FROM {{ ref('core.processes') }}

@@ -1,4 +1,5 @@
 -- The trace with the framework's events.
 -- Grain: one row per event.
 -- Key: none.
-SELECT json FROM {{ ref('export.trace.events') }}
+-- Split: capture_id.
+SELECT capture_id, json FROM {{ ref('export.trace.events') }}
