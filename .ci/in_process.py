@@ -34,5 +34,5 @@ if __name__ == "__main__":
     gc.set_threshold(200_000)  # as the command does
     subprocess.run, sys.argv = run, sys.argv[1:]
     # The tools read nothing of the replay, which the tests run on the real cases.
-    with patch("opprof.etl.loading.loading.refresh_replays"):
+    with patch("opprof.etl.loading.routes.refresh_replays"):
         runpy.run_path(sys.argv[0], run_name="__main__")

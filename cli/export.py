@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from opprof import etl
+from opprof.cli.given import Paths, StepMarker, database_of
 from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.terminal import complain, progress_bar, say
 
@@ -28,6 +29,7 @@ def export(
         Path,
         typer.Option("--output", "-o", metavar="DIR", help="Each capture gets a folder in here."),
     ],
+    paths: Paths = None,
     db: Database = DEFAULT_DB,
     run: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this run, instead of all.")
@@ -81,14 +83,26 @@ def export(
             rich_help_panel=_CLUSTER,
         ),
     ] = False,
+    step_marker: StepMarker = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
     """Write the vendor's reports and a trace, or any view."""
-    with progress_bar() as progress:
+    with (
+        database_of(
+            paths,
+            db,
+            run=run,
+            step_marker=step_marker,
+            memory_limit=memory_limit,
+            threads=threads,
+            replays=critical_path or _names_a_view(only),
+        ) as loaded,
+        progress_bar() as progress,
+    ):
         result = etl.export(
             output,
-            db=db,
+            db=loaded,
             run=run,
             only=",".join(only) if only else None,
             format=format,
@@ -110,6 +124,13 @@ def export(
     # That tool matches the trace with the tables by time, and does not notice when nothing matches.
     if not absolute_time and {file.report for file in result.files} >= _MATCHED_BY_TIME:
         complain("note", "For msprof-analyze's advisor and compare, export with --absolute-time.")
+
+
+def _names_a_view(only: list[str] | None) -> bool:
+    """A view can show the critical path, which no report does."""
+    from opprof.etl.exports.selection import REPORT_NAMES
+
+    return any(name.strip() not in REPORT_NAMES for each in only or () for name in each.split(","))
 
 
 def show_exported(result: ExportResult) -> None:

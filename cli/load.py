@@ -16,6 +16,7 @@ from opprof.etl.analysis.phrases import WHERE_KERNELS_ARE
 from opprof.etl.wording import counted
 
 if TYPE_CHECKING:
+    from opprof.etl.database.inspection import CaptureInfo
     from opprof.etl.loading.loader import LoadResult
 
 _ISSUES_SHOWN = 5
@@ -150,14 +151,18 @@ def show_loaded(result: LoadResult) -> None:
             say(f"Its files do not list the kernels. {WHERE_KERNELS_ARE}")
         elif capture.task_count and not capture.kernel_count:
             say("No kernel ran, so `kernels` is empty. The device's work is in `tasks`.")
-        issues = [issue for issue in capture.issues if issue.severity != "info"]
-        for issue in issues[:_ISSUES_SHOWN]:
-            complain(issue.severity, issue_line(issue))
-        if len(issues) > _ISSUES_SHOWN:
-            complain("warning", f"{len(issues) - _ISSUES_SHOWN} more; `opprof info` lists them.")
+        show_issues(capture)
     new = (loaded.capture for loaded in result.captures if loaded.status != "unchanged")
     if any(issue.code == "setting_assumed" for capture in new for issue in capture.issues):
         say("A dump does not store every setting. `opprof info` lists those that were assumed.")
+
+
+def show_issues(capture: CaptureInfo, prefix: str = "") -> None:
+    issues = [issue for issue in capture.issues if issue.severity != "info"]
+    for issue in issues[:_ISSUES_SHOWN]:
+        complain(issue.severity, prefix + issue_line(issue))
+    if (more := len(issues) - _ISSUES_SHOWN) > 0:
+        complain("warning", f"{prefix}{more} more; after a load, `opprof info` lists them.")
 
 
 def _suggest_next(result: LoadResult) -> None:

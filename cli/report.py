@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from opprof import etl
+from opprof.cli.given import Paths, StepMarker, database_of
 from opprof.cli.options import (
     DEFAULT_DB,
     Database,
@@ -27,6 +28,7 @@ def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The HTML file to write.")
     ] = Path("report.html"),
+    paths: Paths = None,
     db: Database = DEFAULT_DB,
     run: Run = None,
     job: Job = None,
@@ -35,23 +37,27 @@ def report(
     ranks: Ranks = None,
     window: Window = None,
     phase: Phase = None,
+    step_marker: StepMarker = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
     """Write the findings and charts to one HTML file that works offline."""
-    result = etl.report(
-        output,
-        db=db,
-        run=run,
-        job=job,
-        capture=capture,
-        steps=steps,
-        ranks=ranks,
-        window=window,
-        phase=phase,
-        memory_limit=memory_limit,
-        threads=threads,
-    )
+    with database_of(
+        paths, db, run=run, step_marker=step_marker, memory_limit=memory_limit, threads=threads
+    ) as loaded:
+        result = etl.report(
+            output,
+            db=loaded,
+            run=run,
+            job=job,
+            capture=capture,
+            steps=steps,
+            ranks=ranks,
+            window=window,
+            phase=phase,
+            memory_limit=memory_limit,
+            threads=threads,
+        )
     say(result.path)
     is_chosen = job or capture or result.summary.experiments
     if not is_chosen and len(result.summary.jobs) > 1:

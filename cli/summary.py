@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from opprof import etl
 from opprof.cli.experiments import experiment_blocks
+from opprof.cli.given import Paths, StepMarker, database_of
 from opprof.cli.kernel_details import kernel_blocks
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show, wrapped
 from opprof.cli.options import (
@@ -55,6 +58,7 @@ _EXPLAINED_FINDINGS, _ADVISED_FINDINGS = 4, 1
 
 
 def summary(
+    paths: Paths = None,
     db: Database = DEFAULT_DB,
     run: Run = None,
     job: Job = None,
@@ -65,36 +69,41 @@ def summary(
     phase: Phase = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many ops and findings to show.")] = 5,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    step_marker: StepMarker = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
     """Show where the time went and the top findings, or compare a run's experiments."""
-    result = etl.summary(
-        db,
-        run=run,
-        job=job,
-        capture=capture,
-        steps=steps,
-        ranks=ranks,
-        window=window,
-        phase=phase,
-        top=top,
-        memory_limit=memory_limit,
-        threads=threads,
-    )
+    with database_of(
+        paths, db, run=run, step_marker=step_marker, memory_limit=memory_limit, threads=threads
+    ) as loaded:
+        result = etl.summary(
+            loaded,
+            run=run,
+            job=job,
+            capture=capture,
+            steps=steps,
+            ranks=ranks,
+            window=window,
+            phase=phase,
+            top=top,
+            memory_limit=memory_limit,
+            threads=threads,
+        )
     if as_json:
         print_json(result)
     else:
-        show_summary(result, top)
+        show_summary(result, top, paths or ())
     if run is None:
         warn_of_other_runs(result)
 
 
-def show_summary(result: Summary, top: int = 5) -> None:
+def show_summary(result: Summary, top: int = 5, paths: Sequence[Path] = ()) -> None:
+    findings = _findings(result, top, shlex.join(["opprof", "report", *map(str, paths)]))
     if result.experiments:
-        show([*experiment_blocks(result), *_findings(result, top)])
+        show([*experiment_blocks(result), *findings])
     else:
-        show([*_overview(result), *_ops(result), *_launches(result), *_findings(result, top)])
+        show([*_overview(result), *_ops(result), *_launches(result), *findings])
 
 
 def warn_of_other_runs(result: Summary | Prediction) -> None:
@@ -183,7 +192,7 @@ def _launches(result: Summary) -> Iterator[Block]:
         yield from kernel_blocks(result.kernel_details, result.top_launches[0].kernel)
 
 
-def _findings(result: Summary, top: int) -> Iterator[Block]:
+def _findings(result: Summary, top: int, report: str) -> Iterator[Block]:
     yield Heading("Findings")
     for index, finding in enumerate(result.findings[:top]):
         yield wrapped(f"{finding.severity or '':<7}", _headline(finding, result))
@@ -199,7 +208,7 @@ def _findings(result: Summary, top: int) -> Iterator[Block]:
         rules = list(dict.fromkeys(finding.rule for finding in result.not_checked))
         yield wrapped("", f"Not checked{where}, for lack of data: {listed(rules, _MOST_RULES)}.")
     if len(result.findings) > min(top, _ADVISED_FINDINGS):
-        yield f"`opprof report` explains all {len(result.findings):,} findings, with advice."
+        yield f"`{report}` explains all {len(result.findings):,} findings, with advice."
 
 
 def _headline(finding: Finding, result: Summary) -> str:

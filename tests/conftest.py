@@ -36,7 +36,7 @@ def replays(request):
     with pytest.MonkeyPatch.context() as patch:
         if not request.node.get_closest_marker("replays"):
             patch.setattr("opprof.etl.replay.storing._fill", lambda *_: None)
-            patch.setattr("opprof.etl.loading.loading.refresh_replays", lambda *_: None)
+            patch.setattr("opprof.etl.loading.routes.refresh_replays", lambda *_: None)
         yield
 
 

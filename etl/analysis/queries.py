@@ -7,10 +7,9 @@ from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.connection import StrPath
+from opprof.etl.database.connection import StrPath, spill_to
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import reading_up_to_date
-from opprof.etl.engine.quoting import literal
 from opprof.etl.files import scratch_in
 
 
@@ -18,5 +17,5 @@ from opprof.etl.files import scratch_in
 def querying(db: StrPath, limits: Limits) -> Iterator[DuckDBPyConnection]:
     """Read-only, with somewhere to spill."""
     with reading_up_to_date(db, limits) as connection, scratch_in() as spill:
-        connection.execute(f"SET temp_directory = {literal(spill)}")
+        spill_to(connection, spill)
         yield connection

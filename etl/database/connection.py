@@ -8,6 +8,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
@@ -53,6 +54,21 @@ class ForeignFileError(DatabaseError):
     """Its advice is about --db, so a merge gives its own."""
 
 
+@dataclass(frozen=True)
+class OpenDatabase(os.PathLike[str]):
+    """One that a load still has open. `reading` takes it as it is, which spares writing it out."""
+
+    connection: DuckDBPyConnection
+    name: str
+    """What messages call it."""
+
+    def __fspath__(self) -> str:
+        return self.name
+
+    def __str__(self) -> str:
+        return self.name
+
+
 def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
     """Open an opprof database read-only, as a plain DuckDB connection."""
     path = _existing(db)
@@ -71,8 +87,12 @@ def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
 @contextmanager
 def reading(db: StrPath, limits: Limits | None = None) -> Iterator[DuckDBPyConnection]:
     """A read-only connection whose settings do not touch one that the caller has open."""
-    path = _existing(db)
     limits = limits or Limits.of()
+    if isinstance(db, OpenDatabase):
+        with explained(Path(db), limits):
+            yield db.connection.execute("SET preserve_insertion_order = true")
+        return
+    path = _existing(db)
     with explained(path, limits), duckdb.connect(":memory:") as connection:
         configure(connection, **limits.settings, temp_directory="")
         attach_to_read(connection, path, "profile")
@@ -163,6 +183,12 @@ def configure(connection: DuckDBPyConnection, **settings: object) -> None:
     disabled = ",".join(name for (name,) in known if name in _DISABLED_OPTIMIZERS)
     every = {**_BULK_WORK, "disabled_optimizers": disabled, **settings}
     connection.execute(";".join(f"SET {name} = {literal(value)}" for name, value in every.items()))
+
+
+def spill_to(connection: DuckDBPyConnection, folder: Path) -> None:
+    """An `OpenDatabase` has its own place, which DuckDB does not change once it is in use."""
+    if connection.execute("SELECT current_setting('temp_directory')").fetchall() == [("",)]:
+        connection.execute(f"SET temp_directory = {literal(folder)}")
 
 
 def log_of(path: Path) -> Path:

@@ -68,14 +68,16 @@ def _batches(connection: DuckDBPyConnection) -> Iterator[_Filled]:
             yield _Filled([row[1] for row in batch], sources)
 
 
-def in_batches(captures: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator[list[_T]]:
+def in_batches(
+    captures: Iterable[_T], size_of: Callable[[_T], int], most: int = BATCH_COUNT
+) -> Iterator[list[_T]]:
     """Small captures that follow each other go together, and any other alone."""
     batch: list[_T] = []
     total = 0
     for capture in captures:
         size = size_of(capture)
         weight = size if size <= SMALL_BYTES else BATCH_BYTES + 1
-        if batch and (total + weight > BATCH_BYTES or len(batch) == BATCH_COUNT):
+        if batch and (total + weight > BATCH_BYTES or len(batch) == most):
             yield batch
             batch, total = [], 0
         batch.append(capture)

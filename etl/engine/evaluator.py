@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cached_property
+from operator import methodcaller
 from typing import Any, TypeVar
 
 import duckdb
@@ -124,7 +125,7 @@ class Evaluator:
         for name in self._temporaries - self._inputs(unless_read_by):
             drop = f"DROP TABLE {self._runner.temporary(_flat(name))}"
             users = [*self._writers[name], *self._readers.pop(name, ())]
-            self._runner.start(lambda cursor, drop=drop: cursor.execute(drop), after=users)
+            self._runner.start(methodcaller("execute", drop), after=users)
             self._temporaries.remove(name)
 
     def _ready(self, query_of: Callable[[set[str]], str]) -> str:

@@ -174,8 +174,8 @@ class Exporter:
             progress(f"Writing {report.name} of {by_id[capture_id].folder}", done / len(begun))
             self._keep_all(by_id[capture_id], report, draft, drafted)
         batch.close()
-        for group, own in left.items():
-            alike = [by_id[capture_id] for capture_id in group]
+        for ids, own in left.items():
+            alike = [by_id[capture_id] for capture_id in ids]
             self._write(runner, alike, own, lambda doing, _: progress(doing, 1))
 
     def _has_file(self, batch: Batch, places: list[_Place], report: VendorReport) -> bool:

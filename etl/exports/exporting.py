@@ -10,11 +10,10 @@ from typing import get_args
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.connection import DEFAULT_DB, StrPath
+from opprof.etl.database.connection import DEFAULT_DB, StrPath, spill_to
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import reading_up_to_date
 from opprof.etl.engine.evaluator import Evaluator
-from opprof.etl.engine.quoting import literal
 from opprof.etl.errors import ExportError, UsageError
 from opprof.etl.exports.cluster_trace import ClusterTraces
 from opprof.etl.exports.destination import InputFiles, require_outside_captures
@@ -84,7 +83,7 @@ def export(
             with scratch_in(result.output) as scratch:
                 inputs = InputFiles(connection, result.output)
                 exporter = Exporter(connection, options, gzip, scratch, result, inputs, kept)
-                connection.execute(f"SET temp_directory = {literal(exporter.scratch / 'spill')}")
+                spill_to(connection, scratch / "spill")
                 exporter.write_reports(chosen, progress)
                 if chosen.has_cluster_trace:
                     exporter.write_cluster_traces(clusters, progress)

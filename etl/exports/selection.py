@@ -17,6 +17,9 @@ from opprof.etl.exports.msprof_output import OUTPUT_REPORTS
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS, PyTorchDocument, VendorReport
 from opprof.etl.exports.sqlite_reports import PYTORCH_SQLITE, SQLITE, SQLITE_REPORTS, SqliteFiles
 
+_EVERY_REPORT = (*REPORTS, *OUTPUT_REPORTS, *SQLITE_REPORTS)
+REPORT_NAMES = list(dict.fromkeys([*(report.name for report in _EVERY_REPORT), CLUSTER_TRACE]))
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -42,20 +45,20 @@ class Selection:
         if only is None:
             return cls(list(REPORTS))
         names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
-        reports, views = (*REPORTS, *OUTPUT_REPORTS, *SQLITE_REPORTS), _public_views(connection)
-        choices = list(dict.fromkeys([*(report.name for report in reports), CLUSTER_TRACE]))
+        views = _public_views(connection)
         for name in names:
-            if name not in choices and name not in views:
-                close = difflib.get_close_matches(name, [*choices, *views], n=1)
+            if name not in REPORT_NAMES and name not in views:
+                close = difflib.get_close_matches(name, [*REPORT_NAMES, *views], n=1)
                 raise UsageError(
                     f"There is no report or view {name!r}. "
                     + "".join(f"Did you mean {other}? " for other in close)
-                    + f"Choose from {', '.join(choices)}, or the views that `opprof views` lists."
+                    + f"Choose from {', '.join(REPORT_NAMES)}, "
+                    + "or the views that `opprof views` lists."
                 )
         if SQLITE in names:
             # That writes these files too.
             names = [name for name in names if name != PYTORCH_SQLITE]
-        named = [report for report in reports if report.name in names]
+        named = [report for report in _EVERY_REPORT if report.name in names]
         return cls(
             [*named, *_companions(named)],
             {name: views[name] for name in names if name in views},

@@ -32,12 +32,10 @@ def dask_workers(address: str, limits: Limits) -> Iterator[Workers]:
                 content = future.result()
             except distributed.KilledWorker:
                 raise CaptureError(
-                    f"Every worker that took {work.place.root} died. Give them more memory."
+                    f"Every worker that took {work} died. Give them more memory."
                 ) from None
             except (CancelledError, OSError) as error:
-                raise CaptureError(
-                    f"{work.place.root} did not come back from {address}: {error}"
-                ) from error
+                raise CaptureError(f"{work} did not come back from {address}: {error}") from error
             finally:
                 future.release()
             return content is not None and file.write_bytes(content) > 0

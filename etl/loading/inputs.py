@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from opprof.etl.database.filling import BATCH_COUNT, SMALL_BYTES, in_batches
 from opprof.etl.errors import UsageError
 from opprof.etl.files import why_unreadable
 from opprof.etl.loading.loader import LoadResult
@@ -27,6 +28,15 @@ class Database:
 
 
 Input = Found | Archive | Database
+
+
+def batches_of(inputs: Sequence[Input], most: int = BATCH_COUNT) -> list[list[Input]]:
+    """An archive or a database is a batch by itself, as a large capture is."""
+
+    def size_of(given: Input) -> int:
+        return given.size if isinstance(given, Found) else SMALL_BYTES + 1
+
+    return list(in_batches(inputs, size_of, most))
 
 
 def inputs_at(

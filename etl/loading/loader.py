@@ -21,7 +21,7 @@ from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.runners import Runner, side_by_side
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.identity import earlier_copy, no_less_whole, outdoes, require_same
-from opprof.etl.loading.merging import captures_in
+from opprof.etl.loading.merging import Merged, StoredCapture, attached
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import blamed_on, store
 from opprof.etl.loading.twins import join_twins, take_options
@@ -63,6 +63,8 @@ class _Arrival:
     options: dict[str, object]
     write: Callable[[Runner, int], None]
     """Adds the capture's rows, given its place in the order of loading."""
+    is_deferred: bool = False
+    """Whether `write` only registers it, so that its files are not there to compare."""
 
 
 @dataclass(frozen=True)
@@ -95,19 +97,31 @@ class Loader:
         with transaction(self.connection):
             upgraded = bring_up_to_date(self.connection, default_catalogue(), raw_tables())
         self.result.warnings.extend(upgraded.warnings)
-        with captures_in(self.connection, db, self.options) as captures:
-            for done, capture in enumerate(captures):
-                progress(f"Adding {capture.root.name}", done / len(captures))
-                with self.noting_failure():
-                    self._admit(
-                        [_Arrival(capture, capture.run, capture.options, capture.copy)],
-                        is_correlated=not capture.has_other_steps,
-                    )
+        with attached(self.connection, db, self.options) as merged:
+            batches = list(merged.batches())
+            for done, batch in enumerate(batches):
+                progress(f"Adding {batch[0].root.name}", done / len(batches))
+                if len(batch) > 1:
+                    with suppress(*_SPARES_THE_DATABASE):
+                        self._copy_together(merged, batch)
+                        continue
+                for capture in batch:
+                    with self.noting_failure():
+                        self._copy_together(merged, [capture])
 
     def loaded_fingerprints(self) -> frozenset[int]:
         """Of the captures that this load leaves as they are."""
         rows = self.connection.sql("SELECT unnest(fingerprints) FROM opprof_raw.captures")
         return frozenset(() if self.options.replace else (row[0] for row in rows.fetchall()))
+
+    def _copy_together(self, merged: Merged, captures: Sequence[StoredCapture]) -> None:
+        def complete(runner: Runner, new: list[int]) -> None:
+            merged.copy(runner.connection, new, only_raw=captures[0].has_other_steps)
+            if captures[0].has_other_steps:
+                correlate(runner, new)
+
+        arrivals = [_Arrival(c, c.run, c.options, c.register, is_deferred=True) for c in captures]
+        self._admit(arrivals, complete)
 
     def _decode_together(self, places: Sequence[Found], progress: Progress) -> None:
         decoding, correlating = part_of(progress, 0, 2), part_of(progress, 1, 2)
@@ -120,15 +134,13 @@ class Loader:
                 _Arrival(capture, options.run_of(place), options.stored_with(place), write)
             )
         what = places[0].name if len(places) == 1 else f"{len(places)} captures"
-        self._admit(arrivals, on_step=partial(correlating, f"Correlating {what}"))
+        on_step = partial(correlating, f"Correlating {what}")
+        self._admit(arrivals, partial(correlate, on_step=on_step))
 
     def _admit(
-        self,
-        arrivals: Sequence[_Arrival],
-        is_correlated: bool = False,
-        on_step: Callable[[float], None] = lambda _: None,
+        self, arrivals: Sequence[_Arrival], complete: Callable[[Runner, list[int]], None]
     ) -> None:
-        """All of them or none."""
+        """All of them or none. `complete` adds the other rows of those that are new."""
         connection = self.connection
         with self._all_or_none() as runner:
             upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
@@ -136,8 +148,8 @@ class Loader:
             with ExitStack() as checks:
                 outcomes = [self._write(arrival, runner, new, checks) for arrival in arrivals]
                 runner.finish()
-                if new and not is_correlated:
-                    correlate(runner, new, on_step)
+                if new:
+                    complete(runner, new)
             before, outcomes = self._without_twins(outcomes, new)
             described = describe_captures(connection, [capture_id for capture_id, _ in outcomes])
             if self.options.strict:
@@ -200,6 +212,9 @@ class Loader:
             arrival.write(runner, (last.fetchall()[0][0] or 0) + 1)
             new.append(capture.fingerprints[0])
             return capture.fingerprints[0], "loaded"
+        in_own_batch = CaptureError(f"{capture.root} cannot be compared with a copy in its batch.")
+        if earlier.capture_id in new and arrival.is_deferred:
+            raise in_own_batch
         if not is_raw:
             if not outdoes(connection, earlier, capture, is_asked):
                 path, options = str(capture.root), arrival.options
@@ -209,7 +224,7 @@ class Loader:
             require_same(connection, earlier, capture, arrival.run, arrival.options)
             return earlier.capture_id, "unchanged"
         if earlier.capture_id in new:
-            raise CaptureError(f"{capture.root} cannot be compared with a copy in its own batch.")
+            raise in_own_batch
         checks.enter_context(no_less_whole(connection, earlier, capture))
         raw.delete_capture(connection, earlier.capture_id)
         arrival.write(runner, earlier.load_number)

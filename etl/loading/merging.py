@@ -5,15 +5,18 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database import raw
 from opprof.etl.database.connection import attach_to_read, reading
+from opprof.etl.database.filling import in_batches
 from opprof.etl.database.limits import Limits
+from opprof.etl.engine.evaluator import Row, fetch
 from opprof.etl.engine.runners import Runner
 from opprof.etl.errors import DatabaseError
 from opprof.etl.loading.options import LoadOptions
@@ -22,51 +25,76 @@ from opprof.etl.sources.capture import CaptureFile
 
 _MERGED = "opprof merged"
 _REGISTER = ("opprof_raw.captures", "opprof_raw.labels")
+_DENSER = 8
+"""Copying is so much quicker than correlating that a batch takes larger captures."""
+_CAPTURES = f"""
+    FROM "{_MERGED}".opprof_raw.captures
+    LEFT JOIN (
+      SELECT capture_id, list((path, size_bytes, file_id, stream_offset, crc32, form)) AS files
+      FROM "{_MERGED}".opprof_raw.files
+      GROUP BY ALL
+    ) USING (capture_id)
+    ORDER BY load_number
+"""
 
 
 class StoredCapture:
     """A capture in the attached database, with the run, labels and steps that `load` was given."""
 
-    def __init__(self, connection: DuckDBPyConnection, row: dict[str, Any], given: LoadOptions):
-        self._row = row
+    def __init__(self, row: Row, given: LoadOptions):
         self.root = Path(row["path"])
         self.run: str = given.run or row["run"]
         self.fingerprints: list[int] = row["fingerprints"]
         self.key_count: int = row["key_count"]
+        self.files = [CaptureFile(self.root / file[0], *file) for file in row.pop("files") or ()]
+        self._row = row
 
         stored, steps = json.loads(row["options"]), given.steps(row["sources"][-1])
         self.has_other_steps = not steps.items() <= stored.items()
         labels = stored["labels"] | given.labels_at(row["path"])
         self.options = stored | steps | {"run": given.run or stored["run"], "labels": labels}
-        files = connection.sql(f"""
-            SELECT path, size_bytes, file_id, stream_offset, crc32, form
-            FROM "{_MERGED}".opprof_raw.files WHERE capture_id = {self.fingerprints[0]}
-        """).fetchall()
-        self.files = [CaptureFile(self.root / file[0], *file) for file in files]
 
-    def copy(self, runner: Runner, load_number: int) -> None:
-        connection, capture_id = runner.connection, self.fingerprints[0]
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    def register(self, runner: Runner, load_number: int) -> None:
         own = {"load_number": load_number, "run": self.run, "options": self.options}
-        register(connection, self._row | own)
-        filled = raw.capture_tables(connection, _MERGED, only_filled=True)
-        for table in sorted(filled & raw.capture_tables(connection) - set(_REGISTER)):
-            if table.startswith("opprof_raw.") or not self.has_other_steps:
-                connection.execute(
-                    f'INSERT INTO {table} BY NAME FROM "{_MERGED}".{table} '
-                    f"WHERE capture_id = {capture_id}"
-                )
+        register(runner.connection, self._row | own)
+
+
+@dataclass(frozen=True)
+class Merged:
+    """The attached database."""
+
+    captures: list[StoredCapture]
+    tables: list[str]
+    """Those that have rows of captures."""
+
+    def batches(self) -> Iterator[list[StoredCapture]]:
+        """Copying a small capture costs little but a statement for each table, and a commit."""
+        for _, alike in groupby(self.captures, key=lambda capture: capture.has_other_steps):
+            yield from in_batches(alike, size_of=lambda capture: capture.size // _DENSER)
+
+    def copy(self, connection: DuckDBPyConnection, ids: list[int], only_raw: bool) -> None:
+        """All rows of these captures, which are registered."""
+        for table in self.tables:
+            if table.startswith("opprof_raw.") or not only_raw:
+                connection.execute(f"""
+                    INSERT INTO {table} BY NAME FROM "{_MERGED}".{table}
+                    WHERE capture_id IN ({", ".join(map(str, ids))})
+                """)
 
 
 @contextmanager
-def captures_in(
-    connection: DuckDBPyConnection, db: Path, given: LoadOptions
-) -> Iterator[list[StoredCapture]]:
-    """Attaches `db`, which must be up to date, for as long as its captures are needed."""
+def attached(connection: DuckDBPyConnection, db: Path, given: LoadOptions) -> Iterator[Merged]:
+    """`db` must be up to date."""
     attach_to_read(connection, db, f'"{_MERGED}"')
     try:
-        table = connection.sql(f'FROM "{_MERGED}".opprof_raw.captures ORDER BY load_number')
-        rows = [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]
-        yield [StoredCapture(connection, row, given) for row in rows]
+        rows = fetch(connection, _CAPTURES)
+        filled = raw.capture_tables(connection, _MERGED, only_filled=True)
+        tables = sorted(filled & raw.capture_tables(connection) - set(_REGISTER))
+        yield Merged([StoredCapture(row, given) for row in rows], tables)
     finally:
         # After a failed write the connection is broken, and the first error is the cause.
         with suppress(duckdb.Error):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from opprof.etl.errors import UsageError
 from opprof.etl.loading.label_pattern import LabelPattern
 from opprof.etl.sources.found import Found
 from opprof.etl.sources.registry import SOURCES
@@ -19,6 +20,10 @@ class LoadOptions:
     step_marker: str | None
     by_source: dict[str, Options]
     label_pattern: LabelPattern | None = None
+
+    def __post_init__(self) -> None:
+        if "" in (self.run, self.step_marker, *self.labels):
+            raise UsageError("A run's name, a label's key and a step marker cannot be empty.")
 
     def own(self, source: Source) -> Options:
         """With those of the sources that it contains."""

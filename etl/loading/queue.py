@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import cast
 
 from opprof.etl.database.connection import ForeignFileError, reading
-from opprof.etl.database.filling import SMALL_BYTES, in_batches
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import up_to_date
 from opprof.etl.errors import CaptureError, DatabaseError
-from opprof.etl.loading.inputs import Archive, Database, Input, note_search
+from opprof.etl.loading.inputs import Archive, Database, Input, batches_of, note_search
 from opprof.etl.loading.loader import Loader
 from opprof.etl.loading.merging import blamed_if_damaged
 from opprof.etl.loading.staging import Work
@@ -37,8 +36,8 @@ class Queue:
     workers: Workers | None
     limits: Limits
     scratch: Path
-    batches_small: bool
-    """Whether the writer takes small captures itself, several at a time."""
+    batch_count: int
+    """The most small captures that go together."""
 
     def run(self, inputs: list[Input], progress: Progress) -> None:
         ahead = 2 * self.workers.count if self.workers else 0
@@ -51,38 +50,32 @@ class Queue:
             turn()
 
     def _turns(self, inputs: Sequence[Input], progress: Progress) -> Iterator[_Turn]:
-        batches = list(in_batches(inputs, self._size_of))
+        batches = batches_of(inputs, self.batch_count)
         for index, batch in enumerate(batches):
             first, share = batch[0], part_of(progress, index, len(batches))
             if isinstance(first, Archive):
                 yield from self._unpack(first.path, share)
             elif isinstance(first, Database):
                 yield partial(self._merge, first.path, share)
-            elif self._size_of(first) <= SMALL_BYTES:
-                yield partial(self.loader.add, cast(list[Found], batch), share)
             else:
-                yield self._begin(first, share)
+                yield self._begin(cast(list[Found], batch), share)
 
-    def _size_of(self, given: Input) -> int:
-        """What is not to be batched counts as large."""
-        return given.size if self.batches_small and isinstance(given, Found) else SMALL_BYTES + 1
-
-    def _begin(self, place: Found, progress: Progress) -> _Turn:
+    def _begin(self, places: list[Found], progress: Progress) -> _Turn:
         loader, workers = self.loader, self.workers
         # Another machine cannot see where an archive was unpacked.
-        if not workers or (place.archive and not workers.are_local):
-            return partial(loader.add, [place], progress)
+        if not workers or (places[0].archive and not workers.are_local):
+            return partial(loader.add, places, progress)
         file = self._new_folder() / "staged.duckdb"
-        work = Work(place, loader.options, workers.limits, loader.loaded_fingerprints())
+        work = Work(places, loader.options, workers.limits, loader.loaded_fingerprints())
         is_staged = workers.submit(work, file)
 
         def finish() -> None:
-            progress(f"Waiting for {place.name}", 0)
+            progress(f"Waiting for {places[0].name}", 0)
             with loader.noting_failure():
                 if is_staged():
                     loader.merge(file, progress)
                 else:
-                    loader.add([place], progress)
+                    loader.add(places, progress)
             shutil.rmtree(file.parent)
 
         return finish
@@ -119,13 +112,6 @@ class Queue:
 
     def _new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
-
-
-def is_one_pass(inputs: Sequence[Input], batches_small: bool) -> bool:
-    """Whether the writer takes them all at once."""
-    found = [given for given in inputs if isinstance(given, Found)]
-    batches = in_batches(found, lambda place: place.size if batches_small else SMALL_BYTES + 1)
-    return found == inputs and len(list(batches)) == 1
 
 
 def _require_captures(db: Path) -> None:

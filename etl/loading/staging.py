@@ -1,4 +1,4 @@
-"""The unit of work of a parallel load: a capture, decoded and correlated into its own file."""
+"""The unit of work of a parallel load: a batch, decoded and correlated into its own file."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from pathlib import Path
 
 from opprof.etl.cache import code_digest
 from opprof.etl.database.blank import bare_database
-from opprof.etl.database.connection import transaction, writing
+from opprof.etl.database.drafting import drafting
 from opprof.etl.database.filling import correlate
 from opprof.etl.database.limits import Limits
-from opprof.etl.engine.runners import Runner
+from opprof.etl.engine.runners import side_by_side
 from opprof.etl.errors import CaptureError
 from opprof.etl.files import scratch_in
 from opprof.etl.loading.options import LoadOptions
@@ -22,36 +22,55 @@ from opprof.etl.sources.found import Found
 
 @dataclass(frozen=True)
 class Work:
-    place: Found
+    places: list[Found]
     options: LoadOptions
     limits: Limits
     loaded: frozenset[int]
     """The fingerprints of the captures that need no decoding."""
 
+    def __str__(self) -> str:
+        more = f" and {len(self.places) - 1} more" if self.places[1:] else ""
+        return f"{self.places[0].root}{more}"
+
 
 def stage(work: Work, file: Path) -> bool:
-    """Returns False, and writes nothing, if the capture is loaded already."""
-    with blamed_on(work.place):
-        capture = work.place.open(work.options.own(work.place.source))
-    # Parsed files can be alike in several captures, if they are empty.
-    if work.loaded.intersection(capture.fingerprints[: None if has_raw_data(capture) else 1]):
+    """Returns False if they are left to the writer: if one is loaded already, or is at fault."""
+    try:
+        return _stage(work, file)
+    except CaptureError:
+        if len(work.places) == 1:
+            raise
         return False
+
+
+def _stage(work: Work, file: Path) -> bool:
+    with blamed_on(work.places[0]):
+        captures = [place.open(work.options.own(place.source)) for place in work.places]
+    seen, is_whole = set(work.loaded), False
+    for capture in captures:
+        # Parsed files can be alike in several captures, if they are empty.
+        if seen.intersection(capture.fingerprints[: None if has_raw_data(capture) else 1]):
+            return False
+        seen.update(capture.fingerprints)
     with (
-        writing(file, bare_database, work.limits) as connection,
-        blamed_on(work.place),
-        transaction(connection),
+        drafting(file, bare_database(), work.limits, lambda: is_whole) as connection,
+        blamed_on(work.places[0]),
+        side_by_side(connection) as runner,
     ):
-        store(work.place, capture, work.options, no_progress, Runner(connection), 1)
-        correlate(Runner(connection), capture.fingerprints[:1])
+        for number, (place, capture) in enumerate(zip(work.places, captures, strict=True), 1):
+            store(place, capture, work.options, no_progress, runner, number)
+        runner.finish()
+        correlate(runner, [capture.fingerprints[0] for capture in captures])
+        is_whole = True
     return True
 
 
 def stage_remotely(work: Work, digest: str) -> bytes | None:
-    """On a machine that shares only the capture with the writer."""
+    """On a machine that shares only the captures with the writer."""
     if digest != code_digest():
-        raise CaptureError(f"{work.place.root} went to a worker that runs another opprof.")
-    if not work.place.root.exists():
-        raise CaptureError(f"A worker cannot see {work.place.root}. It needs shared storage.")
+        raise CaptureError(f"{work} went to a worker that runs another opprof.")
+    if unseen := [place.root for place in work.places if not place.root.exists()]:
+        raise CaptureError(f"A worker cannot see {unseen[0]}. It needs shared storage.")
     with scratch_in() as scratch:
         file = scratch / "staged.duckdb"
         return file.read_bytes() if stage(work, file) else None

@@ -12,14 +12,11 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-# Unlike the standard library's pool, loky's does not run the caller's script again.
-from loky import ProcessPoolExecutor
-
 from opprof.etl.database.blank import bare_database
-from opprof.etl.database.filling import SMALL_BYTES
+from opprof.etl.database.filling import BATCH_COUNT
 from opprof.etl.database.limits import Limits
 from opprof.etl.errors import UsageError
-from opprof.etl.loading.inputs import Archive, Input
+from opprof.etl.loading.inputs import Archive, Input, batches_of
 from opprof.etl.loading.staging import Work, stage
 from opprof.etl.sources.found import Found
 
@@ -27,7 +24,7 @@ MOST_JOBS = 256
 _FEWEST_CAPTURES_WORTH_JOBS = 4
 
 Awaited = Callable[[], bool]
-"""Waits for a capture. False means that it was not staged, and is left to the writer."""
+"""Waits for a batch. False means that it was not staged, and is left to the writer."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +43,25 @@ def job_count(asked: int | None, limits: Limits, inputs: Sequence[Input]) -> int
     if multiprocessing.current_process().daemon:
         return 1
     archives = sum(isinstance(given, Archive) for given in inputs)
-    found = [given for given in inputs if isinstance(given, Found)]
-    folders = sum(asked is not None or place.size > SMALL_BYTES for place in found)
-    if asked is None and archives + folders < _FEWEST_CAPTURES_WORTH_JOBS:
+    batches = batches_of(inputs, BATCH_COUNT if asked is None else 1)
+    counts = [len(batch) for batch in batches if isinstance(batch[0], Found)]
+    # A large capture keeps every core busy by itself, and a batch of small ones does not.
+    is_worth = archives + len(counts) >= _FEWEST_CAPTURES_WORTH_JOBS or BATCH_COUNT in counts[:-1]
+    if asked is None and not is_worth:
         return 1
-    return min(asked or limits.usual_jobs, MOST_JOBS if archives else max(folders, 1))
+    return min(asked or limits.usual_jobs, MOST_JOBS if archives else max(len(counts), 1))
+
+
+def batch_count(inputs: Sequence[Input], worker_count: int, is_asked: bool) -> int:
+    """Workers that were asked for each get several batches, so that they end together."""
+    return max(min(len(inputs) // (4 * worker_count), BATCH_COUNT), 1) if is_asked else BATCH_COUNT
 
 
 @contextmanager
 def local_workers(count: int, limits: Limits, warnings: list[str]) -> Iterator[Workers]:
+    # Unlike the standard library's pool, loky's does not run the caller's script again.
+    from loky import ProcessPoolExecutor
+
     def is_lost() -> bool:
         warning = "A job was killed, perhaps for want of memory. The rest was loaded without jobs."
         if warning not in warnings:
