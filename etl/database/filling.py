@@ -15,9 +15,9 @@ from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.scopes import Captures
 from opprof.etl.engine.templates import qualified
 
-SMALL_BYTES = 4 * 10**6
-"""Up to here, planning the statements takes longer than running them."""
-BATCH_BYTES, BATCH_COUNT = 64 * 10**6, 64
+SMALL_BYTES = 32 * 10**6
+"""Up to here, planning the statements takes about as long as running them, or longer."""
+BATCH_BYTES, BATCH_COUNT = 128 * 10**6, 64
 """The most that one pass takes of such captures."""
 
 _T = TypeVar("_T")

@@ -25,8 +25,6 @@ from opprof.etl.sources.capture import CaptureFile
 
 _MERGED = "opprof merged"
 _REGISTER = ("opprof_raw.captures", "opprof_raw.labels")
-_DENSER = 8
-"""Copying is so much quicker than correlating that a batch takes larger captures."""
 _CAPTURES = f"""
     FROM "{_MERGED}".opprof_raw.captures
     LEFT JOIN (
@@ -74,7 +72,7 @@ class Merged:
     def batches(self) -> Iterator[list[StoredCapture]]:
         """Copying a small capture costs little but a statement for each table, and a commit."""
         for _, alike in groupby(self.captures, key=lambda capture: capture.has_other_steps):
-            yield from in_batches(alike, size_of=lambda capture: capture.size // _DENSER)
+            yield from in_batches(alike, size_of=lambda capture: capture.size)
 
     def copy(self, connection: DuckDBPyConnection, ids: list[int], only_raw: bool) -> None:
         """All rows of these captures, which are registered."""

@@ -88,10 +88,9 @@ def loading(
         # A longer load keeps the captures that it has finished, even if it is killed.
         is_one_pass = isinstance(inputs[0], Found) and len(batches_of(inputs, most)) == 1
         is_draft = is_vacant(path) and is_one_pass and not workers
+        kept = result.captures if route.is_kept else []
         connection = stack.enter_context(
-            drafting(
-                path, blank_database(), shared, lambda: route.is_kept and bool(result.captures)
-            )
+            drafting(path, blank_database(), shared, is_sound=lambda: bool(kept))
             if is_draft
             else changing(path, shared, result.warnings, route.swap)
         )

@@ -6,7 +6,8 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests.bench.load_and_export import measure, megabytes, write_capture
+from tests.bench.load_and_export import write_capture
+from tests.bench.processes import measure, megabytes
 
 TARGET_SECONDS = {"summary": 3, "report": 10}
 TARGET_MEGABYTES = 5

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from opprof import etl
-from tests.bench.load_and_export import measure, megabytes
+from tests.bench.processes import measure, megabytes
 
 
 def seconds_per_capture(path, db, **options):

@@ -10,7 +10,7 @@ import numpy as np
 from fixtures.scenario_writer import Scenario
 from opprof.etl.writer.host import Task, Tensor
 from opprof.etl.writer.launcher import Counts
-from tests.bench.load_and_export import measure
+from tests.bench.processes import measure
 
 PACE_NS, DEPTH = 20_000, 100
 OP = {"inputs": [Tensor((8, 16))] * 2, "counts": Counts(1000, [100] * 8)}

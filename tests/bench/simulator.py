@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from fixtures.simulator import Core, load_then_add
-from tests.bench.load_and_export import measure, megabytes
+from tests.bench.processes import measure, megabytes
 from tests.bench.traces import compare
 
 PLAIN_READ = """

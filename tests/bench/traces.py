@@ -8,7 +8,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests.bench.load_and_export import measure, megabytes
+from tests.bench.processes import measure, megabytes
 from tests.bench.repeating import write_repeated
 
 # The digits that stand for a step's number, in its times and in its ids.

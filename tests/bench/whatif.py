@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from tests.bench.load_and_export import measure
+from tests.bench.processes import measure
 
 
 def write_job(root, ranks, tasks, steps):
