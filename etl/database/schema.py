@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,7 +57,9 @@ def is_current(connection: DuckDBPyConnection) -> bool:
     return stored_format(connection) == (FORMAT_VERSION, sql_digest())
 
 
-def create(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table]) -> None:
+def create(
+    connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: Iterable[Table]
+) -> None:
     """In an empty database, where asking for the format would end the transaction."""
     _rebuild(connection, catalogue, raw_tables, version=0)
     publish(connection, catalogue, [], kept=())
@@ -65,7 +68,7 @@ def create(connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: lis
 def bring_up_to_date(
     connection: DuckDBPyConnection,
     catalogue: Catalogue,
-    raw_tables: list[Table],
+    raw_tables: Iterable[Table],
     views: str | os.PathLike[str] | None = None,
 ) -> UpgradeResult:
     """Migrate, and rebuild what has changed. The templates in `views` replace the user's views."""
@@ -96,7 +99,7 @@ def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
 
 
 def _rebuild(
-    connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: list[Table], version: int
+    connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: Iterable[Table], version: int
 ) -> set[str]:
     """A digest covers all that a relation reads, so only those downstream of a change are built.
 

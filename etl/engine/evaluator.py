@@ -190,7 +190,7 @@ class Evaluator:
     def _values(self, table: str, column: str) -> list[str]:
         if (table, column) not in self._distinct_values:
             rows = self._connection.execute(
-                f"SELECT DISTINCT {column} {self.select(table)} WHERE {column} IS NOT NULL"
+                f"SELECT DISTINCT {column}::VARCHAR {self.select(table)} WHERE {column} IS NOT NULL"
             )
             self._distinct_values[table, column] = [value for (value,) in rows.fetchall()]
         return self._distinct_values[table, column]

@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.choice import Choice
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.core import CoreTable
-from opprof.etl.engine.evaluator import Evaluator, Row
+from opprof.etl.engine.evaluator import Evaluator, Row, fetch
 from opprof.etl.engine.reference import threshold
 from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.templates import qualified
@@ -83,11 +83,13 @@ def _fill(runner: Runner, tables: Mapping[str, str], jobs: list[Row], choice: Ch
         stepless = int(threshold("replay", "task_count"))
         replay = Replay(runner, ids, choice, most_tasks=_MOST_TASKS, most_stepless_tasks=stepless)
         with closing(replay):
+            has_steps = any(step["step_index"] is not None for step in replay.steps)
+            remedies = has_steps and replay.queries.start("commands.replay.remedies", fetch)
             if replay.steps:
                 insert("core.replayed_steps", list(_steps(replay)))
                 _start_paths(replay, tables)
-            if any(step["step_index"] is not None for step in replay.steps):
-                insert("core.replayed_remedies", list(_remedies(replay)))
+            if remedies:
+                insert("core.replayed_remedies", list(_remedies(replay, remedies.result())))
     digests = {each: job["job_digest"] for job in jobs for each in job["capture_ids"]}
     marks = [{"capture_id": each, "job_digest": digest} for each, digest in digests.items()]
     insert("core.replayed_captures", marks)
@@ -116,11 +118,11 @@ def _steps(replay: Replay) -> Iterator[Row]:
         }
 
 
-def _remedies(replay: Replay) -> Iterator[Row]:
+def _remedies(replay: Replay, proposed: list[Row]) -> Iterator[Row]:
     """One replay tries a remedy of every job."""
     jobs: dict[int, list[Row]] = defaultdict(list)
     devices = {step["device_key"]: step for step in replay.steps}
-    for remedy in replay.queries.rows("commands.replay.remedies"):
+    for remedy in proposed:
         job_id, changes = remedy["job_id"], [Change(**change) for change in remedy["changes"]]
         changes = [change for change in changes if matching(change.key, replay.keys(job_id))]
         if changes and replay.is_faithful(job_id):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
@@ -40,9 +40,9 @@ def in_files() -> list[InFiles]:
     return [source.in_files for source in SOURCES if source.in_files]
 
 
-def raw_tables() -> list[Table]:
-    """Those that no migration creates. This imports numpy."""
-    return [table for source in SOURCES for table in source.tables()]
+def raw_tables() -> Iterator[Table]:
+    """Those that no migration creates. Going through them imports every source's layouts."""
+    return (table for source in SOURCES for table in source.tables())
 
 
 def forget_secrets(connection: DuckDBPyConnection) -> None:

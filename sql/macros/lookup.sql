@@ -1,11 +1,11 @@
 {# Names for numbers. One that has no name stands for itself, in decimal. #}
 
+{# Written out, since a subquery takes longer to plan than all these cases. #}
 {% macro enum_name(enum, code, otherwise=none) -%}
-coalesce(
-    (
-      SELECT entry.name FROM {{ ref('data.enums') }} AS entry
-      WHERE entry.enum_name = '{{ enum }}' AND entry.code = {{ code }}
-    ),
-    {{ otherwise or '(' ~ code ~ ')::VARCHAR' }}
-  )
+CASE {{ code }}
+    {% for entry in table('enums') if entry.enum_name == enum %}
+    WHEN {{ entry.code }} THEN {{ entry.name | literal }}
+    {% endfor %}
+    ELSE {{ otherwise or '(' ~ code ~ ')::VARCHAR' }}
+  END
 {%- endmacro %}

@@ -3,6 +3,7 @@
 -- Grain: one row per execution of such a task.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
+-- Needs: raw.mc2_comm_info or sources.msprof.host.submitted_ops(is_communication=true).
 {% import 'sources/msprof/macros/calls.sql' as calls %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
 {% set details = facts.HCCL_TASK | reject('eq', 'plane_id') | join(', ') %}

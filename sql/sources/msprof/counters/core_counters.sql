@@ -83,21 +83,6 @@ WITH
       OR NOT {{ losses.has_any('placed', ['ffts_profile']) }}
   ),
 
-  -- From the last reading before lost ones to the first after them.
-  unclocked_spells AS (
-    SELECT
-      capture_id,
-      device_id,
-      coalesce(max(tick) FILTER (reading.stream_offset < loss.stream_offset), 0) AS after_tick,
-      min(tick) FILTER (reading.stream_offset >= loss.stream_offset) AS until_tick
-    FROM {{ losses.of(['lpmFreqConv', 'lpmInfoConv']) }} AS loss
-    LEFT JOIN (
-      FROM {{ ref('sources.msprof.samples.logged_readings') }} WHERE series = 'core_frequency'
-    ) AS reading
-      USING (capture_id, device_id, kind)
-    GROUP BY capture_id, device_id, kind, loss.stream_offset
-  ),
-
   frequency_spans AS MATERIALIZED (
     FROM {{ ref('sources.msprof.device.frequency_spans') }}
   ),
@@ -111,7 +96,7 @@ WITH
       main.end_tick,
       main.end_ns - main.start_ns AS duration_ns,
       CASE WHEN NOT EXISTS (
-        FROM unclocked_spells AS spell
+        FROM {{ ref('sources.msprof.counters.unclocked_spells') }} AS spell
         WHERE {{ rows.same('spell', 'main', ['capture_id', 'device_id']) }}
           AND main.end_tick BETWEEN spell.after_tick AND coalesce(spell.until_tick, {{ 2 ** 62 }})
       ) THEN span.mhz END AS last_mhz,

@@ -3,6 +3,7 @@
 -- Grain: one row per execution of a graph's kernel, copy, communication task, or task around some.
 -- Key: capture_id, task_index.
 -- Storage: temporary.
+-- Needs: sources.msprof.matching.matches(is_of_graph=true).
 {% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
@@ -16,11 +17,7 @@ WITH
       start_ns, end_ns, occurrence, is_kernel,
       coalesce(model_id, -1 - stream_id) AS graph_id,
       task.context_id = {{ codes.NONE }} AS is_whole
-    FROM (
-      FROM {{ ref('sources.msprof.matching.matches') }}
-      WHERE (is_replay OR is_rerun) AND NOT is_ambiguous
-    )
-      AS task
+    FROM (FROM {{ ref('sources.msprof.matching.matches') }} WHERE is_of_graph) AS task
     JOIN {{ ref('sources.msprof.matching.task_kinds') }} AS kind
       ON {{ rows.same_facts('task', 'kind', facts.EXECUTION) }}
     WHERE role <> 'wait'

@@ -2,10 +2,10 @@
 -- Grain: one row per node that has any such record.
 -- Key: capture_id, call_index.
 -- Storage: temporary.
+-- Needs: raw.node_basic_info or raw.context_id_info.
 {% import 'sources/msprof/macros/calls.sql' as calls %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
 {% import 'sources/msprof/macros/facts.sql' as facts %}
-{% import 'sources/msprof/macros/losses.sql' as losses %}
 {% set nodes = ref('sources.msprof.host.node_stretches') %}
 WITH
   basic_records AS (
@@ -18,18 +18,6 @@ WITH
     ) AS file USING (capture_id, file_id)
   ),
 
-  -- A loss can have cut a list that fills its record, and the list that follows it.
-  torn_lists AS (
-    {% for side, is_torn in ('>', 'record.count = 5'), ('<=', 'true') %}
-    {{ 'UNION\n    ' if not loop.first -}}
-    SELECT record.capture_id, record.thread_id, record.tick, record.op_name_hash
-    FROM {{ losses.of(['tensor_info']) }} AS loss
-    ASOF JOIN {{ losses.only_with(ref('raw.tensor_info'), ['tensor_info']) }} AS record
-      ON loss.capture_id = record.capture_id AND loss.stream_offset {{ side }} record.stream_offset
-    WHERE {{ is_torn }}
-    {% endfor %}
-  ),
-
   -- An op with more than five tensors continues in further records.
   tensor_records AS (
     SELECT
@@ -40,7 +28,8 @@ WITH
       list({{ facts.tensor_list('tensor_info', 'list_offset') }} ORDER BY stream_offset)
         AS tensor_lists
     FROM {{ ref('raw.tensor_info') }} AS record
-    ANTI JOIN torn_lists USING (capture_id, thread_id, tick, op_name_hash)
+    ANTI JOIN {{ ref('sources.msprof.host.torn_lists') }} AS torn
+      USING (capture_id, thread_id, tick, op_name_hash)
     GROUP BY capture_id, thread_id, tick, op_name_hash
   ),
 

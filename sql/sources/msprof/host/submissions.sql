@@ -6,7 +6,6 @@
 {% import 'macros/rows.sql' as rows %}
 {% import 'sources/msprof/macros/calls.sql' as calls %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
-{% import 'sources/msprof/macros/losses.sql' as losses %}
 {% import 'sources/msprof/macros/task_ids.sql' as ids %}
 {% macro scopes(level) -%}
 (FROM {{ ref('sources.msprof.host.launch_scopes') }} WHERE level = {{ level }})
@@ -34,15 +33,6 @@ WITH
 
   models AS (
     {{ calls.around('tasks', scopes(codes.MODEL_LEVEL)) }}
-  ),
-
-  blinded AS (
-    SELECT task.capture_id, task.track_index, true AS is_blinded
-    FROM {{ losses.only_with('tasks', ['api_event']) }} AS task
-    ASOF JOIN {{ ref('sources.msprof.host.lost_call_windows') }} AS spot
-      ON {{ rows.same('task', 'spot', ['capture_id', 'thread_id']) }}
-      AND task.tick > spot.after_tick
-    WHERE task.tick <= spot.until_tick
   ),
 
   -- A kernel or a communication task belongs to its node, whatever ACL call is around it.
@@ -113,7 +103,7 @@ LEFT JOIN batches AS batch USING (capture_id, track_index)
 LEFT JOIN nodes AS node USING (capture_id, track_index)
 LEFT JOIN communications AS communication USING (capture_id, track_index)
 LEFT JOIN models AS model USING (capture_id, track_index)
-LEFT JOIN blinded USING (capture_id, track_index)
+LEFT JOIN {{ ref('sources.msprof.host.blinded_tasks') }} AS blinded USING (capture_id, track_index)
 LEFT JOIN acls AS acl USING (capture_id, track_index)
 LEFT JOIN {{ ref('sources.msprof.host.copy_sizes') }} AS copy USING (capture_id, track_index)
 LEFT JOIN {{ ref('sources.msprof.host.node_facts') }} AS facts

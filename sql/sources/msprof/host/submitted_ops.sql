@@ -4,9 +4,28 @@
 -- Storage: temporary.
 {% import 'macros/lookup.sql' as lookup %}
 {% import 'sources/msprof/macros/codes.sql' as codes %}
-{% import 'sources/msprof/macros/dictionary.sql' as dictionary %}
 {% import 'sources/msprof/macros/losses.sql' as losses %}
+{# Joins, since the dictionary's subqueries would take longer to plan than all the rest. #}
+{% set TYPE_NAMES = {
+  'runtime_type': (codes.RUNTIME_LEVEL, 'task_type'),
+  'acl_name': (codes.ACL_LEVEL, 'acl_type'),
+  'model_call': (codes.MODEL_LEVEL, 'model_type'),
+  'node_call': (codes.NODE_LEVEL, 'node_type'),
+  'communication_call': (codes.COMMUNICATION_LEVEL, 'communication_type'),
+} %}
+{% set TEXTS = {
+  'node_name': 'node_item_id', 'kernel_name': 'kernel_name_hash',
+  'recorded_op_type': 'op_type_hash', 'attributes': 'attribute_hash',
+} %}
 WITH
+  type_names AS (
+    FROM {{ ref('sources.msprof.metadata.type_names') }}
+  ),
+
+  strings AS (
+    FROM {{ ref('sources.msprof.metadata.strings') }}
+  ),
+
   spelled AS (
     SELECT
       kind.*,
@@ -14,19 +33,25 @@ WITH
       NOT host.has_wide_ids AS has_subtasks,
       {{ losses.has_any('kind', ['node_basic_info']) }} AS may_lack_details,
       {{ losses.has_any('kind', ['context_id_info']) }} AS may_lack_contexts,
-      {{ dictionary.type_name('kind', codes.RUNTIME_LEVEL, 'task_type') }} AS runtime_type,
-      {{ dictionary.type_name('kind', codes.ACL_LEVEL, 'acl_type') }} AS acl_name,
-      {{ dictionary.type_name('kind', codes.MODEL_LEVEL, 'model_type') }} AS model_call,
-      {{ dictionary.type_name('kind', codes.NODE_LEVEL, 'node_type') }} AS node_call,
-      {{ dictionary.type_name('kind', codes.COMMUNICATION_LEVEL, 'communication_type') }}
-        AS communication_call,
-      {{ dictionary.text('kind', 'node_item_id') }} AS node_name,
-      {{ dictionary.text('kind', 'kernel_name_hash') }} AS kernel_name,
-      {{ dictionary.text('kind', 'op_type_hash') }} AS recorded_op_type,
-      {{ dictionary.text('kind', 'attribute_hash') }} AS attributes,
+      {% for name, (_, type) in TYPE_NAMES.items() %}
+      coalesce({{ name }}_entry.name, kind.{{ type }}::VARCHAR) AS {{ name }},
+      {% endfor %}
+      {% for name, hash in TEXTS.items() %}
+      coalesce({{ name }}_entry.text, nullif(kind.{{ hash }}, 0)::VARCHAR) AS {{ name }},
+      {% endfor %}
       {{ lookup.enum_name('op_task_type', 'kind.op_task_type') }} AS recorded_task_type
     FROM {{ ref('sources.msprof.host.submission_kinds') }} AS kind
     JOIN {{ ref('sources.msprof.metadata.hosts') }} AS host USING (capture_id)
+    {% for name, (level, type) in TYPE_NAMES.items() %}
+    LEFT JOIN type_names AS {{ name }}_entry
+      ON kind.capture_id = {{ name }}_entry.capture_id
+      AND kind.{{ type }} = {{ name }}_entry.type
+      AND {{ name }}_entry.level = {{ level }}
+    {% endfor %}
+    {% for name, hash in TEXTS.items() %}
+    LEFT JOIN strings AS {{ name }}_entry
+      ON kind.capture_id = {{ name }}_entry.capture_id AND kind.{{ hash }} = {{ name }}_entry.hash
+    {% endfor %}
   ),
 
   classified AS (
@@ -149,8 +174,7 @@ SELECT
   kind.attributes,
   tensor.* EXCLUDE (capture_id, submission_kind_id)
 FROM classified AS kind
-LEFT JOIN {{ ref('sources.msprof.metadata.strings') }} AS name
-  ON kind.capture_id = name.capture_id AND kind.name_hash = name.hash
+LEFT JOIN strings AS name ON kind.capture_id = name.capture_id AND kind.name_hash = name.hash
 LEFT JOIN tensor_texts AS tensor
   ON kind.capture_id = tensor.capture_id
   AND CASE WHEN kind.is_described THEN kind.submission_kind_id END = tensor.submission_kind_id

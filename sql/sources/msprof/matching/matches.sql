@@ -137,6 +137,8 @@ SELECT
   CASE WHEN candidates.is_rerun THEN occurrence ELSE 1 END::INTEGER AS occurrence,
   -- Whether the submission was made for a graph, and not for this one execution.
   coalesce(NOT is_ambiguous AND (is_model_load OR is_rerun AND may_repeat), false) AS is_replay,
+  -- Whether it is known to be a graph's work, even if the graph's launch is not.
+  is_replay OR coalesce(is_rerun AND NOT is_ambiguous, false) AS is_of_graph,
   {% for column in (
     'track_index', 'submission_kind_id', 'thread_id', 'call_index', 'communication_index'
   ) %}

@@ -74,11 +74,7 @@ SELECT
   runtime_type,
   kernel_name,
   model_id,
-  -- That model's name.
-  (
-    SELECT names.model_name FROM {{ ref('sources.msprof.graphs.model_names') }} AS names
-    WHERE names.capture_id = placed.capture_id AND names.model_id = placed.model_id
-  ) AS model_name,
+  model_name,
   copy_bytes,
   copy_direction,
   -- Whether the host's records name this very task or sub-task, and not only its ids.
@@ -125,3 +121,4 @@ SELECT
   nullif(coalesce(device_block_count, placed.block_count), 0)::BIGINT
     * coalesce(device_mix_ratio, mix_ratio) AS mix_block_count
 FROM placed
+LEFT JOIN {{ ref('sources.msprof.graphs.model_names') }} AS names USING (capture_id, model_id)

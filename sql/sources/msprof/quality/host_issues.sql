@@ -35,15 +35,6 @@ WITH
     ) AS used
     ANTI JOIN {{ ref('sources.msprof.metadata.strings') }} AS known USING (capture_id, hash)
     WHERE hash <> 0
-  ),
-
-  unnamed_types AS (
-    FROM (
-      SELECT DISTINCT capture_id, level, type FROM {{ ref('sources.msprof.host.call_names') }}
-    ) AS used
-    ANTI JOIN {{ ref('sources.msprof.metadata.type_names') }} AS known
-      USING (capture_id, level, type)
-    SEMI JOIN {{ ref('sources.msprof.host.calls') }} AS timed USING (capture_id, level, type)
   )
 
 SELECT
@@ -59,7 +50,11 @@ SELECT capture_id, 'unpaired_events', count(*) FROM unpaired_events GROUP BY ALL
 UNION ALL
 SELECT capture_id, 'unknown_names', count(*) FROM unnamed_hashes GROUP BY ALL
 UNION ALL
-SELECT capture_id, 'unknown_types', count(*) FROM unnamed_types GROUP BY ALL
+SELECT capture_id, 'unknown_types', count(DISTINCT (level, type))
+FROM {{ ref('sources.msprof.host.calls') }} AS timed
+SEMI JOIN {{ ref('sources.msprof.quality.unknown_types') }} AS unknown_type
+  USING (capture_id, level, type)
+GROUP BY ALL
 UNION ALL
 SELECT capture_id, 'stream_ends_early', record_count
 FROM {{ ref('sources.msprof.completeness.cut_streams') }}
