@@ -49,13 +49,18 @@ def drafting(
                     yield connection
                 finally:
                     if is_sound():
-                        connection.execute("CHECKPOINT draft")
+                        write_out(connection)
                         is_written = True
         finally:
             if is_written:
                 if not is_vacant(path):
                     raise DatabaseError(f"Another program has made {path} meanwhile. Load again.")
                 put_in_place(draft, path)
+
+
+def write_out(connection: DuckDBPyConnection) -> None:
+    """Compresses what the draft holds in memory. FORCE waits for other writers."""
+    connection.execute("FORCE CHECKPOINT draft")
 
 
 @contextmanager

@@ -13,7 +13,7 @@ _UNITS |= {"kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40}
 _SIZE = re.compile(r"(\d{1,15}(?:\.\d+)?) *([kmgt])(i?)b?", re.IGNORECASE | re.ASCII)
 
 _MOST_DEFAULT_THREADS, _MOST_THREADS = 8, 1024
-_DEFAULT_BYTES_PER_THREAD = 600 * _MB
+_DEFAULT_BYTES_PER_THREAD = 750 * _MB
 _LEAST_BYTES_PER_THREAD = 400 * _MB
 _LEAST_BYTES = 100 * _MB
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +21,7 @@ from opprof.etl.database.connection import (
     transaction,
     writing,
 )
-from opprof.etl.database.drafting import drafting
+from opprof.etl.database.drafting import drafting, write_out
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import (
     FORMAT_VERSION,
@@ -105,7 +105,8 @@ def loading(
             configure(connection, **limits.settings)
         changed = [c.capture.capture_id for c in result.captures if c.status != "unchanged"]
         if route.replays:
-            result.warnings.extend(replay(connection, changed))
+            is_early = is_draft and bool(kept) and limits.threads > 1
+            result.warnings.extend(replay(connection, changed, write_out if is_early else None))
         runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
         result.warnings.extend(run_warnings(connection, runs, options.run is not None))
         yield connection
@@ -150,11 +151,20 @@ def upgraded(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeRe
         return bring_up_to_date(connection, default_catalogue(), raw_tables(), views)
 
 
-def replay(connection: DuckDBPyConnection, changed: list[int]) -> Iterator[str]:
-    """The captures are in by now, so a failure costs only the critical paths. Yields warnings."""
+def replay(
+    connection: DuckDBPyConnection,
+    changed: list[int],
+    meanwhile: Callable[[DuckDBPyConnection], None] | None = None,
+) -> Iterator[str]:
+    """The captures are in by now, so a failure costs only the critical paths. Yields warnings.
+
+    The replay keeps one core busy, which leaves another for the work `meanwhile`.
+    """
     try:
         if is_current(connection):
             with side_by_side(connection) as runner:
+                if meanwhile:
+                    runner.start(meanwhile)
                 refresh_replays(runner, changed)
     except (duckdb.DataError, duckdb.OutOfMemoryException, MemoryError) as error:
         cause = str(error).partition("\n")[0] or "out of memory"
