@@ -34,6 +34,8 @@ _CHARTED = [
 ]
 _MOST_OPS, _MOST_KERNELS, _MOST_OTHER_ROWS = 15, 10, 5
 _MOST_BARS, _MOST_RANKS = 120, 64
+_DEVICES_SHOWN = {"most": 64, "unusual": 12, "usual": 4}
+"""A chart of more devices than `most` draws those furthest from the median, and those nearest."""
 _MOST_SLICES, _MOST_CELLS = 400, 60_000
 _MOST_DEVICES, _MOST_LANES, _MOST_SPANS = 4, 12, 30_000
 
@@ -152,6 +154,7 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         unchecked_place=phrases.unchecked_place,
         data={
             "parts": [(f"{row['cause']}_ns", row["title"]) for row in reference_table("causes")],
+            "devices_shown": _DEVICES_SHOWN,
             "time_units": wording.TIME_UNITS,
             "size_units": wording.SIZE_UNITS,
             **{name: queries.answers[name].rows for name in charted},
@@ -177,8 +180,19 @@ def _job_context(queries: RunQueries, summary: Summary) -> dict[str, Any]:
         "most_error": threshold("replay", "error_ratio"),
         "hardware": phrases.hardware(summary),
         "kernel_words": kernel_phrases,
+        "devices_note": _devices_note,
         "notes": [*phrases.scope_notes(summary), *filter(None, [phrases.step_note(summary)])],
     }
+
+
+def _devices_note(rows: list[Any]) -> str:
+    if len(rows) <= _DEVICES_SHOWN["most"]:
+        return ""
+    return (
+        f" Of {len(rows):,} devices, these are the {_DEVICES_SHOWN['unusual']} that differ most "
+        f"from the median, and the {_DEVICES_SHOWN['usual']} that differ least. "
+        "--ranks chooses others."
+    )
 
 
 @cache

@@ -14,6 +14,8 @@ from fixtures.stepped import US, stepped
 from opprof import etl
 from opprof.etl.wording import duration
 from opprof.etl.writer.launcher import CollectiveTask
+from tests.core_rows import core_rows, meet
+from tests.scenarios import with_scenario
 
 pytestmark = pytest.mark.replays
 
@@ -172,6 +174,28 @@ def test_pooling_hides_no_slow_step_and_no_spike_of_memory(seen):
     assert steps["Off the scale"]["text"] == ["1100 µs"]
     assert len(readings["y"]) <= 802
     assert [gib for gib in readings["y"] if gib != 1] == [8]
+
+
+@core_rows
+def one_slow_rank(run):
+    for device in (devices := run.ranks(70)):
+        device.kernel("MatMul", 900 if device is devices[41] else 300)
+    for _ in range(2):
+        meet(devices)
+
+
+@with_scenario(one_slow_rank)
+def test_among_many_devices_the_one_that_stands_out_can_be_seen(profile, browser, tmp_path):
+    written = etl.report(tmp_path / "many.html", db=profile.db)
+    seen = visit(browser, written.path)
+
+    computing = traces(seen, "causes")["Computing"]
+    times = dict(zip(computing["customdata"], computing["y"], strict=True))
+    assert (len(times), times.pop("rank 41"), set(times.values())) == (16, 900, {300})
+    for chart in ("causes", "lanes"):
+        assert "rank 41" in seen.page.locator(f"[data-chart={chart}] text").all_text_contents()
+    assert "Of 70 devices, these are the 12 that differ most" in seen.page.inner_text("#breakdown")
+    assert seen.complaints == []
 
 
 def test_sampled_series_are_drawn_for_the_device_and_the_host_without_unused_lines(seen):

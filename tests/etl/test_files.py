@@ -1,8 +1,10 @@
 """Scratch folders, the cache, and the share of the machine."""
 
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import jinja2
 import pytest
@@ -52,6 +54,22 @@ def test_a_cached_file_is_built_once_and_again_when_it_is_damaged(home):
         entry().write_text(damage)
         assert entry().read_text() == "whole"
     assert len(builds) == 3
+
+
+def test_what_the_wheel_brings_is_used_only_while_it_is_whole_and_of_this_code(home, monkeypatch):
+    def entry():
+        return cache.cached_file("blank", lambda path: path.write_text("whole"))
+
+    monkeypatch.setattr(cache, "SHIPPED", home.parent / "wheel")
+    (folder := cache.SHIPPED / cache.code_digest()).mkdir(parents=True)
+    shipped = Path(shutil.move(entry(), folder))
+
+    assert entry() == shipped
+    shipped.write_text("whale")
+    assert entry().is_relative_to(home)
+    shipped.write_text("whole")
+    monkeypatch.setattr(cache, "code_digest", lambda: "edited")
+    assert entry().is_relative_to(home)
 
 
 def test_damaged_compiled_templates_are_compiled_again(home):

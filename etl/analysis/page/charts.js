@@ -76,6 +76,24 @@ function grid(rows, laneOf, xs, x, value) {
   return { firsts: lanes.map((lane) => rows.find((row) => laneOf(row) === lane)), z };
 }
 
+/** Among hundreds of devices, one is less than a pixel. So only the extremes are drawn, in order. */
+function standingOut(rows, valuesOf) {
+  const { most, unusual, usual } = DATA.devices_shown;
+  if (rows.length <= most) return rows;
+  const values = rows.map(valuesOf);
+  const medians = values[0].map((_, at) =>
+    values.map((own) => own[at] ?? 0).sort((a, b) => a - b)[rows.length >> 1]);
+  const distances = values.map((own) =>
+    medians.reduce((sum, median, at) => sum + Math.abs((own[at] ?? 0) - median), 0));
+  const order = positions(rows).sort((a, b) => distances[b] - distances[a]);
+  const kept = new Set([...order.slice(0, unusual), ...order.slice(-usual)]);
+  return rows.filter((_, index) => kept.has(index));
+}
+
+/** Each of those has its label. */
+const deviceAxis = (labels, all) =>
+  labelledAxis(labels, labels.length < all.length ? labels.length : undefined);
+
 const CHARTS = {
   steps(rows) {
     const unit = timeUnit(largest(column(rows, "slowest_ns")));
@@ -122,7 +140,8 @@ const CHARTS = {
     return { traces, xaxis: { ...ticks, title: "step" }, yaxis, height: isNarrow() ? 420 : 320 };
   },
 
-  causes(rows) {
+  causes(all) {
+    const rows = standingOut(all, (row) => DATA.parts.map(([part]) => row[part]));
     const unit = timeUnit(largest(column(rows, "whole_ns")));
     const labels = column(rows, "device"), isFew = rows.length <= 8;
     const [along, across] = isFew ? ["x", "y"] : ["y", "x"];
@@ -134,12 +153,13 @@ const CHARTS = {
       hovertemplate: `%{customdata}: %{${along}:.4~r} ${unit.name}`,
     }));
     const time = { title: unit.name };
-    if (!isFew) return { traces, xaxis: labelledAxis(labels), yaxis: time };
+    if (!isFew) return { traces, xaxis: deviceAxis(labels, all), yaxis: time };
     const yaxis = { ...labelledAxis(labels, rows.length), autorange: "reversed" };
     return { traces, xaxis: time, yaxis, height: (isNarrow() ? 260 : 120) + 32 * rows.length };
   },
 
-  ranks(rows) {
+  ranks(all) {
+    const rows = standingOut(all, (row) => [row.delay_ns, row.wait_ns]);
     const unit = timeUnit(largest([...column(rows, "delay_ns"), ...column(rows, "wait_ns")]));
     const labels = column(rows, "device");
     const bars = (name, values, color) => ({
@@ -159,7 +179,7 @@ const CHARTS = {
     if (rows.some((row) => row.is_slow)) {
       traces.unshift(bars("Kept others waiting, and is slow", delays(true), colour("high")));
     }
-    return { traces, xaxis: labelledAxis(labels), yaxis: { title: unit.name }, height: 240 };
+    return { traces, xaxis: deviceAxis(labels, all), yaxis: { title: unit.name }, height: 240 };
   },
 
   matrix(rows) {
@@ -211,8 +231,9 @@ const CHARTS = {
     return { traces, xaxis: intoCapture(unit), yaxis, height: 220 };
   },
 
-  lanes(rows) {
-    const { unit, x } = sliceTimes(rows);
+  lanes(all) {
+    const { unit, x } = sliceTimes(all);
+    const rows = standingOut(all, (row) => x.map((_, slice) => row.computing[slice]));
     const trace = {
       x,
       z: rows.map((row) => x.map((_, slice) => row.computing[slice] ?? null)),
