@@ -25,6 +25,7 @@ def _cut(metavar: str, help: str) -> Any:
 
 
 def export(
+    context: typer.Context,
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="DIR", help="Each capture gets a folder in here."),
@@ -89,15 +90,7 @@ def export(
 ) -> None:
     """Write the vendor's reports and a trace, or any view."""
     with (
-        database_of(
-            paths,
-            db,
-            run=run,
-            step_marker=step_marker,
-            memory_limit=memory_limit,
-            threads=threads,
-            replays=critical_path or _names_a_view(only),
-        ) as loaded,
+        database_of(context, replays=critical_path or _names_a_view(only)) as loaded,
         progress_bar() as progress,
     ):
         result = etl.export(

@@ -11,14 +11,14 @@ from typing import Annotated
 import typer
 
 from opprof import etl
-from opprof.cli.options import DEFAULT_DB
 from opprof.cli.terminal import complain, progress_bar
 
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[PATH]...",
-        help="Captures, as `load` takes them, instead of --db. No database is kept.",
+        metavar="PATH",
+        help="Captures, as `load` takes them, instead of --db. They are one run, which --run "
+        "names. No database is kept.",
         show_default=False,
     ),
 ]
@@ -31,18 +31,12 @@ StepMarker = Annotated[
 
 
 @contextmanager
-def database_of(
-    paths: list[Path] | None,
-    db: Path,
-    *,
-    run: str | None,
-    step_marker: str | None,
-    memory_limit: str | None,
-    threads: int | None,
-    replays: bool = True,
-) -> Iterator[os.PathLike[str]]:
-    """The one that was named, or one that holds the captures until the block ends."""
-    if paths and db != DEFAULT_DB:
+def database_of(context: typer.Context, replays: bool = True) -> Iterator[os.PathLike[str]]:
+    """The one that the command was given, or one that holds its captures until the block ends."""
+    given = context.params
+    paths, db = [Path(path) for path in given["paths"] or ()], Path(given["db"])
+    run, step_marker = given["run"], given["step_marker"]
+    if paths and _was_given(context, "db"):
         raise etl.UsageError("Give PATH or --db, not both. `opprof load` adds captures to --db.")
     if not paths or (len(paths) == 1 and _is_database(paths[0])):
         if step_marker is not None:
@@ -62,16 +56,30 @@ def database_of(
                 run=_common_name(paths) if run is None else run,
                 step_marker=step_marker,
                 replays=replays,
-                memory_limit=memory_limit,
-                threads=threads,
+                memory_limit=given["memory_limit"],
+                threads=given["threads"],
                 progress=progress,
             )
             result, loaded_db = stack.enter_context(loading)
         for warning in result.warnings:
             complain("warning", warning)
         for loaded in result.captures:
-            show_issues(loaded.capture, f"{loaded.capture.name}: " if result.captures[1:] else "")
+            prefix = f"{loaded.capture.name}: " if result.captures[1:] else ""
+            show_issues(loaded.capture, prefix, lister="`opprof info`, after a load,")
         yield loaded_db
+
+
+def same_input(context: typer.Context) -> list[str]:
+    """The arguments that give another command the same part of the same captures, if any."""
+    given = context.params
+    names = ("run", "step_marker", "job", "capture", "steps", "ranks", "window", "phase")
+    options = [f"--{n.replace('_', '-')}={given[n]}" for n in names if given[n] is not None]
+    return [*map(str, given["paths"]), *options] if given["paths"] else []
+
+
+def _was_given(context: typer.Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name != "DEFAULT"
 
 
 def _is_database(path: Path) -> bool:

@@ -157,12 +157,12 @@ def show_loaded(result: LoadResult) -> None:
         say("A dump does not store every setting. `opprof info` lists those that were assumed.")
 
 
-def show_issues(capture: CaptureInfo, prefix: str = "") -> None:
+def show_issues(capture: CaptureInfo, prefix: str = "", lister: str = "`opprof info`") -> None:
     issues = [issue for issue in capture.issues if issue.severity != "info"]
     for issue in issues[:_ISSUES_SHOWN]:
         complain(issue.severity, prefix + issue_line(issue))
     if (more := len(issues) - _ISSUES_SHOWN) > 0:
-        complain("warning", f"{prefix}{more} more; after a load, `opprof info` lists them.")
+        complain("warning", f"{prefix}{more} more; {lister} lists them.")
 
 
 def _suggest_next(result: LoadResult) -> None:

@@ -25,6 +25,7 @@ from opprof.etl.analysis.phrases import scope_notes
 
 
 def report(
+    context: typer.Context,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The HTML file to write.")
     ] = Path("report.html"),
@@ -42,9 +43,7 @@ def report(
     threads: Threads = None,
 ) -> None:
     """Write the findings and charts to one HTML file that works offline."""
-    with database_of(
-        paths, db, run=run, step_marker=step_marker, memory_limit=memory_limit, threads=threads
-    ) as loaded:
+    with database_of(context) as loaded:
         result = etl.report(
             output,
             db=loaded,

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from opprof import etl
 from opprof.cli.experiments import experiment_blocks
-from opprof.cli.given import Paths, StepMarker, database_of
+from opprof.cli.given import Paths, StepMarker, database_of, same_input
 from opprof.cli.kernel_details import kernel_blocks
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show, wrapped
 from opprof.cli.options import (
@@ -58,6 +57,7 @@ _EXPLAINED_FINDINGS, _ADVISED_FINDINGS = 4, 1
 
 
 def summary(
+    context: typer.Context,
     paths: Paths = None,
     db: Database = DEFAULT_DB,
     run: Run = None,
@@ -74,9 +74,7 @@ def summary(
     threads: Threads = None,
 ) -> None:
     """Show where the time went and the top findings, or compare a run's experiments."""
-    with database_of(
-        paths, db, run=run, step_marker=step_marker, memory_limit=memory_limit, threads=threads
-    ) as loaded:
+    with database_of(context) as loaded:
         result = etl.summary(
             loaded,
             run=run,
@@ -93,13 +91,13 @@ def summary(
     if as_json:
         print_json(result)
     else:
-        show_summary(result, top, paths or ())
+        show_summary(result, top, same_input(context))
     if run is None:
         warn_of_other_runs(result)
 
 
-def show_summary(result: Summary, top: int = 5, paths: Sequence[Path] = ()) -> None:
-    findings = _findings(result, top, shlex.join(["opprof", "report", *map(str, paths)]))
+def show_summary(result: Summary, top: int = 5, arguments: Sequence[str] = ()) -> None:
+    findings = _findings(result, top, shlex.join(["opprof", "report", *arguments]))
     if result.experiments:
         show([*experiment_blocks(result), *findings])
     else:

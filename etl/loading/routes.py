@@ -107,8 +107,9 @@ def loading(
         if route.replays:
             is_early = is_draft and bool(kept) and limits.threads > 1
             result.warnings.extend(replay(connection, changed, write_out if is_early else None))
-        runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
-        result.warnings.extend(run_warnings(connection, runs, options.run is not None))
+        if route.is_kept:
+            runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
+            result.warnings.extend(run_warnings(connection, runs, options.run is not None))
         yield connection
 
 

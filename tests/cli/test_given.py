@@ -43,6 +43,14 @@ def test_each_gives_what_it_gives_after_a_load(opprof, tmp_path):
     assert len(files_in(tmp_path / "direct")["critical_steps.csv"]) > 1
 
 
+def test_the_report_that_a_summary_suggests_is_of_the_same_steps(opprof, tmp_path):
+    stepped([[("Add", 8, 30)]] * 3).write(tmp_path / "my job")
+
+    done = opprof("summary", "my job", "--step-marker", "ste*", "--steps", "2-", "--top", "1")
+
+    assert "`opprof report 'my job' '--step-marker=ste*' --steps=2-` explains" in done.stdout
+
+
 def test_lost_data_is_told_beside_the_answer(opprof, tmp_path):
     scenario = one_kernel()
     scenario.device.run(scenario.task(), 5000, None)
@@ -68,7 +76,7 @@ def test_there_is_no_answer_about_a_part_of_what_was_given(opprof, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["job", "--db", "other.duckdb"], "Give PATH or --db, not both"),
+        (["job", "--db", "profile.duckdb"], "Give PATH or --db, not both"),
         (["--step-marker", "step"], "--step-marker applies to captures that are given as PATH"),
     ],
 )

@@ -231,6 +231,19 @@ def test_older_arrows_start_at_the_outermost_call(profile):
     ]
 
 
+@core_rows
+def launch_without_a_batch(device):
+    device.capture.call("aclnnAdd", 0, 10)
+    device.kernel(at=20, launched=5, stream_id=2, task_id=5, has_arrow=True)
+
+
+@with_scenario(launch_without_a_batch)
+def test_an_older_arrow_has_an_id_even_if_the_task_lacks_one_of_its_own(profile):
+    events = profile.trace(arrows="acl_to_npu")
+
+    assert [event["id"] for event in by_phase(events, "s") + by_phase(events, "f")] == [2**52] * 2
+
+
 def dense(scenario):
     numbers = np.arange(5000)
     scenario.kernel("Tiny", 100 + 21 * numbers, 21, Task(2, numbers))

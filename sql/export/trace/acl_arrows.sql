@@ -13,9 +13,9 @@ WITH
   submissions AS (
     SELECT
       capture_id, thread_id::BIGINT AS thread_id, start_ns - queued_ns AS submitted_ns,
-      -- The vendor's id, where the ids fit their 16 bits.
+      -- The vendor's id, where the ids are known and fit their 16 bits.
       CASE
-        WHEN greatest(task_id, batch_id) < 65536
+        WHEN stream_id IS NOT NULL AND task_id < 65536 AND batch_id < 65536
           THEN (stream_id::BIGINT << 32) + (task_id << 16) + batch_id
         ELSE {{ 2 ** 52 }} + task_index
       END AS flow_id,
