@@ -13,6 +13,7 @@ _UNITS |= {"kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40}
 _SIZE = re.compile(r"(\d{1,15}(?:\.\d+)?) *([kmgt])(i?)b?", re.IGNORECASE | re.ASCII)
 
 _MOST_DEFAULT_THREADS, _MOST_THREADS = 8, 1024
+_MOST_STATEMENTS = 4
 _DEFAULT_BYTES_PER_THREAD = 750 * _MB
 _LEAST_BYTES_PER_THREAD = 400 * _MB
 _LEAST_BYTES = 100 * _MB
@@ -41,6 +42,12 @@ class Limits:
     def usual_jobs(self) -> int:
         room = self.memory_bytes // _LEAST_BYTES_PER_THREAD - 1 if self.is_given else self.threads
         return max(min(self.threads, room), 1)
+
+    @property
+    def statements_at_once(self) -> int:
+        """Each needs its memory beside the others, whatever the number of threads."""
+        room = self.memory_bytes // _LEAST_BYTES_PER_THREAD
+        return max(min(self.threads, room, _MOST_STATEMENTS), 1)
 
     def shared(self, jobs: int) -> Limits:
         """For each of that many jobs, and for the writer beside them."""

@@ -15,7 +15,6 @@ from opprof.etl.engine.quoting import identifier
 
 _T = TypeVar("_T")
 _SHARED = '"opprof temporary"'
-_MOST_AT_ONCE = 4
 
 
 class Runner:
@@ -48,21 +47,18 @@ class Runner:
 
 
 @contextmanager
-def side_by_side(connection: DuckDBPyConnection) -> Iterator[Runner]:
+def side_by_side(connection: DuckDBPyConnection, count: int) -> Iterator[Runner]:
     """DuckDB plans on one core, and reads up to 122,880 rows on one. So the others get statements.
 
-    Each is committed on its own connection, so `connection` must not be in a transaction.
+    Up to `count` run at once, each on a connection of its own. So none may be in a transaction.
     """
-    settings = "SELECT current_setting('threads'), current_database()"
-    ((threads, database),) = connection.execute(settings).fetchall()
-    if threads == 1:
+    if count == 1:
         yield Runner(connection)
         return
     with ExitStack() as stack:
         connection.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {_SHARED}")
-        cursors = [
-            stack.enter_context(connection.cursor()) for _ in range(min(threads, _MOST_AT_ONCE))
-        ]
+        ((database,),) = connection.execute("SELECT current_database()").fetchall()
+        cursors = [stack.enter_context(connection.cursor()) for _ in range(count)]
         for cursor in cursors:
             cursor.execute(f"USE {identifier(database)}; SET enable_progress_bar = false")
         runner = _Threads(connection, cursors)

@@ -13,6 +13,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from opprof.etl.database.filling import in_batches
+from opprof.etl.database.limits import Limits
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.runners import Runner, side_by_side
@@ -76,6 +77,7 @@ class _Place:
 @dataclass(frozen=True)
 class Exporter:
     connection: DuckDBPyConnection
+    limits: Limits
     options: ExportOptions
     gzip: bool
     scratch: Path
@@ -103,7 +105,7 @@ class Exporter:
             if not chosen.has_sqlite:
                 require_no_stale_databases(folder, place.stamp)
         batches = list(_batches(places))
-        with side_by_side(self.connection) as runner:
+        with side_by_side(self.connection, self.limits.statements_at_once) as runner:
             for index, batch in enumerate(batches):
                 reports = list(batch[0].files(chosen.reports, self.options.format).values())
                 self._write(runner, batch, reports, part_of(progress, index, len(batches)))

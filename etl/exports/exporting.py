@@ -64,7 +64,8 @@ def export(
     rank_ranges = parse_ranges("--ranks", ranks)
     options = ExportOptions(format, absolute_time, arrows, cut, critical_path)
     result = ExportResult(Path(output), [], [])
-    with reading_up_to_date(db, Limits.of(memory_limit, threads)) as connection:
+    limits = Limits.of(memory_limit, threads)
+    with reading_up_to_date(db, limits) as connection:
         chosen = Selection.of(only, connection)
         kept = None if run is None else KeptRun.of(connection, run, db)
         if (rank_ranges or align_clocks) and not chosen.has_cluster_trace:
@@ -82,7 +83,9 @@ def export(
             result.output.mkdir(parents=True, exist_ok=True)
             with scratch_in(result.output) as scratch:
                 inputs = InputFiles(connection, result.output)
-                exporter = Exporter(connection, options, gzip, scratch, result, inputs, kept)
+                exporter = Exporter(
+                    connection, limits, options, gzip, scratch, result, inputs, kept
+                )
                 spill_to(connection, scratch / "spill")
                 exporter.write_reports(chosen, progress)
                 if chosen.has_cluster_trace:

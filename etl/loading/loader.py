@@ -16,6 +16,7 @@ from opprof.etl.database import raw
 from opprof.etl.database.connection import transaction
 from opprof.etl.database.filling import correlate
 from opprof.etl.database.inspection import CaptureInfo, describe_captures
+from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.runners import Runner, side_by_side
@@ -73,8 +74,9 @@ class Loader:
     options: LoadOptions
     result: LoadResult
     failures: list[str]
-    is_draft: bool = False
+    is_draft: bool
     """Whether the database is new, and is thrown away unless `result` gets a capture."""
+    limits: Limits
 
     @contextmanager
     def noting_failure(self) -> Iterator[None]:
@@ -169,7 +171,7 @@ class Loader:
                 yield Runner(self.connection)
             return
         try:
-            with side_by_side(self.connection) as runner:
+            with side_by_side(self.connection, self.limits.statements_at_once) as runner:
                 yield runner
         except _SPARES_THE_DATABASE as error:
             try:

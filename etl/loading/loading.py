@@ -150,7 +150,7 @@ def upgrade(
     limits = Limits.of(memory_limit, threads)
     with claiming(db, warnings) as path, changing(path, limits, warnings) as connection:
         result = upgraded(connection, views)
-        warnings.extend(replay(connection, []))
+        warnings.extend(replay(connection, limits, []))
     return UpgradeResult(result.was_upgraded, result.warnings + warnings)
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import cast
 
 from opprof.etl.database.connection import ForeignFileError, reading
-from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import up_to_date
 from opprof.etl.errors import CaptureError, DatabaseError
 from opprof.etl.loading.inputs import Archive, Database, Input, batches_of, note_search
@@ -34,7 +33,6 @@ _Turn = Callable[[], None]
 class Queue:
     loader: Loader
     workers: Workers | None
-    limits: Limits
     scratch: Path
     batch_count: int
     """The most small captures that go together."""
@@ -99,8 +97,8 @@ class Queue:
             try:
                 _require_captures(db)
                 with (
-                    blamed_if_damaged(db, self.limits),
-                    up_to_date(db, self.limits, self.scratch) as current,
+                    blamed_if_damaged(db, self.loader.limits),
+                    up_to_date(db, self.loader.limits, self.scratch) as current,
                 ):
                     self.loader.merge(current, progress)
             except ForeignFileError as error:

@@ -99,14 +99,15 @@ def loading(
         with scratch_in(path.parent) as scratch, ExitStack() as jobs:
             if not workers and count > 1:
                 workers = jobs.enter_context(local_workers(count, shared, result.warnings))
-            loader = Loader(connection, options, result, failures, is_draft)
-            Queue(loader, workers, shared, scratch, most).run(inputs, progress)
+            loader = Loader(connection, options, result, failures, is_draft, shared)
+            Queue(loader, workers, scratch, most).run(inputs, progress)
         if shared != limits:
             configure(connection, **limits.settings)
         changed = [c.capture.capture_id for c in result.captures if c.status != "unchanged"]
         if route.replays:
-            is_early = is_draft and bool(kept) and limits.threads > 1
-            result.warnings.extend(replay(connection, changed, write_out if is_early else None))
+            is_early = is_draft and bool(kept) and limits.statements_at_once > 1
+            meanwhile = write_out if is_early else None
+            result.warnings.extend(replay(connection, limits, changed, meanwhile))
         if route.is_kept:
             runs = list(dict.fromkeys(loaded.capture.run for loaded in result.captures))
             result.warnings.extend(run_warnings(connection, runs, options.run is not None))
@@ -154,6 +155,7 @@ def upgraded(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeRe
 
 def replay(
     connection: DuckDBPyConnection,
+    limits: Limits,
     changed: list[int],
     meanwhile: Callable[[DuckDBPyConnection], None] | None = None,
 ) -> Iterator[str]:
@@ -163,7 +165,7 @@ def replay(
     """
     try:
         if is_current(connection):
-            with side_by_side(connection) as runner:
+            with side_by_side(connection, limits.statements_at_once) as runner:
                 if meanwhile:
                     runner.start(meanwhile)
                 refresh_replays(runner, changed)

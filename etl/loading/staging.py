@@ -55,7 +55,7 @@ def _stage(work: Work, file: Path) -> bool:
     with (
         drafting(file, bare_database(), work.limits, lambda: is_whole) as connection,
         blamed_on(work.places[0]),
-        side_by_side(connection) as runner,
+        side_by_side(connection, work.limits.statements_at_once) as runner,
     ):
         for number, (place, capture) in enumerate(zip(work.places, captures, strict=True), 1):
             store(place, capture, work.options, no_progress, runner, number)

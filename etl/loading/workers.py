@@ -46,7 +46,7 @@ def job_count(asked: int | None, limits: Limits, inputs: Sequence[Input]) -> int
     batches = batches_of(inputs, BATCH_COUNT if asked is None else 1)
     counts = [len(batch) for batch in batches if isinstance(batch[0], Found)]
     # A large capture keeps every core busy by itself, and a batch of small ones does not.
-    has_batches = len(counts) > 1 and max(counts) > 1
+    has_batches = sum(count > 1 for count in counts) > 1
     is_worth = has_batches or archives + len(counts) >= _FEWEST_CAPTURES_WORTH_JOBS
     if asked is None and not is_worth:
         return 1

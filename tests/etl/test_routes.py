@@ -103,6 +103,7 @@ def test_jobs_and_the_writer_share_the_memory_limit(job, db):
     limits = Limits.of("2GB", threads=8)
 
     assert limits.usual_jobs == 4
+    assert [Limits.of(size, 8).statements_at_once for size in ("300MB", "1GB", "9GB")] == [1, 2, 4]
     assert (limits.shared(4).memory_bytes, limits.shared(4).threads) == (400 * 10**6, 1)
     with pytest.raises(etl.UsageError, match="at least 400MB"):
         etl.load(job, db=db, jobs=3, memory_limit="300MB")

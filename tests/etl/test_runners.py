@@ -26,7 +26,7 @@ def test_two_jobs_run_at_once_and_a_third_sees_what_it_waits_for(connection):
     def creating(statement):
         return lambda cursor: (both.wait(), cursor.execute(statement))
 
-    with side_by_side(connection) as runner:
+    with side_by_side(connection, 2) as runner:
         runner.set_variable("number", "3")
         stored = runner.start(creating("CREATE TABLE stored AS SELECT getvariable('number') AS a"))
         passing = runner.start(creating(f"{runner.create('passing')} AS SELECT 4 AS b"))
@@ -40,7 +40,7 @@ def test_two_jobs_run_at_once_and_a_third_sees_what_it_waits_for(connection):
 def test_after_a_failure_nothing_else_starts_and_the_cause_is_raised(connection):
     may_fail = threading.Event()
 
-    with pytest.raises(duckdb.Error, match="the cause"), side_by_side(connection) as runner:
+    with pytest.raises(duckdb.Error, match="the cause"), side_by_side(connection, 2) as runner:
         failing = runner.start(
             lambda c: may_fail.wait(30) and c.execute("SELECT error('the cause')").fetchall()
         )
@@ -54,7 +54,7 @@ def test_after_a_failure_nothing_else_starts_and_the_cause_is_raised(connection)
 def test_ctrl_c_stops_the_statements_that_are_running(connection):
     has_begun = threading.Event()
 
-    with pytest.raises(KeyboardInterrupt), side_by_side(connection) as runner:
+    with pytest.raises(KeyboardInterrupt), side_by_side(connection, 2) as runner:
         endless = runner.start(lambda cursor: (has_begun.set(), running(ENDLESS)(cursor)))
         has_begun.wait(30)
         raise KeyboardInterrupt
