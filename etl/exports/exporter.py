@@ -163,7 +163,8 @@ class Exporter:
         begun: list[tuple[int, VendorReport, Draft, Drafted]] = []
         left: dict[tuple[int, ...], list[VendorReport]] = defaultdict(list)
         # The trace takes longest.
-        for report in sorted(reports, key=lambda report: not report.takes_cut):
+        for done, report in enumerate(sorted(reports, key=lambda report: not report.takes_cut)):
+            progress(f"Writing the reports of {places[0].folder}", done / len(reports) / 2)
             try:
                 if self._has_file(batch, places, report):
                     for place in places:
@@ -173,7 +174,8 @@ class Exporter:
                 for group in unlike.groups:
                     left[tuple(group)].append(report)
         for done, (capture_id, report, draft, drafted) in enumerate(begun):
-            progress(f"Writing {report.name} of {by_id[capture_id].folder}", done / len(begun))
+            doing = f"Writing {report.name} of {by_id[capture_id].folder}"
+            progress(doing, (1 + done / len(begun)) / 2)
             self._keep_all(by_id[capture_id], report, draft, drafted)
         batch.close()
         for ids, own in left.items():

@@ -19,7 +19,7 @@ class Stopwatch:
     def __call__(self, text, share):
         now = time.perf_counter()
         self.seconds[self._stage] += now - self._since
-        self._stage, self._since = re.match(r"Writing \w+|\w+", text)[0], now
+        self._stage, self._since = re.match(r"\w+", text)[0], now
         if self._stage == "Correlating" and share == 1:
             self._stage = "Committing"
 
