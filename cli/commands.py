@@ -18,6 +18,7 @@ MODULES = {
     "export": "export",
     "info": "describe",
     "views": "describe",
+    "thresholds": "thresholds",
     "plan": "plan",
     "demo": "demo",
     "synth": "synth",

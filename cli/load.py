@@ -10,7 +10,7 @@ import typer
 from opprof import etl
 from opprof.cli import operator_options as operator
 from opprof.cli.describe import chip_of, issue_line, work_of
-from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, Views, db_argument
+from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads, Views, db_argument, pairs
 from opprof.cli.terminal import complain, progress_bar, say
 from opprof.etl.analysis.phrases import WHERE_KERNELS_ARE
 from opprof.etl.wording import counted
@@ -92,7 +92,7 @@ def load(
     from opprof.etl.sources.registry import options_among
 
     of_sources = options_among(locals())
-    labels = _parse_labels(label or [])
+    labels = pairs(label or [], "KEY=VALUE", "--label")
     try:
         with progress_bar() as progress:
             result = etl.load(
@@ -176,14 +176,3 @@ def _suggest_next(result: LoadResult) -> None:
     say("\nNext, try:", bold=True)
     say(f'  opprof summary{db}\n  opprof sql{db} "{query}"')
     say(f"  opprof export{db} -o out\n  opprof info{db}")
-
-
-def _parse_labels(given: list[str]) -> dict[str, str]:
-    labels: dict[str, str] = {}
-    for text in given:
-        key, equals, value = text.partition("=")
-        if not (key and equals):
-            raise typer.BadParameter(f"{text!r} is not KEY=VALUE.", param_hint="--label")
-        if labels.setdefault(key, value) != value:
-            raise typer.BadParameter(f"{key!r} is given two values.", param_hint="--label")
-    return labels

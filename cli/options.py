@@ -48,3 +48,14 @@ Views = Annotated[
 def db_argument(db: Path) -> str:
     """What a suggested command needs to reach this database."""
     return "" if db == DEFAULT_DB else f" --db {shlex.quote(str(db))}"
+
+
+def pairs(given: list[str], form: str, option: str | None = None) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in given:
+        key, equals, value = text.partition("=")
+        if not (key and equals):
+            raise typer.BadParameter(f"{text!r} is not {form}.", param_hint=option)
+        if found.setdefault(key, value) != value:
+            raise typer.BadParameter(f"{key!r} is given two values.", param_hint=option)
+    return found

@@ -31,6 +31,7 @@ from opprof.etl.analysis.phrases import (
     place,
     scope_notes,
     step_note,
+    threshold_note,
     unchecked_place,
 )
 from opprof.etl.wording import counted, duration, listed, percent
@@ -192,6 +193,8 @@ def _launches(result: Summary) -> Iterator[Block]:
 
 def _findings(result: Summary, top: int, report: str) -> Iterator[Block]:
     yield Heading("Findings")
+    if note := threshold_note(result):
+        yield wrapped("", note)
     for index, finding in enumerate(result.findings[:top]):
         yield wrapped(f"{finding.severity or '':<7}", _headline(finding, result))
         if index < _ADVISED_FINDINGS or (

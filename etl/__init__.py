@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from opprof.etl.database.removal import remove
     from opprof.etl.exports.exporting import export
     from opprof.etl.loading.loading import LoadError, load, upgrade
+    from opprof.etl.loading.thresholds import thresholds
     from opprof.etl.sources.msprof_op.planning import plan
     from opprof.etl.writer.capture_writer import CaptureWriter
     from opprof.etl.writer.synthesis import synth
@@ -41,6 +42,7 @@ __all__ = [
     "report",
     "summary",
     "synth",
+    "thresholds",
     "upgrade",
     "views",
     "whatif",
@@ -59,6 +61,7 @@ _MODULES = {
     "LoadError": "loading.loading",
     "load": "loading.loading",
     "upgrade": "loading.loading",
+    "thresholds": "loading.thresholds",
     "plan": "sources.msprof_op.planning",
     "remove": "database.removal",
     "CaptureWriter": "writer.capture_writer",

@@ -37,6 +37,12 @@ def parse_window(text: str | None) -> Window | None:
     return start, end
 
 
+def nanoseconds(text: str) -> int | None:
+    """Of a time with its unit, such as `2ms`. None for any other text."""
+    time = _TIME.fullmatch(text.replace("µ", "u"))
+    return _ns(time) if time else None
+
+
 def _ns(time: re.Match[str]) -> int | None:
     if not time[0]:
         return None

@@ -138,7 +138,11 @@ def _compare_jobs(tables: SideTables, checks: Comparability, changes: _Changes) 
             changes.operators = [OperatorChange(**row) for row in tables.rows("operators")]
     # Causes are known for whole steps, and are alike only if both sides' files show the same.
     is_cut = not basis["is_per_step"] and compared.choices["base"].window is not None
-    if basis["has_like_causes"] and not (is_cut or basis["is_per_iteration"]):
+    if not tables.have_same_thresholds:
+        checks.warnings.append(
+            "The time is not compared by cause, because BASE and NEW use different thresholds."
+        )
+    elif basis["has_like_causes"] and not (is_cut or basis["is_per_iteration"]):
         changes.causes = [CauseChange(**row) for row in tables.rows("causes")]
     changes.memory = [MemoryChange(**row) for row in tables.rows("memory")]
 

@@ -48,6 +48,11 @@ def unchecked_place(summary: Summary) -> str:
     return " on some or all devices" if max(summary.capture_count, summary.device_count) > 1 else ""
 
 
+def threshold_note(summary: Summary) -> str:
+    changed = listed(summary.changed_thresholds)
+    return f"This database has changed thresholds: {changed}." if changed else ""
+
+
 def gain(finding: Finding) -> str:
     if finding.predicted_gain_ratio is None:
         return ""

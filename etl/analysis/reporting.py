@@ -20,7 +20,8 @@ from opprof.etl.analysis.summarising import Summary, summarise
 from opprof.etl.choice import Choice
 from opprof.etl.database.connection import DEFAULT_DB, StrPath
 from opprof.etl.database.limits import Limits
-from opprof.etl.engine.reference import reference_table, threshold
+from opprof.etl.engine.reference import reference_table
+from opprof.etl.engine.thresholds import fixed
 from opprof.etl.errors import ExportError
 from opprof.etl.files import put_in_place, require_writable, scratch_in
 from opprof.etl.ranges import Numbers
@@ -151,6 +152,7 @@ def _render(queries: RunQueries, summary: Summary) -> str:
         answers=queries.answers,
         is_part_of_time=queries.choice.is_by_time,
         place=phrases.place,
+        threshold_note=phrases.threshold_note(summary),
         unchecked_place=phrases.unchecked_place,
         data={
             "parts": [(f"{row['cause']}_ns", row["title"]) for row in reference_table("causes")],
@@ -177,7 +179,7 @@ def _job_context(queries: RunQueries, summary: Summary) -> dict[str, Any]:
         "is_on_gpus": "gpu" in capabilities,
         "is_parsed": "lacks_raw_data" in capabilities,
         "efficiency_note": phrases.efficiency_note(summary),
-        "most_error": threshold("replay", "error_ratio"),
+        "most_error": fixed("replay.error_ratio"),
         "hardware": phrases.hardware(summary),
         "kernel_words": kernel_phrases,
         "devices_note": _devices_note,

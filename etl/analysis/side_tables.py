@@ -15,6 +15,7 @@ from opprof.etl.engine.catalogue import Catalogue
 from opprof.etl.engine.evaluator import Evaluator, Row
 from opprof.etl.engine.scopes import WholeDatabase
 from opprof.etl.engine.templates import layer_of
+from opprof.etl.engine.thresholds import changed_in
 
 SECOND_CATALOG = "other"
 """The name under which NEW's database is attached, unless it is BASE's."""
@@ -72,6 +73,10 @@ class Compared:
 class SideTables:
     def __init__(self, connection: DuckDBPyConnection, inputs: list[SideInput], compared: Compared):
         scope, self.compared = _BothSides(*inputs), compared
+        is_one_file = scope.base.db.samefile(scope.new.db)
+        self.have_same_thresholds = is_one_file or (
+            changed_in(connection) == changed_in(connection, SECOND_CATALOG)
+        )
         self._evaluator = Evaluator(connection, scope, measures=MEASURES, **vars(compared))
 
     @cached_property

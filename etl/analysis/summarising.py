@@ -15,6 +15,7 @@ from opprof.etl.database.jobs import Job
 from opprof.etl.database.limits import Limits
 from opprof.etl.engine.evaluator import Row
 from opprof.etl.engine.reference import reference_table
+from opprof.etl.engine.thresholds import changed_in
 from opprof.etl.errors import UsageError
 from opprof.etl.ranges import Numbers
 
@@ -167,6 +168,8 @@ class Summary:
     experiments: list[Experiment]
     """If there are any, the findings are theirs, and the other fields are still those of `job`."""
     kernel_details: KernelDetails
+    changed_thresholds: list[str]
+    """Each as NAME=VALUE."""
 
 
 def summary(
@@ -233,6 +236,7 @@ def summarise(queries: RunQueries, top: int) -> Summary:
         capture=queries.capture["name"] if queries.capture else None,
         experiments=experiments,
         kernel_details=kernel_details(queries, top, has_launches=bool(launches)),
+        changed_thresholds=list(map("=".join, changed_in(queries.connection).items())),
     )
 
 

@@ -14,9 +14,7 @@ import duckdb
 from opprof.etl.cache import cached_file
 from opprof.etl.database.connection import STORAGE_FORMAT, attach_new, transaction
 from opprof.etl.database.schema import create
-from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.files import scratch_in
-from opprof.etl.sources.registry import raw_tables
 
 
 def blank_database() -> Path:
@@ -33,7 +31,7 @@ def _write_blank(path: Path) -> None:
         attach_new(connection, path, "blank")
         connection.execute("USE blank")
         with transaction(connection):
-            create(connection, default_catalogue(), raw_tables())
+            create(connection)
         connection.execute("CHECKPOINT")
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.engine.catalogue import Catalogue, default_catalogue
+from opprof.etl.engine.catalogue import Catalogue, catalogue_of
 from opprof.etl.engine.evaluator import Evaluator
 from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.scopes import Captures
@@ -45,8 +45,9 @@ def correlate(
         WHERE capture_id IN ({", ".join(map(str, capture_ids))})
         GROUP BY sources ORDER BY sources
     """).fetchall()
+    catalogue = catalogue_of(runner.connection)
     for done, (ids, sources) in enumerate(groups):
-        for share in _fill(runner, default_catalogue(), _Filled(ids, sources)):
+        for share in _fill(runner, catalogue, _Filled(ids, sources)):
             on_step((done + share) / len(groups))
 
 

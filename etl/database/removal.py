@@ -13,11 +13,9 @@ from opprof.etl.database.inspection import CaptureInfo, describe_captures
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date
 from opprof.etl.database.swapping import shrink
-from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.runners import Runner
 from opprof.etl.errors import UsageError
 from opprof.etl.replay.storing import refresh_replays
-from opprof.etl.sources.registry import raw_tables
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ def remove(
     with claimed(db) as path:
         size = path.stat().st_size
         with writing(path) as connection, transaction(connection):
-            warnings = bring_up_to_date(connection, default_catalogue(), raw_tables()).warnings
+            warnings = bring_up_to_date(connection).warnings
             removed = describe_captures(connection, _ids(connection, names, run))
             for capture in removed:
                 raw.delete_capture(connection, capture.capture_id)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,12 +19,13 @@ from opprof.etl.database.views import (
     user_views,
     view_names,
 )
-from opprof.etl.engine.catalogue import ROOT, Catalogue
+from opprof.etl.engine import thresholds
+from opprof.etl.engine.catalogue import ROOT, Catalogue, default_catalogue
 from opprof.etl.engine.digest import sql_digest
 from opprof.etl.engine.evaluator import EMPTY_SELECTS
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.templates import SCHEMAS, qualified
-from opprof.etl.sources.registry import forget_secrets
+from opprof.etl.sources.registry import forget_secrets, raw_tables
 
 if TYPE_CHECKING:
     from opprof.etl.sources.records.layout import Table
@@ -57,26 +57,24 @@ def is_current(connection: DuckDBPyConnection) -> bool:
     return stored_format(connection) == (FORMAT_VERSION, sql_digest())
 
 
-def create(
-    connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: Iterable[Table]
-) -> None:
+def create(connection: DuckDBPyConnection) -> None:
     """In an empty database, where asking for the format would end the transaction."""
-    _rebuild(connection, catalogue, raw_tables, version=0)
-    publish(connection, catalogue, [], kept=())
+    _rebuild(connection, default_catalogue(), version=0)
+    publish(connection, default_catalogue(), [], kept=())
 
 
 def bring_up_to_date(
     connection: DuckDBPyConnection,
-    catalogue: Catalogue,
-    raw_tables: Iterable[Table],
     views: str | os.PathLike[str] | None = None,
+    catalogue: Catalogue | None = None,
 ) -> UpgradeResult:
     """Migrate, and rebuild what has changed. The templates in `views` replace the user's views."""
     is_stale = not is_current(connection)
     if not is_stale and views is None:
         return UpgradeResult(was_upgraded=False, warnings=[])
+    catalogue = catalogue or default_catalogue()
     if is_stale:
-        kept = _rebuild(connection, catalogue, raw_tables, version=stored_format(connection)[0])
+        kept = _rebuild(connection, catalogue, version=stored_format(connection)[0])
     else:
         kept = set(_recorded_digests(connection))
     earlier, warnings = user_views(connection), []
@@ -86,6 +84,13 @@ def bring_up_to_date(
     if has_changed:
         warnings += publish(connection, catalogue, earlier, kept)
     return UpgradeResult(has_changed, warnings)
+
+
+def store_thresholds(connection: DuckDBPyConnection, changed: thresholds.Changed) -> None:
+    """The next update builds again what reads those that differ from before."""
+    if changed != thresholds.changed_in(connection):
+        thresholds.store(connection, changed)
+        connection.execute("UPDATE opprof_raw.format SET catalogue_digest = NULL")
 
 
 def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
@@ -98,9 +103,7 @@ def mark_stale_if_incomplete(connection: DuckDBPyConnection) -> None:
         """)
 
 
-def _rebuild(
-    connection: DuckDBPyConnection, catalogue: Catalogue, raw_tables: Iterable[Table], version: int
-) -> set[str]:
+def _rebuild(connection: DuckDBPyConnection, catalogue: Catalogue, version: int) -> set[str]:
     """A digest covers all that a relation reads, so only those downstream of a change are built.
 
     Returns the views that were kept.
@@ -110,7 +113,8 @@ def _rebuild(
     if version < FORMAT_VERSION:
         forget_secrets(connection)
     schemas = (f"CREATE SCHEMA IF NOT EXISTS {schema}" for schema in SCHEMAS.values())
-    connection.execute(";\n".join([*schemas, *map(_create_raw_table, raw_tables)]))
+    connection.execute(";\n".join([*schemas, *map(_create_raw_table, raw_tables())]))
+    catalogue = catalogue.with_thresholds(thresholds.changed_in(connection))
     recorded = _recorded_digests(connection)
     changed = {
         table.name

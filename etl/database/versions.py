@@ -20,12 +20,10 @@ from opprof.etl.database.connection import (
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date, is_current
 from opprof.etl.database.swapping import copy_database
-from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.runners import Runner
 from opprof.etl.errors import DatabaseError
 from opprof.etl.files import scratch_in
 from opprof.etl.replay.storing import refresh_replays
-from opprof.etl.sources.registry import raw_tables
 
 _log = logging.getLogger(__name__)
 
@@ -64,7 +62,7 @@ def _upgraded_copy(db: Path, limits: Limits | None, parent: Path | None = None) 
             with reading(db):
                 copy_database(db.resolve(), copy)
             with writing(copy, limits=limits) as connection, transaction(connection):
-                bring_up_to_date(connection, default_catalogue(), raw_tables())
+                bring_up_to_date(connection)
                 refresh_replays(Runner(connection))
         except DatabaseError as error:
             if full := NO_ROOM.search(str(error)):

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import pickle
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import jinja2
+from duckdb import DuckDBPyConnection
 
 import opprof.sql
 from opprof.etl.cache import CompiledTemplates, cached_file
 from opprof.etl.engine import formulas
 from opprof.etl.engine.core import CoreTable, core_relations, is_declared
-from opprof.etl.engine.quoting import identifier, literal
+from opprof.etl.engine.quoting import identifier
 from opprof.etl.engine.reference import reference_table
 from opprof.etl.engine.templates import (
     SCHEMAS,
@@ -23,8 +25,10 @@ from opprof.etl.engine.templates import (
     layer_of,
     qualified,
     ref,
+    unmarked_literal,
     without_comments,
 )
+from opprof.etl.engine.thresholds import Changed, changed_in, has_thresholds, with_values
 from opprof.etl.spreadsheets import inert_sql
 
 ROOT = Path(opprof.sql.__file__).parent
@@ -44,9 +48,25 @@ class Catalogue:
         self._rendered: dict[str, Template] = {}
         self._digests: dict[str, str] = {}
         self._inputs: dict[str, set[str]] = {}
+        self._thresholds: Changed = {}
+        self._marked: dict[str, str] = {}
+        """The text of each rendered template that has thresholds, before they are filled in."""
 
     def __getstate__(self) -> dict[str, object]:
         return {name: kept for name, kept in vars(self).items() if name not in ("_jinja", "data")}
+
+    def with_thresholds(self, changed: Changed) -> Catalogue:
+        """A copy with other values, for which nothing is rendered again."""
+        if changed == self._thresholds:
+            return self
+        other = copy.copy(self)
+        other._thresholds, other._digests = changed, {}
+        other._rendered = self._rendered | {
+            name: Template(name, with_values(text, changed)) for name, text in self._marked.items()
+        }
+        for listing in ("in_build_order", "tables", "views", "skippable"):
+            vars(other).pop(listing, None)
+        return other
 
     @property
     def _root(self) -> Path:
@@ -67,7 +87,7 @@ class Catalogue:
         jinja.globals.update(
             ref=ref, table=reference_table, headers=self.headers, formulas=formulas
         )
-        jinja.filters.update(identifier=identifier, literal=literal, inert=inert_sql)
+        jinja.filters.update(identifier=identifier, literal=unmarked_literal, inert=inert_sql)
         return jinja
 
     @cached_property
@@ -85,12 +105,18 @@ class Catalogue:
         """A template of the layers that a database holds, which take no options."""
         if name not in self._rendered:
             declared = self._core.get(name) if layer_of(name) == "core" else None
-            self._rendered[name] = declared or self.render(name, {})
+            text = "" if declared else self._text(name, {})
+            if has_thresholds(text):
+                self._marked[name] = text
+            self._rendered[name] = declared or Template(name, with_values(text, self._thresholds))
         return self._rendered[name]
 
     def render(self, name: str, options: Mapping[str, object]) -> Template:
+        return Template(name, with_values(self._text(name, options), self._thresholds))
+
+    def _text(self, name: str, options: Mapping[str, object]) -> str:
         try:
-            return Template(name, self._jinja.get_template(self._path(name)).render(options))
+            return self._jinja.get_template(self._path(name)).render(options)
         except jinja2.TemplateError as error:
             raise TemplateError(f"In {name}: {error}") from error
 
@@ -266,6 +292,16 @@ def default_catalogue() -> Catalogue:
     """With the templates of a database rendered and their headers read, by an earlier process."""
     catalogue: Catalogue = pickle.loads(catalogue_file().read_bytes())
     return catalogue
+
+
+def catalogue_of(connection: DuckDBPyConnection) -> Catalogue:
+    """With the thresholds of this database."""
+    return _with_thresholds(tuple(changed_in(connection).items()))
+
+
+@lru_cache(maxsize=4)
+def _with_thresholds(changed: tuple[tuple[str, str], ...]) -> Catalogue:
+    return default_catalogue().with_thresholds(dict(changed))
 
 
 def catalogue_file() -> Path:

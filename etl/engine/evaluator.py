@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.engine.catalogue import LAYERS, Catalogue, TemplateError, default_catalogue
+from opprof.etl.engine.catalogue import LAYERS, Catalogue, TemplateError, catalogue_of
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.scopes import Scope, WholeDatabase
@@ -48,7 +48,7 @@ class Evaluator:
         self._runner = runner if isinstance(runner, Runner) else Runner(runner)
         self._connection = self._runner.connection
         self._scope = scope or WholeDatabase()
-        self._catalogue = catalogue or default_catalogue()
+        self._catalogue = catalogue or catalogue_of(self._connection)
         self._skips = skips
         self._temporaries: set[str] = set()
         self._writers: dict[str, list[Future[int]]] = {}

@@ -11,8 +11,3 @@ from importlib.resources import files
 def reference_table(name: str) -> list[dict[str, str]]:
     text = files("opprof.sql").joinpath(f"data/{name}.csv").read_text("utf-8")
     return list(csv.DictReader(text.splitlines()))
-
-
-def threshold(rule: str, name: str) -> float:
-    (row,) = (r for r in reference_table("thresholds") if (r["rule"], r["name"]) == (rule, name))
-    return float(row["value"])

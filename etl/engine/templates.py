@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from opprof.etl.engine.notes import column_notes
+from opprof.etl.engine.quoting import literal
 
 SCHEMAS = {
     "raw": "opprof_raw",
@@ -36,6 +37,12 @@ _QUOTED_OR_COMMENT = re.compile(rf"""('.*?'|".*?")|--(?! (?:{_EFFECTIVE}):).*"""
 def ref(name: str) -> str:
     """Jinja's `ref('layer.folder.name')`. It leaves a mark, which `Template.sql` replaces."""
     return f"⟨{name}⟩"
+
+
+def unmarked_literal(text: object) -> str:
+    """Jinja's `literal`. It splits a user's text where that would look like a mark."""
+    quoted = literal(text)
+    return f"({quoted})".replace("⟨", "⟨' || '") if "⟨" in quoted else quoted
 
 
 def layer_of(name: str) -> str:

@@ -18,7 +18,6 @@ from opprof.etl.database.filling import correlate
 from opprof.etl.database.inspection import CaptureInfo, describe_captures
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date
-from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.runners import Runner, side_by_side
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.identity import earlier_copy, no_less_whole, outdoes, require_same
@@ -29,7 +28,6 @@ from opprof.etl.loading.twins import join_twins, take_options
 from opprof.etl.progress import Progress, part_of
 from opprof.etl.sources.capture import Recording, has_raw_data
 from opprof.etl.sources.found import Found
-from opprof.etl.sources.registry import raw_tables
 
 Status = Literal["loaded", "replaced", "unchanged"]
 _Outcome = tuple[int, Status]
@@ -97,7 +95,7 @@ class Loader:
 
     def merge(self, db: Path, progress: Progress) -> None:
         with transaction(self.connection):
-            upgraded = bring_up_to_date(self.connection, default_catalogue(), raw_tables())
+            upgraded = bring_up_to_date(self.connection)
         self.result.warnings.extend(upgraded.warnings)
         with attached(self.connection, db, self.options) as merged:
             batches = list(merged.batches())
@@ -118,8 +116,9 @@ class Loader:
 
     def _copy_together(self, merged: Merged, captures: Sequence[StoredCapture]) -> None:
         def complete(runner: Runner, new: list[int]) -> None:
-            merged.copy(runner.connection, new, only_raw=captures[0].has_other_steps)
-            if captures[0].has_other_steps:
+            only_raw = captures[0].has_other_steps or merged.has_other_thresholds
+            merged.copy(runner.connection, new, only_raw)
+            if only_raw:
                 correlate(runner, new)
 
         arrivals = [_Arrival(c, c.run, c.options, c.register, is_deferred=True) for c in captures]
@@ -145,7 +144,7 @@ class Loader:
         """All of them or none. `complete` adds the other rows of those that are new."""
         connection = self.connection
         with self._all_or_none() as runner:
-            upgraded = bring_up_to_date(connection, default_catalogue(), raw_tables())
+            upgraded = bring_up_to_date(connection)
             new: list[int] = []
             with ExitStack() as checks:
                 outcomes = [self._write(arrival, runner, new, checks) for arrival in arrivals]

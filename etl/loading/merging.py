@@ -18,6 +18,7 @@ from opprof.etl.database.filling import in_batches
 from opprof.etl.database.limits import Limits
 from opprof.etl.engine.evaluator import Row, fetch
 from opprof.etl.engine.runners import Runner
+from opprof.etl.engine.thresholds import changed_in
 from opprof.etl.errors import DatabaseError
 from opprof.etl.loading.options import LoadOptions
 from opprof.etl.loading.storing import register
@@ -68,6 +69,8 @@ class Merged:
     captures: list[StoredCapture]
     tables: list[str]
     """Those that have rows of captures."""
+    has_other_thresholds: bool
+    """Then only its raw rows are right for the writer's database."""
 
     def batches(self) -> Iterator[list[StoredCapture]]:
         """Copying a small capture costs little but a statement for each table, and a commit."""
@@ -92,7 +95,8 @@ def attached(connection: DuckDBPyConnection, db: Path, given: LoadOptions) -> It
         rows = fetch(connection, _CAPTURES)
         filled = raw.capture_tables(connection, _MERGED, only_filled=True)
         tables = sorted(filled & raw.capture_tables(connection) - set(_REGISTER))
-        yield Merged([StoredCapture(row, given) for row in rows], tables)
+        differ = changed_in(connection, f'"{_MERGED}"') != changed_in(connection)
+        yield Merged([StoredCapture(row, given) for row in rows], tables, differ)
     finally:
         # After a failed write the connection is broken, and the first error is the cause.
         with suppress(duckdb.Error):

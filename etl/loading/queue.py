@@ -13,6 +13,7 @@ from typing import cast
 
 from opprof.etl.database.connection import ForeignFileError, reading
 from opprof.etl.database.versions import up_to_date
+from opprof.etl.engine.thresholds import changed_in
 from opprof.etl.errors import CaptureError, DatabaseError
 from opprof.etl.loading.inputs import Archive, Database, Input, batches_of, note_search
 from opprof.etl.loading.loader import Loader
@@ -64,7 +65,8 @@ class Queue:
         if not workers or (places[0].archive and not workers.are_local):
             return partial(loader.add, places, progress)
         file = self._new_folder() / "staged.duckdb"
-        work = Work(places, loader.options, workers.limits, loader.loaded_fingerprints())
+        loaded, thresholds = loader.loaded_fingerprints(), changed_in(loader.connection)
+        work = Work(places, loader.options, workers.limits, loaded, thresholds)
         is_staged = workers.submit(work, file)
 
         def finish() -> None:

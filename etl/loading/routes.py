@@ -32,7 +32,6 @@ from opprof.etl.database.schema import (
     stored_format,
 )
 from opprof.etl.database.swapping import shrink, swapped
-from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.runners import side_by_side
 from opprof.etl.files import scratch_in
 from opprof.etl.loading.cluster import dask_workers
@@ -45,9 +44,6 @@ from opprof.etl.loading.workers import batch_count, job_count, local_workers
 from opprof.etl.progress import Progress
 from opprof.etl.replay.storing import refresh_replays
 from opprof.etl.sources.found import Found
-from opprof.etl.sources.registry import (
-    raw_tables,
-)
 
 
 @dataclass(frozen=True)
@@ -150,7 +146,7 @@ def changing(
 def upgraded(connection: DuckDBPyConnection, views: StrPath | None) -> UpgradeResult:
     with transaction(connection):
         mark_stale_if_incomplete(connection)
-        return bring_up_to_date(connection, default_catalogue(), raw_tables(), views)
+        return bring_up_to_date(connection, views)
 
 
 def replay(

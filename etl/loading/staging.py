@@ -10,6 +10,7 @@ from opprof.etl.database.blank import bare_database
 from opprof.etl.database.drafting import drafting
 from opprof.etl.database.filling import correlate
 from opprof.etl.database.limits import Limits
+from opprof.etl.engine import thresholds
 from opprof.etl.engine.runners import side_by_side
 from opprof.etl.errors import CaptureError
 from opprof.etl.files import scratch_in
@@ -27,6 +28,8 @@ class Work:
     limits: Limits
     loaded: frozenset[int]
     """The fingerprints of the captures that need no decoding."""
+    thresholds: thresholds.Changed
+    """Those of the writer's database."""
 
     def __str__(self) -> str:
         more = f" and {len(self.places) - 1} more" if self.places[1:] else ""
@@ -57,6 +60,7 @@ def _stage(work: Work, file: Path) -> bool:
         blamed_on(work.places[0]),
         side_by_side(connection, work.limits.statements_at_once) as runner,
     ):
+        thresholds.store(connection, work.thresholds)
         for number, (place, capture) in enumerate(zip(work.places, captures, strict=True), 1):
             store(place, capture, work.options, no_progress, runner, number)
         runner.finish()

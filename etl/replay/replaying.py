@@ -14,14 +14,15 @@ from duckdb import DuckDBPyConnection
 
 from opprof.etl.choice import Choice
 from opprof.etl.engine.evaluator import Evaluator, Row
-from opprof.etl.engine.reference import reference_table, threshold
+from opprof.etl.engine.reference import reference_table
 from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.scopes import WholeJobs
+from opprof.etl.engine.thresholds import fixed
 from opprof.etl.replay.changes import Change, matching, of_all_devices
 from opprof.etl.replay.graph import Edges, Floats, Graph, Integers
 
 CAUSES = [row["cause"] for row in reference_table("path_causes")]
-MOST_ERROR = threshold("replay", "error_ratio")
+MOST_ERROR = fixed("replay.error_ratio")
 MOST_TASKS = 5_000_000
 Changes = Mapping[int, Sequence[Change]]
 """Those of each job."""

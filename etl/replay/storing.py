@@ -15,9 +15,9 @@ from opprof.etl.choice import Choice
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.core import CoreTable
 from opprof.etl.engine.evaluator import Evaluator, Row, fetch, with_rows
-from opprof.etl.engine.reference import threshold
 from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.templates import qualified
+from opprof.etl.engine.thresholds import fixed
 from opprof.etl.replay.changes import Change, matching
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def _fill(runner: Runner, tables: Mapping[str, str], jobs: list[Row], choice: Ch
     if ids := [each for job in jobs if job["task_count"] > 1 for each in job["capture_ids"]]:
         from opprof.etl.replay.replaying import Replay  # numpy is slow to import
 
-        stepless = int(threshold("replay", "task_count"))
+        stepless = int(fixed("replay.task_count"))
         replay = Replay(runner, ids, choice, most_tasks=_MOST_TASKS, most_stepless_tasks=stepless)
         with closing(replay):
             has_steps = any(step["step_index"] is not None for step in replay.steps)
@@ -137,7 +137,7 @@ def _remedies(replay: Replay, proposed: list[Row]) -> Iterator[Row]:
         for device in (each for each in devices.values() if each["job_id"] in tried):
             job_id = device["job_id"]
             step_ns, (least_ns, most_ns) = replay.measured.step_ns[job_id], ranges[job_id]
-            if most_ns - least_ns <= step_ns * threshold("replay", "error_ratio"):
+            if most_ns - least_ns <= step_ns * fixed("replay.error_ratio"):
                 yield (device | tried[job_id]) | {
                     "changes": ",".join(map(str, scales[job_id])),
                     "step_ns": step_ns,

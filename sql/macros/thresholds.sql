@@ -1,5 +1,4 @@
-{# A value of data/thresholds.csv. As a constant it costs the planner nothing. #}
+{# A row of data/thresholds.csv. The catalogue puts its value in place of this mark. #}
 {% macro threshold(rule, name) -%}
-{% set rows = table('thresholds') | selectattr('rule', 'eq', rule) %}
-{{ dict(rows | groupby('name'))[name][0].value }}
+{{ '\0' ~ rule ~ '.' ~ name ~ '\0' }}
 {%- endmacro %}

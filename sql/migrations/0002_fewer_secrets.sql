@@ -22,3 +22,9 @@ UPDATE opprof_raw.files SET form = 'raw';
 
 -- The tables of the other sources are new, as are those of an A5's timelines and samples, of the
 -- sampled families, of the SoC's counters, of static memory, of the CCU and of some AI CPU records.
+
+-- Those that `opprof thresholds` has changed from their defaults.
+CREATE TABLE opprof_raw.thresholds (
+  name VARCHAR NOT NULL,
+  value DOUBLE NOT NULL
+);

@@ -45,6 +45,6 @@ SELECT
   ) AS evidence
 FROM totals
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id)
-WHERE least(release_count, allocation_count) >= {{ threshold('allocator_churn', 'least_count') }}
+WHERE least(release_count, allocation_count) >= {{ threshold('allocator_churn', 'min_count') }}
   AND at_stake_ns >= window_ns * {{ threshold('allocator_churn', 'time_ratio') }}
   AND idle_ns IS NOT NULL

@@ -52,7 +52,7 @@ SELECT
   ) AS evidence
 FROM totals
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
-WHERE sync_count >= {{ threshold('blocking_sync', 'least_count') }}
+WHERE sync_count >= {{ threshold('blocking_sync', 'min_count') }}
   AND drained_ns >= running_ns * {{ threshold('blocking_sync', 'idle_ratio') }}
   AND (
     sync_count >= kernel_count * {{ threshold('blocking_sync', 'per_kernel') }}

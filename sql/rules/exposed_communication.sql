@@ -10,7 +10,7 @@ WITH
   exposed AS (
     SELECT *, transfer_ns + peer_wait_ns + unsplit_communication_ns AS exposed_ns
     FROM {{ ref('derived.totals.device_causes') }}
-    WHERE exposed_ns >= whole_ns * {{ threshold('causes', 'major_ratio') }}
+    WHERE exposed_ns >= whole_ns * {{ threshold('exposed_communication', 'time_ratio') }}
   )
 
 SELECT

@@ -27,4 +27,4 @@ SELECT
     ), '') AS evidence
 FROM {{ ref('derived.totals.devices') }} AS device
 LEFT JOIN directions USING (capture_id, device_id)
-WHERE copy_ns >= nullif(window_ns, 0) * {{ threshold('causes', 'major_ratio') }}
+WHERE copy_ns >= nullif(window_ns, 0) * {{ threshold('exposed_copies', 'time_ratio') }}

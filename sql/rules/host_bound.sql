@@ -49,7 +49,8 @@ FROM waits
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
 LEFT JOIN (FROM {{ ref('derived.totals.host_loads') }} WHERE NOT is_stall) AS load
   USING (capture_id, device_id)
-WHERE wait_ns >= window_ns * {{ threshold('causes', 'major_ratio') }} OR (
-  wait_count >= {{ threshold('host_bound', 'least_count') }}
+WHERE wait_ns >= window_ns * {{ threshold('host_bound', 'idle_ratio') }} OR (
+  wait_count >= {{ threshold('host_bound', 'min_count') }}
   AND wait_ns >= running_ns * {{ threshold('host_bound', 'idle_ratio') }}
+    * {{ threshold('host_bound', 'running_factor') }}
 )

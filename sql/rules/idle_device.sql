@@ -14,7 +14,7 @@ WITH
     JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
     WHERE cause IN {{ CAUSES }}
     GROUP BY ALL
-    HAVING cause_ns >= window_ns * {{ threshold('causes', 'major_ratio') }}
+    HAVING cause_ns >= window_ns * {{ threshold('idle_device', 'idle_ratio') }}
   ),
 
   longest AS MATERIALIZED (

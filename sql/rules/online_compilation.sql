@@ -30,5 +30,5 @@ SELECT
   ) AS evidence
 FROM totals
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id)
-WHERE call_count >= {{ threshold('online_compilation', 'least_count') }}
+WHERE call_count >= {{ threshold('online_compilation', 'min_count') }}
   OR call_ns >= {{ threshold('online_compilation', 'long_ns') }}

@@ -16,4 +16,4 @@ FROM {{ ref('derived.totals.device_causes') }} AS causes
 JOIN {{ ref('derived.communication.stages') }} AS stage USING (capture_id, device_id)
 JOIN (FROM {{ ref('derived.communication.holdups') }} WHERE spans_stages) AS holdup
   USING (capture_id, device_id)
-WHERE pipeline_bubble_ns >= whole_ns * {{ threshold('causes', 'major_ratio') }}
+WHERE pipeline_bubble_ns >= whole_ns * {{ threshold('pipeline_bubble', 'time_ratio') }}

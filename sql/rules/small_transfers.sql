@@ -50,7 +50,7 @@ WITH
     FROM transfers
     WHERE size_bytes IS NULL
     GROUP BY capture_id, device_id, subject
-    HAVING sum(transfer_count) >= {{ threshold('small_transfers', 'least_count') }}
+    HAVING sum(transfer_count) >= {{ threshold('small_transfers', 'min_count') }}
   )
 
 SELECT
@@ -64,7 +64,7 @@ SELECT
   ) AS evidence
 FROM small
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
-WHERE small_count >= {{ threshold('small_transfers', 'least_count') }}
+WHERE small_count >= {{ threshold('small_transfers', 'min_count') }}
   AND at_stake_ns >= running_ns * {{ threshold('small_transfers', 'time_ratio') }}
 UNION ALL BY NAME
 SELECT DISTINCT capture_id, device_id, 'sizes' AS lack FROM unsized

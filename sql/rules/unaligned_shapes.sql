@@ -27,7 +27,7 @@ WITH
       max(dimensions[-1]) FILTER (is_unaligned) AS row_length
     FROM factors
     GROUP BY ALL
-    HAVING min(list_min(dimensions[-2:])) >= {{ threshold('unaligned_shapes', 'least_size') }}
+    HAVING min(list_min(dimensions[-2:])) >= {{ threshold('unaligned_shapes', 'min_size') }}
   ),
 
   products AS (

@@ -16,5 +16,5 @@ FROM {{ ref('derived.communication.lateness') }} AS late
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
 WHERE 'experts' NOT IN capabilities
   AND device.rank IS NOT NULL
-  AND compared_count >= {{ threshold('slow_rank', 'least_count') }}
+  AND compared_count >= {{ threshold('slow_rank', 'min_count') }}
   AND extra_work_ns >= compared_ns * {{ threshold('slow_rank', 'delay_ratio') }}

@@ -18,4 +18,4 @@ SELECT
   ) AS evidence
 FROM {{ ref('derived.totals.device_causes') }} AS causes
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)
-WHERE unexplained_ns >= whole_ns * {{ threshold('causes', 'major_ratio') }}
+WHERE unexplained_ns >= whole_ns * {{ threshold('unexplained_idle', 'idle_ratio') }}

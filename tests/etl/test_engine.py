@@ -59,14 +59,14 @@ def edited(name, old, new):
 
 def upgrade(connection, catalogue):
     connection.execute("UPDATE opprof_raw.format SET catalogue_digest = NULL")
-    bring_up_to_date(connection, catalogue, [])
+    bring_up_to_date(connection, catalogue=catalogue)
 
 
 @pytest.fixture
 def connection(catalogue):
     """Captures 1 and 2 are a meter's, and only 1 has files. Capture 3 is a gauge's."""
     connection = duckdb.connect()
-    bring_up_to_date(connection, catalogue(), [])
+    bring_up_to_date(connection, catalogue=catalogue())
     for capture_id, source in (1, "meter"), (2, "meter"), (3, "gauge"):
         connection.execute(f"""
             INSERT INTO opprof_raw.captures

@@ -126,7 +126,9 @@ def test_what_names_a_row_of_a_reference_table_finds_one(together):
 
 @each(INSTALLED)
 def test_it_runs_on_an_empty_database(template, empty):
-    assert empty.execute(f"FROM {qualified(template.name)}").fetchall() == []
+    rows = empty.execute(f"FROM {qualified(template.name)}").fetchall()
+
+    assert bool(rows) == (template.name == "v1.answers.thresholds")
 
 
 @each([template for template in INSTALLED if template.key])

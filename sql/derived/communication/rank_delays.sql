@@ -80,7 +80,7 @@ WITH
       own_delay_ns - extra_work_ns AS late_ns,
       late_ns / nullif(compared_ns, 0) AS late_ratio,
       kernel_delay_ns / nullif(window_ns, 0) AS kernel_ratio,
-      (compared_count >= {{ threshold('slow_rank', 'least_count') }}) IS TRUE AS is_compared,
+      (compared_count >= {{ threshold('slow_rank', 'min_count') }}) IS TRUE AS is_compared,
       (
         kernel_ratio > coalesce(CASE WHEN is_compared THEN late_ratio END, -1)
         AND (NOT is_compared OR late_ratio < {{ DELAY_RATIO }})

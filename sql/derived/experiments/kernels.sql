@@ -26,7 +26,7 @@ WITH
     FROM {{ ref('derived.steps.steps') }}
     WHERE kernel_count > 0
     GROUP BY capture_id
-    HAVING count(*) >= {{ threshold('experiments', 'least_steps') }}
+    HAVING count(*) >= {{ threshold('experiments', 'min_steps') }}
   ),
 
   beside_commonest AS (

@@ -8,7 +8,7 @@
 {% from 'macros/thresholds.sql' import threshold %}
 {% set DEVICE = 'capture_id, device_id' %}
 {% set PAIR = DEVICE ~ ', previous_code, op_code, follows_sync' %}
-{% set LEAST_LENGTH = threshold('steps', 'least_length') %}
+{% set LEAST_LENGTH = threshold('steps', 'min_length') %}
 WITH
   sequence AS NOT MATERIALIZED (
     FROM {{ ref('derived.steps.sequence') }}
@@ -45,7 +45,7 @@ WITH
       sum(op_count) FILTER (family = 'attention') AS attention_count
     FROM ops
     GROUP BY ALL
-    HAVING count(*) >= {{ threshold('steps', 'least_ops') }}
+    HAVING count(*) >= {{ threshold('steps', 'min_ops') }}
   ),
 
   -- What ends a step can vary, so the capture's first op is also tried after any op, which is -1.

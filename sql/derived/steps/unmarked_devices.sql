@@ -10,7 +10,7 @@ WITH
     FROM {{ ref('derived.kernels.kinds') }} AS op
     JOIN {{ ref('core.task_kinds') }} AS kind USING (capture_id, task_kind_id)
     GROUP BY capture_id
-    HAVING count(DISTINCT op_code) >= {{ threshold('steps', 'least_ops') }} OR NOT bool_and(is_op)
+    HAVING count(DISTINCT op_code) >= {{ threshold('steps', 'min_ops') }} OR NOT bool_and(is_op)
   )
 
 SELECT capture_id, device_id
