@@ -11,25 +11,35 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from opprof.etl.engine.reference import reference_table
 from opprof.etl.errors import UsageError
-from opprof.etl.sources.msprof.host_layouts import API_EVENT, HOST_LAYOUTS, TASK_TRACK
-from opprof.etl.sources.records.layout import Field, Layout
-from opprof.etl.writer.checks import field_value, one_line, whole_number
+from opprof.etl.sources.msprof.host_layouts import API_EVENT
+from opprof.etl.sources.records.layout import Layout
+from opprof.etl.writer.checks import (
+    one_line,
+    require_choice,
+    span_of,
+    time_ns_of,
+    whole_number,
+)
 from opprof.etl.writer.chips import chip_named
 from opprof.etl.writer.destination import filling, require_unused
 from opprof.etl.writer.device import device_log
 from opprof.etl.writer.files import CaptureFiles
 from opprof.etl.writer.host import TASK_IDS, HostThread, Task
+from opprof.etl.writer.record_kinds import (
+    checked_fields,
+    enum_names,
+    layout_of,
+    level_number,
+    payload_fields,
+)
 from opprof.etl.writer.slices import DEFAULT_SLICE_BYTES, SliceFiles
-from opprof.etl.writer.vocabulary import RECORD_TYPES, code
+from opprof.etl.writer.vocabulary import RECORD_TYPES
 
 _U16, _U32, _U63, _U64 = 2**16 - 1, 2**32 - 1, 2**63 - 1, 2**64 - 1
-_LATEST_NS = 10**17 - 1
 _LATEST_START_NS = 8 * 10**18
 _LAST_STREAM, _LAST_DEVICE = 2047, 63
 _LONGEST_MARKER = 155
-_FILLED_IN = {"level", "type", "thread_id", "tick", "count"}
 _LOG_TYPES = {
     "AI_CORE": "AI_CORE",
     "AI_CPU": "AI_CPU",
@@ -119,7 +129,7 @@ class CaptureWriter:
     def register_type(self, level: str | int, type: int, name: str) -> None:
         """Name an API or a runtime task type."""
         self._require_not_stopped()
-        key = _level(level), whole_number("type", type, 0, _U32)
+        key = level_number(level), whole_number("type", type, 0, _U32)
         if (taken := self._files.type_name(*key)) not in (None, name):
             raise UsageError(f"Type {type} of level {level} is {taken!r}. Choose another number.")
         self._files.name_type(*key, one_line("name", name))
@@ -142,7 +152,7 @@ class CaptureWriter:
     ) -> None:
         """A call. A `type` that is a name is registered if need be."""
         self._require_started()
-        begin, end = _span("begin_ns", begin_ns, end_ns)
+        begin, end = span_of("begin_ns", begin_ns, end_ns)
         tick = self._files.machine.host_tick
         fields = {
             "begin_tick": tick(begin),
@@ -164,7 +174,7 @@ class CaptureWriter:
     ) -> None:
         """One end of a call. Two events that differ only in their time make the call."""
         self._require_started()
-        at = _time("time_ns", time_ns)
+        at = time_ns_of("time_ns", time_ns)
         fields = {
             "begin_tick": self._files.machine.host_tick(at),
             "end_tick": -1,
@@ -184,7 +194,7 @@ class CaptureWriter:
         **fields: int,
     ) -> None:
         """A record of 64 bytes. Fields that are left out are 0."""
-        self._report_record(_layout("compact", kind), time_ns, level, thread_id, aging, fields)
+        self._report_record(layout_of("compact", kind), time_ns, level, thread_id, aging, fields)
 
     def report_additional(
         self,
@@ -197,7 +207,7 @@ class CaptureWriter:
         **fields: float | Sequence[Mapping[str, int]],
     ) -> None:
         """A record of 256 bytes. Its array, if it has one, is the field `items`."""
-        self._report_record(_layout("additional", kind), time_ns, level, thread_id, aging, fields)
+        self._report_record(layout_of("additional", kind), time_ns, level, thread_id, aging, fields)
 
     def report_marker(
         self, text: str, begin_ns: int, end_ns: int | None = None, *, thread_id: int | None = None
@@ -206,7 +216,7 @@ class CaptureWriter:
         self._require_started()
         size = len(one_line("The text", text).encode())
         whole_number("The text's length in bytes", size, 1, _LONGEST_MARKER)
-        span = _span("begin_ns", begin_ns, begin_ns if end_ns is None else end_ns)
+        span = span_of("begin_ns", begin_ns, begin_ns if end_ns is None else end_ns)
         HostThread(self._files, self._thread(thread_id)).marker(text, *span, next(self._mark_ids))
 
     def log_task(
@@ -221,8 +231,8 @@ class CaptureWriter:
     ) -> None:
         """A task that a device ran."""
         task = self._task(stream_id, task_id, device_id)
-        _require_choice("task type", type, _LOG_TYPES)
-        self._log.run(task, *_span("start_ns", start_ns, end_ns), _LOG_TYPES[type])
+        require_choice("task type", type, _LOG_TYPES)
+        self._log.run(task, *span_of("start_ns", start_ns, end_ns), _LOG_TYPES[type])
 
     def log_subtask(
         self,
@@ -239,9 +249,9 @@ class CaptureWriter:
         task = self._task(stream_id, task_id, device_id)
         if not self._files.machine.runs_subtasks:
             raise UsageError("Only the 910B runs sub-tasks. Use log_task on this chip.")
-        _require_choice("sub-task type", type, _enum_names("subtask_type"))
+        require_choice("sub-task type", type, enum_names("subtask_type"))
         context = whole_number("context_id", context_id, 0, _U16)
-        self._log.run_subtask(task, context, *_span("start_ns", start_ns, end_ns), type)
+        self._log.run_subtask(task, context, *span_of("start_ns", start_ns, end_ns), type)
 
     def log_counters(
         self,
@@ -257,11 +267,11 @@ class CaptureWriter:
     ) -> None:
         """The core counters of a kernel."""
         task = self._task(stream_id, task_id, device_id)
-        _require_choice("core", core, ("AI_CORE", "AI_VECTOR_CORE", "MIX_AIC", "MIX_AIV"))
+        require_choice("core", core, ("AI_CORE", "AI_VECTOR_CORE", "MIX_AIC", "MIX_AIV"))
         events = self._files.machine.cube_metrics[1].split(",")
         whole_number("The number of counters", len(counters), 0, len(events))
         counts = [whole_number("A counter", count, 0, _U63) for count in counters]
-        start, end = _span("start_ns", start_ns, end_ns)
+        start, end = span_of("start_ns", start_ns, end_ns)
         self._log.count(
             task, end, core, whole_number("cycles", cycles, 0, _U63), counts, since=start
         )
@@ -275,7 +285,7 @@ class CaptureWriter:
             raise UsageError("Task ids do not wrap on this chip, so it logs no flips.")
         number = whole_number("flip_number", flip_number, 0, _U16)
         task_id = _U16 if number == _U16 else 0
-        self._log.flip(task.stream, _time("time_ns", time_ns), number, task_id, task.device)
+        self._log.flip(task.stream, time_ns_of("time_ns", time_ns), number, task_id, task.device)
 
     def log_step_point(
         self,
@@ -292,7 +302,7 @@ class CaptureWriter:
             raise UsageError(f"Model {model_id!r} is on no device. Call load_model first.")
         self._log.step_point(
             self._task(stream_id, task_id, self._model_devices[model_id]),
-            _time("time_ns", time_ns),
+            time_ns_of("time_ns", time_ns),
             model_id,
             whole_number("point_id", point_id, 0, _U16),
             whole_number("iteration", iteration, 0, _U63),
@@ -343,7 +353,7 @@ class CaptureWriter:
         given: dict[str, Any],
     ) -> None:
         self._require_started()
-        at, array = _time("time_ns", time_ns), layout.repeated
+        at, array = time_ns_of("time_ns", time_ns), layout.repeated
         fields: dict[str, Any] = {"tick": self._files.machine.host_tick(at)}
         if array:
             items = given.pop("items", ())
@@ -351,11 +361,11 @@ class CaptureWriter:
                 raise UsageError(f"items is {items!r}, but must be a list of dicts.")
             whole_number(f"The number of items in a {layout.table}", len(items), 0, array.slots)
             fields["items"] = [
-                _checked(f"An item of {layout.table}", array.fields, i) for i in items
+                checked_fields(f"An item of {layout.table}", array.fields, i) for i in items
             ]
-        fields |= _checked(layout.table, payload_fields(layout), given)
+        fields |= checked_fields(layout.table, payload_fields(layout), given)
         usual_level, type = RECORD_TYPES[layout.table]
-        level = _level(usual_level if level is None else level)
+        level = level_number(usual_level if level is None else level)
         self._report(layout, at, level, type, thread_id, aging, fields)
         self._files.name_type(level, type, layout.table)
 
@@ -369,7 +379,7 @@ class CaptureWriter:
         aging: bool,
         fields: dict[str, Any],
     ) -> None:
-        level = _level(level)
+        level = level_number(level)
         if isinstance(type, str):
             type = self._files.type(level, one_line("type", type))
         self._files.host(
@@ -381,56 +391,3 @@ class CaptureWriter:
             thread_id=self._thread(thread_id),
             **fields,
         )
-
-
-def record_layouts(form: str) -> dict[str, Layout]:
-    """The kinds that can be reported as `compact` or as `additional`."""
-    return {
-        layout.table: layout
-        for layout in HOST_LAYOUTS
-        if layout.table in RECORD_TYPES and layout.stream.startswith(form)
-    }
-
-
-def payload_fields(layout: Layout) -> list[Field]:
-    """`data_length` means something only in a task_track."""
-    filled_in = _FILLED_IN if layout is TASK_TRACK else {*_FILLED_IN, "data_length"}
-    return [field for field in layout.fields if field.name not in filled_in]
-
-
-def _layout(form: str, kind: str) -> Layout:
-    layouts = record_layouts(form)
-    _require_choice(f"{form} record", kind, layouts)
-    return layouts[kind]
-
-
-def _checked(owner: str, fields: Iterable[Field], given: Mapping[str, Any]) -> dict[str, Any]:
-    types = {field.name: field.type for field in fields}
-    for name in given.keys() - types.keys():
-        raise UsageError(f"{owner} has no field {name!r}. Choose from {', '.join(types)}.")
-    return {name: field_value(name, value, types[name]) for name, value in given.items()}
-
-
-def _level(level: str | int) -> int:
-    if not isinstance(level, str):
-        return whole_number("level", level, 0, _U16)
-    _require_choice("level", level, _enum_names("api_level"))
-    return code("api_level", level)
-
-
-def _enum_names(enum: str) -> list[str]:
-    return [row["name"] for row in reference_table("enums") if row["enum_name"] == enum]
-
-
-def _require_choice(what: str, value: str, choices: Iterable[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"There is no {what} {value!r}. Choose from {', '.join(choices)}.")
-
-
-def _time(name: str, value: int) -> int:
-    return whole_number(name, value, 0, _LATEST_NS)
-
-
-def _span(first_name: str, first: int, end: int) -> tuple[int, int]:
-    first = _time(first_name, first)
-    return first, whole_number("end_ns", end, first, _LATEST_NS)

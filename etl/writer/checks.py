@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from opprof.etl.errors import UsageError
+
+LATEST_NS = 10**17 - 1
 
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
@@ -35,3 +38,17 @@ def one_line(name: str, text: Any) -> str:
     if not isinstance(text, str) or any(c in "\r\n" or "\ud800" <= c <= "\udfff" for c in text):
         raise UsageError(f"{name} is {text!r}, but must be one line of text.")
     return text
+
+
+def require_choice(what: str, value: str, choices: Iterable[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"There is no {what} {value!r}. Choose from {', '.join(choices)}.")
+
+
+def time_ns_of(name: str, value: int) -> int:
+    return whole_number(name, value, 0, LATEST_NS)
+
+
+def span_of(first_name: str, first: int, end: int) -> tuple[int, int]:
+    first = time_ns_of(first_name, first)
+    return first, whole_number("end_ns", end, first, LATEST_NS)
