@@ -1,12 +1,14 @@
-"""Putting into a wheel what a first run would otherwise take seconds to make."""
+"""What the build adds: the chart library, and what a first run would take seconds to make."""
 
 from __future__ import annotations
 
+import gzip
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 from setuptools.command.build_py import build_py
 
@@ -14,6 +16,8 @@ from setuptools.command.build_py import build_py
 class BuildWithCache(build_py):
     def run(self) -> None:
         super().run()
+        here = Path(__file__).parent
+        _pack_chart_library(here if self.editable_mode else Path(self.build_lib, "opprof/etl"))
         if self.editable_mode:
             return
         # Only the built tree has the packages under their names.
@@ -24,6 +28,14 @@ class BuildWithCache(build_py):
                 env={**os.environ, "PYTHONPATH": path, "XDG_CACHE_HOME": cache},
                 check=True,
             )
+
+
+def _pack_chart_library(package: Path) -> None:
+    """The report needs one script of plotly's 40 MB, so only the build installs plotly."""
+    from plotly.offline import get_plotlyjs
+
+    packed = gzip.compress(get_plotlyjs().encode(), mtime=0)
+    (package / "analysis/page/plotly.min.js.gz").write_bytes(packed)
 
 
 def _ship() -> None:

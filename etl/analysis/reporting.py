@@ -5,6 +5,8 @@ from __future__ import annotations
 import base64
 import gzip
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -27,7 +29,7 @@ from opprof.etl.files import put_in_place, require_writable, scratch_in
 from opprof.etl.ranges import Numbers
 
 _PAGE = Path(__file__).parent / "page"
-_SCRIPTS = ("charts.js", "experiments.js", "step.js")
+_SCRIPTS = ("charts.js", "job_charts.js", "kernel_charts.js", "experiments.js", "step.js")
 _STYLES = ("report.css", "kernels.css")
 _CHARTED = [
     *("causes", "steps", "ranks", "matrix", "timeline", "memory", "samples"),
@@ -67,8 +69,8 @@ def report(
     A run of experiments gets their table and chart, and `capture` chooses one by its name.
     """
     path, choice = Path(output), Choice.of(steps, ranks, window, phase)
-    try:
-        _require_replaceable(path)
+    require_replaceable(path)
+    with _explained(path):
         limits = Limits.of(memory_limit, threads)
         with opened_run(db, run, job, choice, limits, capture) as queries:
             summary = summarise(queries, _MOST_OPS)
@@ -77,18 +79,29 @@ def report(
                 _ask_for_step(queries, summary)
         page = _render(queries, summary).encode("utf-8", "replace")
         _write(path, page)
-    except OSError as error:
-        cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
-        raise ExportError(f"Cannot write {path}: {cause}. Choose another file with -o.") from error
     return ReportResult(path, len(page), summary)
 
 
-def _require_replaceable(path: Path) -> None:
-    if path.is_dir():
-        raise ExportError(f"{path} is a folder. -o names a file, such as {path / 'report.html'}.")
-    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
-        raise ExportError(f"{path} exists, and only an .html file is replaced. Choose another -o.")
-    require_writable(path)
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+        raise ExportError(f"Cannot write {path}: {cause}. Choose another file with -o.") from error
+
+
+def require_replaceable(path: Path) -> None:
+    with _explained(path):
+        if path.is_dir():
+            raise ExportError(
+                f"{path} is a folder. -o names a file, such as {path / 'report.html'}."
+            )
+        if path.exists() and path.suffix.lower() not in (".html", ".htm"):
+            raise ExportError(
+                f"{path} exists, and only an .html file is replaced. Choose another -o."
+            )
+        require_writable(path)
 
 
 def _ask_for_charts(queries: RunQueries, summary: Summary) -> None:
@@ -200,11 +213,8 @@ def _devices_note(rows: list[Any]) -> str:
 @cache
 def _chart_library() -> tuple[str, str]:
     """It would take up nearly 5 MB as it is, so the page unpacks it."""
-    from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
-
-    source = get_plotlyjs()
-    packed = gzip.compress(source.encode(), compresslevel=6, mtime=0)
-    return base64.b64encode(packed).decode(), _hash(source)
+    packed = (_PAGE / "plotly.min.js.gz").read_bytes()
+    return base64.b64encode(packed).decode(), _hash(gzip.decompress(packed).decode())
 
 
 def _hash(script: str) -> str:
