@@ -2,45 +2,59 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from opprof import etl
-from opprof.cli.export import show_exported
 from opprof.cli.load import show_loaded
 from opprof.cli.options import db_argument
 from opprof.cli.sql import run_query
 from opprof.cli.summary import show_summary
 from opprof.cli.synth import show_written
 from opprof.cli.terminal import say
+from opprof.cli.whatif import show_prediction
+from opprof.etl.wording import counted
 
+_FASTER_RANK = "rank:1=0.67"
 _QUERY = """\
 SELECT module, source_line, sum(self_device_ns) // 1000 AS device_us
-FROM torch_ops GROUP BY ALL ORDER BY device_us DESC LIMIT 5"""
+FROM torch_ops WHERE module IS NOT NULL GROUP BY ALL ORDER BY device_us DESC LIMIT 5"""
 
 
 def demo(
     folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="Where to put the captures and the results.")
+        Path, typer.Argument(metavar="DIR", help="The folder for the captures and the results.")
     ] = Path("opprof-demo"),
 ) -> None:
-    """Write a two-rank PyTorch training job, load it, sum it up, query it and export it."""
-    job, db, output = folder / "training", folder / "profile.duckdb", folder / "out"
-    # A second demo uses the first one's captures, since synth overwrites nothing.
+    """Simulate a two-rank training job with a slow rank, and analyze it. No NPU is needed."""
+    job, db = folder / "training", folder / "profile.duckdb"
+    page, output, on_db = folder / "report.html", folder / "out", db_argument(db)
+    # A second demo uses the first one's captures, because synth overwrites nothing.
     if not any(job.glob("*_ascend_pt")):
-        say(f"$ opprof synth {job} --scenario training --ranks 2 --pytorch", bold=True)
-        written = etl.synth(job, scenario="training", ranks=2, pytorch=True)
+        _announce(
+            "A simulated job", "synth", job, "--scenario training --ranks 2 --slow-rank 1 --pytorch"
+        )
+        written = etl.synth(job, scenario="training", ranks=2, slow_rank=1, pytorch=True)
         show_written(job, written.captures, written.steps)
-        say()
-    say(f"$ opprof load{db_argument(db)} {job}", bold=True)
+    _announce("Load the captures", f"load{on_db}", job)
     show_loaded(etl.load(job, db=db, replace=True))
-    say(f"\n$ opprof summary{db_argument(db)}", bold=True)
-    show_summary(etl.summary(db))
-    say(f'\n$ opprof sql{db_argument(db)} "{_QUERY}"', bold=True)
+    _announce("Where does the time go?", f"summary{on_db}")
+    show_summary(etl.summary(db), arguments=shlex.split(on_db))
+    _announce("What if rank 1 needed a third less time?", f"whatif{on_db} --scale {_FASTER_RANK}")
+    show_prediction(etl.whatif(db, scale=_FASTER_RANK))
+    _announce("Which lines of Python use the most device time?", f'sql{on_db} "{_QUERY}"')
     with etl.connect(db) as connection:
         run_query(_QUERY, connection)
-    say(f"\n$ opprof export{db_argument(db)} -o {output}", bold=True)
-    show_exported(etl.export(output, db=db))
-    say("\nOpen a trace_view.json at https://ui.perfetto.dev to see a rank's timeline.")
+    _announce("Timelines and CSV files, as torch_npu writes them", f"export{on_db} -o", output)
+    say(f"Wrote {counted(len(etl.export(output, db=db).files), 'file')} to {output}.")
+    say("Open a trace_view.json at https://ui.perfetto.dev, or in MindStudio Insight.")
+    _announce("All findings, with charts", f"report{on_db} -o", page)
+    say(f"Open {etl.report(page, db=db).path} in a browser.")
+
+
+def _announce(purpose: str, *arguments: str | Path) -> None:
+    words = (shlex.quote(str(each)) if isinstance(each, Path) else each for each in arguments)
+    say(f"\n# {purpose}\n$ opprof {' '.join(words)}", bold=True)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from opprof import etl
-from opprof.cli.options import DEFAULT_DB, Database
+from opprof.cli.given import Paths, database_of
+from opprof.cli.options import DEFAULT_DB, Database, MemoryLimit, Threads
 from opprof.cli.reference import markdown
 from opprof.cli.terminal import say, show_table
 from opprof.etl.analysis.phrases import chip_name
@@ -20,10 +21,18 @@ if TYPE_CHECKING:
     from opprof.etl.sources.capture import Issue
 
 
-def info(db: Database = DEFAULT_DB) -> None:
+def info(
+    context: typer.Context,
+    paths: Paths = None,
+    db: Database = DEFAULT_DB,
+    memory_limit: MemoryLimit = None,
+    threads: Threads = None,
+) -> None:
     """Show what a database holds, with its coverage and load issues."""
-    database = etl.info(db)
-    say(f"{db}: {counted(len(database.captures), 'capture')}, format {database.format_version}")
+    with database_of(context, replays=False, shows_issues=False) as loaded:
+        database = etl.info(loaded)
+    captures = counted(len(database.captures), "capture")
+    say(f"{loaded}: {captures}, format {database.format_version}")
     for capture in database.captures:
         say(f"\n{capture.name}", bold=True)
         for label, text in _facts(capture):
@@ -32,7 +41,7 @@ def info(db: Database = DEFAULT_DB) -> None:
 
 def views(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Show this view's columns.")
+        str | None, typer.Argument(metavar="NAME", help="Show this view's columns.")
     ] = None,
     as_markdown: Annotated[
         bool, typer.Option("--markdown", help="Print the full reference as Markdown.")

@@ -89,15 +89,20 @@ def export(
     threads: Threads = None,
 ) -> None:
     """Write the vendor's reports and a trace, or any view."""
+    from opprof.etl.exports.selection import names_in, require_known, view_names
+
+    names = names_in(",".join(only)) if only else []
+    # A view can show the critical path, which no report does.
+    replays = critical_path or bool(view_names(names))
     with (
-        database_of(context, replays=critical_path or _names_a_view(only)) as loaded,
+        database_of(context, replays, check=lambda: require_known(names)) as loaded,
         progress_bar() as progress,
     ):
         result = etl.export(
             output,
             db=loaded,
             run=run,
-            only=",".join(only) if only else None,
+            only=names or None,
             format=format,
             absolute_time=absolute_time,
             arrows=arrows,
@@ -117,13 +122,6 @@ def export(
     # That tool matches the trace with the tables by time, and does not notice when nothing matches.
     if not absolute_time and {file.report for file in result.files} >= _MATCHED_BY_TIME:
         complain("note", "For msprof-analyze's advisor and compare, export with --absolute-time.")
-
-
-def _names_a_view(only: list[str] | None) -> bool:
-    """A view can show the critical path, which no report does."""
-    from opprof.etl.exports.selection import REPORT_NAMES
-
-    return any(name.strip() not in REPORT_NAMES for each in only or () for name in each.split(","))
 
 
 def show_exported(result: ExportResult) -> None:

@@ -1,17 +1,24 @@
-"""The PATH that `summary`, `report` and `export` take in place of a database."""
+"""The captures that a command is given: a database, or PATH in place of one."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import shlex
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from opprof import etl
+from opprof.cli.options import db_argument
 from opprof.cli.terminal import complain, progress_bar
+from opprof.etl.wording import listed
+
+if TYPE_CHECKING:
+    from opprof.etl.analysis.prediction import Prediction
+    from opprof.etl.analysis.summarising import Summary
 
 Paths = Annotated[
     list[Path] | None,
@@ -31,14 +38,24 @@ StepMarker = Annotated[
 
 
 @contextmanager
-def database_of(context: typer.Context, replays: bool = True) -> Iterator[os.PathLike[str]]:
-    """The one that the command was given, or one that holds its captures until the block ends."""
+def database_of(
+    context: typer.Context,
+    replays: bool = True,
+    shows_issues: bool = True,
+    check: Callable[[], object] = lambda: None,
+) -> Iterator[os.PathLike[str]]:
+    """The one that the command was given, or one that holds its captures until the block ends.
+
+    `check` runs before a load, so that a mistyped option does not wait for it.
+    """
+    from opprof.etl.database.connection import is_database_file
+
     given = context.params
     paths, db = [Path(path) for path in given["paths"] or ()], Path(given["db"])
-    run, step_marker = given["run"], given["step_marker"]
+    run, step_marker = given.get("run"), given.get("step_marker")
     if paths and _was_given(context, "db"):
         raise etl.UsageError("Give PATH or --db, not both. `opprof load` adds captures to --db.")
-    if not paths or (len(paths) == 1 and _is_database(paths[0])):
+    if not paths or (len(paths) == 1 and is_database_file(paths[0])):
         if step_marker is not None:
             raise etl.UsageError(
                 "--step-marker applies to captures that are given as PATH. For those in a "
@@ -49,6 +66,7 @@ def database_of(context: typer.Context, replays: bool = True) -> Iterator[os.Pat
     from opprof.cli.load import show_issues
     from opprof.etl.loading.loading import loaded_for_now
 
+    check()
     with ExitStack() as stack:
         with progress_bar() as progress:
             loading = loaded_for_now(
@@ -63,30 +81,33 @@ def database_of(context: typer.Context, replays: bool = True) -> Iterator[os.Pat
             result, loaded_db = stack.enter_context(loading)
         for warning in result.warnings:
             complain("warning", warning)
-        for loaded in result.captures:
+        for loaded in result.captures if shows_issues else ():
             prefix = f"{loaded.capture.name}: " if result.captures[1:] else ""
-            show_issues(loaded.capture, prefix, lister="`opprof info`, after a load,")
+            show_issues(loaded.capture, prefix)
         yield loaded_db
 
 
 def same_input(context: typer.Context) -> list[str]:
-    """The arguments that give another command the same part of the same captures, if any."""
+    """The arguments that give another command the same part of the same captures."""
     given = context.params
     names = ("run", "step_marker", "job", "capture", "steps", "ranks", "window", "phase")
     options = [f"--{n.replace('_', '-')}={given[n]}" for n in names if given[n] is not None]
-    return [*map(str, given["paths"]), *options] if given["paths"] else []
+    db = shlex.split(db_argument(Path(given["db"])))
+    return [*map(str, given["paths"] or ()), *db, *options]
+
+
+def warn_of_other_runs(result: Summary | Prediction) -> None:
+    if others := listed(result.other_runs, 4):
+        complain(
+            "warning",
+            f"This is run {result.run} alone. --run chooses another: {others}. "
+            "The ranks of a job belong in one run, which `opprof load --run NAME` makes.",
+        )
 
 
 def _was_given(context: typer.Context, name: str) -> bool:
     source = context.get_parameter_source(name)
     return source is not None and source.name != "DEFAULT"
-
-
-def _is_database(path: Path) -> bool:
-    from opprof.etl.files import why_unreadable
-    from opprof.etl.locks import is_database
-
-    return not why_unreadable(path) and path.is_file() and is_database(path)
 
 
 def _common_name(paths: list[Path]) -> str | None:

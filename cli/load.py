@@ -26,7 +26,7 @@ def load(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...", help="A capture, a folder above some, an archive, or a database."
+            metavar="PATH", help="A capture, a folder above some, an archive, or a database."
         ),
     ],
     db: Database = DEFAULT_DB,
@@ -157,12 +157,12 @@ def show_loaded(result: LoadResult) -> None:
         say("A dump does not store every setting. `opprof info` lists those that were assumed.")
 
 
-def show_issues(capture: CaptureInfo, prefix: str = "", lister: str = "`opprof info`") -> None:
+def show_issues(capture: CaptureInfo, prefix: str = "") -> None:
     issues = [issue for issue in capture.issues if issue.severity != "info"]
     for issue in issues[:_ISSUES_SHOWN]:
         complain(issue.severity, prefix + issue_line(issue))
     if (more := len(issues) - _ISSUES_SHOWN) > 0:
-        complain("warning", f"{prefix}{more} more; {lister} lists them.")
+        complain("warning", f"{prefix}{more} more; `opprof info` lists them.")
 
 
 def _suggest_next(result: LoadResult) -> None:
@@ -174,5 +174,6 @@ def _suggest_next(result: LoadResult) -> None:
         view = "collectives"
     query = f"SELECT name, count(*), sum(duration_ns) FROM {view} GROUP BY ALL ORDER BY 3 DESC"
     say("\nNext, try:", bold=True)
-    say(f'  opprof summary{db}\n  opprof sql{db} "{query}"')
-    say(f"  opprof export{db} -o out\n  opprof info{db}")
+    for command in ("summary", "report", *(["whatif"] if has_kernels else [])):
+        say(f"  opprof {command}{db}")
+    say(f'  opprof sql{db} "{query}"\n  opprof export{db} -o out')

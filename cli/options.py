@@ -17,6 +17,18 @@ MemoryLimit = Annotated[
     typer.Option(metavar="SIZE", help="What DuckDB may hold, such as 2GB. The rest goes to disk."),
 ]
 Threads = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use.")]
+Run = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The run, instead of the one loaded last.")
+]
+Job = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Where the run holds several jobs: this one, not the latest."),
+]
+Capture = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Of a run of experiments: this one, in full."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 CHOOSING = "Choosing a part"
 Steps = Annotated[
     str | None,

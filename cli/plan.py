@@ -21,7 +21,7 @@ def plan(
     ],
     application: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[-- APPLICATION...]", help="The program, with its arguments."),
+        typer.Argument(metavar="-- APPLICATION", help="The program, with its arguments."),
     ] = None,
     aic_metrics: operator.AicMetrics = None,
     replay_mode: operator.ReplayMode = None,

@@ -8,18 +8,20 @@ from typing import Annotated
 import typer
 
 from opprof import etl
-from opprof.cli.given import Paths, StepMarker, database_of
+from opprof.cli.given import Paths, StepMarker, database_of, warn_of_other_runs
 from opprof.cli.options import (
     DEFAULT_DB,
+    Capture,
     Database,
+    Job,
     MemoryLimit,
     Phase,
     Ranks,
+    Run,
     Steps,
     Threads,
     Window,
 )
-from opprof.cli.summary import Capture, Job, Run, warn_of_other_runs
 from opprof.cli.terminal import complain, say
 from opprof.etl.analysis.phrases import scope_notes
 
@@ -43,7 +45,9 @@ def report(
     threads: Threads = None,
 ) -> None:
     """Write the findings and charts to one HTML file that works offline."""
-    with database_of(context) as loaded:
+    from opprof.etl.analysis.reporting import require_replaceable
+
+    with database_of(context, check=lambda: require_replaceable(output)) as loaded:
         result = etl.report(
             output,
             db=loaded,

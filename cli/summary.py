@@ -10,20 +10,23 @@ import typer
 
 from opprof import etl
 from opprof.cli.experiments import experiment_blocks
-from opprof.cli.given import Paths, StepMarker, database_of, same_input
+from opprof.cli.given import Paths, StepMarker, database_of, same_input, warn_of_other_runs
 from opprof.cli.kernel_details import kernel_blocks
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show, wrapped
 from opprof.cli.options import (
     DEFAULT_DB,
+    Capture,
     Database,
+    Job,
+    Json,
     MemoryLimit,
     Phase,
     Ranks,
+    Run,
     Steps,
     Threads,
     Window,
 )
-from opprof.cli.terminal import complain
 from opprof.etl.analysis.phrases import (
     efficiency_note,
     gain,
@@ -37,20 +40,7 @@ from opprof.etl.analysis.phrases import (
 from opprof.etl.wording import counted, duration, listed, percent
 
 if TYPE_CHECKING:
-    from opprof.etl.analysis.prediction import Prediction
     from opprof.etl.analysis.summarising import Cause, Finding, Summary, TopOp
-
-Run = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The run, instead of the one loaded last.")
-]
-Job = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Where the run holds several jobs: this one, not the latest."),
-]
-Capture = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Of a run of experiments: this one, in full."),
-]
 
 _BAR_WIDTH = 30
 _MOST_CAUSES, _LEAST_SHARE, _MOST_RULES = 6, 0.01, 4
@@ -69,7 +59,7 @@ def summary(
     window: Window = None,
     phase: Phase = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many ops and findings to show.")] = 5,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    as_json: Json = False,
     step_marker: StepMarker = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
@@ -103,15 +93,6 @@ def show_summary(result: Summary, top: int = 5, arguments: Sequence[str] = ()) -
         show([*experiment_blocks(result), *findings])
     else:
         show([*_overview(result), *_ops(result), *_launches(result), *findings])
-
-
-def warn_of_other_runs(result: Summary | Prediction) -> None:
-    if others := listed(result.other_runs, 4):
-        complain(
-            "warning",
-            f"This is run {result.run} alone. --run chooses another: {others}. "
-            "The ranks of a job belong in one run, which `opprof load --run NAME` makes.",
-        )
 
 
 def _overview(result: Summary) -> Iterator[Block]:

@@ -16,7 +16,7 @@ def thresholds(
     changes: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[NAME=VALUE]...",
+            metavar="NAME=VALUE",
             help="A new value, such as slow_rank.delay_ratio=2% or host_stall.stall_ns=5ms. "
             "NAME=default restores the default.",
             show_default=False,

@@ -8,18 +8,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from opprof import etl
+from opprof.cli.given import Paths, StepMarker, database_of, warn_of_other_runs
 from opprof.cli.layout import Block, Heading, Name, Table, print_json, show, wrapped
 from opprof.cli.options import (
     DEFAULT_DB,
     Database,
+    Job,
+    Json,
     MemoryLimit,
     Phase,
     Ranks,
+    Run,
     Steps,
     Threads,
     Window,
 )
-from opprof.cli.summary import Job, Run, warn_of_other_runs
 from opprof.etl.analysis.phrases import LEAST_CHANGE, choice_notes
 from opprof.etl.wording import counted, duration, percent
 
@@ -30,6 +33,8 @@ _MOST_ROWS, _LEAST_SHARE = 5, 0.01
 
 
 def whatif(
+    context: typer.Context,
+    paths: Paths = None,
     scale: Annotated[
         list[str] | None,
         typer.Option(
@@ -49,31 +54,39 @@ def whatif(
     ranks: Ranks = None,
     window: Window = None,
     phase: Phase = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    as_json: Json = False,
+    step_marker: StepMarker = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
     """Predict the step time after a change, and show the critical path."""
-    result = etl.whatif(
-        db,
-        scale=scale or (),
-        run=run,
-        job=job,
-        replica=replica,
-        steps=steps,
-        ranks=ranks,
-        window=window,
-        phase=phase,
-        memory_limit=memory_limit,
-        threads=threads,
-    )
+    from opprof.etl.replay.changes import parse_changes
+
+    with database_of(context, replays=False, check=lambda: parse_changes(scale or ())) as loaded:
+        result = etl.whatif(
+            loaded,
+            scale=scale or (),
+            run=run,
+            job=job,
+            replica=replica,
+            steps=steps,
+            ranks=ranks,
+            window=window,
+            phase=phase,
+            memory_limit=memory_limit,
+            threads=threads,
+        )
     if as_json:
         print_json(result)
     else:
-        body = _prediction(result) if result.changes else _overview(result)
-        show([*_heading(result), *body, *_held_fixed(result)])
+        show_prediction(result)
     if run is None:
         warn_of_other_runs(result)
+
+
+def show_prediction(result: Prediction) -> None:
+    body = _prediction(result) if result.changes else _overview(result)
+    show([*_heading(result), *body, *_held_fixed(result)])
 
 
 def _unit(result: Prediction) -> str:
@@ -104,10 +117,10 @@ def _verdict(result: Prediction) -> str:
         return f"{duration(step_ns)} ({effect})"
 
     changes = ", ".join(map(str, result.changes))
-    if result.most_step_ns - result.least_step_ns < result.step_ns * _LEAST_SHARE:
+    if result.max_step_ns - result.min_step_ns < result.step_ns * _LEAST_SHARE:
         return f"Predicted: {with_effect(result.predicted_step_ns)}, with {changes}"
     return (
-        f"Predicted: from {with_effect(result.least_step_ns)} to {with_effect(result.most_step_ns)}"
+        f"Predicted: from {with_effect(result.min_step_ns)} to {with_effect(result.max_step_ns)}"
         f", with {changes}. It depends on waiting for ranks whose work is not known. The rest is "
         f"for {duration(result.predicted_step_ns)}."
     )

@@ -111,7 +111,7 @@ def sql_files() -> dict[str, bytes]:
 
 
 def _files(root: Path, suffixes: tuple[str, ...]) -> dict[str, bytes]:
-    """By their paths from `root`. Every command reads them, and pathlib is three times as slow."""
+    """By their paths from `root`. Every command reads them, so this avoids pathlib's overhead."""
     contents = {}
     for folder, inner, names in os.walk(root):
         inner[:] = [name for name in inner if name != "__pycache__"]

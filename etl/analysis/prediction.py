@@ -63,8 +63,8 @@ class Prediction:
     replayed_step_count: int
     step_ns: float
     predicted_step_ns: float
-    least_step_ns: float
-    most_step_ns: float
+    min_step_ns: float
+    max_step_ns: float
     """They differ from the prediction if it depends on ranks that are not loaded."""
     replay_error_ratio: float
     """How far a replay with no change is from `step_ns`."""

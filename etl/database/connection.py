@@ -19,7 +19,14 @@ from opprof.etl.database.schema import FORMAT_VERSION, stored_format
 from opprof.etl.engine.quoting import literal
 from opprof.etl.engine.templates import SCHEMAS
 from opprof.etl.errors import DatabaseError
-from opprof.etl.files import LockedError, locked, put_in_place, require_writable, scratch_in
+from opprof.etl.files import (
+    LockedError,
+    locked,
+    put_in_place,
+    require_writable,
+    scratch_in,
+    why_unreadable,
+)
 from opprof.etl.locks import is_database, keep_locks, require_closed
 
 DEFAULT_DB = "profile.duckdb"
@@ -67,6 +74,10 @@ class OpenDatabase(os.PathLike[str]):
 
     def __str__(self) -> str:
         return self.name
+
+
+def is_database_file(path: Path) -> bool:
+    return not why_unreadable(path) and path.is_file() and is_database(path)
 
 
 def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:

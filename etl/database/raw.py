@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.engine.evaluator import with_rows
+from opprof.etl.engine.evaluator import delete_rows, with_rows
 from opprof.etl.engine.quoting import literal
 from opprof.etl.sources.capture import Columns, TextLines
 
@@ -84,19 +84,9 @@ def insert_lines(capture_id: int, block: TextLines, connection: DuckDBPyConnecti
 def delete_capture(
     connection: DuckDBPyConnection, capture_id: int, keeps_raw: bool = False
 ) -> None:
-    own = {
-        table: f"{table} WHERE capture_id = {capture_id}"
-        for table in capture_tables(connection)
-        if not (keeps_raw and table.startswith("opprof_raw."))
-    }
-    for table in sorted(with_rows(connection, own)):
-        connection.execute(f"DELETE FROM {own[table]}")
-
-
-def delete_captures(connection: DuckDBPyConnection) -> None:
-    tables = {table: table for table in capture_tables(connection)}
-    for table in with_rows(connection, tables):
-        connection.execute(f"DELETE FROM {table}")
+    tables = sorted(capture_tables(connection))
+    deleted = [table for table in tables if not (keeps_raw and table.startswith("opprof_raw."))]
+    delete_rows(connection, deleted, f"capture_id = {capture_id}")
 
 
 def value_counts(

@@ -250,3 +250,10 @@ def with_rows(connection: DuckDBPyConnection, relations: Mapping[str, str]) -> s
 
 def _flat(name: str) -> str:
     return name.replace(".", "_")
+
+
+def delete_rows(connection: DuckDBPyConnection, tables: list[str], where: str = "true") -> None:
+    """In order, and only where there are rows: even an idle DELETE would wait for a checkpoint."""
+    own = {table: f"{table} WHERE {where}" for table in tables}
+    for table in sorted(with_rows(connection, own), key=tables.index):
+        connection.execute(f"DELETE FROM {own[table]}")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
-from opprof.etl.database.connection import StrPath
+from opprof.etl.database.blank import blank_database
+from opprof.etl.database.connection import StrPath, connect
 from opprof.etl.database.runs import chosen_run, runs_of
 from opprof.etl.engine.quoting import identifier, literal
 from opprof.etl.engine.templates import SCHEMAS, VIEW_NAME
@@ -44,17 +45,8 @@ class Selection:
         """A name that a report and a view share means both, so no new one takes another's place."""
         if only is None:
             return cls(list(REPORTS))
-        names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
-        views = _public_views(connection)
-        for name in names:
-            if name not in REPORT_NAMES and name not in views:
-                close = difflib.get_close_matches(name, [*REPORT_NAMES, *views], n=1)
-                raise UsageError(
-                    f"There is no report or view {name!r}. "
-                    + "".join(f"Did you mean {other}? " for other in close)
-                    + f"Choose from {', '.join(REPORT_NAMES)}, "
-                    + "or the views that `opprof views` lists."
-                )
+        names, views = names_in(only), _public_views(connection)
+        require_known(names, views)
         if SQLITE in names:
             # That writes these files too.
             names = [name for name in names if name != PYTORCH_SQLITE]
@@ -65,6 +57,27 @@ class Selection:
             CLUSTER_TRACE in names,
             named,
         )
+
+
+def names_in(only: str | Iterable[str]) -> list[str]:
+    return [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
+
+
+def view_names(names: list[str]) -> list[str]:
+    return [name for name in names if name not in REPORT_NAMES]
+
+
+def require_known(names: list[str], views: Collection[str] | None = None) -> None:
+    """Without `views`, those that every database has."""
+    for name in view_names(names):
+        if views is None:
+            with connect(blank_database()) as connection:
+                views = _public_views(connection)
+        if name not in views:
+            close = difflib.get_close_matches(name, [*REPORT_NAMES, *views], n=1)
+            every = f"Choose from {', '.join(REPORT_NAMES)}, or a view that `opprof views` lists."
+            hint = f"Did you mean {close[0]}?" if close else every
+            raise UsageError(f"There is no report or view {name!r}. {hint}")
 
 
 @dataclass(frozen=True)

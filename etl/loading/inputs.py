@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from opprof.etl.database.connection import is_database_file
 from opprof.etl.database.filling import BATCH_COUNT, SMALL_BYTES, in_batches
 from opprof.etl.errors import UsageError
-from opprof.etl.files import why_unreadable
 from opprof.etl.loading.loader import LoadResult
 from opprof.etl.loading.options import LoadOptions
-from opprof.etl.locks import is_database
 from opprof.etl.sources.archives import is_archive
 from opprof.etl.sources.discovery import Search, find_captures, find_in_files, known_file
 from opprof.etl.sources.found import Found
@@ -54,7 +53,7 @@ def inputs_at(
 def _inputs_at(
     path: Path, options: LoadOptions, result: LoadResult, failures: list[str]
 ) -> list[Input]:
-    if not why_unreadable(path) and path.is_file() and is_database(path):
+    if is_database_file(path):
         if result.db.exists() and path.samefile(result.db):
             raise UsageError(f"{path} cannot be merged into itself. Name another with --db.")
         return [Database(path.absolute())]

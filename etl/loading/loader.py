@@ -18,6 +18,7 @@ from opprof.etl.database.filling import correlate
 from opprof.etl.database.inspection import CaptureInfo, describe_captures
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.schema import bring_up_to_date
+from opprof.etl.engine.evaluator import delete_rows
 from opprof.etl.engine.runners import Runner, side_by_side
 from opprof.etl.errors import CaptureError
 from opprof.etl.loading.identity import earlier_copy, no_less_whole, outdoes, require_same
@@ -174,7 +175,7 @@ class Loader:
                 yield runner
         except _SPARES_THE_DATABASE as error:
             try:
-                raw.delete_captures(self.connection)
+                delete_rows(self.connection, sorted(raw.capture_tables(self.connection)))
             except duckdb.Error:
                 raise duckdb.FatalException(str(error)) from error
             raise

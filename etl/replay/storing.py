@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 from opprof.etl.choice import Choice
 from opprof.etl.engine.catalogue import default_catalogue
 from opprof.etl.engine.core import CoreTable
-from opprof.etl.engine.evaluator import Evaluator, Row, fetch, with_rows
+from opprof.etl.engine.evaluator import Evaluator, Row, delete_rows, fetch
 from opprof.etl.engine.runners import Runner
 from opprof.etl.engine.templates import qualified
 from opprof.etl.engine.thresholds import fixed
@@ -37,10 +37,7 @@ def refresh_replays(runner: Runner, changed: Sequence[int] = ()) -> None:
     tables = {name: qualified(name) for name in TABLES}
     for batch in _batches(jobs):
         ids = ", ".join(str(capture_id) for job in batch for capture_id in job["capture_ids"])
-        own = {name: f"{table} WHERE capture_id IN ({ids})" for name, table in tables.items()}
-        # Even an idle DELETE would wait for a checkpoint.
-        for name in sorted(with_rows(runner.connection, own), key=TABLES.index):
-            runner.connection.execute(f"DELETE FROM {own[name]}")
+        delete_rows(runner.connection, list(tables.values()), f"capture_id IN ({ids})")
         _fill(runner, tables, batch, Choice())
 
 

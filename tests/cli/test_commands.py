@@ -209,6 +209,8 @@ def test_the_demo_can_be_run_twice(tmp_path, opprof):
 
     assert [(done.returncode, done.stderr) for done in runs] == [(0, "")] * 2
     assert "Block_0/Attention_0" in runs[1].stdout
+    assert re.search(r"high .*rank 1", runs[1].stdout)
+    assert (tmp_path / "opprof-demo/report.html").exists()
     assert len(list(tmp_path.glob("opprof-demo/out/*/communication_statistic_*"))) == 2
 
 

@@ -1,4 +1,4 @@
-"""`summary`, `report` and `export` with captures in place of a database."""
+"""Commands with captures in place of a database."""
 
 import json
 import tempfile
@@ -32,12 +32,17 @@ def test_each_gives_what_it_gives_after_a_load(opprof, tmp_path):
 
     summary = opprof("summary", "job/P0", "job/P1", "--json", *steps)
     report = opprof("report", "job", *steps)
+    whatif = opprof("whatif", "job", "--json", "--scale", "op:Add=0.5", *steps)
+    info = opprof("info", "job")
     opprof("export", "job", "-o", "direct", "--only", "op_summary,critical_steps", *steps)
     opprof("export", "kept.duckdb", "-o", "loaded", "--only", "op_summary,critical_steps")
 
     assert summary.stdout == opprof("summary", "--db", "kept.duckdb", "--json").stdout
     facts = json.loads(summary.stdout)
     assert (facts["run"], facts["device_count"], facts["step_count"]) == ("job", 2, 3)
+    kept = opprof("whatif", "--db", "kept.duckdb", "--json", "--scale", "op:Add=0.5")
+    assert json.loads(whatif.stdout) == json.loads(kept.stdout)
+    assert info.stdout.startswith("job: 2 captures") and "job, rank 1" in info.stdout
     assert (report.stdout, (tmp_path / "report.html").exists()) == ("report.html\n", True)
     assert files_in(tmp_path / "direct") == files_in(tmp_path / "loaded")
     assert len(files_in(tmp_path / "direct")["critical_steps.csv"]) > 1
@@ -49,6 +54,27 @@ def test_the_report_that_a_summary_suggests_is_of_the_same_steps(opprof, tmp_pat
     done = opprof("summary", "my job", "--step-marker", "ste*", "--steps", "2-", "--top", "1")
 
     assert "`opprof report 'my job' '--step-marker=ste*' --steps=2-` explains" in done.stdout
+
+
+def test_the_report_that_a_summary_suggests_is_of_the_same_database(opprof, tmp_path):
+    stepped([[("Add", 8, 30)]] * 3).write(tmp_path / "job")
+    opprof("load", "job", "--db", "my.duckdb", "--run", "⟨v1.kernels⟩")
+
+    done = opprof("summary", "--db", "my.duckdb", "--run", "⟨v1.kernels⟩", "--top", "1")
+
+    assert "`opprof report --db my.duckdb '--run=⟨v1.kernels⟩'` explains" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["export", "-o", "out", "--only", "kernals"], "Did you mean kernels?"),
+        (["report", "-o", "."], "is a folder"),
+        (["whatif", "--scale", "host"], "KEY=FACTOR"),
+    ],
+)
+def test_a_mistyped_option_is_found_before_the_captures_are_looked_for(opprof, arguments, message):
+    assert message in opprof(*arguments, "no such folder").stderr
 
 
 def test_lost_data_is_told_beside_the_answer(opprof, tmp_path):

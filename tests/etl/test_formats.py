@@ -11,6 +11,7 @@ from opprof import etl
 from opprof.etl.database import versions
 from opprof.etl.database.blank import blank_database
 from opprof.etl.database.schema import FORMAT_VERSION
+from opprof.etl.sources.registry import SOURCES
 from tests.surface.listing import EVERY_REPORT
 
 pytestmark = pytest.mark.replays
@@ -134,6 +135,13 @@ def test_an_older_file_is_read_as_it_would_be_after_an_upgrade_and_left_unchange
     assert (asked.stdout, asked.stderr) == (f"format_version\n{FORMAT_VERSION}\n", "")
     assert db.read_bytes() == before
     assert sorted(path.name for path in tmp_path.iterdir()) == [db.name, "out", "report.html"]
+
+
+def test_the_newest_stored_database_holds_every_source(tmp_path):
+    with etl.connect(stored_database(FORMAT_VERSION, tmp_path)) as connection:
+        held = connection.sql("SELECT DISTINCT unnest(sources) FROM opprof_raw.captures").fetchall()
+
+    assert {name for (name,) in held} == {source.name for source in SOURCES}
 
 
 def test_the_raw_tables_change_only_with_the_format(tmp_path):

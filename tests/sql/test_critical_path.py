@@ -45,7 +45,7 @@ def whatif(profile, *scale, replica=1, **choice):
 
 
 def extremes(prediction):
-    return prediction.least_step_ns / US, prediction.most_step_ns / US
+    return prediction.min_step_ns / US, prediction.max_step_ns / US
 
 
 def assert_predicts(profile, program, *scales, **tolerance):

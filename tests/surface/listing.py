@@ -24,7 +24,7 @@ from opprof.etl.engine.reference import reference_table
 from opprof.etl.exports.msprof_output import MSPROF_OUTPUT
 from opprof.etl.exports.reports import CLUSTER_TRACE, REPORTS
 from opprof.etl.exports.sqlite_reports import SQLITE_REPORTS
-from opprof.etl.writer.capture_writer import payload_fields, record_layouts
+from opprof.etl.writer.record_kinds import payload_fields, record_layouts
 from tests.surface import issue_codes
 
 RECORD = Path(__file__).with_name("promises.txt")
@@ -42,6 +42,7 @@ VOCABULARIES = (
     "kernel_metrics.metric",
     "samples.series",
     "steps.source",
+    "thresholds.name",
 )
 """Columns whose values a query names."""
 
