@@ -18,17 +18,17 @@
 {%- endmacro %}
 
 {% macro capture_id(row) -%}
--- The capture; joins `captures`.
+-- The capture that this row belongs to; joins `captures`.
   {{ row }}.capture_id
 {%- endmacro %}
 
 {% macro device_id(row) -%}
--- The device's number on its host; NULL if no file names it.
+-- The number of the device on its host. NULL if no file of the capture gives the number.
   nullif({{ row }}.device_id, {{ devices.NONE }}) AS device_id
 {%- endmacro %}
 
 {% macro device(row) -%}
--- The device; joins `devices`.
+-- The device that this row belongs to; joins `devices`.
   {{ key('device', row, 'device_id') }} AS device_key,
   {{ device_id(row) }}
 {%- endmacro %}
@@ -36,59 +36,63 @@
 {# The columns that lead each view of an operator capture. `launch` is a row of core.launches. #}
 {% macro operator_launch(launch) -%}
 {{ capture_id(launch) }},
-  -- The launch; joins `launches`.
+  -- The kernel launch that this row belongs to; joins `launches`.
   {{ key('launch', launch, 'launch_number') }} AS launch_key,
-  -- The kernel's name.
+  -- The name of the kernel.
   {{ launch }}.kernel_name
 {%- endmacro %}
 
 {% macro block(row) -%}
--- The block. On a 310P, which counts all blocks together, it is 0.
+-- The number of the block. It is 0 on a 310P, which counts all blocks together.
   {{ row }}.block_id,
-  -- The kind of core: `cube` or `vector`; `core` on a chip with one kind.
+  -- The kind of core: `cube` or `vector`, or `core` on a chip that has only one kind.
   {{ row }}.core,
-  -- Tells a mix kernel's two vector cores apart; else 0.
+  -- In a mix kernel, the number that distinguishes the two Vector cores of a block. Otherwise 0.
   {{ row }}.sub_block_id
 {%- endmacro %}
 
 {# `row` has a `core_name`. #}
 {% macro named_core(row) -%}
--- The core as the simulator names it, such as `core0.veccore1`; NULL for all together.
+-- The name of the core in the simulator, such as `core0.veccore1`. NULL if the row covers all cores
+  -- together.
   {{ row }}.core_name,
-  -- The number in that name, which on a 910B is the core's first block.
+  -- The core number in `core_name`. On a 910B, it is also the first block that the core ran.
   {{ code.block_id(row ~ '.core_name') }} AS block_id,
-  -- The kind of core: `cube` or `vector`; `core` on a chip with one kind.
+  -- The kind of core: `cube` or `vector`, or `core` on a chip that has only one kind.
   {{ code.core(row ~ '.core_name') }} AS core,
-  -- Tells a mix kernel's two vector cores apart; else 0.
+  -- In a mix kernel, the number that distinguishes the two Vector cores of a block. Otherwise 0.
   {{ code.sub_block_id(row ~ '.core_name') }} AS sub_block_id
 {%- endmacro %}
 
 {# From a row of core.code_lines. #}
 {% macro source_line(row) -%}
--- The innermost of the author's own files that it is of; joins `source_lines`.
+-- The source file of the instruction; joins `source_lines`. For inlined code, it is the innermost
+  -- file that belongs to the kernel's author and not to the CANN toolkit.
   {{ row }}.path AS source_path,
-  -- The line in that file.
+  -- The line number of the instruction in the file `source_path`.
   {{ row }}.line AS source_line
 {%- endmacro %}
 
 {# Whose row it is, from a row of derived.owners. #}
 {% macro owner(row) -%}
--- The job; joins `runs`.
+-- The name of the run that this row belongs to; joins `runs`.
   {{ row }}.run,
-  -- The capture; joins `captures`.
+  -- The capture that this row belongs to; joins `captures`.
   {{ row }}.capture_id,
-  -- The device; joins `devices`.
+  -- The device that this row belongs to; joins `devices`.
   {{ key('device', row, 'device_id') }} AS device_key,
   {{ device_id(row) }},
-  -- The device's rank in the job.
+  -- The rank of the device in its job.
   {{ row }}.rank
 {%- endmacro %}
 
 {# From a row of derived.framework.task_operators. #}
 {% macro operator(row) -%}
--- The innermost PyTorch range that launched it; joins `torch_ops`. NULL for a replay on an NPU.
+-- The innermost PyTorch range that launched this task or operator; joins `torch_ops`. NULL for a
+  -- graph replay on an NPU.
   {{ key('torch_op', row, 'range_index') }} AS torch_op_key,
-  -- That range's `operator`, such as `aten::addmm`.
+  -- The PyTorch operator that launched this task or operator, such as `aten::addmm`. It is the
+  -- `operator` column of the range `torch_op_key` in `torch_ops`.
   {{ row }}.operator AS torch_op
 {%- endmacro %}
 
@@ -102,57 +106,62 @@ make_timestamp({{ ns }} // 1000)
 {%- endmacro %}
 
 {% macro times(start_ns, duration_ns, capture_start_ns) -%}
--- When it began, in ns since the Unix epoch.
+-- The start time, in ns since the Unix epoch.
   {{ start_ns }} AS start_ns,
-  -- When it ended, in ns since the Unix epoch.
+  -- The end time, in ns since the Unix epoch.
   {{ start_ns }} + {{ duration_ns }} AS end_ns,
-  -- How long it lasted.
+  -- The duration, in ns.
   {{ duration_ns }} AS duration_ns,
-  -- When it began, counted from the start of the capture.
+  -- The start time, in ns since the start of the capture.
   {{ start_ns }} - {{ capture_start_ns }} AS offset_ns,
-  -- When it began, in UTC, to the microsecond.
+  -- The start time as a UTC timestamp, with microsecond precision.
   {{ timestamp(start_ns) }} AS started_at
 {%- endmacro %}
 
 {% macro launch(row, is_task=true) -%}
--- Whether it ran as part of a graph, whose tasks are launched once and then replayed.
+-- Whether this task or operator ran in a graph replay, such as of an aclgraph or a GE graph. The
+  -- tasks of a graph are launched once and then replayed.
   {% if is_task %}
   ({{ row }}.is_replay OR {{ row }}.replay_number IS NOT NULL AND {{ row }}.call_index IS NOT NULL)
     AS is_replay,
   {% else %}
   {{ row }}.is_replay,
   {% endif %}
-  -- The host call that launched it; joins `api_calls`. NULL for a replay on an NPU.
+  -- The API call on the host that launched this task or operator; joins `api_calls`. NULL for a
+  -- graph replay on an NPU.
   CASE
     WHEN NOT {{ row }}.is_replay THEN {{ key('api_call', row, 'call_index') }}
   END AS api_call_key
 {%- endmacro %}
 
 {% macro step(row) -%}
--- The step that it belongs to; joins `steps`.
+-- The step that this row belongs to; joins `steps`. NULL outside steps.
   {{ key('step', row, 'step_index') }} AS step_key
 {%- endmacro %}
 
 {# From a row of derived.steps.steps. #}
 {% macro placed_step(row) -%}
 {{ step(row) }},
-  -- That step's number.
+  -- The number of the step. NULL outside steps.
   {{ row }}.step_id,
-  -- That step's phase: `prefill`, `decode`, `mixed` or NULL.
+  -- The phase of a serving step: `prefill`, `decode` or `mixed`. NULL in training, or if the phase
+  -- is unknown.
   {{ row }}.phase
 {%- endmacro %}
 
 {# From a row of derived.framework.task_modules. #}
 {% macro module(row) -%}
--- The modules that it was launched in, as in `torch_ops`.
+-- The path of the PyTorch modules that launched the work, such as `Model_0/Block_1/Linear_3`, as in
+  -- `torch_ops.module`.
   {{ row }}.module
 {%- endmacro %}
 
 {% macro task_ids(task) -%}
--- The stream that ran it.
+-- The stream that ran the task.
   {{ task }}.stream_id,
-  -- Its number on the stream, which wraps and repeats.
+  -- The number of the task on its stream. The numbers wrap around, so they are not unique.
   {{ task }}.task_id,
-  -- How often the stream's task ids had wrapped, or the stream had been made anew.
+  -- The number of times that the task ids of the stream had wrapped around, or that the stream had
+  -- been created again, before this task.
   {{ task }}.batch_id
 {%- endmacro %}

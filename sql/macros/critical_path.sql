@@ -6,17 +6,19 @@
 
 {# From a row of derived.critical_path.paths. #}
 {% macro step(path) -%}
--- The job; joins `runs`.
+-- The name of the run that this row belongs to; joins `runs`.
   {{ path }}.run,
-  -- Identifies the path, which is that of one step of one job.
+  -- Identifies the critical path. Each path belongs to one step of one job.
   {{ path }}.path_id AS path_key,
-  -- The step on the device where it was longest; joins `steps`. NULL if the job has no steps, and
-  -- the path is that of the whole capture.
+  -- The step, on the device where the step took longest; joins `steps`. NULL if the job has no
+  -- steps, in which case the path covers the whole capture.
   {{ columns.key('step', path, 'step_index') }} AS step_key,
-  -- That step's number.
+  -- The number of the step. NULL if the job has no steps.
   {{ path }}.step_id,
-  -- That step's phase: `prefill`, `decode`, `mixed` or NULL.
+  -- The phase of a serving step: `prefill`, `decode` or `mixed`. NULL in training, or if the phase
+  -- is unknown.
   {{ path }}.phase,
-  -- From the end of the step before to this one's; for a first step, its `duration_ns`.
+  -- The step time, from the end of the previous step to the end of this step. For a first step, it
+  -- is `steps.duration_ns`.
   {{ path }}.step_ns
 {%- endmacro %}

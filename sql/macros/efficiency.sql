@@ -13,16 +13,17 @@ count(*) AS execution_count,
 {%- endmacro %}
 
 {% macro columns(row) -%}
--- Its kernels.
+-- The number of kernel executions in this row.
   {{ row }}.execution_count,
-  -- The sum of their durations.
+  -- The total duration of the kernels in this row.
   {{ row }}.kernel_ns,
-  -- Their FLOPs, as far as those are known.
+  -- The total FLOPs of the kernels whose FLOPs are known. NULL if no kernel has known FLOPs.
   {{ row }}.total_flops AS flops,
-  -- The share of `kernel_ns` in kernels whose FLOPs are known.
+  -- The share of `kernel_ns` that belongs to kernels whose FLOPs are known.
   {{ row }}.covered_ns / nullif({{ row }}.kernel_ns, 0) AS covered_ratio,
-  -- The rate of those kernels, in 10^12 a second.
+  -- The compute rate of the kernels whose FLOPs are known, in TFLOP/s (10^12 FLOPs per second).
   {{ row }}.total_flops / nullif({{ row }}.covered_ns, 0) / 1000 AS tflop_per_s,
-  -- Their time beyond the roofline, as far as that is known.
+  -- The total time that the kernels took beyond the minimum that the roofline allows. It is the sum
+  -- of the known values of `kernel_efficiency.above_roofline_ns`.
   {{ row }}.above_roofline_ns
 {%- endmacro %}

@@ -8,19 +8,19 @@ count(*) AS execution_count,
 {%- endmacro %}
 
 {% macro columns(row) -%}
--- How often it ran.
+-- The number of times that the operator ran.
   {{ row }}.execution_count,
-  -- The sum of its durations.
+  -- The total duration of all executions of the operator.
   {{ row }}.total_ns,
-  -- Their mean.
+  -- The mean duration of one execution.
   {{ row }}.total_ns / {{ row }}.execution_count AS mean_ns,
-  -- The shortest.
+  -- The duration of the shortest execution.
   {{ row }}.quantiles[1] AS min_ns,
-  -- The least duration that half of them do not exceed.
+  -- The median duration: the smallest duration that half of the executions do not exceed.
   {{ row }}.quantiles[2] AS p50_ns,
-  -- The least duration that 99% of them do not exceed.
+  -- The 99th percentile: the smallest duration that 99% of the executions do not exceed.
   {{ row }}.quantiles[3] AS p99_ns,
-  -- The longest.
+  -- The duration of the longest execution.
   {{ row }}.quantiles[4] AS max_ns
 {%- endmacro %}
 
