@@ -1,6 +1,7 @@
--- Each op's time on a step's critical path, beside its total time in that step. Making an op faster
--- gains no more than its `path_ns`. A collective counts without its waiting.
--- Grain: one row per path, cause and op.
+-- The time of each operator on the critical path of a step, and its total time in that step. Making
+-- an operator faster saves at most its `path_ns`. The time of a collective does not include its
+-- waiting for other ranks.
+-- Grain: one row per critical path, cause and operator.
 -- Key: path_key, cause, op.
 -- Scope: run.
 -- Version: 1.
@@ -23,17 +24,19 @@ WITH
 
 SELECT
   {{ paths.step('path') }},
-  -- `kernel`, `transfer`, `unsplit_communication` or `copy`.
+  -- The kind of work: `kernel`, `transfer` (a collective after its last rank has arrived),
+  -- `unsplit_communication` (a collective whose waiting cannot be separated from its transfer) or
+  -- `copy` (a memory copy).
   cause,
-  -- The op's type, or its name where no type was recorded.
+  -- The operator type, or the operator name if no type was recorded.
   op,
-  -- Its time on the path. That can reach into the step before.
+  -- The time of the operator on the critical path. It can include time in the previous step.
   coalesce(on_paths.path_ns, 0) AS path_ns,
-  -- Its time in the step, added up over the devices.
+  -- The total time of the operator in the step, summed over all devices.
   coalesce(totals.total_ns, 0) AS total_ns,
-  -- The devices that ran it.
+  -- The number of devices that ran the operator in the step.
   coalesce(totals.device_count, 0) AS device_count,
-  -- How often they did.
+  -- The number of times that the operator ran in the step, summed over all devices.
   coalesce(totals.execution_count, 0) AS execution_count
 FROM totals
 FULL JOIN on_paths USING (path_id, cause, op)

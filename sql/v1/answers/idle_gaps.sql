@@ -1,7 +1,8 @@
--- The times between a device's first work and its last in which it ran no kernel, communication op
--- or copy. The host's activity is looked up for the 10,000 longest gaps of each device.
--- A gap can hold copies if the files have none. Files without the kernels give no gaps.
--- Grain: one row per gap.
+-- The periods in which a device ran no kernel, communication operator or memory copy. Only gaps
+-- between the first and the last work of the device are listed. The activity of the host is looked
+-- up only for the 10,000 longest gaps of each device. If the loaded files do not record memory
+-- copies, a gap can contain copies. If they do not record kernels, there are no gaps.
+-- Grain: one row per idle gap.
 -- Key: device_key, start_ns.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -31,26 +32,34 @@ WITH
 SELECT
   {{ columns.owner('owner') }},
   {{ columns.times('gap.start_ns', 'gap.duration_ns', 'owner.origin_ns') }},
-  -- `late_launch` if the next work, or the graph that it begins, was submitted too late. If it was
-  -- queued already, `dispatch` for a short gap and `device_wait` for a long one. `graph_replay`
-  -- within a run of a graph. `unknown` if the launch was not recorded.
+  -- Why the device was idle. `late_launch`: the host submitted the next work, or the graph that
+  -- starts with that work, too late. `dispatch`: the next work was already queued, and the gap is
+  -- shorter than `idle_gaps.short_ns` in `thresholds`. `device_wait`: the next work was already
+  -- queued, and the gap is at least that long. `graph_replay`: the gap is inside a graph replay.
+  -- `unknown`: the launch was not recorded.
   gap.cause,
-  -- The kernel, communication op or copy that ended when the gap began.
+  -- The name of the kernel, communication operator or memory copy that ended when the gap started.
   coalesce(previous.op_name, previous.task_type, previous_op.name) AS previous_name,
-  -- Its task, or a communication op's first; joins `tasks`.
+  -- The task that ended when the gap started; joins `tasks`. For a communication operator, it is
+  -- the first task of the operator.
   {{ columns.key('task', 'gap', 'previous_index') }} AS previous_task_key,
-  -- The work that ended the gap.
+  -- The name of the kernel, communication operator or memory copy that started when the gap ended.
   coalesce(next.op_name, next.task_type, next_op.name) AS next_name,
-  -- Its task, or a communication op's first; joins `tasks`.
+  -- The task that started when the gap ended; joins `tasks`. For a communication operator, it is
+  -- the first task of the operator.
   {{ columns.key('task', 'gap', 'next_index') }} AS next_task_key,
-  -- The step of that work; joins `steps`.
+  -- The step of the work that follows the gap; joins `steps`.
   {{ columns.key('step', 'gap', 'next_step_index') }} AS step_key,
-  -- The outermost call into CANN that filled more than half of the gap, if one did. In a gap of a
-  -- millisecond or more, the calls of one name add up.
+  -- The outermost CANN API call that covered more than half of the gap. NULL if there is no such
+  -- call. In a gap of at least `host_stall.stall_ns` in `thresholds` (1 ms by default), calls with
+  -- the same name are added together.
   activity.host_call,
-  -- That call; joins `api_calls`. NULL if it took several.
+  -- The API call that `host_call` names; joins `api_calls`. NULL if several calls were added
+  -- together.
   {{ columns.key('api_call', 'activity', 'call_index') }} AS host_api_call_key,
-  -- The innermost of the program's own ranges that filled more than half of the gap, likewise.
+  -- The innermost of the program's own ranges that covered more than half of the gap. NULL if there
+  -- is no such range. In a gap of at least `host_stall.stall_ns` in `thresholds` (1 ms by default),
+  -- ranges with the same name are added together.
   activity.host_range
 FROM gaps AS gap
 JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)

@@ -1,6 +1,8 @@
--- How long each kernel took from its launch to its start. A long queue is healthy: the host is
--- ahead. A graph's replayed kernels have no launch of their own, and no rows. If no call was
--- recorded around a launch, the runtime's submission stands for its start and its return.
+-- The time from the launch of each kernel on the host to its start on the device. A long time in
+-- the queue is good, because it means that the host is ahead of the device. The kernels of a graph
+-- replay are not launched one by one, so they have no rows. If no API call was recorded for a
+-- launch, the time of the runtime's submission is used as both the start and the return of the
+-- call. `start_ns`, `end_ns` and `duration_ns` describe the kernel on the device.
 -- Grain: one row per execution of a kernel whose launch was recorded.
 -- Key: task_key.
 -- Version: 1.
@@ -31,30 +33,32 @@ WITH
 
 SELECT
   {{ columns.owner('owner') }},
-  -- The kernel's execution; joins `kernels`.
+  -- The execution of the kernel; joins `kernels`.
   {{ columns.key('task', 'task', 'task_index') }} AS task_key,
-  -- The call that launched it; joins `api_calls`.
+  -- The API call that launched the kernel; joins `api_calls`.
   {{ columns.key('api_call', 'task', 'call_index') }} AS api_call_key,
-  -- The op's name.
+  -- The operator name.
   op.op_name AS name,
-  -- The op's type.
+  -- The operator type.
   op.op_type,
-  -- The stream that ran it.
+  -- The stream that ran the kernel.
   task.stream_id,
-  -- The thread that launched it.
+  -- The host thread that launched the kernel.
   task.thread_id::BIGINT AS thread_id,
   {{ columns.step('task') }},
-  -- When the call began, in ns since the Unix epoch.
+  -- The start time of the launch call, in ns since the Unix epoch.
   coalesce(task.called_ns, task.submitted_ns) AS launch_start_ns,
-  -- How long the call took.
+  -- The duration of the launch call. NULL if no API call was recorded for the launch.
   task.returned_ns - task.called_ns AS launch_ns,
-  -- From the call's return to the kernel's start; 0 if the kernel began first.
+  -- The time from the return of the launch call to the start of the kernel. It is 0 if the kernel
+  -- started before the call returned.
   greatest(task.start_ns - task.skew_ns - coalesce(task.returned_ns, task.submitted_ns), 0)
     AS queue_ns,
-  -- From the call's start to the kernel's.
+  -- The time from the start of the launch call to the start of the kernel.
   task.start_ns - task.skew_ns - launch_start_ns AS latency_ns,
-  -- How far the device's clock was ahead of the host's at least, by the quickest launches. It has
-  -- been taken off `queue_ns` and `latency_ns`, and off no other time.
+  -- The minimum amount by which the device clock was ahead of the host clock, estimated from the
+  -- fastest launches. It has been subtracted from `queue_ns` and `latency_ns`, but not from any
+  -- other time.
   task.skew_ns AS clock_skew_ns,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'owner.origin_ns') }}
 FROM launches AS task

@@ -1,6 +1,7 @@
--- Each op's time in every capture, to follow it across runs and labels. It has the kernels of
--- system captures and the launches of operator captures, which share `kernel_name`.
--- Grain: one row per device and op, told apart by its names, core and inputs.
+-- The time of each operator in every capture, for tracking an operator across runs and labels. The
+-- view contains both the kernels of system captures and the launches of operator captures. Use
+-- `kernel_name` to match the two.
+-- Grain: one row per device and distinct operator name, type, kernel, core type and inputs.
 -- Key: device_key, name, op_type, kernel_name, core_type, input_shapes, input_data_types.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -47,33 +48,36 @@ WITH
   )
 
 SELECT
-  -- The job; joins `runs`.
+  -- The name of the run that this row belongs to; joins `runs`.
   capture.run,
   {{ columns.capture_id('totals') }},
   {{ columns.device('totals') }},
-  -- The device's rank in the job.
+  -- The rank of the device in its job.
   device.rank,
-  -- The kind of capture. An operator capture times a kernel alone, and so often differently.
+  -- The kind of capture. An operator capture (`msprof op`) measures a kernel in isolation, so its
+  -- times often differ from the times in a system capture.
   capture.kind,
-  -- The way from the path that was loaded down to the capture.
+  -- The path of the capture, relative to the path that was given to `opprof load`.
   capture.relative_path,
-  -- When collection began, as in `captures`.
+  -- The time when profiling started, as in `captures.captured_at`.
   {{ folders.captured_at('capture', 'host') }} AS captured_at,
-  -- The capture's labels, such as `batch=8, commit=1f3a`. The view `labels` has them one to a row.
+  -- The labels of the capture, such as `batch=8, commit=1f3a`. The view `labels` has one row per
+  -- label.
   label_texts.labels,
-  -- The chip's product name, such as `910B`.
+  -- The name of the chip, such as `910B`.
   coalesce(totals.chip, device.chip) AS chip,
-  -- The op's name; in an operator capture, the kernel's.
+  -- The operator name. In an operator capture, it is the kernel name.
   totals.name,
-  -- The op's type.
+  -- The operator type. NULL in an operator capture.
   totals.op_type,
-  -- The name of the kernel's binary.
+  -- The name of the kernel binary.
   totals.kernel_name,
-  -- What ran it: `kernels.core_type`, or `launches.kernel_type`.
+  -- The kind of core that ran the operator, as in `kernels.core_type`. In an operator capture, it
+  -- is `launches.kernel_type`.
   totals.core_type,
-  -- The inputs' shapes, as in `kernels`.
+  -- The shapes of the inputs, as in `kernels.input_shapes`.
   totals.input_shapes,
-  -- The inputs' element types, as in `kernels`.
+  -- The data types of the inputs, as in `kernels.input_data_types`.
   totals.input_data_types,
   {{ statistics.columns('totals') }}
 FROM totals

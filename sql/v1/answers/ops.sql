@@ -1,5 +1,6 @@
--- Every kernel and communication op, with where it belongs, so that most questions need no join.
--- Grain: one row per execution of a kernel or a communication op.
+-- Every kernel and communication operator, with its rank, step, layer and PyTorch module. Most
+-- questions can be answered from this view without a join.
+-- Grain: one row per execution of a kernel or a communication operator.
 -- Key: task_key, collective_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -28,26 +29,27 @@ WITH
 
 SELECT
   {{ columns.owner('owner') }},
-  -- `kernel` or `collective`.
+  -- The kind of operator: `kernel`, or `collective` for a communication operator.
   CASE WHEN op.task_kind_id IS NULL THEN 'collective' ELSE 'kernel' END AS kind,
-  -- A kernel's execution; joins `kernels` and `kernel_efficiency`. NULL for a collective.
+  -- The execution of a kernel; joins `kernels` and `kernel_efficiency`. NULL for a collective.
   CASE WHEN op.task_kind_id IS NOT NULL THEN {{ columns.key('task', 'op', 'task_index') }} END
     AS task_key,
-  -- A collective's execution; joins `collectives` and `collective_timings`. NULL for a kernel.
+  -- The execution of a collective; joins `collectives` and `collective_timings`. NULL for a kernel.
   {{ columns.key('collective', 'op', 'collective_index') }} AS collective_key,
-  -- Its name, as in `kernels` or `collectives`.
+  -- The operator name, as in `kernels.name` or `collectives.name`.
   coalesce(kernel.op_name, collective.name) AS name,
-  -- Its type; NULL at profiling level 0.
+  -- The operator type. NULL at profiling level 0.
   coalesce(kernel.op_type, collective.op_type) AS op_type,
-  -- What ran a kernel, as in `kernels`.
+  -- The kind of core that ran a kernel, as in `kernels.core_type`. NULL for a collective.
   kernel.core_type,
-  -- A kernel's input shapes, as in `kernels`.
+  -- The shapes of the inputs of a kernel, as in `kernels.input_shapes`. NULL for a collective.
   kernel.input_shapes,
-  -- The stream that ran it, or a collective's first task.
+  -- The stream that ran the kernel, or that ran the first task of the collective.
   op.stream_id,
   {{ columns.placed_step('step') }},
-  -- The layer that was running when it began, from 0 in each pass through the model. It is found
-  -- from the repeating sequence of kernels, and is NULL outside that.
+  -- The model layer that was running when the operator started. Layers are numbered from 0 in each
+  -- pass through the model. opprof finds them from the repeating sequence of kernels. NULL outside
+  -- that sequence.
   op.layer,
   {{ columns.module('asker') }},
   {{ columns.operator('launcher') }},

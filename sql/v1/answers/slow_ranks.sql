@@ -1,37 +1,43 @@
--- Which ranks keep the others waiting because they are slower at the same work. Only durations on
--- one device are compared, so the clocks need not agree. A rank is measured against the median.
--- Where several processes have a rank, its row is that of the latest job's slowest replica.
+-- Which ranks make the other ranks wait, because they need more time for the same work. Only
+-- durations that were measured on one device are compared, so the clocks of the ranks do not need
+-- to be synchronized. Each rank is compared with the median. If several processes have the same
+-- rank, the row describes the slowest replica in the latest job.
 -- Grain: one row per rank of a run.
 -- Key: run, rank.
 -- Scope: run.
 -- Version: 2.
 SELECT
-  -- The job; joins `runs`.
+  -- The name of the run that this row belongs to; joins `runs`.
   run,
-  -- The rank; joins `devices`.
+  -- The rank; joins `devices.rank`.
   rank,
-  -- Its collectives that another rank recorded too. Each group's first op is left out, and so are
-  -- ops with a root, and ops between the stages of a pipeline.
+  -- The number of this rank's collectives that were compared, which requires that another rank also
+  -- recorded them. The first collective of each group, collectives that have a root rank, and
+  -- collectives between pipeline stages are excluded.
   coalesce(compared_count, 0) AS compared_count,
-  -- The time over which those ran.
+  -- The length of the period over which the compared collectives ran, including the time between
+  -- them.
   compared_ns,
-  -- Their time after the last of the loaded ranks had arrived.
+  -- The time in the compared collectives after the last of the loaded ranks had arrived.
   transfer_ns,
-  -- Their time before that. With `transfer_ns` it makes up their durations.
+  -- The time in the compared collectives before the last of the loaded ranks had arrived. `wait_ns`
+  -- plus `transfer_ns` is the total duration of these collectives.
   wait_ns,
-  -- Those that it was the last to reach.
+  -- The number of compared collectives at which this rank arrived last.
   last_count,
-  -- How much later than its peers it arrived, without what it was itself kept waiting and without
-  -- `extra_work_ns`. Or how much longer its kernels took than the same ones on other ranks.
+  -- How much later this rank arrived at collectives than the other ranks, excluding the time that
+  -- it had to wait itself and excluding `extra_work_ns`. If the rank is judged by its kernels
+  -- instead, this is how much longer its kernels took than the same kernels on other ranks.
   delay_ns,
-  -- That as a share of the time that was compared.
+  -- `delay_ns` as a share of the time that was compared.
   delay_ratio,
-  -- Whether it ran next to no kernels between them. Such a rank is no measure for the others.
-  -- NULL if its files do not list the kernels.
+  -- Whether this rank ran almost no kernels between the compared collectives. An idle rank is not
+  -- used as a reference for the other ranks. NULL if the files of the rank do not list kernels.
   is_idle,
-  -- Whether its delay holds the job back; NULL if it could not be judged.
+  -- Whether this is a slow rank, whose delay slows down the job. The limit is
+  -- `slow_rank.delay_ratio` in `thresholds`. NULL if the rank could not be judged.
   is_slow,
-  -- How much later than its peers it arrived because it had more to do.
+  -- How much later this rank arrived at collectives than the other ranks because it had more work.
   extra_work_ns
 FROM {{ ref('derived.communication.rank_delays') }}
 QUALIFY row_number() OVER (

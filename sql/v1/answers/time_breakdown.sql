@@ -1,31 +1,42 @@
--- Where each device's time went, from its first work to its last. The parts that are not NULL add
--- up to `duration_ns` exactly, and a device's rows to that whole time. If a capture's files leave
--- out its kernels or its communication ops, the times are those of `step_trace_time.csv`, or NULL.
+-- How the time of each device divides into computation, communication, memory copies and idle time.
+-- The view covers the time from the first to the last work of the device. In each row, the parts
+-- that are not NULL add up exactly to `duration_ns`, and the rows of a device add up to that whole
+-- time. If the files of a capture do not list its kernels or its communication operators, the times
+-- come from `step_trace_time.csv`, or are NULL.
 -- Grain: one row per device and step, and one for the device's time outside steps.
 -- Key: device_key, step_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.owner('owner') }},
-  -- The step; joins `steps`. NULL for the time outside steps, which is all of it if there are none.
+  -- The step; joins `steps`. NULL for the time outside steps, which is all the time if the device
+  -- has no steps.
   {{ columns.key('step', 'parts', 'step_index') }} AS step_key,
-  -- The step's number.
+  -- The number of the step. NULL for the time outside steps.
   step.step_id,
-  -- When the row's time began, in ns since the Unix epoch. NULL if the files leave out some work.
+  -- The start of the time that this row covers, in ns since the Unix epoch. NULL if the files do
+  -- not list all the work.
   parts.start_ns,
-  -- When it began, counted from the start of the capture.
+  -- The start of the time that this row covers, in ns since the start of the capture. NULL if the
+  -- files do not list all the work.
   parts.start_ns - owner.origin_ns AS offset_ns,
-  -- The whole. A step's time lasts until the next step's begins, so it includes a pause.
+  -- The total time that this row covers. The time of a step lasts until the next step starts, so it
+  -- includes any pause between the two steps.
   parts.whole_ns AS duration_ns,
-  -- A kernel ran, and no communication op.
+  -- The time in which a kernel ran and no communication operator ran. `Computing` in torch_npu's
+  -- `step_trace_time.csv` also includes the overlapped time.
   parts.compute_ns,
-  -- A kernel and a communication op ran at once.
+  -- The time in which a kernel and a communication operator ran at the same time. It corresponds to
+  -- `Overlapped` in torch_npu's `step_trace_time.csv`.
   parts.overlapped_ns AS overlapped_communication_ns,
-  -- A communication op ran or waited for its peers, and no kernel ran.
+  -- The time in which a communication operator ran or waited for other ranks, and no kernel ran. It
+  -- corresponds to `Communication(Not Overlapped)` in torch_npu's `step_trace_time.csv`.
   parts.exposed_ns AS exposed_communication_ns,
-  -- Only a copy ran. NULL if the files have no copies, whose time is then in `idle_ns`.
+  -- The time in which only a memory copy ran. NULL if the files do not record copies, in which case
+  -- their time is part of `idle_ns`.
   parts.copy_ns,
-  -- None of them ran. `idle_gaps` says why.
+  -- The time in which no kernel, communication operator or memory copy ran. `idle_gaps` gives the
+  -- causes. `Free` in torch_npu's `step_trace_time.csv` also includes memory copies.
   parts.idle_ns
 FROM {{ ref('derived.totals.time_parts') }} AS parts
 JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)

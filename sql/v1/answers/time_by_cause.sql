@@ -1,5 +1,6 @@
--- Why each device's time passed, from its first work to its last. Each nanosecond has one cause, so
--- a step's rows add up to its `duration_ns` in `time_breakdown`.
+-- The time of each device by cause, such as computing, waiting for another rank or waiting for the
+-- host. The view covers the time from the first to the last work of the device. Each nanosecond has
+-- exactly one cause, so the rows of a step add up to its `duration_ns` in `time_breakdown`.
 -- Grain: one row per device, step and cause that took any time.
 -- Key: device_key, step_key, cause.
 -- Scope: run.
@@ -8,14 +9,18 @@
 SELECT
   {{ columns.owner('owner') }},
   {{ columns.placed_step('step') }},
-  -- `computing`, `communication`, `copy`, `idle` or `unexplained`.
+  -- The category of the cause: `computing`, `communication`, `copy`, `idle` or `unexplained`.
   causes.category,
-  -- `computing`; `transfer`, `peer_wait`, `pipeline_bubble` or `unsplit_communication`; `copy`;
-  -- `late_launch`, `host_stall`, `dispatch`, `device_wait` or `graph_replay`; or `unexplained`.
+  -- What the time was spent on. The category `communication` has the causes `transfer`, `peer_wait`
+  -- (waiting for another rank), `pipeline_bubble` (waiting for another stage) and
+  -- `unsplit_communication` (waiting cannot be separated from transfer). The category `idle` has
+  -- `late_launch` and `host_stall` (a short and a long wait for the host), and `dispatch`,
+  -- `device_wait` and `graph_replay` (as in `idle_gaps.cause`). `computing`, `copy` and
+  -- `unexplained` are each the only cause in their category.
   amount.cause,
-  -- The time that it took.
+  -- The time that was spent on this cause.
   amount.duration_ns,
-  -- That as a share of the step's time, or of the device's time outside steps.
+  -- `duration_ns` as a share of the step time, or of the device's time outside steps.
   amount.duration_ns / sum(amount.duration_ns) OVER (
     PARTITION BY amount.capture_id, amount.device_id, amount.step_index
   ) AS time_ratio

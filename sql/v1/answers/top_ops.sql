@@ -1,5 +1,6 @@
--- The kernels of each device, added up by their op. `op_history` tells shapes apart.
--- Grain: one row per device, op and kind of core.
+-- The kernel time of each device, summed by operator. To separate the input shapes of an operator,
+-- use `op_history`.
+-- Grain: one row per device, operator and kind of core.
 -- Key: device_key, op, core_type.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -27,17 +28,18 @@ WITH
 
 SELECT
   {{ columns.owner('owner') }},
-  -- The op's type, or its name where no type was recorded, as at profiling level 0. Kernels
-  -- without a name are `(unnamed)`.
+  -- The operator type, or the operator name if no type was recorded, as at profiling level 0.
+  -- Kernels that have no name appear as `(unnamed)`.
   ops.op,
-  -- What ran it, as in `kernels`.
+  -- The kind of core that ran the operator, as in `kernels.core_type`.
   ops.core_type,
   {{ statistics.columns('totals') }},
-  -- The sum of the durations of all the device's kernels. Kernels overlap, so it is no wall time.
+  -- The total duration of all kernels on the device. Kernels can overlap, so this is not wall-clock
+  -- time.
   (sum(totals.total_ns) OVER same_device)::BIGINT AS all_kernels_ns,
-  -- The op's share of that sum.
+  -- The operator's `total_ns` as a share of `all_kernels_ns`.
   totals.total_ns / nullif(all_kernels_ns, 0) AS all_kernels_ratio,
-  -- Its place on the device, from 1 for the greatest `total_ns`.
+  -- The position of the operator on its device when sorted by `total_ns`. The largest is 1.
   row_number() OVER (same_device ORDER BY totals.total_ns DESC, ops.op, ops.core_type) AS position
 FROM totals
 JOIN ops USING (capture_id, task_kind_id)
