@@ -1,6 +1,6 @@
--- Which captures of a run belong together. A run can hold several jobs, such as an old capture
--- beside a new one; a job can have replicas that share rank numbers; and a process can be captured
--- twice.
+-- The job, replica and process that each capture of a run belongs to. A run can contain several
+-- jobs, such as an old capture and a new capture. A job can have replicas that use the same rank
+-- numbers. A process can be captured more than once.
 -- Grain: one row per capture.
 -- Key: capture_id.
 -- Scope: run.
@@ -8,16 +8,16 @@
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('job') }},
-  -- The run; joins `runs`.
+  -- The name of the run that the capture belongs to; joins `runs`.
   job.run,
-  -- Its job, from 1 for the run's earliest. A job ends before another takes its ranks or devices,
-  -- or, in operator captures, measures its kernels again.
+  -- The number of the capture's job within the run. The earliest job is 1. A job ends before
+  -- another job uses its ranks or devices or, in operator captures, measures its kernels again.
   job.job_number::INTEGER AS job_number,
-  -- Its replica, from 1, where several processes have one rank at the same time. NULL if it cannot
-  -- be told which.
+  -- The number of the capture's replica, starting at 1. There are several replicas if several
+  -- processes have the same rank at the same time. NULL if the replica cannot be determined.
   job.replica_number::INTEGER AS replica_number,
-  -- Its process, as the `capture_id` of that one's first capture.
+  -- Identifies the captured process. It is the `capture_id` of the first capture of that process.
   job.process_id AS first_capture_id,
-  -- Which capture of that process it is, from 1.
+  -- The number of this capture among the captures of the same process, starting at 1.
   job.repeat_number::INTEGER AS repeat_number
 FROM {{ ref('derived.jobs.capture_jobs') }} AS job

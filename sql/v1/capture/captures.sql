@@ -1,4 +1,5 @@
--- The loaded captures.
+-- The captures that are loaded in the database. A capture is the profile data that one profiler
+-- collected from one process.
 -- Grain: one row per capture.
 -- Key: capture_id.
 -- Version: 2.
@@ -33,63 +34,70 @@ WITH
   )
 
 SELECT
-  -- A fingerprint of the recording, which stays the same when it is renamed or moved.
+  -- Identifies the capture. It is a fingerprint of the recording, and does not change when the
+  -- capture is renamed or moved.
   capture_id,
   -- The name of the capture's folder.
   capture.name,
-  -- The profiler that recorded it: `system` for a PROF_* folder, `operator` for an OPPROF_* one,
-  -- `pytorch` for a *_ascend_pt one or a GPU's trace, which has a system capture's rows too.
+  -- The kind of capture: `system` for a `PROF_*` folder from msprof, `operator` for an `OPPROF_*`
+  -- folder from `msprof op`, or `pytorch` for a `*_ascend_pt` folder or a trace from a GPU. A
+  -- PyTorch capture also has the rows that a system capture has.
   coalesce(host.kind, capture.kind) AS kind,
-  -- The job that it belongs to: `--run`, or else the name of the path that was loaded.
+  -- The name of the run that the capture belongs to. It is the value of `--run`, or otherwise the
+  -- name of the path that was loaded.
   capture.run,
-  -- The rank of its process, or of its devices if they have just one.
+  -- The rank of the profiled process, or otherwise the rank of its devices if they all have the
+  -- same rank.
   coalesce(host.rank, totals.rank) AS rank,
-  -- The ranks in its job, where PyTorch's profiler recorded that.
+  -- The number of ranks in the job. NULL if the PyTorch profiler did not record it.
   host.world_size,
-  -- The chip's product name, such as `910B` (A2) or `910_93` (A3). A system or PyTorch capture does
-  -- not tell those two apart, and says `910B` unless its collectives used an A3's links.
+  -- The name of the chip, such as `910B` (Atlas A2) or `910_93` (Atlas A3). A system or PyTorch
+  -- capture does not distinguish these two chips, so it shows `910B` unless its collectives used
+  -- links that only an Atlas A3 has.
   coalesce(launches.chip, totals.chip, host.chip) AS chip,
-  -- Where the capture was when it was loaded.
+  -- The path of the capture at the time when it was loaded.
   capture.path,
-  -- The way from the path that was loaded down to the capture.
+  -- The path of the capture, relative to the path that was given to `opprof load`.
   capture.relative_path,
-  -- When collection began, in UTC. Without `start_ns`, as in an operator capture, it is the time in
-  -- the folder's name, which is the machine's local time, of an unknown zone.
+  -- The time when profiling started, in UTC. If `start_ns` is NULL, as in an operator capture, this
+  -- is the time in the folder name, which is the local time of the machine in an unknown time zone.
   {{ folders.captured_at('capture', 'host') }} AS captured_at,
-  -- When collection began, in ns since the Unix epoch. The timeline's `offset_ns` count from here.
+  -- The time when profiling started, in ns since the Unix epoch. The `offset_ns` columns of the
+  -- timeline views count from this time.
   host.start_ns,
-  -- When collection ended; NULL if the profiler was killed.
+  -- The time when profiling ended, in ns since the Unix epoch. NULL if the profiler was killed.
   host.end_ns,
-  -- How long collection lasted.
+  -- The duration of profiling, from `start_ns` to `end_ns`.
   host.end_ns - host.start_ns AS duration_ns,
-  -- The machine that recorded it.
+  -- The name of the machine that recorded the capture.
   host.hostname,
-  -- The profiled process.
+  -- The id of the profiled process.
   host.pid,
-  -- The profiled program.
+  -- The name of the profiled program.
   host.process_name,
-  -- How much was collected. At level 0 there are no op types or shapes.
+  -- The profiling level, which determines how much detail was collected. Level 0 has no operator
+  -- types or shapes.
   host.profiling_level,
-  -- The driver's interface version, as the profiler recorded it.
+  -- The interface version of the driver, as the profiler recorded it.
   host.driver_version,
-  -- The version of CANN, which only some releases record.
+  -- The version of CANN. Only some CANN releases record it.
   host.cann_version,
-  -- The version of torch_npu, which it records from release 7.0.0 on.
+  -- The version of torch_npu. Only release 7.0.0 and later record it.
   host.torch_npu_version,
-  -- The version of opprof that loaded it.
+  -- The version of opprof that loaded the capture.
   capture.opprof_version,
-  -- Its rows in `devices`.
+  -- The number of rows that the capture has in `devices`.
   coalesce(totals.device_count, 0) AS device_count,
-  -- Its rows in `tasks`.
+  -- The number of rows that the capture has in `tasks`.
   coalesce(totals.task_count, 0)::BIGINT AS task_count,
-  -- Its rows in `kernels`.
+  -- The number of rows that the capture has in `kernels`.
   coalesce(totals.kernel_count, 0)::BIGINT AS kernel_count,
-  -- Its rows in `launches`.
+  -- The number of rows that the capture has in `launches`.
   coalesce(launches.launch_count, 0) AS launch_count,
-  -- The size of its input files.
+  -- The total size of the capture's input files.
   sizes.size_bytes::BIGINT AS size_bytes,
-  -- How it was read: `raw`, `sqlite`, `trace`, `csv` or `json`, or several with `+` between.
-  -- `log` is the simulator's logs, and `charts` is visualize_data.bin.
+  -- The format of the files that were read: `raw`, `sqlite`, `trace`, `csv`, `json`, `log` (the
+  -- simulator's logs) or `charts` (`visualize_data.bin`). Several formats are joined by `+`.
   array_to_string([form FOR form IN {{ FORMATS }} IF form IN sizes.formats], '+') AS input_format
 FROM {{ ref('core.captures') }} AS capture
 LEFT JOIN {{ ref('core.processes') }} AS host USING (capture_id)

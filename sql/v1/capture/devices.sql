@@ -5,23 +5,24 @@
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('device') }},
-  -- Identifies the device of this capture.
+  -- Identifies the device in this capture.
   {{ columns.key('device', 'device', 'device_id') }} AS device_key,
   {{ columns.device_id('device') }},
-  -- Its rank in the job: as recorded, or else from its communication.
+  -- The rank of the device in its job. If no rank was recorded, it is derived from the
+  -- communication of the device.
   device.rank,
-  -- The chip's product name, as in `captures`.
+  -- The name of the chip, as in `captures.chip`.
   device.chip,
-  -- Its cube cores, which the vendor calls AI Cores.
+  -- The number of Cube cores, which msprof calls AI Cores.
   device.cube_core_count,
-  -- Its vector cores.
+  -- The number of Vector cores.
   device.vector_core_count,
-  -- The rated frequency of the cores. `samples` has the actual one.
+  -- The rated frequency of the AI Cores. The view `samples` has the actual frequency.
   device.rated_mhz,
-  -- The group of counters that was collected, such as `PipeUtilization`.
+  -- The group of AI Core metrics that was collected, such as `PipeUtilization`.
   device.metric_group,
-  -- Its rows in `tasks`.
+  -- The number of rows that the device has in `tasks`.
   device.task_count,
-  -- Its rows in `kernels`.
+  -- The number of rows that the device has in `kernels`.
   device.kernel_count
 FROM {{ ref('derived.devices') }} AS device

@@ -1,6 +1,6 @@
--- Versions or shapes of a kernel side by side: the time of each without its warm-up, and which is
--- the fastest of those that did the same work. An experiment is an operator capture, or that of a
--- process that worked alone on one device.
+-- A comparison of the versions or shapes of a kernel. The view gives the time of each experiment
+-- without its warm-up, and the fastest of the experiments that did the same work. An experiment is
+-- an operator capture, or a capture of a process that worked alone on one device.
 -- Grain: one row per experiment.
 -- Key: capture_id.
 -- Scope: run.
@@ -18,69 +18,79 @@ WITH
 
 SELECT
   {{ columns.capture_id('own') }},
-  -- The run; joins `runs`.
+  -- The name of the run that the experiment belongs to; joins `runs`.
   own.run,
-  -- Its job, as in `capture_jobs`.
+  -- The number of the experiment's job, as in `capture_jobs.job_number`.
   own.job_number::INTEGER AS job_number,
-  -- The part of its path that tells it from the others of its run. `summary --capture` takes it.
+  -- The name of the experiment: the part of its path that distinguishes it from the other
+  -- experiments of the run. `opprof summary --capture` accepts this name.
   own.name AS experiment,
-  -- Its place in the run, from 1, by that name, with b2 before b10.
+  -- The position of the experiment in its run when sorted by name, starting at 1. Numbers in names
+  -- are sorted by value, so b2 comes before b10.
   own.position,
-  -- Its labels, such as `batch=2, impl=torch`.
+  -- The labels of the capture, such as `batch=2, impl=torch`.
   own.labels,
-  -- The kernel that takes the most of its time.
+  -- The kernel that takes the most time in the experiment.
   own.main_kernel,
-  -- That kernel's input shapes, where they were recorded.
+  -- The input shapes of `main_kernel`, if they were recorded.
   own.main_shapes,
-  -- What the times are of: a `launch` of one kernel, an `iteration` of several, a marked `step`, or
-  -- the whole `capture` if nothing is seen to repeat. They add up kernels, without the pauses.
+  -- What one measurement covers: a `launch` of one kernel, an `iteration` of several kernels, a
+  -- marked `step`, or the whole `capture` if no repetition was found. A measurement is the sum of
+  -- the kernel durations, without the pauses between kernels.
   own.per,
-  -- The kernels in one of those.
+  -- The number of kernels in one measurement. `per` says what a measurement covers.
   own.call_count,
-  -- How many were left out at the start.
+  -- The number of measurements at the start that were excluded as warm-up.
   own.warm_up_count,
-  -- How many the times are of.
+  -- The number of measurements that the times in this row are calculated from.
   own.measured_count,
-  -- The shortest.
+  -- The time of the shortest measurement.
   own.min_ns,
-  -- The least time that a quarter of them do not exceed.
+  -- The 25th percentile: the smallest time that a quarter of the measurements do not exceed.
   own.p25_ns,
-  -- The least time that half of them do not exceed. This is what is compared.
+  -- The median: the smallest time that half of the measurements do not exceed. Experiments are
+  -- compared by this time.
   own.p50_ns,
-  -- The least time that three quarters of them do not exceed.
+  -- The 75th percentile: the smallest time that three quarters of the measurements do not exceed.
   own.p75_ns,
-  -- The longest.
+  -- The time of the longest measurement.
   own.max_ns,
-  -- From `p25_ns` to `p75_ns`, as a share of `p50_ns`; NULL for a single time.
+  -- The difference between `p75_ns` and `p25_ns`, as a share of `p50_ns`. NULL if there is only one
+  -- measurement.
   CASE WHEN own.measured_count > 1 THEN (own.p75_ns - own.p25_ns) / nullif(own.p50_ns, 0) END
     AS spread_ratio,
-  -- Shared by those of a run that did the same work; NULL if no other is known to have.
+  -- The number of the comparison group. The experiments of a run that did the same work have the
+  -- same number. NULL if no other experiment is known to have done the same work.
   own.group_number,
-  -- That work, where the names, the labels or the shapes put it in words.
+  -- A description of the work that the experiments of the group share, if their names, labels or
+  -- shapes provide one.
   own.workload,
-  -- What shows that it is the same: recorded `shapes`, or only `labels` or the folders' `names`.
+  -- The evidence that the experiments of the group did the same work: the recorded `shapes`, or
+  -- only their `labels` or the `names` of their folders.
   own.compared_by,
-  -- The fastest of its group.
+  -- The name of the fastest experiment in the group.
   own.best.name AS best_experiment,
-  -- Its `p50_ns` over that one's.
+  -- The `p50_ns` of this experiment divided by the `p50_ns` of `best_experiment`.
   own.p50_ns / own.best.p50_ns AS to_best_ratio,
-  -- Whether the middle half of its times meets that of the fastest. NULL for the fastest itself,
-  -- and if they do not meet but one of the two has a single time.
+  -- Whether this experiment is tied with `best_experiment`, which means that their ranges from
+  -- `p25_ns` to `p75_ns` overlap. NULL for the fastest experiment itself. Also NULL if the ranges
+  -- do not overlap, but one of the two experiments has only one measurement.
   CASE
     WHEN own.name = own.best.name THEN NULL
     WHEN own.p25_ns <= own.best.p75_ns THEN true
     WHEN own.measured_count > 1 AND own.best.measured_count > 1 THEN false
   END AS is_tied,
-  -- What bounds the main kernel's launch of median duration, as in `roofline`.
+  -- The bottleneck of `main_kernel` in its launch with the median duration, as in `roofline.bound`.
   bounds.bound,
-  -- The main kernel's busiest pipe.
+  -- The busiest pipe of `main_kernel`.
   coalesce(bounds.busiest_pipe, own.busiest_pipe) AS busiest_pipe,
-  -- The share of the cycles in which that was busy.
+  -- The share of the cycles in which `busiest_pipe` was busy.
   coalesce(bounds.busiest_pipe_ratio, own.busiest_pipe_ratio) AS busiest_pipe_ratio,
-  -- Whether `load_issues` has a loss for it.
+  -- Whether `load_issues` reports data loss for the capture.
   losses.capture_id IS NOT NULL AS has_lost_data,
-  -- Why it is not ranked with those that its name or kernels suggest: its `counts` of bytes and
-  -- operations, its inputs' `shapes`, or a `time` too far from theirs with nothing counted.
+  -- Why the experiment is not ranked with the experiments that have a similar name or similar
+  -- kernels. `counts`: its counts of bytes and operations differ. `shapes`: its input shapes
+  -- differ. `time`: its time is too different, and there are no counts to compare.
   own.differs_in
 FROM {{ ref('derived.experiments.comparisons') }} AS own
 LEFT JOIN losses USING (capture_id)

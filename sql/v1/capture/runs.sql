@@ -1,4 +1,5 @@
--- The captures under one name, taken together. `capture_jobs` shows if they are of several jobs.
+-- The totals of each run, which is the set of captures that were loaded under one name.
+-- `capture_jobs` shows whether the captures of a run belong to several jobs.
 -- Grain: one row per run.
 -- Key: run.
 -- Scope: run.
@@ -17,22 +18,22 @@ WITH
   )
 
 SELECT
-  -- The run's name; joins `captures`.
+  -- The name of the run; joins `captures`.
   run,
-  -- Its captures.
+  -- The number of captures in the run.
   count(*) AS capture_count,
-  -- The distinct ranks among them.
+  -- The number of distinct ranks in the run.
   coalesce(any_value(ranks.rank_count), 0) AS rank_count,
-  -- Their rows in `kernels`.
+  -- The number of rows that the captures of the run have in `kernels`.
   sum(capture.kernel_count)::BIGINT AS kernel_count,
-  -- Their rows in `launches`.
+  -- The number of rows that the captures of the run have in `launches`.
   sum(capture.launch_count)::BIGINT AS launch_count,
-  -- When its first capture began, in UTC. Without `start_ns` it is from a folder's name, in the
-  -- machine's local time.
+  -- The start time of the first capture of the run, in UTC. If `start_ns` is NULL, the time comes
+  -- from a folder name, and is the local time of the machine.
   {{ folders.earliest('capture') }} AS captured_at,
-  -- When its first capture began, in ns since the Unix epoch.
+  -- The start time of the first capture of the run, in ns since the Unix epoch.
   min(capture.start_ns) AS start_ns,
-  -- When its last capture ended, in ns since the Unix epoch.
+  -- The end time of the last capture of the run, in ns since the Unix epoch.
   max(capture.end_ns) AS end_ns
 FROM {{ ref('v1.capture.captures') }} AS capture
 LEFT JOIN ranks USING (run)
