@@ -1,38 +1,41 @@
--- The transfers, waits and signals that make up communication ops.
--- Grain: one row per execution of such a task.
+-- The HCCL tasks that make up communication operators: transfers, waits and signals.
+-- Grain: one row per execution of an HCCL task.
 -- Key: task_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('task') }},
-  -- Identifies the execution; joins `tasks`.
+  -- Identifies the execution of the task; joins `tasks`.
   {{ columns.key('task', 'task', 'task_index') }} AS task_key,
-  -- Its op; joins `collectives`.
+  -- The communication operator that the task belongs to; joins `collectives`.
   {{ columns.key('collective', 'part', 'collective_index') }} AS collective_key,
   {{ columns.device('task') }},
-  -- What it does, such as `Memcpy`, `Reduce_Inline`, `RDMASend` or `Notify_Wait`.
+  -- What the task does, such as `Memcpy`, `Reduce_Inline`, `RDMASend` or `Notify_Wait`.
   kind.name,
-  -- Whether it is one of the tasks that give the op its span.
+  -- Whether this is a master task. The master tasks determine the start and the end of the
+  -- communication operator.
   part.is_master,
-  -- The plane, which is one of the op's parallel sequences of tasks.
+  -- The plane of the task. A plane is one of the parallel task sequences of a communication
+  -- operator.
   kind.plane_id,
   {{ columns.task_ids('task') }},
-  -- This device's rank within the group.
+  -- The rank of this device within the communication group.
   kind.local_rank,
-  -- The rank at the other end; NULL for a local task.
+  -- The rank of the device at the other end, within the communication group. NULL for a local task.
   kind.remote_rank,
-  -- The physical link, such as `HCCS`, `PCIE` or `ROCE`.
+  -- The type of the physical link, such as `HCCS`, `PCIE` or `ROCE`.
   kind.link,
-  -- `SDMA`, `RDMA`, `LOCAL` and so on.
+  -- The transport type, such as `SDMA`, `RDMA` or `LOCAL`.
   kind.transport,
-  -- The element type.
+  -- The data type of the elements.
   kind.data_type,
-  -- What it moved.
+  -- The number of bytes that the task moved.
   kind.size_bytes,
-  -- That over its duration, in 10^9 bytes a second. An RDMA payload has the figure of its burst.
+  -- `size_bytes` divided by the duration, in GB/s (10^9 bytes per second). For an RDMA payload, it
+  -- is the bandwidth of the whole burst that the payload belongs to.
   coalesce(part.rdma_gb_per_s, nullif(kind.size_bytes, 0) / nullif(task.duration_ns, 0))
     AS bandwidth_gb_per_s,
-  -- The signal that it waits for or sends.
+  -- The id of the Notify signal that the task waits for or sends.
   kind.notify_id,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'host.start_ns') }},
   {{ columns.step('task') }}

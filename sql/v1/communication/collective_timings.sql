@@ -1,6 +1,6 @@
--- How much of each communication op was waiting for other ranks, and how much was the transfer.
--- Kernels that communicate, such as `MoeDistributeDispatch`, have rows too. The ranks' clocks need
--- not agree.
+-- The time of each communication operator, divided into waiting for other ranks and transferring
+-- data. Kernels that communicate, such as `MoeDistributeDispatch`, also have rows. The clocks of
+-- the ranks do not need to be synchronized.
 -- Grain: one row per execution on a device.
 -- Key: collective_key, task_key.
 -- Scope: run.
@@ -8,40 +8,47 @@
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.owner('owner') }},
-  -- The execution; joins `collectives`. NULL for a kernel.
+  -- The execution of a collective; joins `collectives`. NULL for a kernel.
   CASE WHEN NOT op.is_kernel THEN {{ columns.key('collective', 'op', 'op_index') }} END
     AS collective_key,
   -- The execution of a kernel that communicates; joins `kernels`. NULL for a collective.
   CASE WHEN op.is_kernel THEN {{ columns.key('task', 'op', 'op_index') }} END AS task_key,
-  -- A collective's name, or a kernel's type.
+  -- The name of the collective, or the operator type of a kernel.
   op.name,
-  -- The op's type; NULL at profiling level 0.
+  -- The operator type. NULL at profiling level 0.
   op.op_type,
-  -- What it does, such as `all_reduce` or `send`.
+  -- The kind of communication, such as `all_reduce` or `send`.
   op.kind,
   -- The name of the communication group.
   op.group_name,
-  -- What the group is for: `TP`, `PP`, `DP`, `EP` or `CP`. NULL if nothing shows it.
+  -- The kind of parallelism that the communication group is used for: `TP`, `PP`, `DP`, `EP` or
+  -- `CP`. NULL if the capture does not show it.
   op.role AS group_role,
-  -- The ranks in the group.
+  -- The number of ranks in the communication group.
   op.rank_count,
   {{ columns.placed_step('step') }},
   {{ columns.times('op.start_ns', 'op.duration_ns', 'owner.origin_ns') }},
-  -- Its time before the last rank had arrived.
+  -- The time that the operator waited before the last rank arrived. NULL if `basis` is NULL.
   op.wait_ns,
-  -- The rest of its time. NULL if that can hold more waiting.
+  -- The transfer time, which is `duration_ns` minus `wait_ns`. NULL if that remaining time can
+  -- include more waiting.
   op.transfer_ns,
-  -- `ranks` if all of its ranks were compared. `tasks` if its own tasks show the wait. `partial` if
-  -- `wait_ns` is only the least that it waited. NULL if nothing shows it.
+  -- How `wait_ns` was determined. `ranks`: all ranks of the operator were compared. `tasks`: the
+  -- operator's own HCCL tasks show the wait. `partial`: `wait_ns` is only a lower limit. NULL if
+  -- the capture does not show the wait.
   op.basis,
-  -- The rank of the job that arrived last. With ranks missing, the one that it waited for longest.
+  -- The rank that arrived last, as a rank in the job. If some ranks are not loaded, it is the rank
+  -- that this operator waited for longest.
   op.last_rank,
-  -- Whether it is the device's first. Its wait can hold the time between the profilers' starts.
+  -- Whether this is the first communication operator of the device. Its wait can include the
+  -- difference between the times at which the ranks started profiling.
   op.is_first,
-  -- The size of its data, as in `collectives`.
+  -- The size of the operator's data, as in `collectives.size_bytes`.
   op.size_bytes,
-  -- What a rank must send for it over `transfer_ns`, in 10^9 bytes a second. For an all-reduce over
-  -- n ranks that is 2(n - 1)/n times its size. Without the sizes, it is what its tasks moved.
+  -- The bus bandwidth, in GB/s (10^9 bytes per second): the bytes that a rank must send, divided by
+  -- `transfer_ns`. For an all-reduce over n ranks, a rank must send 2(n - 1)/n times `size_bytes`.
+  -- If the sizes are unknown, the bytes that the HCCL tasks moved are used. NULL for an MC2
+  -- operator.
   CASE WHEN NOT op.is_fused THEN coalesce(
     op.size_bytes * CASE
       WHEN op.kind = 'all_reduce' THEN 2 * (op.rank_count - 1) / op.rank_count

@@ -1,5 +1,5 @@
--- What each rank's tasks moved between it and each other rank. Without the tasks, the totals are
--- those of `communication_matrix.json` or `analysis.db`.
+-- The data that the HCCL tasks of each rank moved between that rank and each other rank. If the
+-- capture has no HCCL tasks, the totals come from `communication_matrix.json` or `analysis.db`.
 -- Grain: one row per device, group, peer and link.
 -- Key: none.
 -- Scope: run.
@@ -41,21 +41,23 @@ WITH
 
 SELECT
   {{ columns.owner('owner') }},
-  -- The rank of the job at the other end; NULL if the group's ranks are not known.
+  -- The rank at the other end of the link, as a rank in the job. NULL if the ranks of the
+  -- communication group are unknown.
   {{ groups.peer_rank('team', 'links.remote_rank') }} AS peer_rank,
-  -- That rank's number within the group.
+  -- The rank at the other end of the link, as a rank within the communication group.
   links.remote_rank AS peer_group_rank,
   -- The name of the communication group.
   team.group_name,
-  -- What the group is for, as in `collective_timings`.
+  -- The kind of parallelism that the communication group is used for, such as `TP` or `DP`, as in
+  -- `collective_timings.group_role`.
   team.role AS group_role,
-  -- The physical link, such as `HCCS`, `PCIE` or `ROCE`.
+  -- The type of the physical link, such as `HCCS`, `PCIE` or `ROCE`.
   links.link,
-  -- What crossed it. HCCL's tasks do not say in which direction.
+  -- The number of bytes that were moved over the link. HCCL tasks do not record the direction.
   links.size_bytes,
-  -- How long that took, without waiting.
+  -- The total duration of the transfers over the link, without waiting time.
   links.duration_ns AS transfer_ns,
-  -- The one over the other, in 10^9 bytes a second.
+  -- `size_bytes` divided by `transfer_ns`, in GB/s (10^9 bytes per second).
   links.size_bytes / nullif(links.duration_ns, 0) AS bandwidth_gb_per_s
 FROM links
 JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)

@@ -1,5 +1,6 @@
--- How evenly the experts of each layer load the ranks. Their work is the time of the grouped
--- products before a collective, beside that of the other loaded ranks of that collective.
+-- How evenly the MoE experts of each layer spread their load over the ranks. The load of a rank is
+-- the time of its grouped matrix multiplications before a collective. It is compared with the load
+-- of the other ranks of that collective whose captures are in the database.
 -- Grain: one row per device and layer that has experts.
 -- Key: device_key, layer.
 -- Scope: run.
@@ -16,13 +17,14 @@ WITH
 
 SELECT
   {{ columns.owner('owner') }},
-  -- The layer, as in `ops`.
+  -- The model layer, as in `ops.layer`.
   totals.layer,
-  -- The time of its experts on this device, over all steps.
+  -- The time of the layer's experts on this device, summed over all steps.
   totals.expert_ns,
-  -- The same on the mean rank.
+  -- The mean time of the layer's experts across the compared ranks, summed over all steps.
   totals.mean_ns AS mean_expert_ns,
-  -- What an even load would have saved, at the times when this device was the busiest.
+  -- The time that an even load would have saved. It counts only the collectives before which this
+  -- device was the busiest.
   totals.lost_ns
 FROM totals
 JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)

@@ -1,4 +1,5 @@
--- A fused (MC2) op computes and communicates in turns. These are the phases of each turn.
+-- The phases of each turn of an MC2 operator. An MC2 operator is a fused kernel that computes and
+-- communicates in several turns (rounds).
 -- Grain: one row per phase of a turn.
 -- Key: none.
 -- Version: 1.
@@ -11,17 +12,18 @@ WITH
 
 SELECT
   {{ columns.capture_id('part') }},
-  -- The execution that it is a part of; joins `tasks` and `kernels`.
+  -- The execution of the task that the phase is part of; joins `tasks` and `kernels`.
   {{ columns.key('task', 'part', 'task_index') }} AS task_key,
   {{ columns.device('part') }},
-  -- The turn's number.
+  -- The number of the turn.
   part.turn,
-  -- `communication` or `compute`.
+  -- The part of the operator that the phase belongs to: `communication` or `compute`.
   known.side,
-  -- In communication `StartServer`, `TaskWaitRequest`, `TaskOrchestration`, `TaskLaunch`,
-  -- `TaskExecute` and `Finalize`; in computing `WaitCompute` and `Compute`.
+  -- The name of the phase. The communication phases are `StartServer`, `TaskWaitRequest`,
+  -- `TaskOrchestration`, `TaskLaunch`, `TaskExecute` and `Finalize`. The compute phases are
+  -- `WaitCompute` and `Compute`.
   part.phase,
-  -- The data of the whole turn.
+  -- The size of the data of the whole turn, not only of this phase.
   part.size_bytes AS turn_bytes,
   {{ columns.times('part.start_ns', 'part.duration_ns', 'host.start_ns') }}
 FROM phases AS part
