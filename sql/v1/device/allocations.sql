@@ -1,5 +1,7 @@
--- Blocks of device memory that PyTorch or the graph engine allocated for ops. A block that was not
--- released during the capture has no end, and one allocated before it has no row.
+-- The blocks of device memory that PyTorch or GE allocated for operators. `start_ns` is the time of
+-- the allocation, and `end_ns` is the time of the release. If a block was not released during the
+-- capture, its end and its duration are NULL. A block that was allocated before the capture has no
+-- row.
 -- Grain: one row per allocation.
 -- Key: allocation_key.
 -- Version: 1.
@@ -35,28 +37,31 @@ SELECT
   -- Identifies the allocation.
   allocation.allocation_key,
   {{ columns.device('allocation') }},
-  -- The op that it was allocated for.
+  -- The operator that the block was allocated for.
   allocation.op_name AS name,
-  -- `graph_engine`, or PyTorch's `caching` or `workspace`. Each has totals of its own.
+  -- The allocator: `graph_engine` for GE, or PyTorch's `caching` or `workspace` allocator. Each
+  -- allocator has its own totals.
   allocation.allocator,
-  -- The innermost PyTorch range that asked for it; joins `torch_ops`.
+  -- The innermost PyTorch range that requested the block; joins `torch_ops`.
   {{ columns.key('torch_op', 'allocation', 'range_index') }} AS torch_op_key,
-  -- The size of the block.
+  -- The size of the memory block.
   allocation.size_bytes,
-  -- Where the block begins, in hexadecimal.
+  -- The start address of the block, in hexadecimal.
   '0x' || allocation.address AS address,
-  -- The host thread that allocated it.
+  -- The host thread that allocated the block.
   allocation.thread_id,
   {{ columns.times('allocation.start_ns', 'allocation.duration_ns', 'host.start_ns') }},
-  -- All that the allocator had handed out, with this block.
+  -- The total memory that the allocator had allocated after this allocation, including this block.
   allocation.allocated_bytes AS total_allocated_bytes,
-  -- All that the allocator held then, handed out or not.
+  -- The total memory that the allocator had reserved at the time of this allocation, whether
+  -- allocated or not.
   allocation.reserved_bytes AS total_reserved_bytes,
-  -- All that the allocator had handed out after the release.
+  -- The total memory that the allocator had allocated after the release of this block.
   allocation.release_allocated_bytes AS release_total_allocated_bytes,
-  -- All that the allocator held after the release.
+  -- The total memory that the allocator had reserved after the release of this block.
   allocation.release_reserved_bytes AS release_total_reserved_bytes,
-  -- Whether it was held when its allocator had first handed out the most on its device.
+  -- Whether the block was still allocated at the memory peak. The peak is the first time that
+  -- `total_allocated_bytes` reached its maximum for this allocator and device.
   allocation.start_ns <= peak_ns
     AND coalesce(allocation.start_ns + allocation.duration_ns > peak_ns, true) AS is_held_at_peak
 FROM allocations AS allocation

@@ -1,5 +1,5 @@
--- What each core counted over the whole capture, with `--aic-mode=sample-based`. Such a capture has
--- no `kernel_metrics`.
+-- The AI Core metrics of each core over the whole capture, collected with
+-- `--aic-mode=sample-based`. A capture in this mode has no rows in `kernel_metrics`.
 -- Grain: one row per metric of a core.
 -- Key: device_key, core, core_id, metric.
 -- Version: 1.
@@ -7,14 +7,15 @@
 SELECT
   {{ columns.capture_id('metrics') }},
   {{ columns.device('metrics') }},
-  -- The kind of core: `cube` or `vector`; `core` on a chip whose AI Cores do both.
+  -- The kind of core: `cube` or `vector`, or `core` on a chip whose AI Cores do both kinds of work.
   metrics.core,
-  -- The core's number.
+  -- The number of the core.
   metrics.core_id,
-  -- The metric, as in `kernel_metrics`. A ratio is of the cycles in which the core ran tasks.
+  -- The name of the metric, as in `kernel_metrics.metric`. A ratio is a share of the cycles in
+  -- which the core ran tasks.
   metrics.metric,
-  -- Its value. A bandwidth is at the rated frequency.
+  -- The value of the metric. A bandwidth is calculated at the rated frequency.
   metrics.value,
-  -- `cycles`, `ratio`, `count`, `bytes` or `GiB/s`.
+  -- The unit of `value`: `cycles`, `ratio`, `count`, `bytes` or `GiB/s`.
   metrics.unit
 FROM {{ ref('core.core_metrics') }} AS metrics

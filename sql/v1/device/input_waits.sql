@@ -1,4 +1,5 @@
--- How long `GetNext` waited for input that is queued on the device, and how much was queued.
+-- How long the `GetNext` operator waited for input data from the queue on the device, and how many
+-- items were in the queue.
 -- Grain: one row per wait.
 -- Key: capture_id, wait_number.
 -- Version: 1.
@@ -17,10 +18,12 @@ WITH
 
 SELECT
   {{ columns.capture_id('waited') }},
-  -- Counts the capture's waits from 1, device by device.
+  -- The number of the wait within the capture, starting at 1. The waits are numbered device by
+  -- device.
   row_number() OVER (PARTITION BY capture_id ORDER BY device_id, reading_index) AS wait_number,
   {{ columns.device('waited') }},
-  -- Items in the queue. At 0 the device is waiting for the host.
+  -- The number of items in the queue: `Queue Size` in msprof's `aicpu_mi.csv`. 0 means that the
+  -- device is waiting for the host.
   waited.item_count AS queue_size,
   {{ columns.times('(waited.at_ns - waited.wait_ns)', 'waited.wait_ns', 'host.start_ns') }},
   {{ columns.step('waited') }}

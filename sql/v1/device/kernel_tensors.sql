@@ -1,4 +1,4 @@
--- The inputs and outputs of kernels. They are recorded from profiling level 1.
+-- The input and output tensors of kernels. They are recorded at profiling level 1 and higher.
 -- Grain: one row per tensor of a kernel's execution.
 -- Key: task_key, role, position.
 -- Version: 1.
@@ -21,23 +21,24 @@ WITH
 
 SELECT
   {{ columns.capture_id('task') }},
-  -- The kernel's execution; joins `kernels`.
+  -- The execution of the kernel; joins `kernels`.
   {{ columns.key('task', 'task', 'task_index') }} AS task_key,
-  -- The op's name.
+  -- The operator name.
   tensor.op_name AS name,
-  -- `input` or `output`.
+  -- Whether the tensor is an `input` or an `output`.
   tensor.role,
-  -- The tensor's place among the op's inputs or outputs, from 0.
+  -- The position of the tensor among the inputs or the outputs of the operator, starting at 0.
   tensor.position,
-  -- Its dimensions, with commas between. A scalar is empty, and an unknown length is -1.
+  -- The dimensions of the tensor, separated by commas. The shape of a scalar is empty, and an
+  -- unknown dimension is -1.
   tensor.shape,
-  -- How many dimensions it has.
+  -- The number of dimensions of the tensor.
   tensor.dimension_count,
-  -- The product of its dimensions; NULL if one is unknown.
+  -- The number of elements in the tensor. NULL if a dimension is unknown.
   tensor.element_count,
-  -- The element type, such as `FLOAT16`.
+  -- The data type of the elements, such as `FLOAT16`.
   tensor.data_type,
-  -- The memory layout, such as `ND` or `FRACTAL_NZ`.
+  -- The format (memory layout) of the tensor, such as `ND` or `FRACTAL_NZ`.
   tensor.format
 FROM {{ ref('core.tasks') }} AS task
 JOIN tensors AS tensor USING (capture_id, task_kind_id)

@@ -1,46 +1,57 @@
--- The compute ops that ran, with or without a name. A mix kernel appears once.
--- Grain: one row per execution of an op.
+-- The compute operators that ran on the devices, including kernels whose name was not recorded. A
+-- mix kernel has only one row. The view corresponds to the compute operators in msprof's
+-- `op_summary.csv` and torch_npu's `kernel_details.csv`.
+-- Grain: one row per execution of an operator.
 -- Key: task_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('task') }},
-  -- Identifies the execution; joins `tasks`, `kernel_tensors` and `kernel_metrics`.
+  -- Identifies the execution of the kernel; joins `tasks`, `kernel_tensors` and `kernel_metrics`.
   {{ columns.key('task', 'task', 'task_index') }} AS task_key,
   {{ columns.device('task') }},
-  -- The op's name; NULL if the host did not record it, as for a graph that was built earlier.
+  -- The operator name: `Op Name` in `op_summary.csv`, and `Name` in `kernel_details.csv`. NULL if
+  -- the host did not record the name, as for a graph that was built before profiling started.
   op.op_name AS name,
-  -- The name of the kernel's binary.
+  -- The name of the kernel binary.
   op.kernel_name,
-  -- The op's type, such as `MatMulV2`; NULL at profiling level 0.
+  -- The operator type, such as `MatMulV2`: `OP Type` in `op_summary.csv`, and `Type` in
+  -- `kernel_details.csv`. NULL at profiling level 0.
   op.op_type,
-  -- What ran it: `AI_CORE`, `AI_VECTOR_CORE`, `MIX_AIC`, `MIX_AIV`, `AI_CPU` and so on.
+  -- The kind of core that ran the kernel, such as `AI_CORE`, `AI_VECTOR_CORE`, `MIX_AIC`, `MIX_AIV`
+  -- or `AI_CPU`. It corresponds to `Task Type` in `op_summary.csv`, and to `Accelerator Core` in
+  -- `kernel_details.csv`.
   op.core_type,
   {{ columns.task_ids('task') }},
-  -- The model that it belongs to; NULL in eager mode.
+  -- The id of the model (graph) that the kernel belongs to: `Model ID` in `op_summary.csv`. NULL in
+  -- eager mode.
   op.model_id,
-  -- That model's name.
+  -- The name of the model (graph) that the kernel belongs to.
   op.model_name,
-  -- The graph's own number for the stream, where that was split into several.
+  -- The number of the stream within the graph, if that logical stream was split into several
+  -- streams on the device.
   logical.logical_stream_id,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'host.start_ns') }},
-  -- How often an op of this name had run on the device before. Filter on it to leave out warm-up.
+  -- The number of times that an operator with the same name had run on the device before. Filter on
+  -- this column to exclude warm-up.
   execution.execution_index,
-  -- Blocks launched.
+  -- The number of blocks that were launched (Block Dim): `Block Num` in `op_summary.csv`.
   op.block_count,
-  -- Blocks launched on the other kind of core, which only a mix kernel has.
+  -- The number of blocks that were launched on the second kind of core, which only a mix kernel
+  -- uses: `Mix Block Num` in `op_summary.csv`.
   op.mix_block_count,
-  -- Whether the op may compute in HF32.
+  -- Whether the operator is allowed to compute in HF32: `HF32 Eligible` in `op_summary.csv`.
   op.is_hf32 AS is_hf32_eligible,
   {% for role in ('input', 'output') %}
-  -- The {{ role }}s' shapes, such as `8,1024;64`. A scalar is empty.
+  -- The shapes of the {{ role }}s, separated by semicolons, such as `8,1024;64`. The shape of a
+  -- scalar is empty.
   op.{{ role }}_shapes,
-  -- The {{ role }}s' element types, with semicolons between.
+  -- The data types of the {{ role }}s, separated by semicolons.
   op.{{ role }}_data_types,
-  -- The {{ role }}s' memory layouts, with semicolons between.
+  -- The formats (memory layouts) of the {{ role }}s, separated by semicolons.
   op.{{ role }}_formats,
   {% endfor %}
-  -- The op's attributes, as the framework spelled them.
+  -- The attributes of the operator, exactly as the framework wrote them.
   op.attributes,
   {{ columns.launch('task') }},
   {{ columns.step('task') }},

@@ -1,7 +1,7 @@
--- Values that change over time on a device. A frequency, a voltage, a level or an amount of memory
--- holds until the next of its series. A bandwidth or a share of time is the mean from `start_ns` to
--- `end_ns`.
--- Grain: one row per reading.
+-- Sampled values of each device over time, such as frequency, memory use and bandwidth. A
+-- frequency, a voltage, a level or an amount of memory is valid until the next sample of the same
+-- series. A bandwidth or a share of time is the mean from `start_ns` to `end_ns`.
+-- Grain: one row per sample.
 -- Key: device_key, series, component, start_ns.
 -- Version: 2.
 {% import 'macros/columns.sql' as columns %}
@@ -22,15 +22,16 @@ SELECT
   {{ columns.capture_id('reading') }},
   {{ columns.device('reading') }},
   -- What was measured, such as `core_frequency`, `device_hbm_memory`, `hbm_read` or `roce_send`.
-  -- The manual's page on sampled series lists them all.
+  -- `SELECT DISTINCT series FROM samples` lists the series in a database.
   reading.series,
-  -- The reading. A device that logs no frequency has one row, with its rated frequency.
+  -- The value of the sample. If a device does not log its frequency, the frequency series has one
+  -- row, with the rated frequency.
   reading.value,
-  -- Such as `MHz`, `bytes`, `GB/s` or `ratio`. A GB is 10^9 bytes.
+  -- The unit of `value`, such as `MHz`, `bytes`, `GB/s` or `ratio`. A GB is 10^9 bytes.
   reading.unit,
   {{ columns.times('reading.start_ns', 'reading.duration_ns', 'host.start_ns') }},
-  -- The part that it is of, if the series has several: an HBM stack, a port, a core, a channel,
-  -- a queue, a software component or PyTorch's allocator.
+  -- The component that was measured, if the series has several: an HBM stack, a port, a core, a
+  -- channel, a queue, a software component or a PyTorch allocator.
   reading.component
 FROM timed AS reading
 JOIN {{ ref('core.processes') }} AS host USING (capture_id)

@@ -1,6 +1,7 @@
--- The blocks that were planned for the ops of static graphs, when those were compiled. They have no
--- times: a graph's nodes are numbered in the order in which they run.
--- Grain: one row per block.
+-- The memory blocks that were planned for the operators of static graphs at compile time. The
+-- blocks have no times. Their lifetimes are given as node numbers, and the nodes of a graph are
+-- numbered in execution order. The view corresponds to msprof's `static_op_mem.csv`.
+-- Grain: one row per memory block.
 -- Key: none.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -17,19 +18,23 @@ WITH
 
 SELECT
   {{ columns.capture_id('block') }},
-  -- The graph.
+  -- The id of the graph.
   block.graph_id,
-  -- The root node of its static subgraph, in a graph that is otherwise dynamic.
+  -- The root node of the static subgraph that the block belongs to, if the rest of the graph is
+  -- dynamic.
   block.subgraph,
-  -- The op that it is for.
+  -- The operator that the block is planned for.
   block.op_name AS name,
-  -- The first node during which it is in use.
+  -- The number of the first node during which the block is in use: `Node Index Start` in
+  -- `static_op_mem.csv`.
   block.first_node,
-  -- The last such node; NULL if it lasts until the graph ends.
+  -- The number of the last node during which the block is in use: `Node Index End` in
+  -- `static_op_mem.csv`. NULL if the block is in use until the graph ends.
   block.last_node,
-  -- Its size.
+  -- The size of the memory block.
   block.size_bytes,
-  -- All that the graph or subgraph is given. Blocks share memory, so this is not their sum.
+  -- The total memory that is assigned to the graph or subgraph. Blocks share memory, so this is not
+  -- the sum of their sizes.
   nullif(block.total_bytes, 0) AS graph_bytes
 FROM planned AS block
 WHERE block.op_name IS NOT NULL
