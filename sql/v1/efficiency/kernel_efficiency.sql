@@ -1,39 +1,47 @@
--- How near each kernel came to what its chip can do. What the capture cannot tell is NULL.
--- Grain: one row per execution of a kernel that computes.
+-- How close each kernel came to the peak compute rate and the peak memory bandwidth of its chip. A
+-- value is NULL if the capture does not have the data to calculate it.
+-- Grain: one row per execution of a compute kernel.
 -- Key: task_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.owner('owner') }},
-  -- The execution; joins `kernels` and `ops`.
+  -- The execution of the kernel; joins `kernels` and `ops`.
   {{ columns.key('task', 'task', 'task_index') }} AS task_key,
-  -- The op's name.
+  -- The operator name.
   op.op_name AS name,
-  -- The op's type; NULL at profiling level 0, and on a GPU.
+  -- The operator type. NULL at profiling level 0, and on a GPU.
   op.op_type,
-  -- The inputs' shapes, as in `kernels`.
+  -- The shapes of the inputs, as in `kernels.input_shapes`.
   op.input_shapes,
   {{ columns.placed_step('step') }},
   {{ columns.module('asker') }},
-  -- The PyTorch operator that launched it, as in `kernels`.
+  -- The PyTorch operator that launched the kernel, as in `kernels.torch_op`.
   launcher.operator AS torch_op,
   {{ columns.times('task.start_ns', 'task.duration_ns', 'owner.origin_ns') }},
-  -- The operations of its matrix products. A multiplication and an addition are two.
+  -- The number of floating-point operations (FLOPs) in the matrix multiplications of the kernel.
+  -- One multiplication and one addition count as two operations.
   task.flops,
-  -- `recorded` by torch_npu, or from its `shapes` or PyTorch's `operator_shapes`. `padded_shapes`
-  -- count a private format's padding, and `causal_shapes` take a compressed mask for a causal one.
+  -- Where `flops` comes from. `recorded`: torch_npu recorded the value. `shapes`: the shapes of the
+  -- kernel. `operator_shapes`: the shapes of the PyTorch operator. `padded_shapes`: shapes that
+  -- include the padding of a private format, such as `FRACTAL_NZ`. `causal_shapes`: the shapes of
+  -- an attention operator whose compressed mask is treated as a causal mask.
   task.flops_source,
-  -- The size of its inputs and outputs. NULL for an op that is known to touch only a part of them.
+  -- The total size of the inputs and outputs of the kernel. NULL for an operator that is known to
+  -- access only a part of them.
   TRY_CAST(task.size_bytes AS BIGINT) AS size_bytes,
-  -- `flops` over its duration, in 10^12 a second.
+  -- `flops` divided by the duration, in TFLOP/s (10^12 FLOPs per second).
   task.flops / nullif(task.duration_ns, 0) / 1000 AS tflop_per_s,
-  -- `size_bytes` over its duration, in 10^9 bytes a second.
+  -- `size_bytes` divided by the duration, in GB/s (10^9 bytes per second).
   task.size_bytes / nullif(task.duration_ns, 0) AS gb_per_s,
-  -- `tflop_per_s` as a share of the chip's peak for its element type.
+  -- `tflop_per_s` as a share of the chip's peak rate for the data type of the kernel.
   task.peak_compute_ns / nullif(task.duration_ns, 0) AS peak_compute_ratio,
-  -- `gb_per_s` as a share of the memory's peak. Data in the L2 cache can take it above 1.
+  -- `gb_per_s` as a share of the peak memory bandwidth. It can be above 1 if the data is in the L2
+  -- cache.
   task.peak_memory_ns / nullif(task.duration_ns, 0) AS peak_memory_ratio,
-  -- Its time beyond what its FLOPs or its bytes take at the peak, whichever is longer.
+  -- The time that the kernel took beyond the minimum that the roofline allows. That minimum is the
+  -- time for its FLOPs at the peak compute rate, or the time for its bytes at the peak bandwidth,
+  -- whichever is longer.
   CASE WHEN task.roof_ns IS NOT NULL THEN round(greatest(task.duration_ns - task.roof_ns, 0)) END
     ::BIGINT AS above_roofline_ns
 FROM {{ ref('derived.kernels.efficiency') }} AS task

@@ -1,5 +1,5 @@
--- `kernel_efficiency`, added up by op.
--- Grain: one row per device and op.
+-- The FLOPs and the MFU of each operator, summed from `kernel_efficiency`.
+-- Grain: one row per device and operator.
 -- Key: device_key, op.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -16,10 +16,11 @@ WITH
 
 SELECT
   {{ columns.owner('owner') }},
-  -- The op, as in `top_ops`.
+  -- The operator type, or the operator name if no type was recorded, as in `top_ops.op`.
   totals.op,
   {{ efficiency.columns('totals') }},
-  -- MFU: that rate as a share of the chip's peak.
+  -- The MFU: the compute rate of the kernels whose FLOPs are known, as a share of the chip's peak
+  -- rate.
   totals.at_peak_ns / nullif(totals.with_peak_ns, 0) AS mfu_ratio
 FROM totals
 JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)

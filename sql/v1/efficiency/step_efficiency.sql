@@ -1,5 +1,5 @@
--- `kernel_efficiency`, added up by step.
--- Grain: one row per device and step, and one for its kernels outside steps.
+-- The FLOPs and the MFU of each step, summed from `kernel_efficiency`.
+-- Grain: one row per device and step, and one for the device's kernels outside steps.
 -- Key: device_key, step_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -17,8 +17,9 @@ SELECT
   {{ columns.owner('owner') }},
   {{ columns.placed_step('step') }},
   {{ efficiency.columns('totals') }},
-  -- MFU: the known FLOPs as a share of what the chip can do in the step's time in `time_breakdown`.
-  -- That includes communication and idle time. Recomputed FLOPs count each time.
+  -- The MFU: the known FLOPs as a share of the FLOPs that the chip can do in the step time. The
+  -- step time is `time_breakdown.duration_ns`, which includes communication and idle time. FLOPs
+  -- that are recomputed are counted each time.
   totals.at_peak_ns / nullif(parts.whole_ns, 0) AS mfu_ratio
 FROM totals
 JOIN {{ ref('derived.owners') }} AS owner USING (capture_id, device_id)
