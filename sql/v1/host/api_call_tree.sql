@@ -1,6 +1,7 @@
--- How the calls of each thread nest. It is worked out when asked for, so it is slower than
--- `api_calls`. A call that is outlasted by one that begins within it stands alone.
--- Grain: one row per call.
+-- How the CANN API calls of each thread are nested. The nesting is calculated at query time, so
+-- this view is slower than `api_calls`. If another call starts inside a call but ends after it, the
+-- earlier call has no parent and no children.
+-- Grain: one row per API call.
 -- Key: api_call_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -45,24 +46,24 @@ WITH
 
 SELECT
   {{ columns.capture_id('api_call') }},
-  -- Identifies the call; joins `api_calls`.
+  -- Identifies the API call; joins `api_calls`.
   {{ columns.key('api_call', 'api_call', 'call_index') }} AS api_call_key,
-  -- The innermost call around it; NULL at the top.
+  -- The innermost call that contains this call. NULL for a top-level call.
   {{ columns.key('api_call', 'tree', 'parent_index') }} AS parent_api_call_key,
-  -- How many calls are around it.
+  -- The number of calls that contain this call.
   coalesce(tree.depth, 0) AS depth,
-  -- The API's name.
+  -- The name of the API.
   names.name,
-  -- The software layer.
+  -- The software layer of the API, as in `api_calls.level`.
   names.level,
-  -- What the call was about.
+  -- The subject of the call: the operator name for a launch, or the model id for a model call.
   names.item,
   -- The thread that made the call.
   api_call.thread_id::BIGINT AS thread_id,
   {{ columns.times('api_call.start_ns', 'api_call.duration_ns', 'host.start_ns') }},
-  -- Its duration less that of the calls directly within it.
+  -- The duration of this call, minus the durations of its direct child calls.
   (api_call.duration_ns - coalesce(children.duration_ns, 0))::BIGINT AS self_ns,
-  -- The calls directly within it.
+  -- The number of direct child calls.
   coalesce(children.child_count, 0) AS child_count
 FROM {{ ref('core.calls') }} AS api_call
 JOIN {{ ref('core.call_kinds') }} AS names USING (capture_id, call_kind_id)

@@ -1,17 +1,17 @@
--- Calls into CANN on the host. A call's duration includes the calls within it.
--- Grain: one row per call.
+-- The CANN API calls on the host. The duration of a call includes the calls that are nested in it.
+-- Grain: one row per API call.
 -- Key: api_call_key.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('api_call') }},
-  -- Identifies the call.
+  -- Identifies the API call.
   {{ columns.key('api_call', 'api_call', 'call_index') }} AS api_call_key,
-  -- The API's name. The launch of an op is called `launch`.
+  -- The name of the API. The launch of an operator has the name `launch`.
   names.name,
-  -- The software layer: `acl`, `model`, `node`, `communication` or `runtime`.
+  -- The software layer of the API: `acl`, `model`, `node`, `communication` or `runtime`.
   names.level,
-  -- What the call was about: the op's name for a launch, the model's id for a model call.
+  -- The subject of the call: the operator name for a launch, or the model id for a model call.
   names.item,
   -- The thread that made the call.
   api_call.thread_id::BIGINT AS thread_id,

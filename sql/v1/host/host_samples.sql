@@ -1,6 +1,7 @@
--- Values that change over time on the host. An amount of memory holds until the next of its series.
--- A bandwidth or a use of CPUs is the mean from `start_ns` to `end_ns`.
--- Grain: one row per reading.
+-- Sampled values of the host over time, such as CPU use, memory use and bandwidth. An amount of
+-- memory is valid until the next sample of the same series. A bandwidth or a CPU use is the mean
+-- from `start_ns` to `end_ns`.
+-- Grain: one row per sample.
 -- Key: capture_id, series, component, start_ns.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -20,13 +21,14 @@ WITH
 SELECT
   {{ columns.capture_id('reading') }},
   -- What was measured, such as `program_cpus`, `cpu_busy`, `disk_read` or `network_traffic`.
-  -- The manual's page on sampled series lists them all.
+  -- `SELECT DISTINCT series FROM host_samples` lists the series in a database.
   reading.series,
-  -- The part that it is of, if the series has several: a thread, a CPU, a process or a card.
+  -- The component that was measured, if the series has several: a thread, a CPU, a process or a
+  -- network card.
   reading.component,
-  -- The reading.
+  -- The value of the sample.
   reading.value,
-  -- Such as `CPUs`, `bytes`, `GB/s` or `ratio`. A GB is 10^9 bytes.
+  -- The unit of `value`, such as `CPUs`, `bytes`, `GB/s` or `ratio`. A GB is 10^9 bytes.
   reading.unit,
   {{ columns.times('reading.start_ns', 'reading.duration_ns', 'host.start_ns') }}
 FROM timed AS reading

@@ -1,4 +1,4 @@
--- The markers and ranges that a program made with mstx, msproftx or PyTorch's
+-- The markers and ranges that the program created with mstx, msproftx or PyTorch's
 -- `record_function`.
 -- Grain: one row per marker or range.
 -- Key: marker_key.
@@ -55,28 +55,31 @@ WITH
 
 SELECT
   {{ columns.capture_id('marker') }},
-  -- Identifies the marker. That of a `record_function` is its `torch_op_key`.
+  -- Identifies the marker or range. For a `record_function` range, it equals the `torch_op_key` in
+  -- `torch_ops`.
   marker.marker_key,
-  -- Its text.
+  -- The text of the marker or range.
   marker.name,
-  -- The mstx domain that it is in.
+  -- The mstx domain of the marker or range.
   marker.domain,
-  -- `marker` or `marker_ex` for an instant; `push/pop`, `start/end` or `record_function` for a
-  -- range.
+  -- The kind of marker: `marker` or `marker_ex` for a point in time, and `push/pop`, `start/end` or
+  -- `record_function` for a range.
   marker.kind,
-  -- The thread that made it.
+  -- The thread that created the marker or range.
   marker.thread_id,
   {{ columns.times('marker.start_ns', 'marker.duration_ns', 'host.start_ns') }},
-  -- The kernels that its thread launched inside it. A graph's replayed kernels do not count.
+  -- The number of kernels that the same thread launched inside the range. The kernels of a graph
+  -- replay are not counted.
   (coalesce(at_end.kernel_count, 0) - coalesce(before.kernel_count, 0))::BIGINT AS kernel_count,
-  -- The sum of their durations.
+  -- The total duration of the kernels that `kernel_count` counts.
   (coalesce(at_end.kernel_ns, 0) - coalesce(before.kernel_ns, 0))::BIGINT AS kernel_duration_ns,
   {{ columns.device('marker') }},
-  -- The stream that it was put on, if any.
+  -- The stream that the marker or range was placed on. NULL if it was not placed on a stream.
   marker.stream_id,
-  -- When that stream reached it, in ns since the Unix epoch.
+  -- The time when the stream on the device reached the marker or the start of the range, in ns
+  -- since the Unix epoch.
   marker.device_start_ns,
-  -- How long that stream took from its start to its end.
+  -- The time that the stream on the device took from the start of the range to its end.
   marker.device_duration_ns
 FROM markers AS marker
 JOIN {{ ref('core.processes') }} AS host USING (capture_id)
