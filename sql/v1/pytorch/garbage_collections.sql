@@ -1,6 +1,6 @@
--- Python's garbage collections that lasted at least the profiler's `gc_detect_threshold`. All
--- Python threads wait for one.
--- Grain: one row per collection.
+-- The Python garbage collections that lasted at least as long as the profiler's
+-- `gc_detect_threshold`. All Python threads wait during a garbage collection.
+-- Grain: one row per garbage collection.
 -- Key: none.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}

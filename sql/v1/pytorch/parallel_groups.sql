@@ -5,14 +5,14 @@
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.capture_id('member') }},
-  -- The communicator's name; joins `collectives`, with `capture_id`.
+  -- The name of the communication group; joins `collectives`, together with `capture_id`.
   member.group_name,
-  -- What the framework uses it for, such as `default_group`, `tp` or `pp`.
+  -- What the framework uses the group for, such as `default_group`, `tp` or `pp`.
   member.role,
-  -- This process's rank within the group.
+  -- The rank of this process within the group.
   member.group_rank,
-  -- The ranks in the group.
+  -- The number of ranks in the group.
   member.rank_count,
-  -- Their ranks in the job, with commas between.
+  -- The members of the group, as ranks in the job, separated by commas.
   array_to_string(member.ranks, ',') AS ranks
 FROM {{ ref('core.parallel_groups') }} AS member

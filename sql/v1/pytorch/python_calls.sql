@@ -1,4 +1,5 @@
--- The calls that PyTorch's Python tracer saw, which `with_stack` or `with_modules` turns on.
+-- The Python calls that PyTorch's Python tracer recorded. The profiler option `with_stack` or
+-- `with_modules` turns on the tracer.
 -- Grain: one row per call.
 -- Key: python_call_key.
 -- Version: 1.
@@ -27,16 +28,17 @@ WITH
 
 SELECT
   {{ columns.capture_id('frame') }},
-  -- Identifies the call.
+  -- Identifies the Python call.
   {{ columns.key('python_call', 'frame', 'call_index') }} AS python_call_key,
-  -- The call that made it; NULL at the top.
+  -- The Python call that made this call. NULL for a top-level call.
   {{ columns.key('python_call', 'frame', 'parent_index') }} AS parent_python_call_key,
-  -- How many calls are around it.
+  -- The number of calls that contain this call.
   frame.depth,
-  -- `file(line): function`, a built-in's description, or a module's class and number. Modules of a
-  -- class are numbered as they are first called.
+  -- The name of the call: `file(line): function` for a function, the description of a built-in
+  -- function, or the class and the number of a module. The modules of a class are numbered in the
+  -- order of their first calls.
   coalesce(module.name, names.name, frame.function_id::VARCHAR) AS name,
-  -- `function`, `builtin` or `module`.
+  -- What was called: `function`, `builtin` or `module`.
   CASE
     WHEN module.name IS NOT NULL THEN 'module'
     WHEN frame.is_builtin THEN 'builtin'
@@ -45,11 +47,12 @@ SELECT
   -- The thread that made the call.
   frame.thread_id,
   {{ columns.times('frame.start_ns', 'frame.end_ns - frame.start_ns', 'host.start_ns') }},
-  -- Its duration less that of the calls directly within it.
+  -- The duration of this call, minus the durations of its direct child calls.
   (frame.end_ns - frame.start_ns - coalesce(children.duration_ns, 0))::BIGINT AS self_ns,
-  -- The time of the kernels, copies and collectives that its thread launched inside it.
+  -- The total device time of the kernels, memory copies and collectives that the same thread
+  -- launched during this call.
   (coalesce(at_end.device_ns, 0) - coalesce(at_start.device_ns, 0))::BIGINT AS device_ns,
-  -- The kernels among them.
+  -- The number of kernels that the same thread launched during this call.
   (coalesce(at_end.kernel_count, 0) - coalesce(at_start.kernel_count, 0))::BIGINT AS kernel_count
 FROM {{ ref('core.python_calls') }} AS frame
 JOIN {{ ref('core.processes') }} AS host USING (capture_id)
