@@ -1,5 +1,5 @@
--- The events of the default trace, which `export` writes from the same templates. For a
--- PyTorch capture they are those of trace_view.json.
+-- The events of the default trace (timeline) that `opprof export` writes. For a PyTorch capture,
+-- they are the events of `trace_view.json`.
 -- Grain: one row per event.
 -- Key: none.
 -- Version: 1.
@@ -22,36 +22,39 @@ WITH
 
 SELECT
   {{ columns.capture_id('event') }},
-  -- `X` for a span, `s` and `f` for the ends of an arrow, `C` for a counter, `M` for metadata.
+  -- The type of the event: `X` for a span, `s` and `f` for the start and the end of an arrow
+  -- (flow), `C` for a counter, or `M` for metadata.
   event.phase,
-  -- The event's name.
+  -- The name of the event.
   event.name,
-  -- The kind of arrow, or of PyTorch's span.
+  -- The category of an arrow, or of a PyTorch span.
   event.category,
-  -- The process's number in the trace, which packs the process id, the layer and the device. A
-  -- launch's trace has the names in place of this and `tid`.
+  -- The number of the process in the trace, which encodes the process id, the software layer and
+  -- the device. The trace of a launch in an operator capture has names instead of `pid` and `tid`.
   event.pid,
-  -- The lane's number in its process.
+  -- The number of the lane (thread) within its process in the trace.
   event.tid,
-  -- The process's name, such as `CANN` or `Ascend Hardware`.
+  -- The name of the process in the trace, such as `CANN` or `Ascend Hardware`.
   process.process_name,
-  -- The lane's name, such as `Stream 2`.
+  -- The name of the lane (thread) in the trace, such as `Stream 2`.
   CASE
     WHEN event.phase <> 'M' OR starts_with(event.name, 'thread') THEN lane.thread_name
   END AS thread_name,
-  -- When it happened, in ns since the Unix epoch; NULL for metadata and in an operator capture.
+  -- The time of the event, in ns since the Unix epoch. NULL for metadata, and in an operator
+  -- capture.
   event.start_ns,
-  -- How long a span lasted.
+  -- The duration of a span.
   event.duration_ns,
-  -- When it happened, counted from the start of the capture, or of its launch's trace.
+  -- The time of the event, in ns since the start of the capture. In an operator capture, it counts
+  -- from the start of the launch's trace.
   event.start_ns - host.start_ns AS offset_ns,
-  -- When it happened, in UTC, to the microsecond.
+  -- The time of the event as a UTC timestamp, with microsecond precision.
   {{ columns.timestamp('event.start_ns') }} AS started_at,
-  -- What the two ends of an arrow share, within a capture.
+  -- The id that the two ends of an arrow (flow) share within a capture.
   event.flow_id,
-  -- The event's details, as a JSON object.
+  -- The details of the event, as a JSON object.
   event.args,
-  -- In an operator capture, the launch whose trace has the event; joins `launches`.
+  -- In an operator capture, the launch whose trace contains the event; joins `launches`.
   NULL::BIGINT AS launch_key
 FROM events AS event
 LEFT JOIN {{ ref('derived.trace.lanes') }} AS lane USING (capture_id, pid, tid)
