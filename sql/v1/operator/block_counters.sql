@@ -1,4 +1,5 @@
--- The hardware's counts for each block. A counter that was not collected has no row.
+-- The values of the hardware counters (PMU events) for each block. A counter that was not collected
+-- has no row.
 -- Grain: one row per block, core, pass and slot.
 -- Key: launch_key, block_id, core, sub_block_id, pass, slot.
 -- Version: 1.
@@ -6,14 +7,16 @@
 SELECT
   {{ columns.operator_launch('counts') }},
   {{ columns.block('counts') }},
-  -- The run of the kernel that counted it, from 1. Pass 0 is a 310P's L2 cache.
+  -- The pass (the run of the kernel) that collected the value, starting at 1. Pass 0 has the L2
+  -- cache counters of a 310P.
   counts.pass,
-  -- The counter that counted it, from 0.
+  -- The number of the hardware counter that collected the value, starting at 0.
   counts.slot,
-  -- The vendor's number for the event; NULL where that is not known.
+  -- Huawei's id of the PMU event. NULL if the event is unknown.
   counts.event_id,
-  -- Whether the event is a guess, or unknown, as in parts of the plans of 2025.
+  -- Whether `event_id` is a guess or is unknown. This applies to some counters in the event plans
+  -- (`launches.plan`) that `msprof op` used in 2025.
   counts.is_guess,
-  -- The count.
+  -- The value of the counter.
   counts.value
 FROM {{ ref('core.block_counters') }} AS counts

@@ -1,32 +1,33 @@
--- A kernel's instructions, with how often each ran and for how long. They come from the simulator,
--- or for a device from `visualize_data.bin`.
--- Grain: one row per launch, core and address that ran.
+-- The instructions of a kernel, with how often and how long each one ran. The data comes from the
+-- simulator or, for a run on a device, from `visualize_data.bin`.
+-- Grain: one row per launch, core and address of an executed instruction.
 -- Key: launch_key, core_name, address.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.operator_launch('launch') }},
   {{ columns.named_core('instruction') }},
-  -- Where it was in memory.
+  -- The address of the instruction in memory.
   instruction.address,
-  -- The pipe that ran it, as in `stalls`.
+  -- The pipe that ran the instruction, as in `stalls.pipe`.
   instruction.pipe,
-  -- Its mnemonic.
+  -- The mnemonic of the instruction.
   instruction.name,
-  -- Those of one of its executions.
+  -- The operands of the instruction in one of its executions.
   instruction.operands,
-  -- `work`; `set`, if it sets a flag; or its cause in `stalls`, if it waits: `pipe_flag`,
-  -- `cross_core_flag` or `barrier`. NULL for a device.
+  -- What the instruction does: `work`, or `set` if it sets a flag. If it waits, the role is its
+  -- cause in `stalls`: `pipe_flag`, `cross_core_flag` or `barrier`. NULL for a run on a device.
   instruction.role,
-  -- For a wait, the pipe that sets its flag.
+  -- For an instruction that waits for a flag, the pipe that sets the flag.
   instruction.waits_for,
-  -- How often it ran. The vendor calls it `call_count`.
+  -- The number of times that the instruction ran. `msprof op` calls it `call_count`.
   instruction.execution_count,
-  -- The sum of those executions. They overlap each other, so this is no busy time. NULL if only a
-  -- trace has them.
+  -- The total cycles of all executions of the instruction. Executions overlap each other, so this
+  -- is not the busy time of the pipe. NULL if the executions are known only from a trace.
   instruction.cycles,
-  -- The cycles in which its pipe was in use, and it was the next to end. A pipe's `work` adds up
-  -- to its busy time. NULL without the core's logs or trace.
+  -- The cycles in which the pipe was in use and this instruction was the next to finish. For the
+  -- instructions of a pipe that have the role `work`, these cycles add up to the busy time of the
+  -- pipe. NULL if the capture has no logs and no trace for the core.
   instruction.held_cycles,
   {{ columns.source_line('own') }}
 FROM {{ ref('core.instructions') }} AS instruction

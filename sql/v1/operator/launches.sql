@@ -1,5 +1,5 @@
--- The kernel launches that `msprof op` measured, by running each once for every pass of counters,
--- or in its simulator.
+-- The kernel launches that `msprof op` measured, on a device or in the simulator. On a device,
+-- `msprof op` runs the kernel once for each pass, and each pass collects one set of counters.
 -- Grain: one row per launch.
 -- Key: launch_key.
 -- Version: 2.
@@ -9,44 +9,52 @@ SELECT
   -- Identifies the launch.
   {{ columns.key('launch', 'launch', 'launch_number') }} AS launch_key,
   {{ columns.device('launch') }},
-  -- The name in the vendor's reports, which for a mix kernel can end in `_mix_aic`.
+  -- The kernel name in the reports of `msprof op`: `Op Name` in `OpBasicInfo.csv`. For a mix
+  -- kernel, it can end in `_mix_aic`.
   launch.name,
-  -- The name without that ending; joins `kernels`.
+  -- The kernel name without the suffix `_mix_aic`; joins `kernels.kernel_name`.
   launch.kernel_name,
-  -- Counts that kernel's launches on its device from 0.
+  -- The number of this launch among the launches of the same kernel on the same device, starting at
+  -- 0.
   launch.execution_index,
-  -- The launch's folder within the capture.
+  -- The folder of the launch, relative to the capture.
   launch.path,
-  -- The cores that it ran on: `cube`, `vector` or `mix`; `AiCore` on a 310P.
+  -- The kind of core that the kernel ran on: `cube`, `vector` or `mix`, or `AiCore` on a 310P. It
+  -- is `Op Type` in `OpBasicInfo.csv`.
   launch.kernel_type,
-  -- How long it took in the last pass.
+  -- The duration of the kernel in the last pass. It corresponds to `Task Duration(us)` in
+  -- `OpBasicInfo.csv`.
   launch.duration_ns,
-  -- When that pass began, counted from that of the capture's first launch on its device.
+  -- The start time of the last pass of this launch, in ns since the start of the last pass of the
+  -- capture's first launch on the same device.
   launch.offset_ns,
-  -- The blocks that were launched. A mix kernel's block has a cube core and vector cores.
+  -- The number of blocks that were launched: `Block Dim` in `OpBasicInfo.csv`. In a mix kernel, one
+  -- block has a Cube core and Vector cores.
   launch.block_dim,
-  -- The vector blocks of a mix kernel.
+  -- The number of Vector blocks of a mix kernel: `Mix Block Dim` in `OpBasicInfo.csv`.
   launch.mix_block_dim,
-  -- The chip's product name, such as `910B`.
+  -- The name of the chip, such as `910B`.
   launch.chip,
-  -- The exact chip, such as `Ascend910B4`.
+  -- The exact model of the chip, such as `Ascend910B4`.
   launch.soc_version,
-  -- The frequency at which cycles become times: as sampled, or else the rated one.
+  -- The AI Core frequency that is used to convert cycles to times. It is the sampled frequency, or
+  -- otherwise the rated frequency.
   launch.core_mhz,
-  -- The rated frequency of the cores.
+  -- The rated frequency of the AI Cores.
   launch.rated_mhz,
-  -- The profiled process; NULL in application replay.
+  -- The id of the profiled process. NULL if `replay_mode` is `application`.
   launch.pid,
-  -- `MC2` or `LCCL` for a kernel that communicates.
+  -- For a kernel that communicates, the kind of communication: `MC2` or `LCCL`.
   launch.communication,
-  -- `kernel`, `application` or `range`.
+  -- What `msprof op` ran again for each pass: `kernel`, `application` or `range`.
   launch.replay_mode,
-  -- The event plan, with the groups if it is a subset; NULL if it could not be told.
+  -- The event plan, which defines the PMU events that each pass collected. If only some metric
+  -- groups were collected, they are also listed. NULL if the plan could not be determined.
   launch.plan,
-  -- The passes of that plan.
+  -- The number of passes in the event plan.
   launch.pass_count,
-  -- Whether only the marked part of the kernel was counted.
+  -- Whether the counters cover only the marked part of the kernel (`KernelScale`).
   launch.is_kernel_scale,
-  -- Whether it ran in the simulator, and not on a device.
+  -- Whether the kernel ran in the simulator, and not on a device.
   launch.is_simulated
 FROM {{ ref('core.launches') }} AS launch

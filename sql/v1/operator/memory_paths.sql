@@ -1,6 +1,7 @@
--- What a launch moved along each path between its memories and its units. GM is reached through the
--- L2 cache. The paths into L0A and L0B also carry what comes straight from GM.
--- Grain: one row per launch and path that was counted.
+-- The data that a launch moved along each path between the memories and the compute units. Global
+-- memory (GM) is accessed through the L2 cache. The paths into L0A and L0B also include the data
+-- that comes directly from GM.
+-- Grain: one row per launch and memory path that was measured.
 -- Key: launch_key, source, target.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -70,21 +71,24 @@ WITH
 
 SELECT
   {{ columns.capture_id('path') }},
-  -- The launch; joins `launches`.
+  -- The kernel launch that this row belongs to; joins `launches`.
   {{ columns.key('launch', 'path', 'launch_number') }} AS launch_key,
-  -- The kernel's name.
+  -- The name of the kernel.
   path.kernel_name,
-  -- The kind of core: `cube` or `vector`; `core` on a chip with one kind.
+  -- The kind of core: `cube` or `vector`, or `core` on a chip that has only one kind.
   path.core,
-  -- Where the data came from: `GM`, `L1`, `L0A`, `L0B`, `L0C`, `UB`, `Cube` or `Vector`.
+  -- The memory or unit that the data came from: `GM`, `L1`, `L0A`, `L0B`, `L0C`, `UB`, `Cube` or
+  -- `Vector`.
   path.source,
-  -- Where it went.
+  -- The memory or unit that the data went to, with the same names as in `source`.
   path.target,
-  -- What all blocks moved along it.
+  -- The number of bytes that all blocks together moved along the path.
   TRY_CAST(path.path_bytes AS BIGINT) AS moved_bytes,
-  -- The mean rate of a core while it ran the kernel.
+  -- The mean bandwidth of one core on this path while the core ran the kernel, in GiB/s. NULL on a
+  -- chip that has only one kind of core.
   CASE WHEN path.core <> 'core' THEN path.core_gib_per_s END AS core_gib_per_s,
-  -- That as a share of the path's peak on one core; NULL where no peak is known.
+  -- The mean bandwidth of one core, as a share of the peak bandwidth of the path on one core. NULL
+  -- if the peak is unknown.
   coalesce(path.usage_ratio, path.core_gib_per_s / peaks.core_peak) AS peak_ratio
 FROM paths AS path
 LEFT JOIN peaks USING (capture_id, launch_number, core, roofline_path)

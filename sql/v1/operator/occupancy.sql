@@ -1,7 +1,7 @@
--- How evenly a launch's work was spread over the cores of a 910B or an A5. Blocks that shared a
--- core in the last pass are added up, except in a mix kernel. A launch whose last pass
--- lacks some blocks has no rows.
--- Grain: one row per launch and core that it used.
+-- How evenly the work of a launch was spread over the cores of a 910B or an Ascend 950 (A5). The
+-- blocks that ran on the same core in the last pass are added together, except in a mix kernel. A
+-- launch has no rows if some blocks are missing from its last pass.
+-- Grain: one row per launch and core that the launch used.
 -- Key: launch_key, block_id, core, sub_block_id.
 -- Version: 2.
 {% import 'macros/columns.sql' as columns %}
@@ -31,41 +31,49 @@ WITH
 
 SELECT
   {{ columns.operator_launch('launch') }},
-  -- The lowest of the blocks that the core ran.
+  -- The lowest block number among the blocks that the core ran.
   load.block_id,
   -- The kind of core: `cube` or `vector`.
   load.core,
-  -- Tells a mix kernel's two vector cores apart; else 0.
+  -- In a mix kernel, the number that distinguishes the two Vector cores of a block. Otherwise 0.
   load.sub_block_id,
-  -- The core's number among those of its kind on the chip.
+  -- The number of the physical core, among the cores of the same kind on the chip.
   load.physical_core_id,
-  -- The blocks that it ran.
+  -- The number of blocks that the core ran.
   load.block_count,
-  -- The cycles that they took.
+  -- The total cycles of the blocks that the core ran.
   TRY_CAST(load.cycles AS BIGINT) AS cycles,
-  -- What they read from and wrote to global memory, which the vendor calls throughput.
+  -- The number of bytes that the core read from and wrote to global memory. `msprof op` calls it
+  -- throughput.
   TRY_CAST(load.moved_bytes AS BIGINT) AS moved_bytes,
-  -- The share of their requests that the L2 cache served.
+  -- The L2 cache hit rate: the share of the core's requests that the L2 cache served.
   load.l2_hit_ratio,
-  -- Their SIMT instructions, on A5.
+  -- The number of SIMT instructions that the core ran, on an Ascend 950.
   TRY_CAST(load.simt_count AS BIGINT) AS simt_instruction_count,
-  -- Those instructions per cycle of SIMT work.
+  -- The number of SIMT instructions per cycle of SIMT work, on an Ascend 950.
   load.simt_count / load.simt_cycles AS simt_instructions_per_cycle,
-  -- Its cycles over the mean of the launch's cores of this kind.
+  -- The `cycles` of this core, divided by the mean of the launch's cores of the same kind.
   load.cycles / nullif(load.mean_cycles, 0) AS cycles_to_mean_ratio,
-  -- How much longer the slowest of those cores took than their mean: 0 when they are balanced.
+  -- How much longer the slowest core took than the mean, as a share of the mean, among the launch's
+  -- cores of the same kind. It is 0 if the cores are balanced.
   balance.of_cycles.ratio AS imbalance_ratio,
-  -- Its cycles above that mean, in standard deviations; NULL if all are equal. The vendor's advice
-  -- names a core from 0.405 up, however small the spread.
+  -- How far the `cycles` of this core are above the mean of the launch's cores of the same kind, in
+  -- standard deviations. NULL if all these cores have the same value. The advice of `msprof op`
+  -- names a core if this value is 0.405 or more, even if the differences are very small.
   load.cycles_z AS cycles_z_score,
-  -- The same for its bytes.
+  -- How far the `moved_bytes` of this core are above the mean of the launch's cores of the same
+  -- kind, in standard deviations. NULL if all these cores have the same value.
   load.moved_bytes_z AS moved_bytes_z_score,
-  -- The same for its hit ratio, where a low one is the fault.
+  -- How far the `l2_hit_ratio` of this core is above the mean of the launch's cores of the same
+  -- kind, in standard deviations. For this column, a low value indicates a problem. NULL if all
+  -- these cores have the same value.
   load.l2_hit_ratio_z AS l2_hit_z_score,
-  -- The cycles in which its cube or vector unit was busy.
+  -- The number of cycles in which the Cube or Vector unit of the core was busy.
   TRY_CAST(load.arithmetic_cycles AS BIGINT) AS arithmetic_cycles,
-  -- How much more work the busiest of those cores did than their mean, which waiting does not even
-  -- out. The work is `arithmetic_cycles`, or `moved_bytes` in a kernel with little arithmetic.
+  -- How much more work the busiest core did than the mean, as a share of the mean, among the
+  -- launch's cores of the same kind. Unlike `imbalance_ratio`, it also shows an imbalance if the
+  -- cores wait for each other. Work is measured by `arithmetic_cycles`, or by `moved_bytes` in a
+  -- kernel that does little arithmetic.
   balance.of_work.ratio AS work_imbalance_ratio
 FROM compared AS load
 JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)

@@ -1,20 +1,22 @@
--- Where an A5's cores were seen when their program counters were sampled, and why they stalled.
+-- The program counter (PC) samples of an Ascend 950 (A5), which show the instruction that each core
+-- was at and why the core stalled.
 -- Grain: one row per launch, core, address and reason.
 -- Key: launch_key, core_name, address, reason.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.operator_launch('launch') }},
-  -- The physical core, such as `core0.veccore1`; NULL for all together.
+  -- The name of the physical core, such as `core0.veccore1`. NULL if the row covers all cores
+  -- together.
   sampled.core_name,
-  -- The instruction's place in the binary, or in memory if `instructions` has it. NULL if the dump
-  -- does not say where the kernel was loaded.
+  -- The address of the instruction in the kernel binary, or its address in memory if the
+  -- instruction is in `instructions`. NULL if the dump does not record where the kernel was loaded.
   sampled.address,
-  -- `active` if it issued. Else `instruction_buffer_empty`, `nop`, `operand_not_ready`,
-  -- `register_bank_conflict`, `resource_conflict`, `warp_sync`, `divergence_stack_spill` or
-  -- `other`.
+  -- The state of the core: `active` if it issued an instruction. Otherwise, the reason for the
+  -- stall: `instruction_buffer_empty`, `nop`, `operand_not_ready`, `register_bank_conflict`,
+  -- `resource_conflict`, `warp_sync`, `divergence_stack_spill` or `other`.
   sampled.reason,
-  -- The samples.
+  -- The number of samples with this address and reason.
   sampled.sample_count,
   {{ columns.source_line('own') }}
 FROM {{ ref('core.pc_samples') }} AS sampled

@@ -1,31 +1,36 @@
--- What each pipe of each core did and when, from the simulator or from an A5's timeline.
--- Grain: one row per execution of an instruction, busy stretch, region or mark.
+-- The timeline of each pipe of each core, from the simulator or from the timeline of an Ascend 950
+-- (A5).
+-- Grain: one row per execution of an instruction, busy period, region or mark.
 -- Key: none.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
 SELECT
   {{ columns.operator_launch('launch') }},
-  -- The core, such as `core0.veccore1`. On an A5 it is a physical core.
+  -- The name of the core, such as `core0.veccore1`. On an Ascend 950, it is a physical core.
   span.core_name,
-  -- The pipe, as in `stalls`.
+  -- The pipe that the span is on, as in `stalls.pipe`.
   span.pipe,
-  -- As in `instructions`. An A5 also has `busy` stretches, and a user's `region` and `mark`.
+  -- The kind of span. An instruction has the same role as in `instructions.role`. An Ascend 950
+  -- also has `busy` periods, and the `region` and `mark` spans that the user defined.
   span.role,
-  -- The instruction's mnemonic, or what else it is called.
+  -- The mnemonic of the instruction, or the name of a span that is not an instruction.
   span.name,
-  -- The instruction; joins `instructions`. On an A5 it is its place in the binary.
+  -- The address of the instruction; joins `instructions`. On an Ascend 950, it is the address in
+  -- the kernel binary.
   span.address,
-  -- For a wait, the pipe that sets its flag. For a set, the pipe that waits for it.
+  -- For an instruction that waits for a flag, the pipe that sets the flag. For an instruction that
+  -- sets a flag, the pipe that waits for the flag.
   span.flag_pipe,
-  -- That flag.
+  -- The id of the flag that the instruction sets or waits for.
   span.flag_id,
-  -- When it began, from the launch's first instruction. An A5's cores each have their own 0.
+  -- The start of the span, in cycles since the first instruction of the launch. On an Ascend 950,
+  -- each core counts from its own cycle 0.
   span.start_cycle,
-  -- How long it lasted.
+  -- The duration of the span, in cycles.
   span.cycles,
-  -- When it began, as a time.
+  -- The start of the span in ns: `start_cycle` converted at the frequency `launches.core_mhz`.
   span.start_cycle * 1000 / launch.core_mhz AS offset_ns,
-  -- How long it lasted, as a time.
+  -- The duration of the span in ns: `cycles` converted at the frequency `launches.core_mhz`.
   span.cycles * 1000 / launch.core_mhz AS duration_ns
 FROM {{ ref('core.pipe_spans') }} AS span
 JOIN {{ ref('core.launches') }} AS launch USING (capture_id, launch_number)

@@ -1,6 +1,8 @@
--- How near each launch came to the limits of computing and of each memory path, and so what bounds
--- it. A5 has none, since the vendor's parser deletes the record of its operations.
--- Grain: one row per launch and memory path that it used.
+-- The roofline analysis of each launch, which shows whether computation or memory is the
+-- bottleneck. It compares the launch with the compute limit and with the limit of each memory path.
+-- An Ascend 950 (A5) has no rows, because the parser of `msprof op` deletes the record of its
+-- operations.
+-- Grain: one row per launch and memory path that the launch used.
 -- Key: launch_key, unit, chart, path.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -33,38 +35,45 @@ WITH
 
 SELECT
   {{ columns.operator_launch('launch') }},
-  -- Whose operations are counted: `cube`, `vector` or `both`.
+  -- The compute unit whose operations are counted: `cube`, `vector` or `both`.
   point.unit,
-  -- The vendor's chart: `GM/L2`, `Memory Unit`, `Memory Transfer` or `Pipeline`.
+  -- The roofline chart of `msprof op` that has this point: `GM/L2`, `Memory Unit`,
+  -- `Memory Transfer` or `Pipeline`.
   point.chart,
   -- The memory path, such as `GM Read + Write` or `MTE2`.
   point.path,
-  -- What all blocks moved along it.
+  -- The number of bytes that all blocks together moved along the path.
   TRY_CAST(point.moved_bytes AS BIGINT) AS moved_bytes,
-  -- The operations of all blocks.
+  -- The number of arithmetic operations of all blocks together.
   TRY_CAST(point.op_count AS BIGINT) AS op_count,
-  -- The arithmetic intensity, which is the chart's x.
+  -- The arithmetic intensity: `op_count` divided by `moved_bytes`. It is the x axis of the chart.
   point.ops_per_byte,
-  -- The rate achieved, in 10^12 operations a second, which is the chart's y.
+  -- The achieved compute rate, in TOPS (10^12 operations per second). It is the y axis of the
+  -- chart.
   point.tops,
-  -- The highest rate of these instructions on all cores, at the rated frequency.
+  -- The peak compute rate for the kernel's instructions on all cores at the rated frequency, in
+  -- TOPS.
   point.peak_tops,
-  -- The path's highest bandwidth on all cores.
+  -- The peak bandwidth of the path on all cores, in TiB/s.
   point.peak_tib_per_s,
-  -- Which limit is the lower at this intensity: `compute` or `memory`.
+  -- The limit that is lower at this arithmetic intensity: `compute` or `memory`.
   point.roof,
-  -- That limit. As in the vendor's charts, a TiB counts as 10^12 bytes.
+  -- The value of the limit that `roof` names, in TOPS. As in the charts of `msprof op`, a TiB is
+  -- treated as 10^12 bytes.
   point.roof_tops,
-  -- The share of the limit that was achieved; NULL above it, which shows the limit to be wrong.
+  -- `tops` as a share of `roof_tops`. NULL if `tops` is above the limit, which means that the limit
+  -- is wrong.
   point.roof_ratio,
-  -- The pipe that was busy for the largest share of its cores' cycles, as in `stalls`.
+  -- The pipe that was busy for the largest share of the cycles of its cores. The pipes are named as
+  -- in `stalls.pipe`.
   pipes.busiest_pipe,
-  -- That share.
+  -- The share of the cycles in which `busiest_pipe` was busy.
   pipes.busiest_pipe_ratio,
-  -- What bounds the launch, in the vendor's words: `compute bound` or `memory bound` if a path is
-  -- above 0.8 of its roof. Else `latency bound:memory caused` or `latency bound:compute caused` if
-  -- a pipe bounds it, as the rule `bounding_pipe` judges, or `latency bound:pipeline caused`. NULL
-  -- without the counters.
+  -- The bottleneck of the launch, in the terms of `msprof op`. It is `compute bound` or
+  -- `memory bound` if the `roof_ratio` of a path is above 0.8. Otherwise, it is
+  -- `latency bound:memory caused` or `latency bound:compute caused` if a pipe is the bottleneck
+  -- according to the rule `bounding_pipe`, and `latency bound:pipeline caused` if no pipe is. NULL
+  -- if the required counters were not collected.
   CASE
     WHEN best_ratio > {{ NEAR_ROOF }} THEN best_roof || ' bound'
     WHEN NOT is_whole OR bound_by IS NULL THEN NULL

@@ -1,7 +1,8 @@
--- What each line of the author's own files cost, with the toolkit's code that was inlined on it.
--- An instruction is a line's own if no other such line is nearer to it, so those columns add up.
--- The `total_` columns also hold the author's functions that the line calls.
--- Grain: one row per launch and line that has instructions.
+-- The cost of each line in the source files of the kernel's author, including the CANN toolkit code
+-- that was inlined at that line. Each instruction belongs to only one line, which is its innermost
+-- line in these files, so the columns without `total_` can be summed over lines. The `total_`
+-- columns also include the author's functions that the line calls.
+-- Grain: one row per launch and source line that has instructions.
 -- Key: launch_key, source_path, source_line.
 -- Version: 1.
 {% import 'macros/columns.sql' as columns %}
@@ -34,31 +35,38 @@ WITH
 
 SELECT
   {{ columns.operator_launch('launch') }},
-  -- The file, as the compiler saw it.
+  -- The path of the source file, as the compiler recorded it.
   line.path AS source_path,
-  -- The line in it, from 1.
+  -- The line number in the source file, starting at 1.
   line.line AS source_line,
-  -- Its text, if `visualize_data.bin` had it.
+  -- The text of the line. NULL if `visualize_data.bin` does not contain it.
   source.text AS source_text,
-  -- Its own instructions in the code. The simulator knows only those that ran.
+  -- The number of instructions in the code that belong to this line. The simulator knows only the
+  -- instructions that ran.
   line.instruction_count,
-  -- How many of them were executed, on all cores together; NULL if that was not counted.
+  -- The number of executions of this line's instructions, summed over all cores. NULL if the
+  -- executions were not counted.
   line.execution_count AS executed_instruction_count,
-  -- The sum of those executions, which overlap each other. Only the simulator has it.
+  -- The total cycles of all executions of this line's instructions. Executions overlap each other.
+  -- Only the simulator provides this value.
   line.cycles,
-  -- The cycles in which they kept a pipe busy, as in `instructions.held_cycles`.
+  -- The cycles in which this line's instructions kept a pipe busy, as in
+  -- `instructions.held_cycles`.
   line.busy_cycles,
-  -- The cycles in which they held a pipe by waiting.
+  -- The cycles in which this line's instructions blocked a pipe by waiting.
   line.wait_cycles,
-  -- The PC samples at them, on an A5.
+  -- The number of PC samples at this line's instructions, on an Ascend 950.
   line.sample_count,
-  -- Those of the samples in which the core did not issue.
+  -- The number of PC samples at this line's instructions in which the core was stalled and issued
+  -- no instruction.
   line.stalled_sample_count,
-  -- Its instructions, with those of the functions that it calls.
+  -- The number of instructions of this line, including the functions that the line calls.
   line.total_instruction_count,
-  -- How many of those were executed. With only `code_exe.csv`, this and the next are all there is.
+  -- The number of executions of this line's instructions, including the functions that the line
+  -- calls. If the capture has only `code_exe.csv`, this column and `total_cycles` are the only
+  -- costs that are known.
   line.total_execution_count AS total_executed_instruction_count,
-  -- Their cycles.
+  -- The total cycles of this line's instructions, including the functions that the line calls.
   line.total_cycles
 FROM lines AS line
 LEFT JOIN {{ ref('core.line_texts') }} AS source USING ({{ LINE }})
