@@ -119,7 +119,7 @@ make_timestamp({{ ns }} // 1000)
 {%- endmacro %}
 
 {% macro launch(row, is_task=true) -%}
--- Whether this task or operator ran in a graph replay, such as of an aclgraph or a GE graph. The
+-- Whether this task or operator ran as part of a graph, such as an aclgraph or a GE graph. The
   -- tasks of a graph are launched once and then replayed.
   {% if is_task %}
   ({{ row }}.is_replay OR {{ row }}.replay_number IS NOT NULL AND {{ row }}.call_index IS NOT NULL)

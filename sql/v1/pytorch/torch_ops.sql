@@ -44,9 +44,10 @@ SELECT
   -- range in the backward pass has the modules of its forward range. It requires the profiler
   -- option `with_stack` or `with_modules`.
   range_module.module,
-  -- The line of user code: the innermost frame of the call stack that is outside PyTorch. If the
-  -- range has no call stack, the stack of the nearest enclosing range is used, or otherwise the
-  -- stack of its forward range. It requires the profiler option `with_stack`.
+  -- The line of user code: the innermost frame of the call stack that is outside PyTorch, or the
+  -- innermost frame if all frames are inside PyTorch. If the range has no call stack, the stack of
+  -- the nearest enclosing range is used, or otherwise the stack of its forward range. It requires
+  -- the profiler option `with_stack`.
   lines.source_line,
   -- The Python call stack. The frames are separated by semicolons, and the innermost frame is
   -- first.
