@@ -167,7 +167,7 @@ def test_info_shows_coverage_and_issues(opprof, db):
 
 def test_views_need_no_database(opprof):
     assert "kernel_metrics" in opprof("views").stdout
-    assert "leave out warm-up" in opprof("views", "kernels").stdout
+    assert "exclude warm-up" in opprof("views", "kernels").stdout
 
 
 def test_no_flag_shows_a_type_in_the_help(opprof):
