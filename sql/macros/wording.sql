@@ -19,11 +19,11 @@ format('{:,} ', ({{ count }})::BIGINT)
 
 {# A sentence from a row of derived.totals.host_loads, or nothing. #}
 {% macro host_load(row) -%}
-coalesce(' Meanwhile ' || nullif(concat_ws(
+coalesce(' During this time, ' || nullif(concat_ws(
     ', and ',
     coalesce(
       format(
-        'the busiest launching thread, {}, used {} of a CPU', {{ row }}.busiest_thread,
+        'the busiest launching thread ({}) used {} of one CPU', {{ row }}.busiest_thread,
         {{ percent('least(%s.thread_cpus, 1)' % row) }}
       ),
       format('the program used {:.1f} CPUs', {{ row }}.program_cpus)

@@ -52,7 +52,7 @@ SELECT
   op AS subject,
   total_ns AS at_stake_ns,
   format(
-    '{} ran on the AI CPU {}, for {}: {} of the kernels'' time.',
+    '{} ran on the AI CPU {} and took {}, which is {} of the kernel time.',
     op, {{ wording.counted('execution_count', 'time') }}, {{ wording.time('total_ns') }},
     {{ wording.percent('total_ns / nullif(kernel_ns, 0)') }}
   ) AS evidence

@@ -40,7 +40,7 @@ SELECT
   least(call_ns, idle_ns) AS at_stake_ns,
   format(
     'The host freed memory {:,} times and allocated it again {:,} times, which took {}. The '
-      || 'longest call was {}.',
+      || 'longest API call was {}.',
     release_count, allocation_count, {{ wording.time('call_ns') }}, name
   ) AS evidence
 FROM totals

@@ -45,10 +45,10 @@ SELECT
   name AS subject,
   drained_ns AS at_stake_ns,
   format(
-    'The host waited for the device to finish {:,} times in {}, most of all in {}. That left '
-      || 'the device idle for {}.',
-    sync_count::BIGINT, {{ wording.counted('kernel_count', 'kernel') }}, name,
-    {{ wording.time('drained_ns') }}
+    'The host waited for the device to finish {:,} times while {} ran. This left the device '
+      || 'idle for {}. {} caused the most idle time.',
+    sync_count::BIGINT, {{ wording.counted('kernel_count', 'kernel') }},
+    {{ wording.time('drained_ns') }}, name
   ) AS evidence
 FROM totals
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)

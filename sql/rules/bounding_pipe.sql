@@ -100,24 +100,24 @@ SELECT
   END AS at_stake_ns,
   concat(
     format(
-      '{} takes {} of the kernels'' time. Its busiest pipe is {}{}, at {} of the cycles',
+      '{} takes {} of the kernel time. Its busiest pipe is {}{}, which is busy in {} of the cycles',
       op, {{ wording.percent('share') }}, busiest.pipe,
       CASE busiest.core WHEN 'core' THEN '' ELSE ' on the ' || busiest.core || ' cores' END,
       {{ wording.percent('busiest.ratio') }}
     ),
     CASE
       WHEN busiest.pipe NOT IN ('cube', 'vec')
-        THEN '; arithmetic takes ' || {{ wording.percent('arithmetic_ratio') }}
+        THEN '. Arithmetic takes ' || {{ wording.percent('arithmetic_ratio') }} || ' of the cycles'
     END,
     '.',
     CASE
       WHEN diagnosis = 'conflicts'
-        THEN ' Bank conflicts take ' || {{ wording.percent('conflict_ratio') }} || '.'
+        THEN ' Bank conflicts take ' || {{ wording.percent('conflict_ratio') }} || ' of the cycles.'
       WHEN bound_by = 'none' THEN format(
-        ' The {}cores wait for {} for {} of their cycles.',
+        ' The {}cores spend {} of their cycles waiting for {}.',
         CASE wait.core WHEN 'core' THEN '' ELSE wait.core || ' ' END,
-        {{ pipes.awaited('wait') }},
-        {{ wording.percent('wait.ratio') }}
+        {{ wording.percent('wait.ratio') }},
+        {{ pipes.awaited('wait') }}
       )
     END
   ) AS evidence

@@ -26,7 +26,7 @@ SELECT
   NULL::INTEGER AS device_id,
   code AS subject,
   example || CASE
-    WHEN issue_count > 1 THEN ' It is one of ' || issue_count || ' such issues.'
+    WHEN issue_count > 1 THEN ' This is one of ' || issue_count || ' issues of this kind.'
     ELSE ''
   END AS evidence,
   CASE

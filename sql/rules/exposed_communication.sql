@@ -21,20 +21,21 @@ SELECT
   END AS variant,
   exposed_ns AS at_stake_ns,
   format(
-    'It takes {} of the time: {}.', {{ wording.percent('exposed_ns / whole_ns') }},
+    'Communication that is not overlapped takes {} of the time: {}.',
+    {{ wording.percent('exposed_ns / whole_ns') }},
     concat_ws(
       ', ',
       {% for part, words in {
         'peer_wait': 'waiting for peers',
         'transfer': 'transferring',
-        'unsplit_communication': 'that can be waiting or transferring',
+        'unsplit_communication': 'either waiting or transferring',
       }.items() %}
       CASE WHEN {{ part }}_ns > exposed_ns / 100
         THEN {{ wording.time(part ~ '_ns') }} || ' {{ words }}'
       END{{ ',' if not loop.last }}
       {% endfor %}
     )
-  ) || coalesce(' The op that runs longest is ' || op || '.', '')
+  ) || coalesce(' The operator with the most time is ' || op || '.', '')
     || coalesce(CASE WHEN peer_wait_ns > exposed_ns / 10 THEN waiting END, '') AS evidence
 FROM exposed
 LEFT JOIN (FROM {{ ref('derived.communication.holdups') }} WHERE NOT spans_stages) AS holdup

@@ -20,11 +20,13 @@ WITH
 SELECT
   capture_id, device_id,
   copy_ns AS at_stake_ns,
-  format('Only copies ran for {} of the time.', {{ wording.percent('copy_ns / window_ns') }})
-    || coalesce(format(
-      ' Those from {} took {}, in {}.', copy_direction, {{ wording.time('direction_ns') }},
-      {{ wording.counted('copy_count', 'copy', 'copies') }}
-    ), '') AS evidence
+  format(
+    'For {} of the time, the device ran only memory copies.',
+    {{ wording.percent('copy_ns / window_ns') }}
+  ) || coalesce(format(
+    ' {} from {} took {}.', {{ wording.counted('copy_count', 'copy', 'copies') }}, copy_direction,
+    {{ wording.time('direction_ns') }}
+  ), '') AS evidence
 FROM {{ ref('derived.totals.devices') }} AS device
 LEFT JOIN directions USING (capture_id, device_id)
 WHERE copy_ns >= nullif(window_ns, 0) * {{ threshold('exposed_copies', 'time_ratio') }}

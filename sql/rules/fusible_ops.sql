@@ -85,7 +85,7 @@ SELECT
   fused AS variant,
   saved_ns AS at_stake_ns,
   format(
-    '{} ran in a row {}, for {}: {} of the kernels'' time.', replace(ops, ' ', ', '),
+    'The sequence {} ran {} and took {}, which is {} of the kernel time.', replace(ops, ' ', ', '),
     {{ wording.counted('run_count', 'time') }}, {{ wording.time('run_ns') }},
     {{ wording.percent('run_ns / nullif(kernel_ns, 0)') }}
   ) AS evidence

@@ -35,13 +35,13 @@ SELECT
     AS variant,
   wait_ns AS at_stake_ns,
   format(
-    'The device waited for a launch {}, {} on average: {} of its time{}.',
+    'The device waited for a launch {}, for {} on average. This is {} of its time{}.',
     {{ wording.counted('wait_count', 'time') }}, {{ wording.time('wait_ns / wait_count') }},
     {{ wording.percent('wait_ns / nullif(running_ns, 0)') }},
-    CASE WHEN running_ns < window_ns THEN ' outside stalls' ELSE '' END
+    CASE WHEN running_ns < window_ns THEN ' outside host stalls' ELSE '' END
   ) || CASE WHEN worst_ns BETWEEN wait_ns / 4 AND window_ns / 10 AND running_ns = window_ns
   THEN format(
-    ' {} of that is in the {} from {} into the capture.',
+    ' {} of the waiting is in a period of {} that starts {} into the capture.',
     {{ wording.percent('worst_ns / wait_ns') }}, {{ wording.time('window_ns / 10') }},
     {{ wording.time('first_ns - origin_ns + window_ns / 10 * worst_tenth') }}
   ) ELSE '' END || {{ wording.host_load('load') }} AS evidence

@@ -48,17 +48,18 @@ SELECT
     AS variant,
   stall_ns AS at_stake_ns,
   format(
-    '{} took {} of the time. {} lasted {}, from {} into the capture{}{}.',
-    {{ wording.counted('stall_count', 'stall') }}, {{ wording.percent('stall_ns / window_ns') }},
-    CASE place WHEN 1 THEN 'The longest' ELSE 'A typical one' END,
-    {{ wording.time('duration_ns') }}, {{ wording.time('start_ns - origin_ns') }},
+    '{} took {} of the time. {} started {} into the capture and lasted {}.{}{}',
+    {{ wording.counted('stall_count', 'host stall') }},
+    {{ wording.percent('stall_ns / window_ns') }},
+    CASE place WHEN 1 THEN 'The longest stall' ELSE 'A typical stall' END,
+    {{ wording.time('start_ns - origin_ns') }}, {{ wording.time('duration_ns') }},
     CASE
-      WHEN host_call IS NOT NULL THEN ', mostly in ' || host_call
-      WHEN 'gpu' IN capabilities THEN ', mostly not in any one call into the runtime'
-      WHEN 'calls' IN capabilities THEN ', mostly not in any one CANN call'
+      WHEN host_call IS NOT NULL THEN ' The host spent most of this stall in ' || host_call || '.'
+      WHEN 'gpu' IN capabilities THEN ' No single runtime API call covers most of this stall.'
+      WHEN 'calls' IN capabilities THEN ' No single CANN API call covers most of this stall.'
       ELSE ''
     END,
-    coalesce(', within ' || host_range, '')
+    coalesce(' The stall occurred within ' || host_range || '.', '')
   ) || {{ wording.host_load('load') }} AS evidence
 FROM examples
 JOIN longest USING (capture_id, device_id)

@@ -37,9 +37,10 @@ SELECT
   CASE WHEN is_built_in THEN 'built_in' END AS variant,
   lost_ns AS at_stake_ns,
   format(
-    '{} had {} for {} cores, which leaves {} of their time unused, in {}.',
+    '{} ran with {} on {} cores, which leaves {} of the core time unused. It left cores idle '
+      || 'in {}.',
     op, {{ wording.counted('worst.blocks', 'block') }}, worst.cores,
-    {{ wording.percent('worst.ratio') }}, {{ wording.counted('execution_count', 'run') }}
+    {{ wording.percent('worst.ratio') }}, {{ wording.counted('execution_count', 'execution') }}
   ) AS evidence
 FROM ops
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)

@@ -35,10 +35,11 @@ SELECT
   cause AS variant,
   cause_ns AS at_stake_ns,
   format(
-    '{} took {} of the time. The longest lasted {}, from {} into the capture{}.',
-    {{ wording.counted('gap_count', 'gap') }}, {{ wording.percent('cause_ns / major.window_ns') }},
-    {{ wording.time('duration_ns') }}, {{ wording.time('start_ns - origin_ns') }},
-    coalesce(', while the host was in ' || coalesce(host_call, host_range), '')
+    '{} took {} of the time. The longest gap started {} into the capture and lasted {}.{}',
+    {{ wording.counted('gap_count', 'idle gap') }},
+    {{ wording.percent('cause_ns / major.window_ns') }},
+    {{ wording.time('start_ns - origin_ns') }}, {{ wording.time('duration_ns') }},
+    coalesce(' During this gap, the host was in ' || coalesce(host_call, host_range) || '.', '')
   ) AS evidence
 FROM major
 JOIN longest USING (capture_id, device_id, cause)

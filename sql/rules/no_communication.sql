@@ -12,8 +12,8 @@ SELECT
   capture_id, device_id,
   'info' AS severity,
   format(
-    'The job has {:,} ranks, but this one recorded no communication op. If it waited for the '
-      || 'others, that counts as idle time or as computing.',
+    'The job has {:,} ranks, but this rank recorded no communication operator. Any time that '
+      || 'it waited for other ranks is counted as idle time or compute time.',
     greatest(world_size, largest_count)
   ) AS evidence
 FROM {{ ref('derived.totals.devices') }} AS device

@@ -24,8 +24,8 @@ SELECT
   name AS subject,
   least(call_ns, idle_ns) AS at_stake_ns,
   format(
-    'The host spent {} in {} that can compile. The longest, {}, took {}.',
-    {{ wording.time('call_ns') }}, {{ wording.counted('call_count', 'call') }}, name,
+    'The host spent {} in {} that can compile an operator. The longest call, {}, took {}.',
+    {{ wording.time('call_ns') }}, {{ wording.counted('call_count', 'API call') }}, name,
     {{ wording.time('longest_ns') }}
   ) AS evidence
 FROM totals

@@ -8,7 +8,7 @@ SELECT
   capture_id, device_id,
   pipeline_bubble_ns AS at_stake_ns,
   format(
-    '{} waits for other stages for {} of its time. It spends {} of {} in {}.{}',
+    '{} spends {} of its time waiting for other stages. It spends {} of {} in {}.{}',
     stage_name, {{ wording.percent('pipeline_bubble_ns / whole_ns') }}, {{ wording.time('op_ns') }},
     {{ wording.time('whole_ns') }}, op, waiting
   ) AS evidence

@@ -39,10 +39,13 @@ SELECT
       THEN format('HCCL retried {}.', {{ wording.counted('count(is_retried)', 'collective') }})
     END,
     CASE WHEN count(is_retried) < count(*) THEN format(
-      '{} over RDMA took seconds after all ranks had arrived.',
+      '{} over RDMA lasted as long as the RDMA timeout or longer after all ranks had arrived.',
       {{ wording.counted('count(*) - count(is_retried)', 'collective') }}
     ) END,
-    format('The longest, {}, took {}.', arg_max(name, lost_ns), {{ wording.time('max(lost_ns)') }})
+    format(
+      'The longest collective, {}, took {}.', arg_max(name, lost_ns),
+      {{ wording.time('max(lost_ns)') }}
+    )
   ) AS evidence
 FROM suspects
 GROUP BY capture_id, device_id

@@ -93,16 +93,16 @@ SELECT
   subject,
   duration_ns - usual_ns AS at_stake_ns,
   format(
-    '{} ({}) ran at {:.1f} GB/s, where {:.1f} GB/s or more could be expected.',
+    '{} ({}) ran at {:.1f} GB/s. The expected bandwidth is at least {:.1f} GB/s.',
     {{ wording.counted('transfer_count', 'large transfer') }}, subject, size_bytes / duration_ns,
     size_bytes / nullif(usual_ns, 0)
   ) || concat(
     format(
-      ' During such transfers, the device''s {} carried at most {:.1f} GB/s in a sample',
+      ' During these transfers, the highest sampled bandwidth of the device''s {} was {:.1f} GB/s',
       port.title, peak_gb_per_s
-    ) || concat(format(', of {:.1f} GB/s', speed_gb_per_s), '.'),
+    ) || concat(format(', out of {:.1f} GB/s', speed_gb_per_s), '.'),
     format(
-      ' During the capture it received {} and sent {} again.',
+      ' During the capture, the device received {} and retransmitted {}.',
       {{ wording.counted('pause_count', 'pause frame') }},
       {{ wording.counted('retry_count', 'packet') }}
     )

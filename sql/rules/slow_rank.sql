@@ -39,15 +39,17 @@ SELECT
   CASE WHEN is_by_kernels THEN 'kernels' END AS variant,
   CASE
     WHEN is_by_kernels THEN format(
-      'Rank {} took {} longer than a quick rank for the same kernels, and waited that much less.',
+      'Rank {} took {} longer than a fast rank to run the same kernels, and waited that much '
+        || 'less in collectives.',
       rank, {{ wording.time('delay_ns') }}
     )
     ELSE format(
-      'Rank {} was last in {:,} of {:,} collectives, and {} late in all.',
+      'Rank {} arrived last in {:,} of {:,} collectives, and was {} late in total.',
       rank, last_count, compared_count, {{ wording.time('delay_ns') }}
     )
   END || coalesce(format(
-    ' It computes for {} of its time and is idle for {}; the others, {} and {}.',
+    ' It computes for {} of its time and is idle for {}. A typical rank computes for {} and '
+      || 'is idle for {}.',
     {{ wording.percent('compute_ratio') }}, {{ wording.percent('idle_ratio') }},
     {{ wording.percent('usual_compute') }}, {{ wording.percent('usual_idle') }}
   ), '') AS evidence

@@ -58,9 +58,12 @@ SELECT
   subject,
   least(small_ns, CASE subject WHEN 'copies' THEN copy_ns ELSE exposed_ns END) AS at_stake_ns,
   format(
-    '{:,} {} moved less than {} each, {} on average, and would take {} even at their quickest.',
-    small_count::BIGINT, subject, format_bytes(limit_bytes::BIGINT),
-    format_bytes(mean_bytes::BIGINT), {{ wording.time('small_ns') }}
+    '{:,} {} moved less than {} each ({} on average). Even at their fastest, they take {} in '
+      || 'total.',
+    small_count::BIGINT,
+    CASE subject WHEN 'copies' THEN 'memory copies' ELSE 'communication operators' END,
+    format_bytes(limit_bytes::BIGINT), format_bytes(mean_bytes::BIGINT),
+    {{ wording.time('small_ns') }}
   ) AS evidence
 FROM small
 JOIN {{ ref('derived.totals.devices') }} AS device USING (capture_id, device_id)

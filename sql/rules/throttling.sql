@@ -58,7 +58,8 @@ SELECT
   capture_id, device_id,
   lost_ns AS at_stake_ns,
   format(
-    '{:,} of {} ran at as little as {:.0f} MHz, against a rated {:.0f} MHz.',
+    '{:,} of {} ran at a reduced AI Core frequency, as low as {:.0f} MHz. The rated frequency '
+      || 'is {:.0f} MHz.',
     slowed_count, {{ wording.counted('kernel_count', 'kernel') }}, lowest_mhz, full_mhz::DOUBLE
   ) AS evidence
 FROM totals

@@ -63,8 +63,8 @@ SELECT
   op AS subject,
   lost_ns AS at_stake_ns,
   format(
-    '{} on {} ran at {:.0f} TFLOP/s, and aligned products at {:.0f}. Its rows have {:,} elements, '
-      || 'which is no multiple of {}.',
+    '{} with input shapes {} ran at {:.0f} TFLOP/s, while aligned matrix multiplications ran at '
+      || '{:.0f} TFLOP/s. The rows of an input have {:,} elements, which is not a multiple of {}.',
     op, worst.shapes, worst.rate / 1000, worst.aligned_rate / 1000, worst.length, worst.multiple
   ) AS evidence
 FROM slow

@@ -33,14 +33,14 @@ SELECT
   kernel_name AS subject,
   lost_ns AS at_stake_ns,
   format(
-    'In {} of {}, the {} {} core {} up to {} {} than the mean{}. It ran block {}.',
+    'In {} of {}, the {} {} core {} up to {} {} than the mean{}. This core ran block {}.',
     {{ wording.counted('launch_count', 'launch', 'launches') }}, kernel_name,
     CASE worst.measure WHEN 'cycles' THEN 'slowest' ELSE 'busiest' END,
     worst.core,
     CASE worst.measure WHEN 'cycles' THEN 'took' WHEN 'bytes' THEN 'moved' ELSE 'did' END,
     {{ wording.percent('worst.ratio') }},
     CASE worst.measure WHEN 'cycles' THEN 'longer' ELSE 'more ' || worst.measure END,
-    CASE worst.measure WHEN 'cycles' THEN '' ELSE ', though all took about as long' END,
+    CASE worst.measure WHEN 'cycles' THEN '' ELSE ', although all cores took a similar time' END,
     worst.block_id
   ) AS evidence
 FROM kernels

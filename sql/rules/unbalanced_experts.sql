@@ -28,7 +28,7 @@ WITH
       unnest(arg_max(struct_pack(capture_id, device_id), (layer_ns, -rank))),
       sum(layer_ns) AS lost_ns,
       list(format(
-        'in {}, {} has {:.1f} times the mean', coalesce('layer ' || layer, 'a layer'),
+        'in {}, {} has {:.1f} times the mean load', coalesce('layer ' || layer, 'a layer'),
         coalesce('rank ' || rank, 'device ' || device_id), load_ratio
       ) ORDER BY layer_ns DESC, layer, rank)[:{{ MOST_LAYERS }}] AS worst
     FROM layers
@@ -39,7 +39,8 @@ SELECT
   capture_id, device_id,
   sum(lost_ns) AS at_stake_ns,
   format(
-    'The ranks wait for the busiest one''s experts for {} of the time. Most of all: {}.',
+    'The ranks spend {} of the time waiting for the experts on the busiest rank. The imbalance '
+      || 'costs the most in these layers: {}.',
     {{ wording.percent('sum(lost_ns) / window_ns') }},
     array_to_string(arg_max(worst, lost_ns), '; ')
   ) AS evidence

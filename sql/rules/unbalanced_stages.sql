@@ -81,11 +81,12 @@ SELECT
     WHEN telling.size >= {{ threshold('unbalanced_stages', 'vocabulary_size') }} THEN 'vocabulary'
   END AS variant,
   format(
-    '{} computes for {}, against {} on {}.', stage_name, {{ wording.time('compute_ns') }},
+    '{} computes for {}, compared with {} on {}.', stage_name, {{ wording.time('compute_ns') }},
     {{ wording.time('light_ratio * window_ns') }}, coalesce('rank ' || light_rank, 'another device')
   ) || coalesce(format(
-    ' {} of that is in ops with a dimension of {:,}{}.', {{ wording.time('telling.ns') }},
-    telling.size, CASE WHEN variant IS NULL THEN '' ELSE ', probably the vocabulary' END
+    ' This stage spends {} in operators with a dimension of {:,}{}.',
+    {{ wording.time('telling.ns') }}, telling.size,
+    CASE WHEN variant IS NULL THEN '' ELSE ', which is probably the vocabulary size' END
   ), '') AS evidence
 FROM heavy
 LEFT JOIN distinctive USING (capture_id, device_id)

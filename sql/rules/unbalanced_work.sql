@@ -9,7 +9,7 @@ SELECT
   capture_id, device_id,
   extra_work_ns AS at_stake_ns,
   format(
-    'Rank {} was {} late in all, since it ran more or larger kernels than its peers.',
+    'Rank {} was {} late in total, because it ran more or larger kernels than the other ranks.',
     device.rank, {{ wording.time('extra_work_ns') }}
   ) AS evidence
 FROM {{ ref('derived.communication.lateness') }} AS late

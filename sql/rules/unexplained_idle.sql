@@ -9,11 +9,11 @@ SELECT
   capture_id, device_id,
   unexplained_ns AS at_stake_ns,
   format(
-    'No kernel or communication op ran for {} of the time, and {}.',
+    'No kernel or communication operator ran for {} of the time. The cause is unknown, because {}.',
     {{ wording.percent('unexplained_ns / whole_ns') }},
     CASE
-      WHEN 'lacks_host' IN capabilities THEN 'the files have no launches to show why'
-      ELSE 'the launches that followed were not recorded'
+      WHEN 'lacks_host' IN capabilities THEN 'the loaded files contain no launches'
+      ELSE 'the launches after these idle gaps were not recorded'
     END
   ) AS evidence
 FROM {{ ref('derived.totals.device_causes') }} AS causes

@@ -52,4 +52,5 @@ SELECT
     SELECT {{ lone_ratio() }} FROM {{ ref('commands.diff.modules') }} WHERE module IS NOT NULL
   ) AS module_ratio,
   (SELECT sum(total_ns) FILTER (is_lone) / nullif(sum(total_ns), 0) FROM shared) AS input_ratio,
-  (SELECT op || ' takes ' || base || ' in BASE and ' || new || ' in NEW' FROM example) AS example
+  (SELECT op || ' has input ' || base || ' in BASE and ' || new || ' in NEW' FROM example)
+    AS example

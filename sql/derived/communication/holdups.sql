@@ -56,15 +56,15 @@ SELECT
   CASE WHEN awaited_ns
     >= nullif(all_waits_ns, 0) * {{ threshold('exposed_communication', 'rank_ratio') }}
   THEN format(
-    ' Hidden or not, its ops waited {} for rank {}{}.', {{ wording.time('awaited_ns') }},
-    awaited_rank,
+    ' Including overlapped time, this rank''s collectives waited {} for rank {}{}.',
+    {{ wording.time('awaited_ns') }}, awaited_rank,
     CASE WHEN is_loaded THEN '' ELSE ', which is not loaded' END
   ) ELSE '' END
   || CASE WHEN first_wait_ns
     >= nullif(all_waits_ns, 0) * {{ threshold('exposed_communication', 'first_ratio') }}
   THEN format(
-    ' {} of the waiting is in its first collective, which can also hold the time between the '
-      || 'profilers'' starts.',
+    ' {} of the waiting is in the first collective, where it can also mean that the profilers '
+      || 'started at different times.',
     {{ wording.percent('first_wait_ns / all_waits_ns') }}
   ) ELSE '' END AS waiting
 FROM ops

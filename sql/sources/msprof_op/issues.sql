@@ -39,9 +39,9 @@ SELECT
   record_count,
   CASE
     WHEN value IS NULL
-      THEN format('{} is not known, so neither are {}. Give {}.', setting, affects, option)
+      THEN format('{} is unknown, so {} are unknown. Set it with {}.', setting, affects, option)
     ELSE format(
-      '{} is taken to be {}. {} It decides {}; {} settles it.',
+      '{} is assumed to be {}. {} This setting affects {}. Set it with {}.',
       setting, value, reason, affects, option
     )
   END AS message

@@ -47,12 +47,12 @@ SELECT
   regexp_replace(value, '\.0$', '') AS value,
   coalesce(origin, 'default') AS source,
   CASE
-    WHEN value IS NULL THEN 'Nothing shows it.'
-    WHEN origin = 'option' THEN 'It was given.'
-    WHEN origin = 'dump' THEN 'It follows from op_basic_info.txt.'
-    WHEN origin = 'vendor_files' THEN 'It follows from the vendor''s CSVs beside the dump.'
-    WHEN origin = 'chip' THEN 'It is that of the SoC version.'
-    ELSE 'Nothing shows it, so it is the vendor''s default.'
+    WHEN value IS NULL THEN 'The capture does not record this setting.'
+    WHEN origin = 'option' THEN 'The value was set with an option.'
+    WHEN origin = 'dump' THEN 'The value was derived from op_basic_info.txt.'
+    WHEN origin = 'vendor_files' THEN 'The value was derived from the CSV files of msprof op.'
+    WHEN origin = 'chip' THEN 'The value was derived from the SoC version.'
+    ELSE 'The capture does not record this setting, so the default of msprof op is used.'
   END AS reason,
   is_doubtful
 FROM constants

@@ -7,10 +7,11 @@ SELECT
   regexp_replace(core_mhz::VARCHAR, '\.0$', '') AS value,
   core_mhz_source AS source,
   CASE core_mhz_source
-    WHEN 'option' THEN 'It was given.'
-    WHEN 'chip' THEN 'It is that of the SoC version.'
-    WHEN 'vendor_files' THEN 'It follows from the cycles and times in the simulator''s files.'
-    ELSE 'Nothing shows it, so it is the vendor''s default.'
+    WHEN 'option' THEN 'The value was set with an option.'
+    WHEN 'chip' THEN 'The value was derived from the SoC version.'
+    WHEN 'vendor_files'
+      THEN 'The value was derived from the cycles and times in the simulator files.'
+    ELSE 'The capture does not record this setting, so the default of msprof op is used.'
   END AS reason,
   core_mhz_source = 'default' AS is_doubtful
 FROM {{ ref('sources.simulator.clocks') }} AS clock

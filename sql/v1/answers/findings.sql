@@ -1,6 +1,6 @@
--- What to optimise first, with the evidence. A rule that looked and found nothing has no row,
--- and nor has one that cannot apply. One that lacks its input has a `not_checked` row. Times at
--- stake overlap, so do not add them up.
+-- The performance problems that opprof found, with evidence and advice, in the order in which to
+-- fix them. A rule has no row if it found nothing or does not apply. A rule has a `not_checked` row
+-- if the data that it needs is missing. The times at stake overlap, so do not add them up.
 -- Grain: one row per rule, device and subject.
 -- Key: run, position.
 -- Scope: run.
@@ -133,39 +133,41 @@ WITH
   )
 
 SELECT
-  -- The job; joins `runs`.
+  -- The name of the run. Joins to `runs`.
   finding.run,
   {{ columns.capture_id('finding') }},
-  -- The device; joins `devices`. NULL if the finding is about the whole capture.
+  -- The key of the device. Joins to `devices`. NULL if the finding is about the whole capture.
   {{ columns.key('device', 'finding', 'device_id') }} AS device_key,
   {{ columns.device_id('finding') }},
   -- The device's rank in the job.
   finding.rank,
-  -- The rule, for scripts to match on.
+  -- The name of the rule, such as `host_bound`. Use this column to match findings in scripts.
   finding.rule,
-  -- `found`, or `not_checked` if the capture lacks what the rule needs.
+  -- `found` if the rule found a problem, or `not_checked` if the capture does not contain the data
+  -- that the rule needs.
   CASE WHEN finding.lack IS NULL THEN 'found' ELSE 'not_checked' END AS status,
-  -- `high`, `medium` or `low`, mostly by `predicted_gain_ratio` or else `at_stake_ratio`; `info`
-  -- for what need not be a fault.
+  -- The severity: `high`, `medium`, `low`, or `info` if the finding may not be a problem. For most
+  -- rules, it depends on `predicted_gain_ratio`, or on `at_stake_ratio` if no gain is predicted.
   finding.grade AS severity,
-  -- What was found, in a few words.
+  -- A short description of the finding.
   CASE
     WHEN finding.lack IS NULL THEN advice.title
     ELSE 'Not checked: ' || replace(finding.rule, '_', ' ')
   END AS title,
-  -- The op, call, link, rank or issue that it is about.
+  -- The operator, API call, link, rank or load issue that the finding is about.
   finding.subject,
-  -- What shows it, or what is lacking.
+  -- The measurements that support the finding. For a `not_checked` row, the data that is missing.
   coalesce(finding.words.evidence, lacks.evidence, finding.evidence) AS evidence,
-  -- The most time that mending it could save.
+  -- The time that the finding affects. It is an upper limit for what a fix can save.
   finding.at_stake_ns::BIGINT AS at_stake_ns,
-  -- That as a share of the device's time in `time_breakdown`, or of its launches' time.
+  -- `at_stake_ns` as a share of the device's time in `time_breakdown`. For an operator capture, it
+  -- is a share of the total time of the launches.
   finding.share AS at_stake_ratio,
-  -- What to try; or what to collect, or which file to load.
+  -- The suggested action. For a `not_checked` row, what to collect or which file to load.
   coalesce(finding.words.advice, lacks.advice, advice.advice) AS advice,
-  -- Its place in the run, from 1: by severity, with lost data first, and then by the predicted
-  -- gain, or else the time at stake. A finding that explains most of a larger one goes just
-  -- before it.
+  -- The position of the finding in its run, starting at 1. Findings are sorted by severity, with
+  -- data loss first, and then by the predicted gain or, if there is none, by the time at stake. A
+  -- finding that explains most of a larger finding comes directly before the larger finding.
   row_number() OVER (
     PARTITION BY finding.run
     ORDER BY
@@ -174,12 +176,12 @@ SELECT
       finding.at_stake_ns::BIGINT DESC, finding.rule, finding.rank, finding.capture_id,
       finding.device_id NULLS FIRST, finding.subject, finding.variant
   ) AS position,
-  -- How much shorter a step would be if it were mended throughout the job, by a replay. NULL where
-  -- that is not predicted.
+  -- How much shorter a step would be if the problem were fixed in the whole job, as predicted by a
+  -- replay of the job. NULL if there is no prediction.
   finding.predicted_gain_ns,
-  -- That as a share of the step.
+  -- `predicted_gain_ns` as a share of the step time.
   finding.gain_ratio AS predicted_gain_ratio,
-  -- What was replayed, as `opprof whatif --scale` takes it.
+  -- The change that was replayed to predict the gain, in the syntax of `opprof whatif --scale`.
   finding.predicted_change
 FROM weighed AS finding
 LEFT JOIN symptoms AS symptom
