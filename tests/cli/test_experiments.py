@@ -58,8 +58,8 @@ def test_findings_name_their_captures_and_keep_diagnoses_apart(report):
     found = [each for each in report.summary.findings if each.rule == "bounding_pipe"]
 
     assert {each.title: each.captures for each in found} == {
-        "Moving data bounds a kernel": [HOSTILE, "new_b2", "new_b10", "old_b10"],
-        "A mix kernel's scalar unit is busy or waiting": ["old_b2"],
+        "A kernel is memory-bound": [HOSTILE, "new_b2", "new_b10", "old_b10"],
+        "A mix kernel's Scalar unit is busy or waiting": ["old_b2"],
     }
     assert {each.device_count for each in found} == {1}
 

@@ -142,8 +142,8 @@ def test_a_heavy_stage_is_told_what_its_extra_work_is(profile):
     (evidence,) = profile.column("SELECT evidence FROM findings WHERE rule = 'unbalanced_stages'")
 
     assert evidence == (
-        "Rank 3 computes for 8.00 ms, against 3.20 ms on rank 0. 4.80 ms of that is in ops with a "
-        "dimension of 50,000, probably the vocabulary."
+        "Rank 3 computes for 8.00 ms, compared with 3.20 ms on rank 0. This stage spends 4.80 ms "
+        "in operators with a dimension of 50,000, which is probably the vocabulary size."
     )
 
 

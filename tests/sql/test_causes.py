@@ -170,4 +170,4 @@ def test_queued_work_that_waits_is_found_with_the_sync_of_another_thread(profile
     )
 
     assert (rule, at_stake_ns) == ("idle_device", 50_000 * US)
-    assert evidence.endswith("while the host was in aclrtSynchronizeDevice.")
+    assert evidence.endswith("During this gap, the host was in aclrtSynchronizeDevice.")

@@ -81,7 +81,7 @@ def test_the_matrix_and_the_finding_name_ranks_of_the_job(profile):
         "SELECT rank, peer_rank, group_role, size_bytes, transfer_ns FROM communication_matrix"
     ) == [(0, 8, "DP", 8 * MIB, 100_000)]
     assert "700.0 µs for rank 16, which is not loaded" in evidence
-    assert "the time between the profilers' starts" in evidence
+    assert "the profilers started at different times" in evidence
 
 
 def sending(batched):

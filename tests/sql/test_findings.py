@@ -313,16 +313,37 @@ def test_a_healthy_launch_has_no_finding(profile):
 
 
 STATED = [
-    (pauses, 0, "host_bound", None, 20 * 50, "20 times, 50.0 µs on average: 32%"),
-    (stall, 0, "host_stall", None, 20_000, "mostly in aclrtMalloc, within load batch"),
-    (syncs, 0, "blocking_sync", "aclrtSynchronizeStream", 9 * 10, "9 times in 10 kernels"),
-    (compiles, 0, "online_compilation", "aclopCompile", 20 * 3, "in 20 calls"),
-    (on_the_ai_cpu, 0, "aicpu_fallback", "Unique", 100, "10% of the kernels' time"),
-    (slowed, 0, "throttling", None, 5 * 40, "5 of 10 kernels ran at as little as 600 MHz"),
-    (few_blocks, 0, "idle_cores", "Narrow", 2 * 75, "5 blocks for 20 cores"),
-    (one_block_too_many, 0, "idle_cores", "Tail", 47.5, "21 blocks for 20 cores"),
-    (busy_loading, 0, "bounding_pipe", "Gather", 90, "mte2 on the vector cores, at 95%"),
-    (no_busy_pipe, 0, "bounding_pipe", "Sparse", 80, "mte2 on the vector cores, at 40%"),
+    (pauses, 0, "host_bound", None, 20 * 50, "20 times, for 50.0 µs on average. This is 32%"),
+    (stall, 0, "host_stall", None, 20_000, "in aclrtMalloc. The stall occurred within load batch"),
+    (syncs, 0, "blocking_sync", "aclrtSynchronizeStream", 9 * 10, "9 times while 10 kernels"),
+    (compiles, 0, "online_compilation", "aclopCompile", 20 * 3, "in 20 API calls"),
+    (on_the_ai_cpu, 0, "aicpu_fallback", "Unique", 100, "10% of the kernel time"),
+    (
+        slowed,
+        0,
+        "throttling",
+        None,
+        5 * 40,
+        "5 of 10 kernels ran at a reduced AI Core frequency, as low as 600 MHz",
+    ),
+    (few_blocks, 0, "idle_cores", "Narrow", 2 * 75, "5 blocks on 20 cores"),
+    (one_block_too_many, 0, "idle_cores", "Tail", 47.5, "21 blocks on 20 cores"),
+    (
+        busy_loading,
+        0,
+        "bounding_pipe",
+        "Gather",
+        90,
+        "mte2 on the vector cores. This pipe is busy in 95%",
+    ),
+    (
+        no_busy_pipe,
+        0,
+        "bounding_pipe",
+        "Sparse",
+        80,
+        "mte2 on the vector cores. This pipe is busy in 40%",
+    ),
     (small_copies, 0, "small_transfers", "copies", 20 * 10, "512 bytes on average"),
     (small_collectives, 0, "small_transfers", "communication ops", 20 * 30, "1.0 KiB on average"),
     (slow_copy, 0, "slow_link", "host to device", 8000 - 0.7 * 4194.304, "0.5 GB/s"),
@@ -331,23 +352,37 @@ STATED = [
     (spelled_out_norm, 0, "fusible_ops", "rms_norm", 50, "Pows, ReduceMean, Add, Rsqrt, Mul, Mul"),
     (odd_rows, 0, "unaligned_shapes", "MatMul", 500 - 100 * 500 / 512, "500 elements"),
     (retried, 0, "retransmission", None, 200, "HCCL retried 1 collective"),
-    (timed_out, 0, "retransmission", None, 4_200_000, "over RDMA took seconds"),
+    (timed_out, 0, "retransmission", None, 4_200_000, "as long as the RDMA timeout"),
     (churning, 0, "allocator_churn", None, 5 * 5, "freed memory 5 times"),
     (silent_rank, 0, "no_communication", None, None, "The job has 8 ranks"),
-    (one_slow_core, 0, "unbalanced_cores", "Op", 90 - 50, "It ran block 1"),
+    (one_slow_core, 0, "unbalanced_cores", "Op", 90 - 50, "This core ran block 1"),
     (truncated, None, "data_loss", "cut", None, "It ends early."),
 ]
 RECORDED = [
-    (recorded_faults, 0, "blocking_sync", "aclrtSynchronizeStream", 9 * 10, "9 times in 10"),
-    (recorded_faults, 1, "throttling", None, 5 * 40, "5 of 10 kernels ran at as little as 600"),
-    (recorded_faults, 2, "bounding_pipe", "Gather", 90, "mte2 on the vector cores, at 95%"),
+    (recorded_faults, 0, "blocking_sync", "aclrtSynchronizeStream", 9 * 10, "9 times while 10"),
+    (
+        recorded_faults,
+        1,
+        "throttling",
+        None,
+        5 * 40,
+        "5 of 10 kernels ran at a reduced AI Core frequency, as low as 600",
+    ),
+    (
+        recorded_faults,
+        2,
+        "bounding_pipe",
+        "Gather",
+        90,
+        "mte2 on the vector cores. This pipe is busy in 95%",
+    ),
     (recorded_faults, 3, "slow_link", "host to device", 8000 - 0.7 * 4194.304, "0.5 GB/s"),
-    (launches, 1, "unbalanced_cores", "Op1", 99 - 46.75, "It ran block 0"),
-    (launches, 2, "idle_cores", "Op2", 80, "4 blocks for 20 cores"),
-    (launches, 3, "throttling", None, 50, "1000 MHz, against a rated 2000 MHz"),
-    (launches, 4, "bounding_pipe", "Op4", 90, "mte2 on the cube cores, at 90%"),
-    (launches, 5, "bounding_pipe", "Op5", 10, "vec on the vector cores, at 90%"),
-    (launches, 6, "bounding_pipe", "Op6", 90, "scalar on the cube cores, at 90%"),
+    (launches, 1, "unbalanced_cores", "Op1", 99 - 46.75, "This core ran block 0"),
+    (launches, 2, "idle_cores", "Op2", 80, "4 blocks on 20 cores"),
+    (launches, 3, "throttling", None, 50, "1000 MHz. The rated frequency is 2000 MHz"),
+    (launches, 4, "bounding_pipe", "Op4", 90, "mte2 on the cube cores. This pipe is busy in 90%"),
+    (launches, 5, "bounding_pipe", "Op5", 10, "vec on the vector cores. This pipe is busy in 90%"),
+    (launches, 6, "bounding_pipe", "Op6", 90, "scalar on the cube cores. This pipe is busy in 90%"),
 ]
 FAULTY = list({id(scenario): scenario for scenario, *_ in STATED + RECORDED}.values())
 
@@ -467,24 +502,29 @@ def slow_roce(capture):
         case(
             waits_on_a_full_host,
             "host_bound",
-            "launching thread, 0, used 40% of a CPU, and the host's CPUs were 95% busy.",
-            "The host has no CPU to spare",
+            "launching thread (0) used 40% of one CPU, and the host's CPUs were 95% busy.",
+            "The host has no free CPU",
         ),
         case(waits_before_the_samples, "host_bound", "32% of its time.", "Launch fewer"),
-        case(stall_of_a_sleeping_program, "host_stall", "the program used 0.2 CPUs.", "No one"),
-        case(stall_in_a_long_sample, "host_stall", "in any one CANN call.", "No one"),
-        case(slow_copy_before_the_samples, "slow_link", "could be expected.", "Check"),
+        case(stall_of_a_sleeping_program, "host_stall", "the program used 0.2 CPUs.", "No single"),
+        case(
+            stall_in_a_long_sample,
+            "host_stall",
+            "No single CANN API call covers most of this stall.",
+            "No single",
+        ),
+        case(slow_copy_before_the_samples, "slow_link", "is at least 1.4 GB/s.", "Check"),
         case(
             slow_copy_with_samples,
             "slow_link",
-            "During such transfers, the device's PCIe link carried at most 0.6 GB/s in a sample.",
+            "the highest sampled bandwidth of the device's PCIe link was 0.6 GB/s.",
             "Check",
         ),
         case(
             slow_roce,
             "slow_link",
-            "RoCE port carried at most 17.0 GB/s in a sample, of 25.0 GB/s. During the capture it "
-            "received 1,200 pause frames and sent 1 packet again.",
+            "RoCE port was 17.0 GB/s, out of 25.0 GB/s. During the capture, the device "
+            "received 1,200 pause frames and retransmitted 1 packet.",
             "Check",
         ),
     ],
@@ -524,11 +564,11 @@ def test_each_pipe_has_its_own_advice(profiles):
     pipes = [row for p in profiles for row in findings(p, rule="bounding_pipe", status="found")]
 
     assert {row["subject"]: row["title"] for row in pipes} == {
-        "Gather": "Moving data bounds a kernel",
-        "Sparse": "No pipe of a kernel is kept busy",
-        "Op4": "Moving data bounds a kernel",
-        "Op5": "The vector unit bounds a kernel",
-        "Op6": "The scalar unit bounds a kernel",
+        "Gather": "A kernel is memory-bound",
+        "Sparse": "A kernel has low utilization on all pipes",
+        "Op4": "A kernel is memory-bound",
+        "Op5": "The Vector unit is the bottleneck of a kernel",
+        "Op6": "The Scalar unit is the bottleneck of a kernel",
     }
 
 
@@ -536,8 +576,8 @@ def test_each_pipe_has_its_own_advice(profiles):
 def test_nobody_is_told_to_rewrite_the_vendors_kernel(profiles):
     built_in, unknown = (findings(p, rule="bounding_pipe")[0]["advice"] for p in profiles)
 
-    assert built_in.startswith("It is the vendor's kernel, so change what it is given")
-    assert unknown.startswith("If the kernel is yours")
+    assert built_in.startswith("This is a built-in CANN operator, so change its inputs")
+    assert unknown.startswith("If this is your own kernel")
 
 
 @with_scenario(compiling_and_damaged)

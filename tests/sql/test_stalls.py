@@ -51,7 +51,7 @@ def test_waiting_on_flags_is_no_scalar_work(profile):
     ((title, evidence, advice, at_stake_ns),) = profile.rows(FINDING.format("bounding_pipe"))
 
     assert title == "A kernel's cores wait for each other"
-    assert "cross-core flags 3 and 11 for 60% of their cycles" in evidence
+    assert "60% of their cycles waiting for cross-core flags 3 and 11" in evidence
     assert "index arithmetic" not in advice
     assert at_stake_ns == 6000
 
@@ -75,14 +75,18 @@ def test_the_time_of_each_pipe_adds_up_whatever_was_counted(profiles):
 @pytest.mark.parametrize(
     ("counts", "title", "bound"),
     [
-        ({"scalar": 8000, "single": 7000}, "The scalar unit bounds", "compute caused"),
+        ({"scalar": 8000, "single": 7000}, "The Scalar unit is", "compute caused"),
         # Loads that miss the cache keep it busy without issuing.
-        ({"scalar": 8000, "single": 700}, "The scalar unit bounds", "compute caused"),
-        ({"scalar": 500, "single": 400, "misses": 5000}, "Fetching instr", "pipeline caused"),
+        ({"scalar": 8000, "single": 700}, "The Scalar unit is", "compute caused"),
+        (
+            {"scalar": 500, "single": 400, "misses": 5000},
+            "A kernel stalls while",
+            "pipeline caused",
+        ),
         ({"vec": 8000, "banks": 3000}, "Bank conflicts slow", "compute caused"),
-        ({"vec": 8000, "banks": 1000}, "The vector unit bounds", "compute caused"),
-        ({"mte2": 6700, "vec": 3000, "banks": 2500}, "Moving data bounds", "memory caused"),
-        ({"mte2": 3000}, "No pipe of a kernel", "pipeline caused"),
+        ({"vec": 8000, "banks": 1000}, "The Vector unit is", "compute caused"),
+        ({"mte2": 6700, "vec": 3000, "banks": 2500}, "A kernel is memory-bound", "memory caused"),
+        ({"mte2": 3000}, "A kernel has low utilization", "pipeline caused"),
     ],
 )
 @with_scenario(lambda counts: launch(vec_work=1, to_ub=1, **counts))
@@ -97,13 +101,17 @@ def test_one_noisy_block_does_not_decide_the_busiest_pipe(profile):
 
     assert roofline == [("scalar", (3000 + 6000) / 12_000)]
     assert (
-        "scalar on the vector cores, at 75%" in profile.rows(FINDING.format("bounding_pipe"))[0][1]
+        "scalar on the vector cores. This pipe is busy in 75%"
+        in profile.rows(FINDING.format("bounding_pipe"))[0][1]
     )
 
 
 @with_scenario(lambda: launch("mix", [300, 9000, 9000], scalar=[290, 0, 0], mte2=[0, 7200, 7200]))
 def test_the_idle_side_of_a_mix_kernel_does_not_bound_it(profile):
-    assert "mte2 on the vector cores, at 80%" in profile.rows(FINDING.format("bounding_pipe"))[0][1]
+    assert (
+        "mte2 on the vector cores. This pipe is busy in 80%"
+        in profile.rows(FINDING.format("bounding_pipe"))[0][1]
+    )
 
 
 def flags_lost(folder):
@@ -115,7 +123,7 @@ def flags_lost(folder):
 def test_without_the_flags_counters_a_mix_kernel_is_not_called_scalar_bound(profiles):
     for profile in profiles:
         title = profile.rows(FINDING.format("bounding_pipe"))[0][0]
-        assert title == "A mix kernel's scalar unit is busy or waiting"
+        assert title == "A mix kernel's Scalar unit is busy or waiting"
 
 
 @pytest.mark.parametrize(

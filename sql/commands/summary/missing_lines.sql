@@ -5,7 +5,7 @@ WITH
     {{ this.typical_launches(1) }}
   )
 
-SELECT code, regexp_replace(message, '^[\d,]+ launch\(es\) have', 'It has') AS message
+SELECT code, regexp_replace(message, '^[\d,]+ launch\(es\) have', 'The kernel has') AS message
 FROM {{ ref('core.issues') }} AS issue
 SEMI JOIN typical USING (capture_id)
 WHERE code IN ('binary_missing', 'no_debug_data', 'code_unplaced', 'no_own_lines')
