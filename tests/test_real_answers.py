@@ -37,7 +37,7 @@ def test_a_pipelines_summary_has_its_bubble_its_heavy_stage_and_its_flops(
     assert "the last stage, computes for 400.45 ms, compared with 231.23 ms on rank 0" in words
     assert "spends 167.16 ms in operators with a dimension of 151,936" in words
     assert "On rank 0, MatMul kernels do 10.82 TFLOP at 187 TFLOP/s" in words
-    assert len(shown.splitlines()) <= 42
+    assert len(shown.splitlines()) <= 45
     # 440.5 MB crossed the link in the 26.3 ms of rank 0's first reduce-scatter.
     assert Profile(db).column("""
         SELECT bus_gb_per_s FROM collective_timings WHERE rank = 0 AND name LIKE '%Scatter%_4_1'

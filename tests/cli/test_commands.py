@@ -60,7 +60,7 @@ def test_data_loss_is_a_warning_unless_strict(tmp_path, opprof):
     lenient = opprof("load", "PROF_1")
 
     assert (strict.returncode, is_stored, lenient.returncode) == (1, False, 0)
-    assert lenient.stderr.startswith("data loss: device_0: 1 start(s) or end(s)")
+    assert lenient.stderr.startswith("data loss: device_0: 1 task start or end record(s)")
 
 
 def on_terminal(folder, *arguments):

@@ -248,7 +248,7 @@ def test_another_model_or_batch_size_is_not_taken_for_the_same_work(diff):
     other, wide = diff("other", "npu.duckdb", fail_above=5), diff("wide", "npu.duckdb")
 
     assert other.obstacles[0].startswith("These seem to be different models")
-    assert "aten::linear takes float [32,16] in BASE and float [8,16] in NEW" in wide.doubts[0]
+    assert "aten::linear has input float [32,16] in BASE and float [8,16] in NEW" in wide.doubts[0]
 
 
 def test_only_gpus_of_one_model_are_matched_on_their_kernels(diff):

@@ -61,7 +61,10 @@ def test_metrics_have_the_views_units_and_none_of_the_vendors_faults(sent):
 def test_the_rules_check_what_they_can_and_name_the_dump_for_the_rest(sent):
     findings = dict(sent.rows("SELECT rule, status || ' ' || evidence || advice FROM findings"))
 
-    assert "busiest pipe is mte2 on the cube cores, at 80%" in findings["bounding_pipe"]
+    assert (
+        "busiest pipe is mte2 on the cube cores. This pipe is busy in 80%"
+        in findings["bounding_pipe"]
+    )
     assert "up to 50% longer" in findings["unbalanced_cores"]
     assert "as little as 1000 MHz" in findings["throttling"]
     assert findings["idle_cores"].startswith("not_checked")
