@@ -100,7 +100,8 @@ SELECT
   END AS at_stake_ns,
   concat(
     format(
-      '{} takes {} of the kernel time. Its busiest pipe is {}{}. This pipe is busy in {} of the cycles',
+      '{} takes {} of the kernel time. Its busiest pipe is {}{}. This pipe is busy in {} of '
+        || 'the cycles',
       op, {{ wording.percent('share') }}, busiest.pipe,
       CASE busiest.core WHEN 'core' THEN '' ELSE ' on the ' || busiest.core || ' cores' END,
       {{ wording.percent('busiest.ratio') }}

@@ -66,7 +66,7 @@ def test_the_rules_check_what_they_can_and_name_the_dump_for_the_rest(sent):
         in findings["bounding_pipe"]
     )
     assert "up to 50% longer" in findings["unbalanced_cores"]
-    assert "as little as 1000 MHz" in findings["throttling"]
+    assert "as low as 1000 MHz" in findings["throttling"]
     assert findings["idle_cores"].startswith("not_checked")
     assert "dump/" in findings["idle_cores"]
 
