@@ -29,7 +29,8 @@ format: $(INSTALLED)
 	$(BIN)/ruff check --fix .
 
 docs: $(INSTALLED)
-	$(BIN)/opprof views --markdown > docs/views.md
+	$(BIN)/opprof views --markdown > docs/reference/views.md
+	$(BIN)/python -m cogapp -r --verbosity=1 docs/reference/*.md
 
 picture: $(INSTALLED)
 	$(BIN)/python -m fixtures.picture docs/report.png

@@ -164,7 +164,8 @@ class _Load:
             if view not in self._evaluated:
                 self._connection.execute(f"CREATE TEMP TABLE every_{view} AS FROM opprof_v1.{view}")
                 self._evaluated.add(view)
-            own = f"run = '{run}'" if "run" in self._columns[view] else f"capture_id IN ({ids})"
+            filters = {"run": f"run = '{run}'", "capture_id": f"capture_id IN ({ids})"}
+            own = next((filters[name] for name in filters if name in self._columns[view]), "true")
             self._connection.execute(
                 f"CREATE OR REPLACE TEMP VIEW {view} AS FROM every_{view} WHERE {own}"
             )

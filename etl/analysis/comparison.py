@@ -1,4 +1,4 @@
-"""What `diff` returns. `docs/reports.md` describes each field."""
+"""What `diff` returns. `docs/reference/python.md` describes each field."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a database keeps of a capture's metadata. `docs/privacy.md` tells users.
+"""What a database keeps of a capture's metadata. `docs/reference/privacy.md` tells users.
 
 The files can hold the program's arguments and environment, MAC addresses, and whatever a user
 added. So each source keeps them by a list of what is needed, and not by one of what is secret.

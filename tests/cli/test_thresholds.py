@@ -8,8 +8,6 @@ import duckdb
 import pytest
 
 from opprof import etl
-from opprof.etl.engine.catalogue import ROOT
-from opprof.etl.engine.reference import reference_table
 
 pytestmark = pytest.mark.replays
 
@@ -101,12 +99,3 @@ def test_a_bad_change_is_refused_with_all_the_others(changed, opprof, change, me
 
     assert (done.returncode, message in done.stderr) == (2, True)
     assert changed.read_bytes() == before
-
-
-def test_every_threshold_is_used():
-    code = [*ROOT.rglob("*.sql"), *ROOT.with_name("etl").rglob("*.py")]
-    text = "".join(path.read_text("utf-8") for path in code)
-    names = [(row["rule"], row["name"]) for row in reference_table("thresholds")]
-
-    unused = [(r, n) for r, n in names if f"'{r}', '{n}'" not in text and f"{r}.{n}" not in text]
-    assert unused == []

@@ -18,7 +18,16 @@ from opprof.etl.engine.catalogue import ROOT
 from opprof.etl.sources.records.layout import CAPTURE_ID, Table
 from opprof.etl.sources.registry import SOURCES
 
-SHARED_TABLES = ["format", "views", "user_views", "captures", "labels", "files", "issues"]
+SHARED_TABLES = [
+    "thresholds",
+    "format",
+    "views",
+    "user_views",
+    "captures",
+    "labels",
+    "files",
+    "issues",
+]
 
 
 @pytest.fixture

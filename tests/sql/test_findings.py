@@ -693,9 +693,10 @@ def test_every_row_can_be_read_and_every_rule_has_fired(profiles):
 
 
 def test_every_rule_has_advice_and_every_threshold_is_read():
-    paths = [*ROOT.rglob("*.sql"), *ROOT.parent.glob("etl/replay/*.py")]
+    paths = [*ROOT.rglob("*.sql"), *ROOT.parent.glob("etl/**/*.py")]
     everything = "".join(path.read_text("utf-8") for path in paths).replace('"', "'")
     read = set(re.findall(r"threshold\(\s*'(\w+)',\s*'(\w+)'\s*\)", everything))
+    read |= set(re.findall(r"fixed\('(\w+)\.(\w+)'\)", everything))
 
     assert {path.stem for path in (ROOT / "rules").rglob("*.sql")} == RULES
     assert {(row["rule"], row["name"]) for row in reference_table("thresholds")} == read

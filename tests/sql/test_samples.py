@@ -264,7 +264,7 @@ def test_the_files_give_back_the_series_that_they_hold(raw, exported, report, tm
 
 def test_the_tables_of_series_agree_and_the_manual_has_each_public_one():
     known = {row["series"]: row for row in reference_table("series")}
-    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("[!v]*.md"))
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("reference/[!v]*.md"))
     units = {(row["chart"], row["unit"]) for row in known.values() if row["chart"]}
 
     assert {row["series"] for row in reference_table("sample_columns")} <= known.keys()

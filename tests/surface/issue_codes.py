@@ -17,8 +17,8 @@ def given():
 
 
 def documented():
-    pages = (page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
-    tables = re.findall(r"^\| Severity \| Code \|.*\n((?:\|.*\n)+)", "".join(pages), re.MULTILINE)
+    page = (ROOT / "docs/reference/load-issues.md").read_text("utf-8")
+    tables = re.findall(r"^\| Severity \| Code \|.*\n((?:\|.*\n)+)", page, re.MULTILINE)
     cells = (row.split("|")[2] for table in tables for row in table.splitlines())
     return {code for cell in cells for code in re.findall(r"`(\w+)`", cell)}
 

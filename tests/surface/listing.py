@@ -52,12 +52,16 @@ def choices(annotation):
         yield from [inner] if isinstance(inner, str) else choices(inner)
 
 
+def hints_of(command):
+    return typing.get_type_hints(inspect.unwrap(command.callback))
+
+
 def commands():
     top = get_command(application())
     for name, command in {"": top, **top.commands}.items():
         usage = f"opprof {name}".strip()
         yield f"command {usage}"
-        hints = typing.get_type_hints(inspect.unwrap(command.callback))
+        hints = hints_of(command)
         arguments = [p for p in command.params if p.param_type_name == "argument"]
         for parameter in command.params:
             names = parameter.opts

@@ -141,7 +141,7 @@ def resolved(path):
 
 
 def without_known_differences(tables):
-    """Those that docs/bi.md lists."""
+    """Those that docs/reference/differences.md lists."""
     for row in tables["RANK_DEVICE_MAP"]:
         del row["rankId"]
     for row in tables["OVERLAP_ANALYSIS"]:

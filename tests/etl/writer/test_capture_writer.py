@@ -10,7 +10,7 @@ import pytest
 from opprof import etl
 from opprof.etl.writer.record_kinds import payload_fields, record_layouts
 
-MANUAL = (Path(__file__).parents[3] / "docs/writer.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/synth.md").read_text("utf-8")
 KINDS = [(form, kind) for form in ("compact", "additional") for kind in record_layouts(form)]
 
 

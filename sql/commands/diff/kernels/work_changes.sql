@@ -1,5 +1,5 @@
 -- Whether the sides did other work. An optimisation can cut any one count by much, so they are
--- judged together. docs/reports.md gives the reasons.
+-- judged together. docs/reference/diff.md gives the reasons.
 -- Grain: one row per kernel that both sides have, or one for a whole iteration or job.
 {% from 'macros/thresholds.sql' import threshold %}
 {% import 'macros/work.sql' as work %}
