@@ -30,7 +30,7 @@ format: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/opprof views --markdown > docs/reference/views.md
-	$(BIN)/python -m cogapp -r --verbosity=1 docs/reference/*.md
+	$(BIN)/python -m cogapp -r -P --verbosity=1 docs/reference/*.md
 
 picture: $(INSTALLED)
 	$(BIN)/python -m fixtures.picture docs/report.png

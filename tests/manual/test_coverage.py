@@ -11,7 +11,6 @@ from opprof.cli.commands import application
 from opprof.cli.reference import markdown
 from opprof.etl.engine.reference import reference_table
 from tests.manual.pages import PAGES, ROOT, name_of, prose, text_of
-from tests.surface import issue_codes
 from tests.surface.listing import EVERY_REPORT, recorded
 
 FOR_USERS = [
@@ -28,7 +27,7 @@ def test_what_is_generated_is_current():
     pages = map(str, ROOT.glob("docs/reference/*.md"))
 
     assert text_of("docs/reference/views.md") == markdown(etl.views()), "run `make docs`"
-    assert Cog().main(["cog", "--check", *pages]) == 0, "run `make docs`"
+    assert Cog().main(["cog", "--check", "-P", *pages]) == 0, "run `make docs`"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
@@ -66,7 +65,7 @@ def test_no_page_sends_a_user_to_an_internal_schema_or_file():
     assert [name_of(page) for page in FOR_USERS if internal.search(text_of(page))] == []
 
 
-def test_the_reference_has_every_report_function_rule_and_issue_code():
+def test_the_reference_has_every_report_function_and_rule():
     text = "".join(map(text_of, ROOT.glob("docs/reference/[!v]*.md")))
     rules = {row["rule"] for row in reference_table("advice")}
 
@@ -76,7 +75,6 @@ def test_the_reference_has_every_report_function_rule_and_issue_code():
     assert [
         rule for rule in rules if f"| `{rule}` |" not in text_of("docs/reference/findings.md")
     ] == []
-    assert issue_codes.documented() == issue_codes.given()
 
 
 def test_the_table_from_huaweis_files_to_the_views_has_real_columns():

@@ -10,8 +10,9 @@ from fixtures.scenarios import everything, on_a_950
 from fixtures.simulator import load_then_add
 from opprof import etl
 
-_VECTOR, _SCALAR, _MTE2, _MTE3 = 8, 9, 12, 13
-_READS, _WRITES = 61, 62
+_SHARED_WORK = {8: 320_000, 9: 120_000, 62: 2**18, 1293: 2**18, 61: 2**17, 1292: 2**17, 76: 2**16}
+"""By event: the cycles of the vector and scalar units, 32 MiB read, 16 MiB written, and additions."""
+_MTE2, _MTE3, _STALLED_BY_MTE2 = 12, 13, 108
 
 
 def write_folders(folder):
@@ -25,9 +26,10 @@ def write_folders(folder):
 def _add(blocks, duration_ns, start_ns):
     """Every version does the same work, which its blocks share."""
     cycles = duration_ns * 98 // 100
-    work = {_VECTOR: 320_000, _SCALAR: 160_000, _READS: 2**17, _WRITES: 2**16}
-    counts = dict.fromkeys(range(2048), 0) | {event: n // blocks for event, n in work.items()}
-    counts |= {_MTE2: cycles * 8 // 10, _MTE3: cycles * 3 // 10}
+    counts = dict.fromkeys(range(2048), 0) | {
+        event: n // blocks for event, n in _SHARED_WORK.items()
+    }
+    counts |= {_MTE2: cycles * 8 // 10, _MTE3: cycles * 3 // 10, _STALLED_BY_MTE2: cycles * 7 // 10}
     return Launch(
         "add_custom",
         block_dim=blocks,
