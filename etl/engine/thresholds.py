@@ -36,7 +36,11 @@ def has_thresholds(text: str) -> bool:
 
 
 def with_values(text: str, changed: Changed) -> str:
-    return _MARK.sub(lambda mark: changed.get(mark[1]) or defaults()[mark[1]], text)
+    # As an INTEGER, a large value could overflow in a product.
+    typed = {
+        name: f"{value}::BIGINT" if value.isdigit() else value for name, value in changed.items()
+    }
+    return _MARK.sub(lambda mark: typed.get(mark[1]) or defaults()[mark[1]], text)
 
 
 def changed_in(connection: DuckDBPyConnection, attached: str | None = None) -> dict[str, str]:

@@ -76,6 +76,14 @@ def test_merged_captures_get_the_thresholds_of_their_new_database(folder, tmp_pa
     assert counts(merged) == counts(folder / "default.duckdb")
 
 
+def test_the_rules_run_with_the_largest_values(changed):
+    names = [each.name for each in etl.thresholds(db=None).thresholds]
+
+    result = etl.thresholds({n: 1 if n.endswith("_ratio") else 10**9 for n in names}, db=changed)
+
+    assert (result.warnings, counts(changed)[0]) == ([], 0)
+
+
 def test_the_defaults_are_listed_without_a_database(opprof):
     assert re.search(r"slow_rank.delay_ratio +0.05 +0.05 ", opprof("thresholds").stdout)
 

@@ -11,7 +11,7 @@ from fixtures.simulator import load_then_add
 from opprof import etl
 
 _SHARED_WORK = {8: 320_000, 9: 120_000, 62: 2**18, 1293: 2**18, 61: 2**17, 1292: 2**17, 76: 2**16}
-"""By event: the cycles of the vector and scalar units, 32 MiB read, 16 MiB written, and additions."""
+"""By event: vector and scalar cycles, 32 MiB read, 16 MiB written, and additions."""
 _MTE2, _MTE3, _STALLED_BY_MTE2 = 12, 13, 108
 
 
