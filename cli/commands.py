@@ -31,8 +31,9 @@ MODULES = {
 def application(names: Iterable[str] = MODULES) -> typer.Typer:
     """Importing and building all commands takes a tenth of a second, so a run names its own."""
     app = typer.Typer(
-        help="Load Ascend NPU profiles into DuckDB, query them, and export the vendor's reports.",
-        epilog="No capture at hand? Try: opprof demo",
+        help="Analyze profile data from Huawei Ascend NPUs: load it into DuckDB, find bottlenecks, "
+        "compare runs, and export the reports of msprof and torch_npu.",
+        epilog="To try opprof without a capture, run: opprof demo",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -57,8 +58,15 @@ def _show_version(wanted: bool) -> None:
 def _global_options(
     _version: Annotated[
         bool,
-        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+        typer.Option(
+            "--version",
+            help="Show the version of opprof, and exit.",
+            callback=_show_version,
+            is_eager=True,
+        ),
     ] = False,
-    _debug: Annotated[bool, typer.Option("--debug", help="Show a traceback on failure.")] = False,
+    _debug: Annotated[
+        bool, typer.Option("--debug", help="Show the Python traceback if the command fails.")
+    ] = False,
 ) -> None:
     """`main` acts on --debug, so that it works after a command's name too."""

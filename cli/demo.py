@@ -26,7 +26,13 @@ FROM torch_ops WHERE module IS NOT NULL GROUP BY ALL ORDER BY device_us DESC LIM
 
 def demo(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The folder for the captures and the results.")
+        Path,
+        typer.Argument(
+            metavar="DIR",
+            help="The folder in which to write the captures and the results. The default is "
+            "opprof-demo.",
+            show_default=False,
+        ),
     ] = Path("opprof-demo"),
 ) -> None:
     """Simulate a two-rank training job with a slow rank, and analyze it. No NPU is needed."""
@@ -35,7 +41,10 @@ def demo(
     # A second demo uses the first one's captures, because synth overwrites nothing.
     if not any(job.glob("*_ascend_pt")):
         _announce(
-            "A simulated job", "synth", job, "--scenario training --ranks 2 --slow-rank 1 --pytorch"
+            "Simulate a training job",
+            "synth",
+            job,
+            "--scenario training --ranks 2 --slow-rank 1 --pytorch",
         )
         written = etl.synth(job, scenario="training", ranks=2, slow_rank=1, pytorch=True)
         show_written(job, written.captures, written.steps)
@@ -48,10 +57,12 @@ def demo(
     _announce("Which lines of Python use the most device time?", f'sql{on_db} "{_QUERY}"')
     with etl.connect(db) as connection:
         run_query(_QUERY, connection)
-    _announce("Timelines and CSV files, as torch_npu writes them", f"export{on_db} -o", output)
+    _announce(
+        "Export timelines and CSV files in the layout of torch_npu", f"export{on_db} -o", output
+    )
     say(f"Wrote {counted(len(etl.export(output, db=db).files), 'file')} to {output}.")
     say("Open a trace_view.json at https://ui.perfetto.dev, or in MindStudio Insight.")
-    _announce("All findings, with charts", f"report{on_db} -o", page)
+    _announce("Write an HTML report with all findings and charts", f"report{on_db} -o", page)
     say(f"Open {etl.report(page, db=db).path} in a browser.")
 
 

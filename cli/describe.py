@@ -28,7 +28,7 @@ def info(
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
-    """Show what a database holds, with its coverage and load issues."""
+    """List the captures in a database or in PATH, with their coverage and load issues."""
     with database_of(context, replays=False, shows_issues=False) as loaded:
         database = etl.info(loaded)
     captures = counted(len(database.captures), "capture")
@@ -41,23 +41,34 @@ def info(
 
 def views(
     name: Annotated[
-        str | None, typer.Argument(metavar="NAME", help="Show this view's columns.")
+        str | None,
+        typer.Argument(
+            metavar="NAME",
+            help="The view whose columns to show. Without NAME, all views are listed.",
+        ),
     ] = None,
     as_markdown: Annotated[
-        bool, typer.Option("--markdown", help="Print the full reference as Markdown.")
+        bool,
+        typer.Option(
+            "--markdown", help="Print the reference of the views and their columns as Markdown."
+        ),
     ] = False,
     db: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Include the views that --views added to it."),
+        typer.Option(
+            metavar="FILE",
+            help="Also include the views that --views added to this database. By default, only the "
+            "built-in views are shown.",
+        ),
     ] = None,
 ) -> None:
-    """List the views that can be queried, or the columns of one."""
+    """List the views that you can query, or show the columns of one view."""
     found = etl.views(name, db=db)
     if as_markdown:
         print(markdown(found), end="")
     elif name is None:
         show_table(["view", "description"], [(view.name, view.summary) for view in found])
-        say("\n`opprof views NAME` shows a view's columns.")
+        say("\nRun `opprof views NAME` to see the columns of a view.")
     else:
         view = found[0]
         say(view.name, bold=True)

@@ -13,7 +13,7 @@ from opprof.etl.wording import duration, number
 if TYPE_CHECKING:
     from opprof.etl.analysis.comparison import Comparison
 
-_WORK_NOTES = {"differs": ", which differs", "doubtful": ", which may differ"}
+_WORK_NOTES = {"differs": " (differs)", "doubtful": " (may differ)"}
 
 
 def kernel_tables(result: Comparison, top: int) -> Iterator[Block]:
@@ -29,23 +29,23 @@ def _times(result: Comparison, top: int, noun: str) -> Iterator[Block]:
     if times := [measure for measure in result.measures if measure.name == "launch_time"]:
         shown = max(top, sum(measure.is_regression for measure in times))
         names = {k.kernel: k.base_kernel for k in result.kernels if k.base_kernel != k.kernel}
-        yield Heading(f"Time of a {noun}")
+        yield Heading(f"Time per {noun}")
         yield measure_table("kernel", times[:shown], result.fail_above)
         if base_name := names.get(times[0].kernel or ""):
-            yield f"In BASE it is {base_name}."
+            yield f"In BASE, the kernel is named {base_name}."
         if times[shown:]:
             yield f"And {len(times) - shown:,} more."
 
 
 def _unpaired(result: Comparison, top: int) -> Iterator[Block]:
-    for status in ("new", "vanished"):
+    for status, side in (("new", "NEW"), ("vanished", "BASE")):
         if kernels := [kernel for kernel in result.kernels if kernel.status == status]:
-            yield Heading(f"{status.capitalize()} kernels")
+            yield Heading(f"Kernels only in {side}")
             rows: list[list[str | Name]] = [
                 [Name(kernel.kernel), duration(kernel.base_mean_ns or kernel.new_mean_ns)]
                 for kernel in kernels[:top]
             ]
-            yield Table(["kernel", "each launch"], rows)
+            yield Table(["kernel", "per launch"], rows)
             if kernels[top:]:
                 yield f"And {len(kernels) - top:,} more."
 
@@ -56,7 +56,7 @@ def _work(result: Comparison, top: int, noun: str) -> Iterator[Block]:
     for work in [each for each in result.work if is_alone or each.status in _WORK_NOTES][:top]:
         if rows := quantities(work):
             unit = noun if work.kernel else result.per
-            yield Heading(f"Work of one {unit}{_WORK_NOTES.get(work.status, '')}")
+            yield Heading(f"Work per {unit}{_WORK_NOTES.get(work.status, '')}")
             if not is_alone:
                 yield f"The kernel is {work.kernel}."
             yield Table(["quantity", "base", "new"], rows)
@@ -70,7 +70,7 @@ def _metrics(result: Comparison, top: int, noun: str) -> Iterator[Block]:
         if metric.change_percent != 0 and metric.new != metric.base
     ]:
         unit = "block" if noun == "launch" else noun
-        yield Heading(f"Metrics that changed most, as means of a {unit}")
+        yield Heading(f"Metrics with the largest change (mean per {unit})")
         rows: list[list[str | Name]] = [
             [
                 *([] if pair_count == 1 else [Name(metric.kernel)]),
@@ -84,7 +84,7 @@ def _metrics(result: Comparison, top: int, noun: str) -> Iterator[Block]:
         headers = ["metric"] if pair_count == 1 else ["kernel", "metric"]
         yield Table([*headers, "base", "new", "change"], rows, left=len(headers))
     if result.per == "call" and pair_count and not any(metric.core for metric in result.metrics):
-        yield "No metric of the cores is known on both sides, for the same kind of core."
+        yield "BASE and NEW have no AI Core metric in common for the same kind of core."
 
 
 def _value(value: float, unit: str) -> str:

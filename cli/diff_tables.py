@@ -25,8 +25,8 @@ def tables(result: Comparison, top: int) -> Iterator[Block]:
         yield Heading("Whole captures" if result.per == "capture" else f"Per {result.per}")
         yield measure_table("measure", totals, result.fail_above)
     if chosen := [measure for measure in result.measures if measure.name == "chosen_op_time"]:
-        yield Heading("Time of each chosen op")
-        yield measure_table("op", chosen, result.fail_above)
+        yield Heading("Time of each selected operator")
+        yield measure_table("operator", chosen, result.fail_above)
     yield from _phases(result)
     yield from _causes(result)
     if not is_call:
@@ -38,7 +38,7 @@ def tables(result: Comparison, top: int) -> Iterator[Block]:
 
 def _phases(result: Comparison) -> Iterator[Block]:
     if result.phases[1:]:
-        yield Heading("Step time by phase. All other numbers weigh the phases as in BASE.")
+        yield Heading("Step time by phase (all other numbers use the phase mix of BASE)")
         rows = [
             [
                 phase.phase,
@@ -67,14 +67,14 @@ def _framework(result: Comparison, top: int) -> Iterator[Block]:
         yield Heading("Device time by PyTorch operator")
         yield from _parts("operator", [(each.operator, each) for each in result.operators], top)
     if any(round(each.change_ns) or result.matched_on == "operator" for each in result.modules):
-        yield Heading("Device time by module, without the modules inside it")
+        yield Heading("Device time by module, excluding submodules")
         named = [(module.module or "(outside modules)", module) for module in result.modules]
         yield from _parts("module", named, top)
 
 
 def _memory(result: Comparison) -> Iterator[Block]:
     if result.memory:
-        yield Heading("Peak memory, over the whole captures")
+        yield Heading("Peak memory during the whole captures")
         rows = [
             [peak.series, size(peak.base_bytes), size(peak.new_bytes), change(peak.change_percent)]
             for peak in result.memory
@@ -95,7 +95,7 @@ def _described(side: Side, per: str) -> str:
 
 def _ops(result: Comparison, top: int) -> Iterator[Block]:
     if changed := [op for op in result.ops if op.status == "matched" and _has_moved(op)]:
-        yield Heading(f"Ops that changed most, matched on {result.matched_on}")
+        yield Heading(f"Operators with the largest change (matched by {result.matched_on})")
         rows: list[list[str | Name]] = [
             [
                 _op_name(op),
@@ -106,11 +106,11 @@ def _ops(result: Comparison, top: int) -> Iterator[Block]:
             ]
             for op in changed[:top]
         ]
-        yield Table(["op", "calls", "each call", "from calls", "from duration"], rows)
+        yield Table(["operator", "calls", "time per call", "from calls", "from duration"], rows)
         yield from _rest(changed, top)
-    for status in ("new", "vanished"):
+    for status, side in (("new", "NEW"), ("vanished", "BASE")):
         if ops := [op for op in result.ops if op.status == status]:
-            yield Heading(f"{status.capitalize()} ops")
+            yield Heading(f"Operators only in {side}")
             rows = [
                 [
                     _op_name(op),
@@ -119,7 +119,7 @@ def _ops(result: Comparison, top: int) -> Iterator[Block]:
                 ]
                 for op in ops[:top]
             ]
-            yield Table(["op", "calls", "change"], rows)
+            yield Table(["operator", "calls", "change"], rows)
             yield from _rest(ops, top)
 
 
@@ -131,10 +131,13 @@ def _operators(result: Comparison, top: int) -> Iterator[Block]:
         if base.device_kind == new.device_kind
         else f"different kinds of device ({base.device_kind} and {new.device_kind})"
     )
-    yield f"Matched on PyTorch's operators and modules, since {devices} have different kernels."
+    yield (
+        f"Times are matched by PyTorch operator and module, because {devices} have different "
+        "kernels."
+    )
     yield from _parts("operator", [(op.op, op) for op in result.ops], top)
     if base.unattributed_ns or new.unattributed_ns:
-        yield Heading("Device time with no operator, which is not matched")
+        yield Heading("Device time without a PyTorch operator (not matched)")
         rows = [
             [name, duration(side.unattributed_ns), percent(side.unattributed_ratio)]
             for name, side in (("BASE", base), ("NEW", new))
@@ -177,7 +180,7 @@ def _parts(
             ]
             yield Table([header, "calls", "kernels", "time"], rows)
             if rest := [abs(part.change_ns) for _, part in lone[top:]]:
-                yield f"And {len(rest):,} more, together {duration(sum(rest))}."
+                yield f"And {len(rest):,} more, with a total of {duration(sum(rest))}."
 
 
 def _counts(base: float, new: float) -> str:
@@ -191,7 +194,7 @@ def _has_moved(op: OpChange) -> bool:
 def _rest(ops: Sequence[OpChange | PartChange], top: int) -> Iterator[str]:
     if rest := ops[top:]:
         together = duration(sum(op.change_ns for op in rest), signed=True)
-        yield f"And {len(rest):,} more, together {together}."
+        yield f"And {len(rest):,} more, with a total change of {together}."
 
 
 def _op_name(op: OpChange) -> Name:

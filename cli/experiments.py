@@ -34,11 +34,11 @@ def experiment_blocks(result: Summary) -> Iterator[Block]:
     kernel = phrases.shared_kernel(rows)
     yield Heading(f"{result.run}: {counted(len(rows), 'experiment')}{kernel and f' on {kernel}'}")
     if result.choice:
-        yield wrapped("", f"This is only of {result.choice}.")
+        yield wrapped("", f"This result covers only {result.choice}.")
     yield Heading(phrases.measure(rows))
     yield _table(phrases.table(rows))
     if winners := phrases.winners(rows):
-        yield Heading("The fastest of those that did the same work")
+        yield Heading("Fastest capture in each group that did the same work")
         yield _table(winners)
     yield ""
     for note in (*phrases.notes(result), phrases.how_to_choose(result, "summary")):

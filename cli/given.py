@@ -24,15 +24,19 @@ Paths = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="PATH",
-        help="Captures, as `load` takes them, instead of --db. They are one run, which --run "
-        "names. No database is kept.",
+        help="Captures to use instead of --db, in any form that `opprof load` accepts. They are "
+        "loaded as one run into a temporary database, which is deleted afterward. A single PATH "
+        "can also be a database file.",
         show_default=False,
     ),
 ]
 StepMarker = Annotated[
     str | None,
     typer.Option(
-        metavar="PATTERN", help="With PATH: begin a step at each marker, API or op so named."
+        metavar="PATTERN",
+        help="Start a step at each marker, PyTorch range, API call or operator whose whole name "
+        "matches this pattern, where * matches any text. Applies only to captures that are given "
+        "as PATH. By default, steps are detected automatically.",
     ),
 ]
 
@@ -54,12 +58,14 @@ def database_of(
     paths, db = [Path(path) for path in given["paths"] or ()], Path(given["db"])
     run, step_marker = given.get("run"), given.get("step_marker")
     if paths and _was_given(context, "db"):
-        raise etl.UsageError("Give PATH or --db, not both. `opprof load` adds captures to --db.")
+        raise etl.UsageError(
+            "Give PATH or --db, not both. To add captures to a database, use `opprof load`."
+        )
     if not paths or (len(paths) == 1 and is_database_file(paths[0])):
         if step_marker is not None:
             raise etl.UsageError(
-                "--step-marker applies to captures that are given as PATH. For those in a "
-                "database, give it to `opprof load --replace`."
+                "--step-marker applies only to captures that are given as PATH. For captures in a "
+                "database, use it with `opprof load --replace`."
             )
         yield paths[0] if paths else db
         return
@@ -100,8 +106,9 @@ def warn_of_other_runs(result: Summary | Prediction) -> None:
     if others := listed(result.other_runs, 4):
         complain(
             "warning",
-            f"This is run {result.run} alone. --run chooses another: {others}. "
-            "The ranks of a job belong in one run, which `opprof load --run NAME` makes.",
+            f"This result covers only run {result.run}. Use --run to select another run: {others}. "
+            "To analyze the ranks of a job together, load them into one run with `opprof load "
+            "--run NAME`.",
         )
 
 

@@ -27,7 +27,7 @@ def kernel_blocks(details: KernelDetails, kernel: str) -> Iterator[Block]:
 
 
 def _stalls(core: str, stalls: Sequence[Stall]) -> Iterator[Block]:
-    yield Heading(f"What the top kernel's {words.cores_name(core)} did")
+    yield Heading(f"Time breakdown of the top kernel's {words.cores_name(core)}")
     shown = [
         (words.stall_name(stall), stall.cycles_ratio)
         for stall in stalls
@@ -43,11 +43,11 @@ def _stalls(core: str, stalls: Sequence[Stall]) -> Iterator[Block]:
     ranked = sorted(busy.items(), key=lambda each: -each[1])
     pipes = [f"{pipe} {percent(ratio)}" for pipe, ratio in ranked if ratio >= _LEAST_SHARE]
     if pipes:
-        yield wrapped("", f"Busy meanwhile: {', '.join(pipes)}.")
+        yield wrapped("", f"Pipes that were busy at the same time: {', '.join(pipes)}.")
 
 
 def _hot_lines(details: KernelDetails) -> Iterator[Block]:
-    yield Heading(f"Its hot lines, by {words.line_measure(details.hot_lines)}")
+    yield Heading(f"Hot source lines, by {words.line_measure(details.hot_lines)}")
     rows: list[list[str | Name]] = [
         [
             Name(f"{words.line_name(line)}  {line.source_text or ''}".strip()),
@@ -61,7 +61,7 @@ def _hot_lines(details: KernelDetails) -> Iterator[Block]:
 
 def _hot_instructions(details: KernelDetails) -> Iterator[Block]:
     if hot := details.hot_instructions:
-        yield Heading(f"Its hot instructions, by {words.instruction_measure(hot)}")
+        yield Heading(f"Hot instructions, by {words.instruction_measure(hot)}")
         rows: list[list[str | Name]] = [
             [
                 Name(words.instruction_name(each)),

@@ -26,50 +26,90 @@ def load(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH", help="A capture, a folder above some, an archive, or a database."
+            metavar="PATH",
+            help="One or more inputs: a PROF_*, OPPROF_* or *_ascend_pt folder, parsed output such "
+            "as trace_view.json or kernel_details.csv, a GPU trace, a folder that contains "
+            "captures, a zip or tar archive, or another opprof database.",
         ),
     ],
     db: Database = DEFAULT_DB,
     run: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The job's name, instead of the name of PATH."),
+        typer.Option(
+            metavar="NAME",
+            help="The name of the run to load the captures into. Ranks are compared only within a "
+            "run, so load all ranks of a job into the same run. The default is the name of PATH.",
+        ),
     ] = None,
     label: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=VALUE", help="A label for the captures. Can be repeated."),
+        typer.Option(
+            metavar="KEY=VALUE",
+            help="Add a label to each capture, such as lr=0.1. Repeat the option to add several "
+            "labels.",
+        ),
     ] = None,
     label_pattern: Annotated[
         str | None,
         typer.Option(
             metavar="PATTERN",
-            help="Read labels from the folders above each capture, as in {op}/{impl}_b{batch}.",
+            help="Read labels from the names of the folders that contain each capture. For "
+            "example, '{op}/{impl}_b{batch}' gives mul/custom_b2/PROF_1 the labels op=mul, "
+            "impl=custom and batch=2.",
         ),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Refuse a capture that has lost data.")
+        bool,
+        typer.Option(
+            "--strict",
+            help="Reject a capture that has data loss, and exit with code 1. By default, the "
+            "remaining data is loaded and the loss is reported.",
+        ),
     ] = False,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Load a capture again if it is already there.")
+        bool,
+        typer.Option(
+            "--replace",
+            help="Load a capture again if it is already in the database, for example to change its "
+            "run, labels or step marker. A copy that has fewer records than the loaded capture is "
+            "rejected.",
+        ),
     ] = False,
     views: Views = None,
     step_marker: Annotated[
         str | None,
         typer.Option(
             metavar="PATTERN",
-            help="Begin a step at each marker, API or op so named. * is any text.",
+            help="Start a step at each marker, PyTorch range, API call or operator whose whole "
+            "name matches this pattern, where * matches any text. By default, steps are detected "
+            "automatically.",
         ),
     ] = None,
     swap: Annotated[
         bool,
-        typer.Option("--swap", help="Work on a copy and swap it in, while others read the file."),
+        typer.Option(
+            "--swap",
+            help="Load into a copy of the database, and replace the original file at the end. Use "
+            "this option while other programs have the database open read-only. It needs disk "
+            "space for the copy.",
+        ),
     ] = False,
     jobs: Annotated[
         int | None,
-        typer.Option(metavar="N", help="How many captures to work on at once."),
+        typer.Option(
+            metavar="N",
+            help="The number of processes that load captures in parallel. The default is one per "
+            "CPU core, up to 8, if there are enough captures, and otherwise 1.",
+        ),
     ] = None,
     scheduler: Annotated[
         str | None,
-        typer.Option(metavar="ADDRESS", help="Share the work out on this Dask cluster."),
+        typer.Option(
+            metavar="ADDRESS",
+            help="Distribute the load over the Dask cluster at this address, such as "
+            "tcp://head:8786. The workers need the same version of opprof, and must see the "
+            "captures at the same paths.",
+        ),
     ] = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
@@ -88,7 +128,12 @@ def load(
     memory_vendor: operator.MemoryVendor = None,
     block_dim: operator.BlockDim = None,
 ) -> None:
-    """Load captures into a database. Most need no option."""
+    """Load captures into a database. Most captures need no options.
+
+    The options for operator captures apply only to the output of msprof op. By
+    default, opprof loads all launches, and detects the settings from the files
+    of the capture.
+    """
     from opprof.etl.sources.registry import options_among
 
     of_sources = options_among(locals())
@@ -126,7 +171,7 @@ def upgrade(
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
-    """Rebuild the views of a database that another version of opprof wrote, or your own."""
+    """Upgrade a database from another version of opprof, or update your own views."""
     result = etl.upgrade(db, views=views, memory_limit=memory_limit, threads=threads)
     for warning in result.warnings:
         complain("warning", warning)
@@ -148,13 +193,19 @@ def show_loaded(result: LoadResult) -> None:
             contents = f"{counted(capture.device_count, 'device')} ({chip}), {work_of(capture)}"
         say(f"{loaded.status.capitalize()} {capture.name}: {contents}.")
         if not capture.lists_kernels:
-            say(f"Its files do not list the kernels. {WHERE_KERNELS_ARE}")
+            say(f"The files of this capture do not list the kernels. {WHERE_KERNELS_ARE}")
         elif capture.task_count and not capture.kernel_count:
-            say("No kernel ran, so `kernels` is empty. The device's work is in `tasks`.")
+            say(
+                "No kernel ran, so the view `kernels` is empty. The view `tasks` has the work of "
+                "the device."
+            )
         show_issues(capture)
     new = (loaded.capture for loaded in result.captures if loaded.status != "unchanged")
     if any(issue.code == "setting_assumed" for capture in new for issue in capture.issues):
-        say("A dump does not store every setting. `opprof info` lists those that were assumed.")
+        say(
+            "msprof op does not store every setting. Run `opprof info` to see which settings were "
+            "assumed."
+        )
 
 
 def show_issues(capture: CaptureInfo, prefix: str = "") -> None:
@@ -162,7 +213,7 @@ def show_issues(capture: CaptureInfo, prefix: str = "") -> None:
     for issue in issues[:_ISSUES_SHOWN]:
         complain(issue.severity, prefix + issue_line(issue))
     if (more := len(issues) - _ISSUES_SHOWN) > 0:
-        complain("warning", f"{prefix}{more} more; `opprof info` lists them.")
+        complain("warning", f"{prefix}{more} more. Run `opprof info` to list all load issues.")
 
 
 def _suggest_next(result: LoadResult) -> None:

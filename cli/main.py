@@ -46,7 +46,11 @@ def _report(error: Exception) -> int:
         for message in _messages(error):
             complain("error", message)
         return 2 if isinstance(error, etl.UsageError) else 1
-    complain("error", f"{type(error).__name__}: {error}. Run it again with --debug to see where.")
+    complain(
+        "error",
+        f"{type(error).__name__}: {error}. Run the command again with --debug to see the "
+        "traceback.",
+    )
     return 1
 
 

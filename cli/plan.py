@@ -17,11 +17,19 @@ from opprof.etl.wording import counted
 
 def plan(
     soc_version: Annotated[
-        str, typer.Option(metavar="NAME", help="The chip, such as Ascend910B4, or 910B, 310P, A5.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="The chip, such as Ascend910B4, or the chip family: 910B, 310P or A5.",
+        ),
     ],
     application: Annotated[
         list[str] | None,
-        typer.Argument(metavar="-- APPLICATION", help="The program, with its arguments."),
+        typer.Argument(
+            metavar="-- APPLICATION",
+            help="The program to profile, with its arguments. It is copied into the printed "
+            "command, and is not run.",
+        ),
     ] = None,
     aic_metrics: operator.AicMetrics = None,
     replay_mode: operator.ReplayMode = None,
@@ -36,11 +44,19 @@ def plan(
     core_id: operator.CoreId = None,
     plan: operator.Plan = None,
     output: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where msprof op is to put the capture.")
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="The folder in which msprof op writes the capture. It is copied into the printed "
+            "command.",
+        ),
     ] = None,
-    format: Annotated[Literal["table", "json"], typer.Option(help="How to print it.")] = "table",
+    format: Annotated[
+        Literal["table", "json"],
+        typer.Option(help="The output format. The default is table.", show_default=False),
+    ] = "table",
 ) -> None:
-    """Show the passes that msprof op makes, and the command that collects them."""
+    """Show the passes that msprof op needs to collect metrics, and the command to run."""
     result = etl.plan(
         soc_version,
         aic_metrics=aic_metrics,
@@ -62,7 +78,11 @@ def plan(
         print(json.dumps(asdict(result)))
         return
     count = counted(len(result.passes), "pass", "passes")
-    say(f"Plan {result.plan}: {count} on {result.family}. 0 is an unused slot.\n", bold=True)
+    say(
+        f"Plan {result.plan}: {count} on {result.family}. Event 0 means that a counter is "
+        "unused.\n",
+        bold=True,
+    )
     headers = ["events"] if result.family == "310P" else ["cube events", "vector events"]
     rows = [(each.number, _listed(each.cube), _listed(each.vector)) for each in result.passes]
     show_table(["pass", *headers], [row[: 1 + len(headers)] for row in rows], [True])

@@ -29,7 +29,15 @@ from opprof.etl.analysis.phrases import scope_notes
 def report(
     context: typer.Context,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The HTML file to write.")
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The HTML file to write. The default is report.html. An existing file is replaced "
+            "only if it is an .html file.",
+            show_default=False,
+        ),
     ] = Path("report.html"),
     paths: Paths = None,
     db: Database = DEFAULT_DB,
@@ -44,7 +52,7 @@ def report(
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
-    """Write the findings and charts to one HTML file that works offline."""
+    """Write an HTML report with findings and charts. It is one file, and works offline."""
     from opprof.etl.analysis.reporting import require_replaceable
 
     with database_of(context, check=lambda: require_replaceable(output)) as loaded:

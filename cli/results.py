@@ -48,7 +48,10 @@ def _print_table(names: list[str], rows: list[Row], is_number: list[bool]) -> No
     else:
         show_records(names, shown)
     if len(rows) > _TABLE_ROWS:
-        complain("warning", f"Only {_TABLE_ROWS} rows are shown. --format csv prints them all.")
+        complain(
+            "warning",
+            f"Only the first {_TABLE_ROWS} rows are shown. Use --format csv to print all rows.",
+        )
 
 
 def _stream(connection: DuckDBPyConnection, query: str) -> Iterator[Row]:

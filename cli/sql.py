@@ -20,15 +20,32 @@ if TYPE_CHECKING:
 
 def sql(
     query: Annotated[
-        str | None, typer.Argument(metavar="QUERY", help="The SQL, or - to read it from stdin.")
+        str | None,
+        typer.Argument(
+            metavar="QUERY",
+            help="The SQL query to run. Give - to read the query from standard input.",
+        ),
     ] = None,
     db: Database = DEFAULT_DB,
     file: Annotated[
-        Path | None, typer.Option("--file", "-f", metavar="FILE", help="Read the SQL from a file.")
+        Path | None,
+        typer.Option(
+            "--file",
+            "-f",
+            metavar="FILE",
+            help="Read the SQL query from this UTF-8 file, instead of from QUERY.",
+        ),
     ] = None,
-    format: Annotated[Format, typer.Option(help="How to print the result.")] = "table",
+    format: Annotated[
+        Format,
+        typer.Option(
+            help="The output format. The default is table, which shows the first 1,000 rows. The "
+            "formats csv and json print all rows.",
+            show_default=False,
+        ),
+    ] = "table",
 ) -> None:
-    """Run a query, with the database read-only. `opprof views` lists what there is to query."""
+    """Run a read-only SQL query on a database. `opprof views` lists the views."""
     from opprof.etl.database.schema import is_current
     from opprof.etl.database.versions import up_to_date
 
@@ -47,7 +64,7 @@ def run_query(query: str, connection: DuckDBPyConnection, format: Format = "tabl
 
     if "\0" in query:
         # DuckDB would take it for the end, and run half the query.
-        raise etl.UsageError("The query has a NUL character in it. Save it as plain UTF-8 text.")
+        raise etl.UsageError("The query contains a NUL character. Save it as plain UTF-8 text.")
     connection.execute("SET enable_progress_bar = false")
     try:
         if not (statements := connection.extract_statements(query)):
@@ -58,9 +75,15 @@ def run_query(query: str, connection: DuckDBPyConnection, format: Format = "tabl
         elif (relation := connection.sql(query)) is not None:
             print_result(connection, relation, format)
     except duckdb.Error as error:
-        way_out = "`opprof views` lists the views, and `opprof views NAME` their columns."
+        way_out = (
+            "Run `opprof views` to list the views, and `opprof views NAME` to list the columns of "
+            "a view."
+        )
         if "read-only" in str(error):
-            way_out = "`opprof sql` only reads. Open the file with DuckDB itself to write."
+            way_out = (
+                "`opprof sql` opens the database read-only. To write, open the file directly with "
+                "DuckDB."
+            )
         raise etl.DatabaseError(f"{str(error).strip()}\n{way_out}") from error
 
 
@@ -70,7 +93,7 @@ def _query_text(query: str | None, file: Path | None) -> str:
     if query not in (None, "-"):
         return query
     if not file and query is None and sys.stdin.isatty():
-        raise typer.BadParameter("Give a query, or --file, or pipe one in.")
+        raise typer.BadParameter("Give a query as an argument, with --file, or on standard input.")
     try:
         return (file.read_bytes() if file else sys.stdin.buffer.read()).decode("utf-8-sig")
     except OSError as error:

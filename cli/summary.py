@@ -58,13 +58,24 @@ def summary(
     ranks: Ranks = None,
     window: Window = None,
     phase: Phase = None,
-    top: Annotated[int, typer.Option(metavar="N", help="How many ops and findings to show.")] = 5,
+    top: Annotated[
+        int,
+        typer.Option(
+            metavar="N",
+            help="The number of operators, kernels and findings to show. The default is 5.",
+            show_default=False,
+        ),
+    ] = 5,
     as_json: Json = False,
     step_marker: StepMarker = None,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
-    """Show where the time went and the top findings, or compare a run's experiments."""
+    """Show a time breakdown, the top operators and the main findings of a run.
+
+    If the run consists of experiments, such as versions or shapes of one
+    kernel, the summary is a table that compares them.
+    """
     with database_of(context) as loaded:
         result = etl.summary(
             loaded,
@@ -110,11 +121,11 @@ def _overview(result: Summary) -> Iterator[Block]:
     yield Heading(f"{result.run}: {', '.join(facts)}{read}")
     yield from (wrapped("", note) for note in (*scope_notes(result), step_note(result)) if note)
     if result.breakdown and result.breakdown.duration_ns:
-        whose = "the mean device's" if result.device_count > 1 else "the device's"
-        yield Heading(f"Where {whose} {duration(result.breakdown.duration_ns)} went")
+        whose = ", mean per device" if result.device_count > 1 else ""
+        yield Heading(f"Device time by cause ({duration(result.breakdown.duration_ns)}{whose})")
         yield from _bars(result.causes, result.breakdown.duration_ns)
     elif not (result.launch_count or result.partial_devices.without_breakdown):
-        yield "No device did any work. `opprof info` shows what was collected."
+        yield "No device ran any work. Run `opprof info` to see what was collected."
 
 
 def _bars(causes: list[Cause], whole_ns: float) -> Iterator[str]:
@@ -130,7 +141,7 @@ def _bars(causes: list[Cause], whole_ns: float) -> Iterator[str]:
 
 def _ops(result: Summary) -> Iterator[Block]:
     if result.top_ops:
-        yield Heading("Top ops, by their share of all kernel time")
+        yield Heading("Top operators, by share of total kernel time")
         names = [op.op for op in result.top_ops]
         rows: list[list[str | Name]] = [
             [
@@ -143,7 +154,7 @@ def _ops(result: Summary) -> Iterator[Block]:
             ]
             for op in result.top_ops
         ]
-        yield Table(["op", "share", "total", "calls", "p50", "p99"], rows)
+        yield Table(["operator", "share", "total", "calls", "p50", "p99"], rows)
     if note := efficiency_note(result):
         yield wrapped("", note)
 
@@ -156,7 +167,7 @@ def _op_name(op: TopOp, is_repeated: bool) -> str:
 
 def _launches(result: Summary) -> Iterator[Block]:
     if result.top_launches:
-        yield Heading("Top kernels, each by its median launch")
+        yield Heading("Top kernels (each row shows the launch with the median duration)")
         rows: list[list[str | Name]] = [
             [
                 Name(launch.kernel),
@@ -184,13 +195,15 @@ def _findings(result: Summary, top: int, report: str) -> Iterator[Block]:
             advice = f" {finding.advice}" if index < _ADVISED_FINDINGS else ""
             yield wrapped(" " * 7, finding.evidence + advice)
     if not result.findings:
-        yield "The rules that could be checked found nothing."
+        yield "No problem was found by the rules that could be checked."
     if result.not_checked:
         where = unchecked_place(result)
         rules = list(dict.fromkeys(finding.rule for finding in result.not_checked))
-        yield wrapped("", f"Not checked{where}, for lack of data: {listed(rules, _MOST_RULES)}.")
+        yield wrapped(
+            "", f"Not checked{where}, because data is missing: {listed(rules, _MOST_RULES)}."
+        )
     if len(result.findings) > min(top, _ADVISED_FINDINGS):
-        yield f"`{report}` explains all {len(result.findings):,} findings, with advice."
+        yield f"Run `{report}` to see all {len(result.findings):,} findings, with advice."
 
 
 def _headline(finding: Finding, result: Summary) -> str:

@@ -18,44 +18,101 @@ def _for_scenario(metavar: str, help: str) -> Any:
 
 
 def synth(
-    output: Annotated[Path, typer.Argument(metavar="OUT", help="A new or empty folder.")],
+    output: Annotated[
+        Path,
+        typer.Argument(
+            metavar="OUT",
+            help="The folder in which to write the captures. It must be new or empty.",
+        ),
+    ],
     scenario: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The job: training, graph or inference.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The job to simulate: training (eager mode, data parallel), graph (the same "
+            "training as a static graph) or inference (eager mode, tensor parallel). Give either "
+            "--scenario or --tables.",
+        ),
     ] = None,
     tables: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Replay these scenario tables instead.")
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Write a capture from the scenario tables in this folder, instead of simulating a "
+            "job. The tables are text files in the format of the tests of the msprof collector.",
+        ),
     ] = None,
-    steps: Annotated[int | None, _for_scenario("N", "Steps to run; 10 by default.")] = None,
+    steps: Annotated[
+        int | None, _for_scenario("N", "The number of steps to simulate. The default is 10.")
+    ] = None,
     launches: Annotated[
-        int | None, _for_scenario("N", "Or as many steps as run N ops on each rank.")
+        int | None,
+        _for_scenario(
+            "N",
+            "Simulate enough whole steps to launch N operators on each rank. Use this option "
+            "instead of --steps.",
+        ),
     ] = None,
-    ranks: Annotated[int | None, _for_scenario("N", "Ranks, each a capture; 1 by default.")] = None,
+    ranks: Annotated[
+        int | None,
+        _for_scenario(
+            "N", "The number of ranks. Each rank gets its own capture. The default is 1."
+        ),
+    ] = None,
     chip: Annotated[
-        str | None, _for_scenario("NAME", "910B (the default), 310B, 310P, 910A or 950.")
+        str | None,
+        _for_scenario(
+            "NAME", "The chip to simulate: 910B, 310B, 310P, 910A or 950. The default is 910B."
+        ),
     ] = None,
-    seed: Annotated[int | None, _for_scenario("N", "Seed of the jitter; 0 by default.")] = None,
+    seed: Annotated[
+        int | None,
+        _for_scenario("N", "The seed for the random variation of all times. The default is 0."),
+    ] = None,
     slow_rank: Annotated[
-        int | None, _for_scenario("RANK", "This rank's kernels take 1.5 times as long.")
+        int | None,
+        _for_scenario(
+            "RANK",
+            "Simulate a slow rank: the kernels of this rank take 1.5 times as long. Ranks are "
+            "counted from 0. By default, no rank is slow.",
+        ),
     ] = None,
     host_stall: Annotated[
-        int | None, _for_scenario("STEP", "Rank 0's host stops for 50 ms in this step, from 1.")
+        int | None,
+        _for_scenario(
+            "STEP",
+            "Simulate a host stall: the host of rank 0 pauses for 50 ms in this step. Steps are "
+            "counted from 1. By default, there is no stall.",
+        ),
     ] = None,
     pytorch: Annotated[
         bool,
         typer.Option(
             "--pytorch",
-            help="Write *_ascend_pt folders, as torch_npu.profiler does.",
+            help="Write *_ascend_pt folders, as torch_npu.profiler does, instead of PROF_* "
+            "folders.",
             rich_help_panel="With --scenario",
         ),
     ] = False,
     slice_bytes: Annotated[
-        int, typer.Option(metavar="N", help="The most that one data file holds.")
+        int,
+        typer.Option(
+            metavar="N",
+            help="The maximum size of each data file (slice), in bytes. The default is 2097152 (2 "
+            "MiB).",
+            show_default=False,
+        ),
     ] = 2**21,
     split_records: Annotated[
-        bool, typer.Option("--split-records", help="Let a record straddle two files.")
+        bool,
+        typer.Option(
+            "--split-records",
+            help="Split data files at exactly --slice-bytes, even in the middle of a record. By "
+            "default, files are split between records.",
+        ),
     ] = False,
 ) -> None:
-    """Write made-up captures, to test a profiling tool without a device."""
+    """Write simulated captures, to test a profiling tool without an NPU."""
     with progress_bar() as progress:
         result = etl.synth(
             output,

@@ -17,17 +17,24 @@ def thresholds(
         list[str] | None,
         typer.Argument(
             metavar="NAME=VALUE",
-            help="A new value, such as slow_rank.delay_ratio=2% or host_stall.stall_ns=5ms. "
-            "NAME=default restores the default.",
+            help="The thresholds to change, such as slow_rank.delay_ratio=2% or "
+            "host_stall.stall_ns=5ms. NAME=default restores the default value. Without this "
+            "argument, all thresholds are listed.",
             show_default=False,
         ),
     ] = None,
     db: Database = DEFAULT_DB,
-    reset: Annotated[bool, typer.Option("--reset", help="Restore all the defaults first.")] = False,
+    reset: Annotated[
+        bool,
+        typer.Option(
+            "--reset",
+            help="Restore the default values of all thresholds, before any NAME=VALUE is applied.",
+        ),
+    ] = False,
     memory_limit: MemoryLimit = None,
     threads: Threads = None,
 ) -> None:
-    """List the thresholds of the findings, or change them in a database."""
+    """List the thresholds that decide when a finding is reported, or change them."""
     wanted = pairs(changes or [], "NAME=VALUE")
     is_change = bool(wanted or reset)
     has_none = db == DEFAULT_DB and not (is_change or db.exists())
@@ -46,4 +53,4 @@ def thresholds(
     if rows:
         show_table(["name", "value", "default", "meaning"], rows, right=[False, True, True])
     if not is_change:
-        say("\n`opprof thresholds NAME=VALUE` changes a threshold in the database.")
+        say("\nRun `opprof thresholds NAME=VALUE` to change a threshold in the database.")

@@ -39,16 +39,24 @@ def whatif(
         list[str] | None,
         typer.Option(
             metavar="KEY=FACTOR",
-            help="Multiply the time of op:TYPE, module:PATH, rank:N (its kernels), communication, "
-            "communication:ROLE, copies or host. Repeat it for several. Without it, list the "
-            "changes that would gain most.",
+            help="Predict the step time if the work that KEY selects took FACTOR times as long, "
+            "such as op:MatMulV3=0.5. KEY is op:TYPE, module:PATH, rank:N or device:N (all its "
+            "kernels), communication, communication:ROLE (TP, PP, DP, EP or CP), copies, host, "
+            "host:stalls or host:launches, and * matches any text. Repeat the option to combine "
+            "changes. Without this option, the changes with the largest predicted gain are listed.",
         ),
     ] = None,
     db: Database = DEFAULT_DB,
     run: Run = None,
     job: Job = None,
     replica: Annotated[
-        int, typer.Option(metavar="N", help="Where the job has several replicas: this one.")
+        int,
+        typer.Option(
+            metavar="N",
+            help="The number of the replica to analyze, if the job has several replicas. The "
+            "default is 1.",
+            show_default=False,
+        ),
     ] = 1,
     steps: Steps = None,
     ranks: Ranks = None,
@@ -90,7 +98,7 @@ def show_prediction(result: Prediction) -> None:
 
 
 def _unit(result: Prediction) -> str:
-    return "step" if result.step_count else "whole time"
+    return "step" if result.step_count else "total"
 
 
 def _heading(result: Prediction) -> Iterator[Block]:
@@ -100,11 +108,17 @@ def _heading(result: Prediction) -> Iterator[Block]:
     yield Heading(f"{result.run}: {counted(result.device_count, 'device')}, {steps}")
     yield from (wrapped("", note) for note in choice_notes(result))
     if result.replica_count > 1:
-        yield f"This is replica {result.replica} of {result.replica_count}. See --replica."
-    yield f"{_unit(result).capitalize()} now: {duration(result.step_ns)}"
+        yield (
+            f"This is replica {result.replica} of {result.replica_count}. Use --replica to select "
+            "another."
+        )
+    yield f"Measured {_unit(result)} time: {duration(result.step_ns)}"
     if result.changes:
         yield wrapped("", _verdict(result))
-    yield f"A replay with no change is {percent(result.replay_error_ratio)} off the measured time."
+    yield (
+        f"Replay error: {percent(result.replay_error_ratio)} (a replay without changes, compared "
+        "with the measured time)"
+    )
 
 
 def _verdict(result: Prediction) -> str:
@@ -120,22 +134,22 @@ def _verdict(result: Prediction) -> str:
     if result.max_step_ns - result.min_step_ns < result.step_ns * _LEAST_SHARE:
         return f"Predicted: {with_effect(result.predicted_step_ns)}, with {changes}"
     return (
-        f"Predicted: from {with_effect(result.min_step_ns)} to {with_effect(result.max_step_ns)}"
-        f", with {changes}. It depends on waiting for ranks whose work is not known. The rest is "
-        f"for {duration(result.predicted_step_ns)}."
+        f"Predicted: from {with_effect(result.min_step_ns)} to {with_effect(result.max_step_ns)}, "
+        f"with {changes}. The result depends on the time spent waiting for ranks whose work is "
+        f"unknown. The tables below are for a prediction of {duration(result.predicted_step_ns)}."
     )
 
 
 def _overview(result: Prediction) -> Iterator[Block]:
-    yield Heading("The critical path")
+    yield Heading("Critical path")
     rows = [
         [cause.title, duration(cause.path_ns), percent(cause.path_ns / result.step_ns)]
         for cause in result.path.causes
         if cause.path_ns >= result.step_ns * _LEAST_SHARE
     ]
-    yield Table(["part", "time", "share"], rows)
+    yield Table(["cause", "time", "share"], rows)
     yield from _ops(result.path, result)
-    yield Heading("What would gain most")
+    yield Heading("Changes with the largest predicted gain")
     gains: list[list[str | Name]] = [
         [
             Name(f"{gain.key}={gain.factor:g}"),
@@ -146,13 +160,13 @@ def _overview(result: Prediction) -> Iterator[Block]:
         for gain in result.gains
     ]
     if gains:
-        yield Table(["--scale", "at stake", "gain", f"of the {_unit(result)}"], gains)
+        yield Table(["--scale", "at stake", "gain", f"share of {_unit(result)}"], gains)
     else:
-        yield "Nothing that --scale can name takes a measurable part of the path."
+        yield "No work that --scale can select has a measurable share of the critical path."
 
 
 def _prediction(result: Prediction) -> Iterator[Block]:
-    yield Heading("What limits the job then")
+    yield Heading("Critical path before and after the change")
     now, then = (
         {cause.title: cause.path_ns for cause in path.causes}
         for path in (result.path, result.predicted_path)
@@ -163,7 +177,7 @@ def _prediction(result: Prediction) -> Iterator[Block]:
         if now.get(title, 0) >= result.step_ns * _LEAST_SHARE
         or then.get(title, 0) >= result.predicted_step_ns * _LEAST_SHARE
     ]
-    yield Table(["critical path", "now", "then"], rows)
+    yield Table(["cause", "before", "after"], rows)
     yield from _ops(result.predicted_path, result)
 
 
@@ -171,16 +185,16 @@ def _ops(path: CriticalPath, result: Prediction) -> Iterator[Block]:
     whole_ns = sum(cause.path_ns for cause in path.causes)
     if path.ranks and result.device_count > 1:
         shares = (f"{percent(r.path_ns / whole_ns)} on rank {r.rank}" for r in path.ranks[:3])
-        yield wrapped("", f"The path is {', '.join(shares)}.")
+        yield wrapped("", f"The critical path is {', '.join(shares)}.")
     rows: list[list[str | Name]] = [
         [Name(op.op), duration(op.path_ns), duration(op.total_ns)] for op in path.ops[:_MOST_ROWS]
     ]
     if rows:
         yield ""
-        total = "total on a device" if result.device_count > 1 else "total"
-        yield Table(["op", "on the path", total], rows)
+        total = "total per device" if result.device_count > 1 else "total"
+        yield Table(["operator", "on critical path", total], rows)
 
 
 def _held_fixed(result: Prediction) -> Iterator[Block]:
-    yield Heading("Held fixed")
+    yield Heading("Assumptions")
     yield from (wrapped("- ", note) for note in result.held_fixed)
