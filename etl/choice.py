@@ -25,7 +25,7 @@ class Choice:
         cls, steps: Numbers | None, ranks: Numbers | None, window: str | None, phase: str | None
     ) -> Choice:
         if phase not in (None, *PHASES):
-            raise UsageError(f"--phase takes {', '.join(PHASES)}, not {phase!r}.")
+            raise UsageError(f"--phase must be one of {', '.join(PHASES)}, not {phase!r}.")
         numbers = parse_ranges("--steps", steps), parse_ranges("--ranks", ranks)
         return cls(*numbers, parse_window(window), phase)
 

@@ -1,16 +1,16 @@
-"""What the library raises. Each message names the cause and the way out."""
+"""The errors that the library raises. Each message says what is wrong and what to do next."""
 
 
 class OpprofError(Exception):
-    """The base of every error that opprof raises on purpose."""
+    """The base class of all errors that opprof raises on purpose."""
 
 
 class UsageError(OpprofError):
-    """An option has a value that cannot work."""
+    """An option or argument has an invalid value."""
 
 
 class CaptureError(OpprofError):
-    """A capture cannot be found, read or written, or clashes with one that is already loaded."""
+    """A capture cannot be found, read or written, or conflicts with a loaded capture."""
 
 
 class DatabaseError(OpprofError):
@@ -18,4 +18,4 @@ class DatabaseError(OpprofError):
 
 
 class ExportError(OpprofError):
-    """The reports cannot be written."""
+    """The exported files or the HTML report cannot be written."""

@@ -64,7 +64,7 @@ def why_unreadable(path: Path) -> str | None:
     except OSError as error:
         what = f"a link to {path.readlink()}" if os.path.islink(path) else "a file"  # noqa: PTH114
         return f"{what} that cannot be reached ({error.strerror})"
-    return None if os.access(path, os.R_OK) else "a file that you may not read"
+    return None if os.access(path, os.R_OK) else "a file that you have no permission to read"
 
 
 def size_below(path: Path) -> int:

@@ -34,8 +34,8 @@ def require_closed(path: Path) -> None:
     """Call it before opening the file to write."""
     if _descriptors_of(path):
         raise DatabaseError(
-            f"{path} is open in another connection of this process. "
-            "Close it, or load with --swap if it only reads."
+            f"{path} is open in another connection of this process. Close it there, or load with "
+            "--swap if it is open read-only."
         )
 
 

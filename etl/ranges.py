@@ -30,7 +30,9 @@ def parse_window(text: str | None) -> Window | None:
         return None
     ends = [_TIME.fullmatch(end.strip()) for end in text.split(":")]
     if len(ends) != 2 or not all(ends):
-        raise UsageError(f"--window takes START:END with units, such as 1.5s:1800ms, not {text!r}.")
+        raise UsageError(
+            f"--window must be START:END with units, such as 1.5s:1800ms, not {text!r}."
+        )
     start, end = (_ns(time) for time in ends if time)
     if start is not None and end is not None and start >= end:
         raise UsageError(f"--window {text} ends before it starts.")
@@ -58,5 +60,5 @@ def parse_ranges(option: str, given: Numbers | None) -> Ranges:
         (int(part[1]), int(part[3] or (LAST if part[2] else part[1]))) for part in found if part
     )
     if len(ranges) < len(found) or any(first > last for first, last in ranges):
-        raise UsageError(f"{option} takes numbers and ranges, such as 2,5-7 or 3-, not {text!r}.")
+        raise UsageError(f"{option} accepts numbers and ranges, such as 2,5-7 or 3-, not {text!r}.")
     return ranges

@@ -61,15 +61,17 @@ def compare_sides(tables: SideTables, inputs: list[SideInput], gate: Gate) -> Co
     for name, side_input in zip(("BASE", "NEW"), inputs, strict=True):
         checks.warnings.extend(side_input.warnings)
         if side_input.skipped:
-            checks.doubt(f"{name} is without {listed(side_input.skipped, 3)}, which was not read.")
+            checks.doubt(
+                f"{name} does not include {listed(side_input.skipped, 3)}, which was not read."
+            )
     changes = _Changes()
     if checks.check_contents():
         checks.check_captures()
         _require_known_ops(tables)
         if per == "iteration" and basis["has_jobs"] and basis["has_launches"]:
             raise UsageError(
-                "--iterations is one count, and the sides hold both a job and an operator capture. "
-                "Compare them apart."
+                "--iterations gives only one count, but the sides contain both a job and an "
+                "operator capture. Compare the jobs and the operator captures separately."
             )
         if basis["is_per_iteration"]:
             check_loops(checks, per)
@@ -101,8 +103,8 @@ def _require_known_ops(tables: SideTables) -> None:
         return
     if unknown := [repr(row["pattern"]) for row in tables.rows("unknown_ops")]:
         raise UsageError(
-            f"No op of either side is named {listed(unknown)}. A pattern covers a whole type or "
-            "name, such as 'MatMul*'."
+            f"No operator in BASE or NEW matches {listed(unknown)}. A pattern must match the whole "
+            "type or name, such as 'MatMul*'."
         )
 
 

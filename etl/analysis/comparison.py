@@ -1,4 +1,4 @@
-"""What `diff` returns. `docs/reports.md` describes each field."""
+"""What `diff` returns."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ class Side:
     capture_count: int
     worker_count: int
     step_count: int | None
-    """The steps that count, on the device with the fewest. None if whole captures are compared."""
+    """The counted steps, on the device with the fewest. None if whole captures are compared."""
     launch_count: int
     device_kind: str | None
     unattributed_ns: float | None
-    """The device time that no PyTorch operator asked for. None unless matched on those."""
+    """The device time without a PyTorch operator. None unless `matched_on` is `operator`."""
     unattributed_ratio: float | None
     iteration_count: int | None
-    """The iterations or calls that count, on the device with the fewest, if those are compared."""
+    """The counted iterations or calls, on the device with the fewest, if these are compared."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Measure:
     noise_percent: float | None
     """Twice the standard error of the change."""
     is_gated: bool
+    """Whether `fail_above` applies to this measure."""
     is_regression: bool
 
 
@@ -57,11 +58,13 @@ class OpChange:
     new_ns: float
     change_ns: float
     from_calls_ns: float
+    """The part of `change_ns` that comes from a different number of calls."""
     from_duration_ns: float
+    """The part of `change_ns` that comes from a different duration per call."""
     base_kernels: float
     new_kernels: float
     is_backward: bool | None
-    """None unless matched on PyTorch's operators."""
+    """Whether the operator is in the backward pass. None unless `matched_on` is `operator`."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class PartChange:
 @dataclass(frozen=True)
 class ModuleChange(PartChange):
     module: str | None
-    """A path of classes. None stands for the operators outside all modules."""
+    """A path of class names, such as `Model/Block/Linear`. None for operators outside modules."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ class OperatorChange(PartChange):
 class PhaseChange:
     phase: str
     base_ratio: float
-    """Its share of the steps that count."""
+    """The share of this phase among the counted steps of BASE."""
     new_ratio: float
     base_ns: float | None
     new_ns: float | None
@@ -125,15 +128,15 @@ class KernelChange:
     base_mean_ns: float | None
     new_mean_ns: float | None
     base_kernel: str | None
-    """Its name in BASE, which is another if two lone kernels were paired."""
+    """The name of the kernel in BASE. It can differ from `kernel` if each side has one kernel."""
 
 
 @dataclass(frozen=True)
 class WorkChange:
-    """A quantity is None unless both sides show it."""
+    """The amount of work on each side. A quantity is None unless both sides recorded it."""
 
     kernel: str | None
-    """None stands for all kernels of an iteration or a step."""
+    """The name of the kernel. None means all kernels of an iteration, a step or a capture."""
     status: Literal["differs", "doubtful", "compatible", "unknown"]
     base_written_bytes: float | None
     new_written_bytes: float | None
@@ -163,9 +166,10 @@ class MetricChange:
 @dataclass(frozen=True)
 class Comparison:
     verdict: Verdict
+    """`compared` without `fail_above`; otherwise `passed` or `regressed`; or `incomparable`."""
     fail_above: float | None
     obstacles: list[str]
-    """Why the sides cannot be compared."""
+    """The reasons why the runs cannot be compared."""
     warnings: list[str]
     doubts: list[str]
     """The warnings that could hide a regression."""
@@ -179,7 +183,7 @@ class Comparison:
     metrics: list[MetricChange]
     modules: list[ModuleChange]
     operators: list[OperatorChange]
-    """Empty if `ops` are PyTorch's operators themselves."""
+    """The change per PyTorch operator. Empty if `ops` already lists PyTorch operators."""
     phases: list[PhaseChange]
     causes: list[CauseChange]
     memory: list[MemoryChange]
@@ -187,7 +191,7 @@ class Comparison:
 
 
 class DiffError(OpprofError):
-    """The two sides cannot be compared. `result` has the reasons, and what numbers there are."""
+    """The runs cannot be compared. `result` has the reasons, and the numbers that are known."""
 
     def __init__(self, result: Comparison) -> None:
         super().__init__(result)

@@ -55,16 +55,21 @@ def diff(
     threads: int | None = None,
     progress: Progress = no_progress,
 ) -> Comparison:
-    """Compare two runs of `db`, database files, or capture folders or archives.
+    """Compare two runs, and return the changes and a verdict.
 
-    `steps` and `ranks` choose on both sides, unless `new_steps` or `new_ranks` is given.
-    So does `iterations`, which says how often a capture without steps repeats its work.
+    `base` and `new` are each the name of a run in `db`, a database file, or the folder, archive or
+    file of a capture. The keyword arguments are the options of `opprof diff`.
 
-    A regression is the result's `verdict`. Sides that cannot be compared raise `DiffError`.
+    `iterations` is the number of times that a capture without steps repeats its work. `steps`,
+    `ranks` and `iterations` apply to both sides, unless `new_steps`, `new_ranks` or
+    `new_iterations` is given.
+
+    A regression does not raise an error: check the `verdict` of the result. Raises `DiffError` if
+    the runs cannot be compared.
     """
     gate, limits = Gate.of(fail_above, fail_on), Limits.of(memory_limit, threads)
     if warmup is not None and not 0 <= warmup <= _MOST_COUNT:
-        raise UsageError(f"--warmup takes a number of steps from 0 up, not {warmup}.")
+        raise UsageError(f"--warmup must be a number of steps, 0 or more, not {warmup}.")
     choices = {
         "base": Choice.of(steps, ranks, window, phase),
         "new": Choice.of(
@@ -99,8 +104,8 @@ def diff(
         inputs = [finder.find(side, partial(load, n)) for n, side in enumerate((base, new))]
         if step_marker is not None and not any(side_input.is_loaded_now for side_input in inputs):
             raise UsageError(
-                "--step-marker applies to folders and archives, and both sides are loaded already. "
-                "Give it to `opprof load --replace`."
+                "--step-marker applies only to folders and archives, but BASE and NEW are already "
+                "in a database. Use it with `opprof load --replace`."
             )
         current = {
             path: copies.enter_context(up_to_date(path, limits))
@@ -130,7 +135,7 @@ def _iterations(base: int | None, new: int | None, needs_steps: bool) -> dict[st
         is_whole = isinstance(count, Integral) and not isinstance(count, bool)
         if count is not None and not (is_whole and 1 <= count <= _MOST_COUNT):
             raise UsageError(
-                f"{option} takes a whole number from 1 to {_MOST_COUNT:,}, not {count!r}."
+                f"{option} must be a whole number from 1 to {_MOST_COUNT:,}, not {count!r}."
             )
     if base is None:
         if new is not None:
@@ -138,7 +143,7 @@ def _iterations(base: int | None, new: int | None, needs_steps: bool) -> dict[st
         return None
     if needs_steps:
         raise UsageError(
-            "--iterations takes the place of steps, so it cannot go with --steps, --new-steps, "
+            "--iterations replaces steps, so it cannot be combined with --steps, --new-steps, "
             "--phase or --step-marker."
         )
     return {"base": base, "new": new or base}

@@ -16,9 +16,11 @@ _HASH = re.compile(r"(?<=_[0-9a-f]{4})[0-9a-f]{28}(?![0-9a-f])")
 _PLURALS = {"launch": "launches", "capture": "whole captures"}
 _MOST_NAMES, _NAME_END = 3, 20
 _DIFFERENCES = {
-    "counts": "The counts of bytes or operations show other work than a rival's.",
-    "shapes": "The inputs have another size than a rival's.",
-    "time": "The time is too far from a rival's to believe without counts of bytes or operations.",
+    "counts": "The counts of bytes or operations show that a comparable capture did different "
+    "work.",
+    "shapes": "The input size differs from the input size of a comparable capture.",
+    "time": "The time differs so much from a comparable capture that the work may differ, and "
+    "there are no counts of bytes or operations to check this.",
 }
 
 
@@ -59,8 +61,8 @@ def winners(rows: list[Experiment]) -> list[Column]:
         Column("work", [group[0].workload or "" for group in groups], is_name=True),
         Column("fastest", [group[0].name for group in groups], is_name=True),
         Column("time", [duration(group[0].p50_ns) for group in groups], True),
-        Column("of", [f"{len(group):,}" for group in groups], True),
-        Column("next", [group[1].name for group in groups], is_name=True),
+        Column("captures", [f"{len(group):,}" for group in groups], True),
+        Column("second", [group[1].name for group in groups], is_name=True),
         Column("vs best", [_against_best(group[1]) for group in groups], True),
     ]
     return [column for column in columns if any(column.cells)]
@@ -80,7 +82,7 @@ def measure(rows: list[Experiment]) -> str:
     units = [per for per in ("launch", "iteration", "step") if any(r.per == per for r in rows)]
     if not units:
         return "Kernel time of each whole capture"
-    return f"Median kernel time of one {' or '.join(units)}, without warm-up"
+    return f"Median kernel time per {' or '.join(units)}, excluding warm-up"
 
 
 def notes(summary: Summary) -> list[str]:
@@ -90,10 +92,10 @@ def notes(summary: Summary) -> list[str]:
     if grounds := [by for by in ("labels", "names") if any(r.compared_by == by for r in rows)]:
         notes.append(
             f"Not all shapes were recorded, so captures whose {' or '.join(grounds)} differ only "
-            "in the version are taken to do the same work."
+            "in the version are assumed to do the same work."
         )
     if any(row.measured_count == 1 for row in compared):
-        notes.append("Where only one time counts, a small difference may be noise.")
+        notes.append("If a capture has only one measurement, a small difference may be noise.")
     for sign, reason in _DIFFERENCES.items():
         if names := [row.name for row in rows if row.differs_in == sign]:
             notes.append(f"Not ranked: {listed(names, _MOST_NAMES)}. {reason}")
@@ -102,15 +104,17 @@ def notes(summary: Summary) -> list[str]:
         notes.append(_not_compared(alone, are_all=not compared))
     if whole := [row.name for row in rows if row.per == "capture"]:
         notes.append(
-            f"No loop is seen in {listed(whole, _MOST_NAMES)}, so all kernels are added up, with "
-            "any warm-up. `opprof load --step-marker` can mark the iterations."
+            f"No loop was detected in {listed(whole, _MOST_NAMES)}, so all kernels are added up, "
+            "including any warm-up. Use `opprof load --step-marker` to mark the iterations."
         )
     if damaged := [row.name for row in rows if row.has_lost_data]:
         notes.append(f"Data is missing from {listed(damaged, _MOST_NAMES)}. See `opprof info`.")
     jobs = {row.job for row in rows}
     if others := [job.number for job in summary.jobs if job.number not in jobs]:
         which = "job" if len(others) == 1 else "jobs"
-        notes.append(f"This leaves out {which} {listed(others)} of the run. --job chooses one.")
+        notes.append(
+            f"This table excludes {which} {listed(others)} of the run. Use --job to select a job."
+        )
     return notes
 
 
@@ -118,7 +122,10 @@ def _not_compared(rows: list[Experiment], are_all: bool) -> str:
     names = listed([row.name for row in rows], _MOST_NAMES)
     fact = f"No other capture is known to do the same work as {names}."
     if all(row.labels for row in rows):
-        hint = "Rivals differ only in a label such as impl or version, and not in chip or shapes."
+        hint = (
+            "Captures are compared if they differ only in a label such as impl or version, and "
+            "have the same chip and shapes."
+        )
     else:
         hint = (
             "To name versions and shapes, load with --replace and a --label-pattern such as "
@@ -129,7 +136,7 @@ def _not_compared(rows: list[Experiment], are_all: bool) -> str:
 
 def how_to_choose(summary: Summary, command: str) -> str:
     by_job = " or `--job N`" if _are_jobs(summary.experiments) else ""
-    return f"`opprof {command} --capture NAME`{by_job} shows one capture in full."
+    return f"Use `opprof {command} --capture NAME`{by_job} to see one capture in full."
 
 
 def _are_jobs(rows: list[Experiment]) -> bool:

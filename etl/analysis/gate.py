@@ -36,7 +36,7 @@ class Gate:
     @classmethod
     def of(cls, fail_above: float | None, fail_on: str | Iterable[str] | None) -> Gate:
         if fail_above is not None and not 0 <= fail_above < math.inf:
-            raise UsageError(f"--fail-above takes a percentage from 0 up, not {fail_above}.")
+            raise UsageError(f"--fail-above must be a percentage of 0 or more, not {fail_above}.")
         if fail_on is None:
             return cls(fail_above, None)
         if fail_above is None:
@@ -79,13 +79,13 @@ class Gate:
             return
         present = {measure.name for measure in measures}
         if absent := [name for name in self.chosen or () if name not in present]:
-            yield f"--fail-on names {listed(absent)}, which these runs do not both have."
+            yield f"--fail-on names {listed(absent)}, which is not available for both runs."
         elif not any(measure.is_gated for measure in measures):
-            yield "There is no measure to judge by."
+            yield "The runs have no measure that --fail-above can judge."
         elif lost_ratio and self._hinging(measures, [100 * lost_ratio] * len(measures)):
             yield (
                 f"The data that was lost, {lost_ratio:.1%} of a device's tasks, is enough to "
-                "change the verdict. Collect it again."
+                "change the verdict. Collect the capture again."
             )
 
     def hidden_rises(self, left_out: Row) -> Iterator[str]:
@@ -93,9 +93,10 @@ class Gate:
         whole = left_out["whole_rise_percent"] or 0
         if self.limit is not None and (left_out["counted_rise_percent"] or 0) <= self.limit < whole:
             yield (
-                "The calls that count are within the limit, but with the set-up and the warm-up "
-                f"the op time rose by {whole:,.1f}%. If those do not matter, leave them out with "
-                "--ignore-ops or --warmup N. --warmup 0 counts every call of the loop."
+                "The counted calls are within the limit, but with setup and warm-up included, the "
+                f"operator time increased by {whole:,.1f}%. If setup and warm-up do not matter, "
+                "exclude them with --ignore-ops or --warmup N. To count every call of the loop, "
+                "use --warmup 0."
             )
 
     def doubts(
@@ -104,28 +105,28 @@ class Gate:
         noises = [self._noise(measure, row) for measure, row in zip(measures, rows, strict=True)]
         if names := self._hinging(measures, noises):
             yield (
-                f"The limit is within the noise of {listed(names)}, so the verdict may be chance. "
-                "Collect more steps or launches."
+                f"The limit is within the noise of {listed(names)}, so the verdict may be due to "
+                "chance. Collect more steps or launches."
             )
         if self.limit is None or any(measure.is_regression for measure in measures):
             return
         for measure, row in zip(measures, rows, strict=True):
             if measure.is_gated and (row["all_workers_rise_percent"] or 0) > self.limit:
                 yield (
-                    f"The mean {measure.name} of all devices rose by more than the limit, and only "
-                    "that of the slowest is judged."
+                    f"The mean {measure.name} of all devices increased by more than the limit, but "
+                    "only the slowest device is judged."
                 )
             is_unjudged_span = per == "iteration" and measure.name == "span" and not self.chosen
             if is_unjudged_span and self._is_typical_rise(row):
                 yield (
-                    "The span of an iteration, with its pauses, rose by more than the limit. Only "
-                    "--fail-on span judges it."
+                    "The span of an iteration, including its pauses, increased by more than the "
+                    "limit. The span is judged only with --fail-on span."
                 )
         if (left_out_percent or 0) > self.limit:
-            what = "first and last steps" if per == "step" else "set-up and the warm-up"
+            what = "first and last steps" if per == "step" else "setup and the warm-up"
             yield (
-                f"The {what} do not count, and have grown by "
-                f"{left_out_percent:,.0f}% of BASE's whole time."
+                f"The {what} are not counted, but their time increased by {left_out_percent:,.0f}% "
+                "of the total time of BASE."
             )
 
     def _noise(self, measure: Measure, row: Row) -> float:

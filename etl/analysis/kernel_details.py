@@ -11,7 +11,7 @@ _MOST_STALLED_KERNELS = 3
 
 @dataclass(frozen=True)
 class Stall:
-    """Of a kernel's launch of median duration. A pipe's shares add up to 1."""
+    """A share of a pipe's time in a kernel's median launch. The shares of a pipe add up to 1."""
 
     kernel: str
     core: str
@@ -23,7 +23,7 @@ class Stall:
     flag_id: int | None
     cycles_ratio: float
     may_hide_flags: bool
-    """Whether this busy time can hold waits for other cores, which were not counted."""
+    """Whether this busy time can include waits for other cores, which were not measured."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,10 @@ class HotLine:
     wait_cycles: int | None
     sample_count: int | None
     cost_ratio: float | None
-    """Its share of the cycles, or else of the samples, or else of the executed instructions.
+    """The line's share of the cycles, PC samples or executed instructions: the first available.
 
-    None if only totals are known. `execution_count` then holds the functions that it calls.
+    None if only totals are known. `execution_count` then includes the functions that the line
+    calls.
     """
 
 
@@ -58,7 +59,7 @@ class HotInstruction:
 
 @dataclass(frozen=True)
 class KernelDetails:
-    """The hot lines and instructions are those of the kernel that took the most time."""
+    """Stalls of the top kernels, and the hot code of the kernel that took the most time."""
 
     stalls: list[Stall]
     hot_lines: list[HotLine]

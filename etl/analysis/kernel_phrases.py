@@ -17,7 +17,7 @@ def stall_name(stall: Stall) -> str:
     if stall.cause == "pipe_flag":
         return f"Waiting for {flag} from {stall.waits_for or 'another pipe'}"
     if stall.cause == "full_queue":
-        return f"Waiting for room in the queue of {stall.waits_for}"
+        return f"Waiting for space in the {stall.waits_for} queue"
     if stall.may_hide_flags:
         return "Scalar unit busy, or waiting for another core"
     return "Scalar unit busy" if (stall.pipe, stall.cause) == ("scalar", "busy") else stall.title
@@ -37,7 +37,7 @@ def instruction_name(row: HotInstruction) -> str:
 
 def line_measure(lines: Sequence[HotLine]) -> str:
     if lines[0].cost_ratio is None:
-        return "executed instructions, with those of the functions that they call"
+        return "executed instructions, including called functions"
     return _measure(any(each.busy_cycles or each.wait_cycles for each in lines), lines)
 
 
@@ -47,5 +47,5 @@ def instruction_measure(instructions: Sequence[HotInstruction]) -> str:
 
 def _measure(has_cycles: bool, rows: Sequence[HotLine | HotInstruction]) -> str:
     if has_cycles:
-        return "the cycles in which they held a pipe"
+        return "the cycles in which they occupied a pipe"
     return "PC samples" if any(row.sample_count for row in rows) else "executed instructions"

@@ -56,7 +56,10 @@ def compare_jobs(tables: SideTables, inputs: list[SideInput], compare: Compare) 
     if are_repeats and all(of(pair).verdict == "passed" for pair in pairs):
         like = next(pair for pair in pairs if pair[1] is new[-1])
         result = replace(of(like), base=replace(of(like).base, origin=job_name(like[0])))
-        doubts.append("NEW's latest job is slower than BASE's latest, and passes against another.")
+        doubts.append(
+            "The latest job of NEW is slower than the latest job of BASE, but passes when it is "
+            "compared with another job of BASE."
+        )
     for name, side_input, jobs in zip(("BASE", "NEW"), inputs, sides, strict=True):
         result.warnings.extend(_notes(name, side_input, jobs))
     if result.verdict != "passed":
@@ -64,7 +67,7 @@ def compare_jobs(tables: SideTables, inputs: list[SideInput], compare: Compare) 
     others = {f"{job_name(a)} as BASE and {job_name(b)} as NEW": of((a, b)) for a, b in pairs}
     if base[-1].has_repeats or new[-1].has_repeats:
         lasts = (tuple(jobs[-1].last_capture_ids) for jobs in sides)
-        others["each process's last capture"] = compared(*lasts)
+        others["the last capture of each process"] = compared(*lasts)
     return _unless_another_fails(result, others, doubts)
 
 
@@ -87,8 +90,9 @@ def _unless_another_fails(
     for choice, other in others.items():
         if names := [m.kernel or m.name for m in other.measures if m.is_regression]:
             obstacle = (
-                f"Which captures are meant decides the verdict: {listed(names)} rose by more than "
-                f"the limit with {choice}. Give only the captures to be judged."
+                f"The verdict depends on which captures are compared: {listed(names)} increased by "
+                f"more than the limit with {choice}. Give only the captures that you want to "
+                "judge."
             )
             unjudged = [replace(measure, is_gated=False) for measure in result.measures]
             return replace(result, verdict="incomparable", obstacles=[obstacle], measures=unjudged)
@@ -110,8 +114,8 @@ def _notes(name: str, side_input: SideInput, jobs: list[_Held]) -> Iterator[str]
         return
     if len(jobs) > 1:
         yield (
-            f"{name} holds the captures of {len(jobs):,} different jobs. The numbers are of the "
-            f"latest alone: {job_name(jobs[-1])}."
+            f"{name} contains the captures of {len(jobs):,} different jobs. The numbers cover only "
+            f"the latest job: {job_name(jobs[-1])}."
         )
     if jobs[-1].replica_count > 1:
         yield f"{name} has {jobs[-1].replica_count:,} replicas of its ranks, which are averaged."

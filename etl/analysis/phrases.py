@@ -15,7 +15,9 @@ _FAMILIES = {"product": "MatMul"}
 LEAST_CHANGE = 0.0005
 """A smaller share of a step is worded as no change."""
 
-WHERE_KERNELS_ARE = "They are in kernel_details.csv, op_summary.csv, a trace or the profiler's .db."
+WHERE_KERNELS_ARE = (
+    "Kernels are listed in kernel_details.csv, op_summary.csv, a trace or the profiler's .db file."
+)
 
 
 def chip_name(chip: str | None, is_from_dump: bool) -> str:
@@ -50,7 +52,7 @@ def unchecked_place(summary: Summary) -> str:
 
 def threshold_note(summary: Summary) -> str:
     changed = listed(summary.changed_thresholds)
-    return f"This database has changed thresholds: {changed}." if changed else ""
+    return f"This database uses non-default thresholds: {changed}." if changed else ""
 
 
 def gain(finding: Finding) -> str:
@@ -58,14 +60,17 @@ def gain(finding: Finding) -> str:
         return ""
     if finding.predicted_gain_ratio < LEAST_CHANGE:
         return "no gain predicted"
-    return f"would gain {duration(finding.predicted_gain_ns)} a step"
+    return f"predicted gain {duration(finding.predicted_gain_ns)} per step"
 
 
 def step_note(summary: Summary) -> str:
     """What kinds of steps there are, where a count does not say it."""
     sentences = []
     if any(phase.source == "period" for phase in summary.phases):
-        sentences.append("The steps were found from the ops' order. --step-marker names them.")
+        sentences.append(
+            "The steps were detected from the repeating sequence of operators. Use --step-marker "
+            "to define them yourself."
+        )
     if any(phase.phase for phase in summary.phases):
         counts = (
             f"{each.step_count:,} {each.phase or 'other'} (median {duration(each.median_step_ns)})"
@@ -86,9 +91,9 @@ def efficiency_note(summary: Summary) -> str:
     )
     whose = f"On {rows[0].device}, {families}" if summary.device_count > 1 else f"The {families}"
     shares = [row.mfu_ratio for row in rows if row.mfu_ratio is not None]
-    mfu = f", and gives an MFU of {percent(sum(shares))}" if len(shares) == len(rows) else ""
+    mfu = f", and give an MFU of {percent(sum(shares))}" if len(shares) == len(rows) else ""
     covered = percent(sum(row.kernel_ratio or 0 for row in rows))
-    return f"{whose}. That covers {covered} of kernel time{mfu}."
+    return f"{whose}. These kernels take {covered} of the kernel time{mfu}."
 
 
 def choice_notes(summary: Summary | Prediction) -> list[str]:
@@ -97,26 +102,26 @@ def choice_notes(summary: Summary | Prediction) -> list[str]:
     if len(summary.jobs) > 1:
         others = [job for job in summary.jobs if job.number != summary.job]
         notes.append(
-            f"This run holds {len(summary.jobs):,} different jobs, and this is job {summary.job} "
-            f"alone: {job_name(summary.jobs[summary.job - 1])}. --job chooses another, such as "
-            f"job {others[-1].number}: {job_name(others[-1])}."
+            f"This run contains {len(summary.jobs):,} different jobs. This result covers only job "
+            f"{summary.job}: {job_name(summary.jobs[summary.job - 1])}. Use --job to select "
+            f"another job, such as job {others[-1].number}: {job_name(others[-1])}."
         )
     if summary.choice:
-        notes.append(f"This is only of {summary.choice}.")
+        notes.append(f"This result covers only {summary.choice}.")
     return notes
 
 
 def scope_notes(summary: Summary) -> list[str]:
     """What a summary leaves out or takes together, where its numbers do not show it."""
     if summary.capture:
-        part = [f"This is only of {summary.choice}."] if summary.choice else []
-        notes = [f"This is capture {summary.capture} alone.", *part]
+        part = [f"This result covers only {summary.choice}."] if summary.choice else []
+        notes = [f"This result covers only capture {summary.capture}.", *part]
     else:
         notes = choice_notes(summary)
     if summary.replica_count > 1:
         notes.append(
-            f"{summary.replica_count:,} replicas share the rank numbers. Means are over all of "
-            "them, and ranks are compared within each."
+            f"{summary.replica_count:,} replicas use the same rank numbers. Means cover all "
+            "replicas, and ranks are compared within each replica."
         )
     if summary.repeat_count > 1:
         notes.append(
@@ -125,8 +130,8 @@ def scope_notes(summary: Summary) -> list[str]:
         )
     if unnamed := summary.unnamed_kernel_count:
         notes.append(
-            f"Kernels without a name: {unnamed:,} of {summary.kernel_count:,}. They count in every "
-            "total, as (unnamed)."
+            f"Kernels without a name: {unnamed:,} of {summary.kernel_count:,}. They are included "
+            "in every total as (unnamed)."
         )
     return notes + _partial_notes(summary)
 
@@ -142,12 +147,18 @@ def _partial_notes(summary: Summary) -> list[str]:
     if count := partial.without_kernels:
         notes.append(f"The files of {these(count)} do not list the kernels. {WHERE_KERNELS_ARE}")
     if count := partial.from_totals:
-        notes.append(f"The breakdown of {these(count)} is the profiler's own total for each step.")
+        notes.append(
+            f"The time breakdown of {these(count)} comes from the profiler's own totals for each "
+            "step."
+        )
     if count := partial.without_breakdown:
         notes.append(
-            f"Where the time of {these(count)} went is not known, since some of the work is not "
-            "listed. step_trace_time.csv or analysis.db has the totals."
+            f"The time breakdown of {these(count)} is unknown, because the files do not list all "
+            "the work. The totals are in step_trace_time.csv or analysis.db."
         )
     if count := partial.without_copies:
-        notes.append(f"The files of {these(count)} have no copies, so those count as idle time.")
+        notes.append(
+            f"The files of {these(count)} do not list memory copies, so copies are counted as idle "
+            "time."
+        )
     return notes

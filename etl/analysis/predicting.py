@@ -47,7 +47,12 @@ def whatif(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> Prediction:
-    """A job's mean step if some work took `factor` times as long, such as `{"op:MatMul": 0.5}`."""
+    """Predict the mean step time of a job after a change, and return the critical path.
+
+    `scale` maps each kind of work to a factor for its duration, such as `{"op:MatMul": 0.5}`.
+    Without `scale`, the result lists the changes with the largest predicted gain. The keyword
+    arguments are the options of `opprof whatif`.
+    """
     if isinstance(scale, Mapping):
         scale = [f"{key}={factor}" for key, factor in scale.items()]
     changes = parse_changes([scale] if isinstance(scale, str) else scale)
@@ -120,32 +125,33 @@ def _require_steps(queries: RunQueries, replay: Replay, sizes: Row) -> None:
         return
     if queries.choice and not sizes["step_count"]:
         raise UsageError(
-            f"Run {queries.run} has no whole step in this choice: {queries.choice}. The views "
-            "`steps` and `devices` show its steps, phases and ranks."
+            f"Run {queries.run} has no complete step in this selection: {queries.choice}. The "
+            "views `steps` and `devices` show its steps, phases and ranks."
         )
     if not sizes["has_work"]:
         raise CaptureError(
-            f"Run {queries.run} has no timeline to replay. That needs the kernels and the "
-            "collectives of a system, PyTorch or GPU capture. `opprof info` shows what it has."
+            f"Run {queries.run} has no timeline to replay. A replay needs the kernels and "
+            "collectives of a system, PyTorch or GPU capture. Run `opprof info` to see what the "
+            "run contains."
         )
     advice = "fewer --ranks" if sizes["has_steps"] else "a --window, or load with --step-marker"
-    raise UsageError(f"The replay would have more than {MOST_TASKS:,} tasks. Choose {advice}.")
+    raise UsageError(f"The replay would have more than {MOST_TASKS:,} tasks. Select {advice}.")
 
 
 def _require_faithful(replay: Replay, job_id: int) -> None:
     if max(step["left_out_ratio"] for step in replay.steps) > MOST_ERROR:
         raise UsageError(
-            f"The steps differ too much for {MOST_TASKS:,} tasks to stand for them all. "
-            "Choose some with --steps or --phase, or fewer --ranks."
+            f"The steps differ too much to be represented by a replay of at most {MOST_TASKS:,} "
+            "tasks. Select fewer steps with --steps or --phase, or fewer ranks with --ranks."
         )
     if not replay.is_faithful(job_id):
         measured, replayed = (each.step_ns[job_id] for each in (replay.measured, replay.checked))
         raise CaptureError(
-            f"Nothing is predicted: with no change, the replay gives a step of {duration(replayed)}"
-            f" for the measured {duration(measured)}. That is {percent(replay.error_ratio(job_id))}"
-            f" off, and the limit is {MOST_ERROR:.0%}. The job waits for something that the capture"
-            " does not show, such as another process or lost records. The rows of `critical_path`"
-            " with the cause 'unexplained' say where."
+            "Cannot make a prediction: a replay without changes gives a step time of "
+            f"{duration(replayed)}, but the measured time is {duration(measured)}. The error is "
+            f"{percent(replay.error_ratio(job_id))}, and the limit is {MOST_ERROR:.0%}. The job "
+            "waits for something that the capture does not show, such as another process or lost "
+            "records. To see where, query the view `critical_path` for the cause 'unexplained'."
         )
 
 
@@ -211,20 +217,32 @@ def _gains(replay: Replay, job_id: int, shares: list[Row], lacks_ranks: bool) ->
 
 def _held_fixed(replay: Replay, limits: Row, sizes: Row, changes: list[Change]) -> Iterator[str]:
     if limits["lacks_ranks"] and any(change.is_of_one_device for change in changes):
-        yield "Ranks that are not loaded arrive when they did. Load them to know more."
+        yield (
+            "Ranks that are not loaded reach each collective at the same time as before. Load "
+            "these ranks for a better prediction."
+        )
     elif limits["lacks_ranks"]:
-        yield "Waits for ranks that are not loaded keep their length. Load them to know more."
+        yield (
+            "The time spent waiting for ranks that are not loaded does not change. Load these "
+            "ranks for a better prediction."
+        )
     if count := limits["launchless_count"]:
         whose = "" if count == limits["device_count"] else f" of {counted(count, 'device')}"
         yield (
-            f"The host{whose}: there are no launches, so the gaps between tasks keep their length, "
-            "and a gain is the most that can be had."
+            f"No launches were recorded for the host{whose}, so the gaps between tasks do not "
+            "change, and the predicted gain is an upper limit."
         )
     if any(work["cause"] == "unsplit_communication" and work["mean_ns"] for work in replay.works):
         yield (
             "Some collectives do not show how long they waited for other ranks, so all their time "
-            "counts as work. Load all ranks, or collect at level 1."
+            "is counted as work. Load all ranks, or collect at profiling level 1."
         )
     if sizes["has_steps"] and not any(step["previous_id"] for step in replay.steps):
-        yield "The time between steps: a lone step is timed from its first task to its last."
-    yield "Contention for cores and links: work takes as long whatever runs beside it."
+        yield (
+            "The time between steps is not included: a single step is measured from its first task "
+            "to its last task."
+        )
+    yield (
+        "Contention for cores and links does not change: the duration of a task does not depend on "
+        "what runs at the same time."
+    )

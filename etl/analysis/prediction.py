@@ -20,7 +20,7 @@ class PathOp:
     op: str
     path_ns: float
     total_ns: float
-    """On the mean device of those that run it."""
+    """The total time of the operator per step, as a mean over the devices that run it."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class PathRank:
 
 @dataclass(frozen=True)
 class CriticalPath:
-    """That of a mean step. Each list begins with the largest."""
+    """The critical path of a mean step. Each list is sorted by time, with the largest first."""
 
     causes: list[PathCause]
     ops: list[PathOp]
@@ -43,8 +43,9 @@ class Gain:
     key: str
     factor: float
     at_stake_ns: float
-    """The work that the change takes out of a step, on the device where that is most."""
+    """The work time that the change removes from a step, on the device where it removes most."""
     gain_ns: float
+    """The predicted reduction of the step time."""
 
 
 @dataclass(frozen=True)
@@ -59,17 +60,20 @@ class Prediction:
     changes: list[Change]
     device_count: int
     step_count: int
-    """0 if the job has none. Its whole time is then taken as one."""
+    """The number of selected steps. 0 if the job has no steps, and is replayed as a single step."""
     replayed_step_count: int
     step_ns: float
+    """The measured mean time from the end of one step to the end of the next step."""
     predicted_step_ns: float
     min_step_ns: float
+    """The lower end of the range of the prediction."""
     max_step_ns: float
-    """They differ from the prediction if it depends on ranks that are not loaded."""
+    """The upper end of the range. There is a range if the result depends on unloaded ranks."""
     replay_error_ratio: float
-    """How far a replay with no change is from `step_ns`."""
+    """The relative difference between a replay without changes and `step_ns`."""
     path: CriticalPath
     predicted_path: CriticalPath
     gains: list[Gain]
-    """Without `changes`, those that would gain most."""
+    """The changes with the largest predicted gain. Empty if `changes` were given."""
     held_fixed: list[str]
+    """The assumptions of the prediction, as sentences."""

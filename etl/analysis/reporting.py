@@ -64,9 +64,11 @@ def report(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> ReportResult:
-    """Write a job's findings and charts to one HTML file. By default, the last run's latest.
+    """Write the findings and charts of a job to one HTML file.
 
-    A run of experiments gets their table and chart, and `capture` chooses one by its name.
+    By default, the report covers the latest job of the run that was loaded last. For a run of
+    experiments, it has a table and a chart that compare them, unless `capture` selects one
+    experiment by name. The keyword arguments are the options of `opprof report`.
     """
     path, choice = Path(output), Choice.of(steps, ranks, window, phase)
     require_replaceable(path)
@@ -87,7 +89,11 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+        cause = (
+            "a part of the path is a file, not a folder"
+            if isinstance(error, FileExistsError)
+            else error.strerror
+        )
         raise ExportError(f"Cannot write {path}: {cause}. Choose another file with -o.") from error
 
 
@@ -95,11 +101,12 @@ def require_replaceable(path: Path) -> None:
     with _explained(path):
         if path.is_dir():
             raise ExportError(
-                f"{path} is a folder. -o names a file, such as {path / 'report.html'}."
+                f"{path} is a folder. Give -o a file name, such as {path / 'report.html'}."
             )
         if path.exists() and path.suffix.lower() not in (".html", ".htm"):
             raise ExportError(
-                f"{path} exists, and only an .html file is replaced. Choose another -o."
+                f"{path} already exists, and opprof replaces only .html files. Choose another file "
+                "with -o."
             )
         require_writable(path)
 
@@ -204,9 +211,9 @@ def _devices_note(rows: list[Any]) -> str:
     if len(rows) <= _DEVICES_SHOWN["most"]:
         return ""
     return (
-        f" Of {len(rows):,} devices, these are the {_DEVICES_SHOWN['unusual']} that differ most "
-        f"from the median, and the {_DEVICES_SHOWN['usual']} that differ least. "
-        "--ranks chooses others."
+        f" Of {len(rows):,} devices, the chart shows the {_DEVICES_SHOWN['unusual']} that differ "
+        f"most from the median, and the {_DEVICES_SHOWN['usual']} that differ least. Use --ranks "
+        "to select others."
     )
 
 

@@ -61,7 +61,9 @@ class RunQueries:
             if len(found) == 1:
                 return found[0]
         names = listed([row["name"] for row in rows])
-        others = f"Its experiments are {names}." if rows else "--ranks chooses among a job's ranks."
+        others = (
+            f"Its experiments are {names}." if rows else "To select ranks of a job, use --ranks."
+        )
         raise UsageError(f"Run {self.run} has no experiment {given!r}. {others}")
 
     @cached_property

@@ -84,8 +84,9 @@ class SideFinder:
         runs = self._runs(db)
         if run is None and len(runs) > 1:
             raise UsageError(
-                f"{db} has {len(runs)} runs: {listed(list(runs))}. Name one, as in "
-                f"{db}:{next(iter(runs))}. To make one run of several paths, load them with --run."
+                f"{db} has {len(runs)} runs: {listed(list(runs))}. Select one run, as in "
+                f"{db}:{next(iter(runs))}. To combine several paths into one run, load them with "
+                "--run."
             )
         run = chosen_run(runs, run, db)
         return SideInput(db, runs[run], f"run {run} of {db}")
@@ -101,6 +102,6 @@ class SideFinder:
                 is_loaded = False
             if not is_loaded:
                 raise UsageError(
-                    f"{run} is both a run of {self._db} and a folder with other captures. "
+                    f"{run} is both a run of {self._db} and a folder with different captures. "
                     f"Write {self._db}:{run} for the run, or ./{run} for the folder."
                 )

@@ -24,7 +24,7 @@ _MOST_ROWS = 10**9
 
 @dataclass(frozen=True)
 class Breakdown:
-    """The mean of the devices whose work is known. The parts add up to `duration_ns`."""
+    """Mean times over the devices whose work is known. The parts add up to `duration_ns`."""
 
     duration_ns: float
     compute_ns: float
@@ -40,7 +40,7 @@ class Cause:
     category: str
     title: str
     duration_ns: float
-    """The mean of the same devices as in `Breakdown`."""
+    """The mean over the same devices as in `Breakdown`."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Phase:
 
 @dataclass(frozen=True)
 class Efficiency:
-    """Of one family of ops on one device."""
+    """The FLOPs and the efficiency of one family of operators on one device."""
 
     device: str
     family: str
@@ -61,7 +61,7 @@ class Efficiency:
     tflop_per_s: float | None
     peak_ratio: float | None
     mfu_ratio: float | None
-    """Over all of the device's time, so that the families add up."""
+    """The MFU, relative to the total time of the device, so that the families can be added up."""
     kernel_ratio: float | None
     has_padding: bool
     assumes_causal: bool
@@ -69,13 +69,13 @@ class Efficiency:
 
 @dataclass(frozen=True)
 class PartialDevices:
-    """How many devices have files that leave something out."""
+    """The numbers of devices whose files are missing some kind of data."""
 
     without_kernels: int
     without_copies: int
-    """In the breakdown, their copies count as idle time."""
+    """Devices whose files list no copies. The breakdown counts their copies as idle time."""
     from_totals: int
-    """Their breakdown is the profiler's own."""
+    """Devices whose breakdown comes from the profiler's own totals."""
     without_breakdown: int
 
 
@@ -114,18 +114,18 @@ class Finding:
     at_stake_ratio: float | None
     advice: str
     device: str | None
-    """One of the `device_count` that have it. The numbers are its own."""
+    """The device that the numbers describe: one of the `device_count` with this finding."""
     device_count: int
     is_worst: bool
-    """The worst speaks, unless its files leave out some work."""
+    """Whether `device` is the most affected. That device is used unless its files omit work."""
     predicted_gain_ns: int | None
-    """In each step, if it were mended throughout the job."""
+    """The predicted gain per step, if the problem is fixed in the whole job."""
     predicted_gain_ratio: float | None
     predicted_change: str | None
     capture: str | None
-    """Where a run has several experiments, the one that the numbers are of."""
+    """The experiment that the numbers describe, if the run has several experiments."""
     captures: list[str]
-    """All the experiments with this diagnosis."""
+    """All experiments that have this finding."""
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Summary:
     run: str
     other_runs: list[str]
     job: int
-    """The one of the run's `jobs` that all the rest describes."""
+    """The number of the job, among `jobs`, that the other fields describe."""
     jobs: list[Job]
     chip: str | None
     captured_at: datetime | None
@@ -142,12 +142,12 @@ class Summary:
     device_count: int
     replica_count: int
     repeat_count: int
-    """The most captures of one process."""
+    """The largest number of captures of one process."""
     kernel_count: int
     unnamed_kernel_count: int
     launch_count: int
     step_count: int
-    """Of the device with the most."""
+    """The number of steps on the device with the most steps."""
     median_step_ns: float | None
     breakdown: Breakdown | None
     top_ops: list[TopOp]
@@ -157,19 +157,21 @@ class Summary:
     input_format: str
     partial_devices: PartialDevices
     choice: str | None
-    """In words, the part of the job that all this describes."""
+    """The selected steps, ranks and time range as text, or None if nothing was selected."""
     causes: list[Cause]
     phases: list[Phase]
     efficiency: list[Efficiency]
     is_local_time: bool
-    """Whether `captured_at` is from a folder's name, and so not in UTC."""
+    """Whether `captured_at` comes from a folder name, and is local time instead of UTC."""
     capture: str | None
-    """The one experiment that all this describes, if one was chosen."""
+    """The name of the experiment that the summary describes, if one was selected."""
     experiments: list[Experiment]
-    """If there are any, the findings are theirs, and the other fields are still those of `job`."""
+    """One row per experiment. If there are rows, the findings cover all experiments, and the other
+    fields still describe `job`.
+    """
     kernel_details: KernelDetails
     changed_thresholds: list[str]
-    """Each as NAME=VALUE."""
+    """The thresholds that differ from their defaults, each as NAME=VALUE."""
 
 
 def summary(
@@ -186,12 +188,14 @@ def summary(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> Summary:
-    """Where a job's time went, its `top` ops and findings. By default, the last run's latest.
+    """Return the time breakdown, the `top` operators and the findings of a job.
 
-    A run of `experiments` has a row for each, and `capture` chooses one by its name.
+    By default, the summary covers the latest job of the run that was loaded last. For a run of
+    experiments, `experiments` has one row per capture, unless `capture` selects one experiment by
+    name. The keyword arguments are the options of `opprof summary`.
     """
     if not 1 <= top <= _MOST_ROWS:
-        raise UsageError(f"--top takes a number of rows from 1 up, not {top}.")
+        raise UsageError(f"--top must be a number of rows, 1 or more, not {top}.")
     choice = Choice.of(steps, ranks, window, phase)
     with opened_run(db, run, job, choice, Limits.of(memory_limit, threads), capture) as queries:
         return summarise(queries, top)
@@ -203,7 +207,7 @@ def summarise(queries: RunQueries, top: int) -> Summary:
     devices = queries.ask("summary.breakdown")
     if queries.choice and not (devices or facts["kernel_count"]):
         raise UsageError(
-            f"Run {queries.run} has no work in this choice: {queries.choice}. The views `steps` "
+            f"Run {queries.run} has no work in this selection: {queries.choice}. The views `steps` "
             "and `devices` show its steps, phases and ranks."
         )
     causes = queries.ask("summary.causes", when=devices)

@@ -39,7 +39,9 @@ def check_work(
     refused = mixed if checks.is_gated else set()
     if differing := [w for w in changes if w.status == "differs" and w.kernel not in refused]:
         is_split = per != "iteration" and checks.base["launch_count"] != checks.new["launch_count"]
-        hint = " If a side splits it over more launches, give --iterations." if is_split else ""
+        hint = (
+            " If one side splits the work over more launches, use --iterations." if is_split else ""
+        )
         checks.refuse_if_gated(_differs(differing, per) + hint)
     if doubtful := [work for work in changes if work.status == "doubtful"]:
         checks.doubt(
@@ -50,7 +52,7 @@ def check_work(
         if row["is_gain_doubtful"] and work.status != "differs":
             (checks.refuse_if_gated if row["is_gain_incredible"] else checks.doubt)(
                 f"NEW is {row['speedup']:,.0f} times as fast in {_subject(work, per)}, and no "
-                "count of bytes or operations shows that it still does the work."
+                "count of bytes or operations confirms that it still does the same work."
             )
     # Whoever compares steps or whole captures of a job needs no reminder of what it seldom shows.
     is_expected = checks.basis["has_launches"] or checks.basis["is_per_iteration"]
@@ -61,8 +63,8 @@ def check_work(
             else "shapes, or counts of bytes or operations"
         )
         checks.warnings.append(
-            f"Whether the sides do the same work in {listed(unknown)} is unknown. Both would need "
-            f"{needed}."
+            f"It is unknown whether BASE and NEW do the same work in {listed(unknown)}. To check "
+            f"this, both sides need {needed}."
         )
     return changes
 
@@ -86,8 +88,9 @@ def _subject(work: WorkChange, per: Per) -> str:
 
 def _differs(changes: list[WorkChange], per: Per) -> str:
     return (
-        f"The work differs, so the times do not show a change of speed. {_evidence(changes, per)} "
-        "Check that both sides had the same input, and that no kernel ends early."
+        "The work differs, so the change in time is not a change in speed. "
+        f"{_evidence(changes, per)} Check that both sides had the same input, and that no kernel "
+        "ends early."
     )
 
 

@@ -81,7 +81,7 @@ def is_database_file(path: Path) -> bool:
 
 
 def connect(db: StrPath = DEFAULT_DB) -> DuckDBPyConnection:
-    """Open an opprof database read-only, as a plain DuckDB connection."""
+    """Open an opprof database read-only, and return a standard DuckDB connection."""
     path = _existing(db)
     with explained(path):
         connection = duckdb.connect(str(path), read_only=True)
@@ -128,7 +128,8 @@ def claimed(db: StrPath, may_be_new: bool = False) -> Iterator[Path]:
                 stack.enter_context(locked(path.with_name(f".{path.name}.lock")))
             except LockedError:
                 raise DatabaseError(
-                    f"Another load, upgrade or removal is changing {path}. Wait for it."
+                    f"Another load, upgrade or removal is changing {path}. Wait until it has "
+                    "finished."
                 ) from None
         yield path
 
@@ -252,7 +253,10 @@ def _create(path: Path, blank: Path) -> bool:
 
 def require_usable_name(path: Path) -> None:
     if path.name.partition(".")[0].lower() in SCHEMAS.values():
-        raise DatabaseError(f"{path} is named like one of its own schemas. Choose another name.")
+        raise DatabaseError(
+            f"{path} has the same name as one of the schemas in the database. Choose another file "
+            "name."
+        )
 
 
 def _existing(db: StrPath) -> Path:
@@ -260,11 +264,11 @@ def _existing(db: StrPath) -> Path:
     with explained(path):
         if not path.exists():
             raise DatabaseError(
-                f"{path} does not exist. Create it with `opprof load PATH`, "
-                "or name another with --db."
+                f"{path} does not exist. Create it with `opprof load PATH`, or select another "
+                "database with --db."
             )
         if path.is_dir():
-            raise DatabaseError(f"{path} is a folder. --db names a file, such as {DEFAULT_DB}.")
+            raise DatabaseError(f"{path} is a folder. Give --db a file name, such as {DEFAULT_DB}.")
         if not is_database(path):
             raise _not_ours(path)
     return path
@@ -276,15 +280,15 @@ def _require_opprof(connection: DuckDBPyConnection, path: Path) -> None:
         raise _not_ours(path)
     if version > FORMAT_VERSION:
         raise DatabaseError(
-            f"{path} has format {version}, and this opprof reads up to format {FORMAT_VERSION}. "
-            "Install a newer opprof."
+            f"{path} has format {version}, but this version of opprof reads only up to format "
+            f"{FORMAT_VERSION}. Install a newer opprof."
         )
 
 
 def _not_ours(path: Path) -> DatabaseError:
     return ForeignFileError(
-        f"{path} is not an opprof database. "
-        "Name one that `opprof load` made, or a new file, with --db."
+        f"{path} is not an opprof database. Give --db a file that `opprof load` created, or a new "
+        "file name."
     )
 
 
@@ -306,7 +310,11 @@ def explained(path: Path, limits: Limits | None = None, to_write: bool = False) 
 
 
 def _explain(message: str, path: Path, to_write: bool) -> str:
-    way_out = "Close it, or load with --swap if it only reads." if to_write else "Close it first."
+    way_out = (
+        "Close it there, or load with --swap if it is open read-only."
+        if to_write
+        else "Close it first."
+    )
     if holder := re.search(r"(?:lock is held|already open) in\s+(.+?) \(PID (\d+)\)", message):
         return f"{path} is open in another process ({holder[1]}, PID {holder[2]}). {way_out}"
     if "Could not set lock" in message:
@@ -314,5 +322,7 @@ def _explain(message: str, path: Path, to_write: bool) -> str:
     if "different configuration" in message or "file handle conflict" in message:
         return f"{path} is open in another connection of this process. {way_out}"
     if full := NO_ROOM.search(message):
-        return f"Cannot write to {path}: {full[0]}. It keeps the captures that were finished."
+        return (
+            f"Cannot write to {path}: {full[0]}. The captures that were completely loaded are kept."
+        )
     return f"DuckDB failed on {path}: {message.splitlines()[0]}"

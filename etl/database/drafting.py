@@ -54,7 +54,9 @@ def drafting(
         finally:
             if is_written:
                 if not is_vacant(path):
-                    raise DatabaseError(f"Another program has made {path} meanwhile. Load again.")
+                    raise DatabaseError(
+                        f"Another program created {path} during the load. Run the load again."
+                    )
                 put_in_place(draft, path)
 
 

@@ -57,9 +57,9 @@ class CaptureInfo:
     issues: list[Issue]
     input_format: str
     lists_kernels: bool
-    """False if its files leave them out, so that `kernel_count` says nothing."""
+    """False if the files of the capture do not list kernels. Ignore `kernel_count` in that case."""
     is_local_time: bool
-    """Whether `captured_at` is from the folder's name, and so not in UTC."""
+    """Whether `captured_at` comes from a folder name, and is local time instead of UTC."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class ViewInfo:
 
 
 def info(db: StrPath = DEFAULT_DB) -> DatabaseInfo:
-    """The captures in `db`, in the order they were loaded, with their coverage and issues."""
+    """Return the captures in `db` in load order, with their coverage and load issues."""
     with reading(db) as connection:
         format_version, _ = stored_format(connection)
         if is_current(connection):
@@ -152,9 +152,9 @@ def jobs_of(connection: DuckDBPyConnection, run: str) -> list[Job]:
 
 
 def views(name: str | None = None, *, db: StrPath | None = None) -> list[ViewInfo]:
-    """The public views with their documented columns, or the one called `name`.
+    """Return the public views with their documented columns, or only the view called `name`.
 
-    With `db`, they include those that `--views` added to it.
+    With `db`, the result includes the views that `--views` added to that database.
     """
     templates = {template.relation: template for template in default_catalogue().layer("v1")}
     with reading(blank_database()) as connection:

@@ -14,9 +14,9 @@ class Job:
     capture_count: int
     captured_at: datetime | None
     folder: str
-    """The end of the path of one of its captures."""
+    """The last part of the path of one of the job's captures."""
     is_local_time: bool
-    """Whether `captured_at` is from a folder's name, and so not in UTC."""
+    """Whether `captured_at` comes from a folder name, and is local time instead of UTC."""
 
 
 def moment(at: datetime, is_local_time: bool) -> str:

@@ -31,7 +31,9 @@ class Limits:
     def of(cls, memory_limit: str | None = None, threads: int | None = None) -> Limits:
         """Either follows from the other, since each thread needs memory of its own."""
         if threads is not None and not 1 <= threads <= _MOST_THREADS:
-            raise UsageError(f"--threads takes a number from 1 to {_MOST_THREADS}, not {threads}.")
+            raise UsageError(
+                f"--threads must be a number from 1 to {_MOST_THREADS}, not {threads}."
+            )
         usual = threads or min(_cpu_count(), _MOST_DEFAULT_THREADS)
         if memory_limit is None:
             return cls(max(usual, 2) * _DEFAULT_BYTES_PER_THREAD, usual)
@@ -57,7 +59,7 @@ class Limits:
         share = self.memory_bytes // (jobs + 1)
         if share < _LEAST_BYTES:
             raise UsageError(
-                f"{jobs} jobs and the writer need a --memory-limit of at least "
+                f"With --jobs {jobs}, --memory-limit must be at least "
                 f"{(jobs + 1) * _LEAST_BYTES // _MB}MB."
             )
         return Limits(share, max(min(threads, share // _LEAST_BYTES_PER_THREAD), 1), True, jobs)
@@ -71,8 +73,8 @@ class Limits:
         fewer = ", or fewer --threads" if self.threads > 1 else ""
         fewer = ", or fewer --jobs" if self.jobs > 1 else fewer
         return (
-            f"{self.memory_bytes // _MB} MB of memory is too little for this, even with the disk's "
-            f"help. Give a larger --memory-limit{fewer}."
+            f"{self.memory_bytes // _MB} MB of memory is not enough for this command, even with "
+            f"temporary files on disk. Use a larger --memory-limit{fewer}."
         )
 
 
@@ -85,10 +87,10 @@ def _cpu_count() -> int:
 
 def _bytes_of(text: str) -> int:
     if not (size := _SIZE.fullmatch(str(text).strip())):
-        raise UsageError(f"--memory-limit takes a size such as 800MB or 2GB, not {text!r}.")
+        raise UsageError(f"--memory-limit must be a size such as 800MB or 2GB, not {text!r}.")
     memory = int(float(size[1]) * _UNITS[f"{size[2]}{size[3]}b".lower()])
     if memory < _LEAST_BYTES:
         raise UsageError(
-            f"--memory-limit {text} is too small. The least is {_LEAST_BYTES // _MB}MB."
+            f"--memory-limit {text} is too small. The minimum is {_LEAST_BYTES // _MB}MB."
         )
     return min(memory, 10**15)

@@ -21,7 +21,7 @@ from opprof.etl.replay.storing import refresh_replays
 @dataclass(frozen=True)
 class RemoveResult:
     captures: list[CaptureInfo]
-    """As they were before they were removed."""
+    """The removed captures, as `info` described them before the removal."""
     freed_bytes: int
     warnings: list[str]
 
@@ -32,10 +32,12 @@ def remove(
     db: StrPath = DEFAULT_DB,
     run: str | None = None,
 ) -> RemoveResult:
-    """Remove captures, each given by its name or its id, or all those of a `run`."""
+    """Remove the captures with the given names or ids from `db`, or all captures of `run`."""
     names = [captures] if isinstance(captures, str | int) else list(captures)
     if not names and run is None:
-        raise UsageError("Name the captures to remove, or their --run. `opprof info` lists them.")
+        raise UsageError(
+            "Give the names of the captures to remove, or --run. `opprof info` lists the captures."
+        )
     with claimed(db) as path:
         size = path.stat().st_size
         with writing(path) as connection, transaction(connection):
@@ -57,7 +59,7 @@ def _ids(connection: DuckDBPyConnection, names: list[str | int], run: str | None
     for name in map(str, names):
         found = [capture_id for capture_id, own in in_run if name in (own, str(capture_id))]
         if not found:
-            raise UsageError(f"There is no capture {name!r}. `opprof info` lists them.")
+            raise UsageError(f"There is no capture {name!r}. `opprof info` lists the captures.")
         if len(found) > 1:
             listed = ", ".join(map(str, found))
             raise UsageError(f"Several captures are called {name!r}. Give one of {listed}.")

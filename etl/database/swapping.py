@@ -48,7 +48,7 @@ def shrink(db: Path, limits: Limits) -> list[str]:
             attach_new(connection, copy, "opprof_copy")
             connection.execute("COPY FROM DATABASE profile TO opprof_copy; CHECKPOINT opprof_copy")
     except DatabaseError as error:
-        return [f"{db} could not be shrunk, so what was deleted still takes room in it. {error}"]
+        return [f"{db} could not be shrunk, so the deleted data still uses disk space. {error}"]
     return []
 
 

@@ -47,9 +47,11 @@ def create_user_view(connection: DuckDBPyConnection, view: Template) -> None:
 def try_out(connection: DuckDBPyConnection, view: Template) -> Columns:
     """Add a view to a `stand_in`, and return its columns."""
     if not VIEW_NAME.fullmatch(view.relation):
-        raise UnfitViewError("A name has only letters, digits and underscores.")
+        raise UnfitViewError("A name can contain only letters, digits and underscores.")
     if view.storage != "view":
-        raise UnfitViewError("Your own views are never stored. Leave out `Storage`.")
+        raise UnfitViewError(
+            "Your own views cannot be stored as tables. Remove `Storage` from the header."
+        )
     try:
         statements = connection.extract_statements(view.text)
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
@@ -65,14 +67,14 @@ def try_out(connection: DuckDBPyConnection, view: Template) -> Columns:
     columns = dict(zip(result.columns, map(str, result.types), strict=True))
     known = {name.lower() for name in columns}
     if missing := [name for name in view.key if name.lower() not in known]:
-        raise UnfitViewError(f"Its Key names {missing[0]}, which is none of its columns.")
+        raise UnfitViewError(f"The Key names {missing[0]}, which is not a column of the view.")
     return columns
 
 
 def _cause(error: duckdb.Error) -> str:
     text = str(error)
     if table := re.match(r'Catalog Error: Table with name "?(.+?)"? does not exist', text):
-        return f"A template names what it reads with ref(). Write {{{{ ref('{table[1]}') }}}}."
+        return f"A template must refer to views with ref(). Write {{{{ ref('{table[1]}') }}}}."
     if isinstance(error, duckdb.PermissionException):
-        return "A template reads views, and no files."
+        return "A template can read only views, not files."
     return " ".join(text.partition("\n\n")[0].partition("\n\t")[0].splitlines())

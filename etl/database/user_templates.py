@@ -65,21 +65,23 @@ def read_templates(folder: Path, built_in: Collection[str]) -> list[UserTemplate
     except CycleError as error:
         circle = error.args[1][::-1]
         hint = f" The built-in view is ref('v1.{circle[0]}')." if circle[0] in built_in else ""
-        message = f"Views read each other in a circle: {' -> '.join(circle)}.{hint}"
+        message = f"The views have a circular dependency: {' -> '.join(circle)}.{hint}"
         raise _error(paths[circle[0]], None, message) from error
 
 
 def _find(folder: Path) -> dict[str, Path]:
     """By name in lower case, since DuckDB tells no other cases apart."""
     if not folder.is_dir():
-        raise UsageError(f"--views takes a folder of .sql files, and {folder} is none.")
+        raise UsageError(f"--views must be a folder of .sql files, but {folder} is not a folder.")
     paths: dict[str, Path] = {}
     for path in sorted(folder.rglob("*.[sS][qQ][lL]")):
         parts = path.relative_to(folder).parts
         if path.is_dir() or parts[0] == "macros" or any(part.startswith(".") for part in parts):
             continue
         if not VIEW_NAME.fullmatch(path.stem):
-            raise _error(path, None, "Name it with at most 100 letters, digits and underscores.")
+            raise _error(
+                path, None, "The file name must have at most 100 letters, digits and underscores."
+            )
         if (other := paths.setdefault(path.stem.lower(), path)) != path:
             raise _error(path, None, f"{other} has the same name. Rename one of them.")
     return paths
@@ -91,7 +93,7 @@ def _source(folder: Path, name: str) -> tuple[str, str, None]:
         text = path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise _error(path, line, "This is not UTF-8. Save the file as UTF-8.") from error
+        raise _error(path, line, "The file is not UTF-8. Save the file as UTF-8.") from error
     return text, str(path), None
 
 
@@ -104,7 +106,7 @@ def _ref(own: dict[str, Path], built_in: Collection[str], reads: set[str], name:
     if layer in ("", "v1") and view in built_in:
         return f"{SCHEMAS['v1']}.{view}"
     if layer_of(layer) in SCHEMAS.keys() - {"user", "v1"}:
-        raise LookupError(f"{name!r} is internal and may change. Read the public views.")
+        raise LookupError(f"{name!r} is internal and may change. Use the public views instead.")
     close = difflib.get_close_matches(view, [*own, *built_in])
     hint = f"Try {', '.join(close)}." if close else "`opprof views` lists them."
     raise LookupError(f"There is no view called {name!r}. {hint}")

@@ -54,7 +54,11 @@ def reading_up_to_date(db: StrPath, limits: Limits | None = None) -> Iterator[Du
 
 @contextmanager
 def _upgraded_copy(db: Path, limits: Limits | None, parent: Path | None = None) -> Iterator[Path]:
-    _log.info("%s is from another version, so a copy is upgraded. `opprof upgrade` saves that.", db)
+    _log.info(
+        "%s is from another version of opprof, so a temporary copy is upgraded. Run `opprof "
+        "upgrade` to avoid this delay.",
+        db,
+    )
     with explained(db), scratch_in(parent) as scratch:
         # Under the same name, which a query may use for the catalog.
         copy = scratch / db.name
@@ -67,8 +71,9 @@ def _upgraded_copy(db: Path, limits: Limits | None, parent: Path | None = None) 
         except DatabaseError as error:
             if full := NO_ROOM.search(str(error)):
                 raise DatabaseError(
-                    f"{db} is from another version, and {scratch.parent} has no room for an "
-                    f"upgraded copy: {full[0]}. Run `opprof upgrade` on it, or set TMPDIR."
+                    f"{db} is from another version of opprof, and {scratch.parent} has no space "
+                    f"for an upgraded copy: {full[0]}. Run `opprof upgrade` on the database, or "
+                    "set TMPDIR to another folder."
                 ) from error
             raise DatabaseError(str(error).replace(str(copy.resolve()), str(db))) from error
         yield copy

@@ -67,7 +67,7 @@ def store_user_views(connection: DuckDBPyConnection, folder: Path) -> list[str]:
             ]
     earlier = user_views(connection)
     if gone := sorted({view.relation for view in earlier} - {view.relation for view in views}):
-        warnings.append(f"{folder} has no template for {', '.join(gone)}, so it is dropped.")
+        warnings.append(f"{folder} has no template for {', '.join(gone)}, so that view is dropped.")
     elif not views:
         warnings.append(f"{folder} has no .sql files, so no view is added.")
     if views == earlier:
@@ -118,14 +118,16 @@ def publish(
                 columns = try_out(trial, view)
             except UnfitViewError as error:
                 warnings.append(
-                    f"Your view {view.relation} cannot be built: {error} "
-                    "Mend its template, and run `opprof upgrade --views DIR`."
+                    f"Your view {view.relation} cannot be built: {error} Fix its template, and run "
+                    "`opprof upgrade --views DIR`."
                 )
                 continue
             create_user_view(connection, view)
             connection.execute(";\n".join(_comments(SCHEMAS["user"], view, columns)))
             if (name := view.relation.lower()) in public:
-                warnings.append(f"{name} means your view. The built-in one is opprof_v1.{name}.")
+                warnings.append(
+                    f"{name} now refers to your view. The built-in view is opprof_v1.{name}."
+                )
             public[name] = view, columns
     return warnings + _create_aliases(connection, public, kept)
 
@@ -146,7 +148,10 @@ def _create_aliases(
         alias = identifier(template.relation)
         if name in in_main.keys() - ours:
             view = qualified(template.name)
-            warnings.append(f"main.{name} is yours, so it is left alone. opprof's is {view}.")
+            warnings.append(
+                f"main.{name} is your own table or view, so it was not changed. opprof's view is "
+                f"{view}."
+            )
             continue
         if name not in current:
             schema = SCHEMAS[template.layer]

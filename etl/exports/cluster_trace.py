@@ -108,7 +108,9 @@ class ClusterTraces:
         origin_ns = min(member.origin_ns + moves[member.capture_id].ns for member in run)
         chosen = [member for member in run if not self.ranks or self._devices_of(member)]
         if not chosen:
-            self.warnings.append(f"Run {run[0].run} gets no trace: it has none of these ranks.")
+            self.warnings.append(
+                f"No trace is written for run {run[0].run}: it has none of the selected ranks."
+            )
             return 0
         part, event_count, left_out = draft.with_name("part"), 1, defaultdict(list)
         opener = partial(gzip.open, compresslevel=4) if self.gzip else open
@@ -131,7 +133,9 @@ class ClusterTraces:
                 evaluator.drop_temporaries()
             file.write(_origin_event(0 if self.options.absolute_time else origin_ns) + b"\n]\n")
         for why, members in left_out.items():
-            self.warnings.append(f"The trace of {run[0].run} lacks {_listed(members)}: {why}.")
+            self.warnings.append(
+                f"The trace of {run[0].run} does not include {_listed(members)}: {why}."
+            )
         if self.align_clocks:
             self.warnings.extend(_alignment_warnings(chosen, moves))
         return event_count if event_count > 1 else 0
@@ -191,13 +195,17 @@ def _alignment_warnings(members: list[_Member], moves: dict[int, Shift]) -> Iter
     for member in members:
         move = moves[member.capture_id]
         if member.round is None:
-            faults["other ranks have more captures. Load each round under a --run"].append(member)
+            faults[
+                "other ranks have more captures. Load each round of profiling with its own --run"
+            ].append(member)
         elif move.reference_id != references[member.round]:
-            faults["no matching collectives lead there from the first rank"].append(member)
+            faults["no matching collectives connect it to the first rank"].append(member)
         elif move.doubt_ns > _MOST_DOUBT_NS:
-            faults["the ends of the shared collectives disagree by over 1 ms"].append(member)
+            faults["the end times of the shared collectives differ by more than 1 ms"].append(
+                member
+            )
     for why, faulty in faults.items():
-        yield f"In run {faulty[0].run}, the clock of {_listed(faulty)} may be off: {why}."
+        yield f"In run {faulty[0].run}, the clock of {_listed(faulty)} may not be aligned: {why}."
 
 
 def _listed(members: list[_Member]) -> str:

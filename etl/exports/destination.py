@@ -37,14 +37,20 @@ class InputFiles:
         if capture_id in names:
             return path.with_name(names[capture_id])
         if names:
-            raise ExportError(f"{path.parent} holds another capture's reports. Choose another -o.")
+            raise ExportError(
+                f"{path.parent} contains the reports of another capture. Choose another folder "
+                "with -o."
+            )
         return None
 
 
 def require_no_capture(folder: Path) -> None:
     """Reports would replace the vendor's, which it can make only on the device."""
     if is_capture(folder):
-        raise ExportError(f"{folder} is a capture, which is never written to. Choose another -o.")
+        raise ExportError(
+            f"{folder} is a capture, and opprof never writes into a capture. Choose another folder "
+            "with -o."
+        )
 
 
 def require_outside_captures(output: Path) -> None:
@@ -55,8 +61,8 @@ def require_outside_captures(output: Path) -> None:
         is_raw_data = is_raw_folder(real.relative_to(folder).parts[0])
         if (is_raw_data or not Path.cwd().is_relative_to(folder)) and _is_parent_capture(folder):
             raise ExportError(
-                f"{output} is inside the capture {folder}, which is never written to. "
-                "Choose another -o."
+                f"{output} is inside the capture {folder}, and opprof never writes into a capture. "
+                "Choose another folder with -o."
             )
 
 

@@ -9,12 +9,12 @@ from opprof.etl.ranges import is_within
 
 def why_nothing_is_left(evaluator: Evaluator, cut: TraceCut) -> str | None:
     if cut.steps and not evaluator.rows("export.trace.kept_times"):
-        return "it has none of these steps" + (" in this window" if cut.window else "")
+        return "it has none of the selected steps" + (" in this window" if cut.window else "")
     if cut.window and not evaluator.rows("export.trace.kept_times"):
-        return "it had ended before this window"
+        return "it ended before this window"
     devices = [row["device_id"] for row in evaluator.rows("core.devices")]
     if cut.devices and not any(is_within(device, cut.devices) for device in devices):
-        return "it has none of these devices"
+        return "it has none of the selected devices"
     if not evaluator.rows("export.trace.kept_lanes"):
-        return "it has none of these lanes"
+        return "it has none of the selected lanes"
     return None

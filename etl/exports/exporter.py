@@ -43,7 +43,7 @@ MOST_EVENTS_FOR_VIEWERS = 4_000_000
 @dataclass(frozen=True)
 class ExportedFile:
     capture_id: int | None
-    """None for a view or a cluster trace, which holds many."""
+    """None for a view or a cluster trace, because these files can cover many captures."""
     report: str
     path: Path
     row_count: int
@@ -53,7 +53,7 @@ class ExportedFile:
 class ExportResult:
     output: Path
     files: list[ExportedFile]
-    """A report with no rows writes no file."""
+    """The files that were written. No file is written for a report without rows."""
     warnings: list[str]
 
 
@@ -146,11 +146,11 @@ class Exporter:
             if empty := [place.folder for place in lacking if layouts & {*place.layouts}]:
                 yield f"{name} is not written for {listed(empty)}: there is no data for it."
             if places and not any({*layouts, "gpu"} & {*place.layouts} for place in places):
-                yield f"{name} is not written: it is a report of another kind of capture."
+                yield f"{name} is not written: this report needs another kind of capture."
             if gpus := [place.folder for place in lacking if "gpu" in place.layouts]:
                 yield (
-                    f"{name} is not written for {listed(gpus)}: a GPU gets no report of Ascend's. "
-                    "Export its trace, or a view such as kernels."
+                    f"{name} is not written for {listed(gpus)}: Ascend reports are not available "
+                    "for a GPU capture. Export its trace, or a view such as kernels."
                 )
 
     def _write(
@@ -189,7 +189,7 @@ class Exporter:
         if len(places) > 1 and (cut or not default_catalogue().header(report.template).is_split):
             raise UnlikeError([[place.capture_id] for place in places])
         if cut and (why := why_nothing_is_left(batch, cut)):
-            self.result.warnings.append(f"{places[0].folder} gets no trace: {why}.")
+            self.result.warnings.append(f"No trace is written for {places[0].folder}: {why}.")
             return False
         return True
 
@@ -228,7 +228,7 @@ class Exporter:
         if trace.row_count > MOST_EVENTS_FOR_VIEWERS:
             self.result.warnings.append(
                 f"{trace.path} has {trace.row_count:,} events, which is more than a browser can "
-                f"open. Cut it with {options}."
+                f"open. Make it smaller with {options}."
             )
 
     @property

@@ -48,15 +48,16 @@ def export(
     threads: int | None = None,
     progress: Progress = no_progress,
 ) -> ExportResult:
-    """Write each capture's reports and trace into a folder of its own under `output`.
+    """Write the reports and the trace of each capture into its own folder under `output`.
 
-    `run` leaves out the captures of other runs.
+    `run` exports only the captures of one run.
 
-    `only` names reports, public views, `sqlite`, `pytorch/sqlite`, `msprof_output` or
-    `cluster_trace`, to which `ranks` and `align_clocks` apply. A view or a cluster trace is one
-    file in `output` itself.
+    `only` selects reports, public views, `sqlite`, `pytorch/sqlite`, `msprof_output` or
+    `cluster_trace`. `ranks` and `align_clocks` apply only to `cluster_trace`. A view or a cluster
+    trace is written as one file directly in `output`.
 
-    The options from `window` to `critical_path` apply to the traces of system and PyTorch captures.
+    The arguments from `window` to `critical_path` apply to the traces of system and PyTorch
+    captures.
     """
     _require_one_of("format", format, get_args(Format))
     _require_one_of("arrows", arrows, get_args(Arrows))
@@ -73,7 +74,7 @@ def export(
         if (cut or gzip) and not chosen.has_trace:
             raise UsageError(
                 "--window, --steps, --devices, --lanes and --gzip apply only to traces, and --only "
-                "names none that takes them. To filter a view, use `opprof sql`."
+                "includes no trace that accepts them. To filter a view, use `opprof sql`."
             )
         if critical_path:
             _require_paths(connection, chosen, run)
@@ -103,16 +104,16 @@ def export(
 
 def _require_paths(connection: DuckDBPyConnection, chosen: Selection, run: str | None) -> None:
     if not chosen.has_trace:
-        raise UsageError("--critical-path applies only to traces, and --only names none.")
+        raise UsageError("--critical-path applies only to traces, and --only includes no trace.")
     (paths,) = Evaluator(connection).rows("export.paths", run=run)
     if not paths["are_current"]:
         raise ExportError(
-            "A load stopped before it found the critical paths. Run `opprof upgrade`."
+            "A load stopped before it calculated the critical paths. Run `opprof upgrade`."
         )
     if not paths["path_count"]:
         raise ExportError(
-            "No step has a critical path. That needs a timeline, and a long capture needs steps: "
-            "load it with --step-marker."
+            "No step has a critical path. A critical path needs a timeline, and a long capture "
+            "also needs steps: load it with --step-marker."
         )
 
 

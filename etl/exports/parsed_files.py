@@ -57,7 +57,8 @@ def require_no_stale_databases(folder: Path, stamp: str) -> None:
             if is_own_sqlite(path) and not is_of_capture(path, stamp):
                 raise ExportError(
                     f"{path} was exported from another capture, and msprof-analyze would read it "
-                    "in place of the new files. Choose another -o, or remove the earlier export."
+                    "instead of the new files. Choose another folder with -o, or remove the "
+                    "earlier export."
                 )
 
 
@@ -95,6 +96,6 @@ def _is_read(path: Path) -> bool:
 
 def _refusal(path: Path) -> ExportError:
     return ExportError(
-        f"{path} looks like the profiler's own output, which is never written over or mixed with "
-        "an export. Choose another -o."
+        f"{path} looks like the profiler's own output, which opprof never overwrites or mixes with "
+        "an export. Choose another folder with -o."
     )

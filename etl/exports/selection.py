@@ -96,7 +96,9 @@ class KeptRun:
             return f"(FROM {view} WHERE capture_id IN {self.capture_ids})"
         if "run" in columns:
             return f"(FROM {view} WHERE run = {literal(self.name)})"
-        raise UsageError(f"--run cannot choose among the rows of {name}: it has no capture_id.")
+        raise UsageError(
+            f"--run cannot filter the rows of {name}, because the view has no capture_id column."
+        )
 
 
 def _companions(reports: list[VendorReport]) -> list[VendorReport]:

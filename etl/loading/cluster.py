@@ -32,10 +32,13 @@ def dask_workers(address: str, limits: Limits) -> Iterator[Workers]:
                 content = future.result()
             except distributed.KilledWorker:
                 raise CaptureError(
-                    f"Every worker that took {work} died. Give them more memory."
+                    f"Every Dask worker that tried to load {work} died. Give the workers more "
+                    "memory."
                 ) from None
             except (CancelledError, OSError) as error:
-                raise CaptureError(f"{work} did not come back from {address}: {error}") from error
+                raise CaptureError(
+                    f"The result for {work} was not received from {address}: {error}"
+                ) from error
             finally:
                 future.release()
             return content is not None and file.write_bytes(content) > 0
@@ -67,6 +70,6 @@ def _require_same_opprof(client: Any) -> None:
     answers = client.run(digest, on_error="return")
     if others := sorted(worker for worker, answer in answers.items() if answer != code_digest()):
         raise CaptureError(
-            f"These workers have another version of opprof, or none: {', '.join(others)}. "
-            "Install this one there, and restart them."
+            f"These workers have another version of opprof, or no opprof: {', '.join(others)}. "
+            "Install this version on the workers, and restart them."
         )

@@ -48,7 +48,8 @@ def earlier_copy(connection: DuckDBPyConnection, capture: Recording) -> EarlierC
     if len(rows) > 1:
         paths = " and ".join(row[2] for row in rows)
         raise CaptureError(
-            f"Parts of {capture.root} were loaded apart, from {paths}. Load it into a new database."
+            f"Parts of {capture.root} were loaded separately, from {paths}. Load the capture into "
+            "a new database."
         )
     earlier = EarlierCopy(*rows[0]) if rows else None
     own_id = earlier.capture_id if earlier else first
@@ -85,7 +86,9 @@ def require_same(
     if options != given and {**options, "run": run} != {**given, "run": earlier.run}:
         difference = f"with other options ({earlier.options}), from {earlier.path}"
     elif sum(size for _, size in stored) > sum(file.size for file in capture.files):
-        raise CaptureError(f"{capture.root} is a smaller copy of {earlier.path}, which is loaded.")
+        raise CaptureError(
+            f"{capture.root} is a smaller copy of {earlier.path}, which is already loaded."
+        )
     elif not _has_same_files(stored, capture):
         difference = f"from other files ({earlier.path})"
     else:
@@ -111,9 +114,9 @@ def no_less_whole(
     after = _recorded(connection, capture.fingerprints[0])
     if lacking := [name for name, count in before.items() if after.get(name, 0) < count]:
         raise CaptureError(
-            f"{capture.root} lacks records of the copy that is loaded, from {earlier.path} "
-            f"({listed(lacking, 4, rest='')}), so it does not replace that. To load it all the "
-            f"same, first run `opprof remove {earlier.capture_id}`."
+            f"{capture.root} is missing records that the loaded copy from {earlier.path} has "
+            f"({listed(lacking, 4, rest='')}), so the loaded copy was not replaced. To load it "
+            f"anyway, first run `opprof remove {earlier.capture_id}`."
         )
 
 
@@ -161,5 +164,6 @@ def require_free_keys(
     """).fetchall()
     if clash:
         raise CaptureError(
-            f"By chance {root} needs keys that {clash[0][0]} has. Load it into another database."
+            f"The keys of {root} collide by chance with the keys of {clash[0][0]}. Load the "
+            "capture into another database."
         )

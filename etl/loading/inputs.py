@@ -55,7 +55,9 @@ def _inputs_at(
 ) -> list[Input]:
     if is_database_file(path):
         if result.db.exists() and path.samefile(result.db):
-            raise UsageError(f"{path} cannot be merged into itself. Name another with --db.")
+            raise UsageError(
+                f"{path} cannot be merged into itself. Select another database with --db."
+            )
         return [Database(path.absolute())]
     if is_archive(path):
         return [Archive(path.absolute())]

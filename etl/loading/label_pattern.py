@@ -34,7 +34,7 @@ class LabelPattern:
         try:
             pieces = list(Formatter().parse(path))
         except ValueError as error:
-            raise _refusal(text, "has a brace without its partner") from error
+            raise _refusal(text, "has an unmatched brace") from error
         keys: list[str] = []
         expression = sample = ""
         for literal, key, form, conversion in pieces:
@@ -52,7 +52,7 @@ class LabelPattern:
             expression += _VALUES[form]
             sample += "0"
         if not keys:
-            raise _refusal(text, "names no label")
+            raise _refusal(text, "defines no label")
         parts = sample.split("/")
         ends_in_capture = parts[-1] == "*" or _is_profilers(parts[-1].replace("*", "_"))
         return cls(text, tuple(keys), re.compile(expression), len(parts), ends_in_capture)
@@ -72,7 +72,7 @@ class LabelPattern:
             ends = ["/".join(re.split(r"[/\\]", path)[-self.depth - 1 :]) for path in paths]
             yield (
                 f"The label pattern {self.text!r} does not match the folders of "
-                f"{counted(len(paths), 'capture')}, so it gives no labels to {listed(ends, 5)}."
+                f"{counted(len(paths), 'capture')}, so it adds no labels to {listed(ends, 5)}."
             )
 
     def _at_end_of(self, parts: list[str]) -> dict[str, str]:

@@ -51,9 +51,9 @@ class LoadResult:
     db: Path
     captures: list[LoadedCapture]
     warnings: list[str]
-    """About the database and the paths. A capture's own are in its `issues`."""
+    """Warnings about the database and the paths. The problems of a capture are in its `issues`."""
     skipped: list[str]
-    """The paths that look like a capture or a part of one, and were not read."""
+    """The paths that look like a capture or a part of a capture, but were not read."""
 
 
 @dataclass(frozen=True)
@@ -214,7 +214,9 @@ class Loader:
             arrival.write(runner, (last.fetchall()[0][0] or 0) + 1)
             new.append(capture.fingerprints[0])
             return capture.fingerprints[0], "loaded"
-        in_own_batch = CaptureError(f"{capture.root} cannot be compared with a copy in its batch.")
+        in_own_batch = CaptureError(
+            f"{capture.root} cannot be compared with a copy of it that is loaded in the same batch."
+        )
         if earlier.capture_id in new and arrival.is_deferred:
             raise in_own_batch
         if not is_raw:
@@ -238,6 +240,6 @@ def _require_whole(capture: CaptureInfo) -> None:
     if losses := [issue for issue in capture.issues if issue.severity == "data_loss"]:
         first = f"{losses[0].path}: {losses[0].message}" if losses[0].path else losses[0].message
         raise CaptureError(
-            f"{capture.path} has lost data in {len(losses)} place(s). {first} "
-            "Leave out --strict to load what is there."
+            f"{capture.path} has lost data in {len(losses)} place(s). {first} To load the "
+            "remaining data, omit --strict."
         )

@@ -34,7 +34,10 @@ from opprof.etl.sources.registry import (
 
 
 class LoadError(CaptureError):
-    """Some captures could not be loaded. `result` has the others, which were."""
+    """Some captures could not be loaded.
+
+    `failures` has the error messages, and `result` has the captures that were loaded.
+    """
 
     def __init__(self, failures: list[str], result: LoadResult) -> None:
         super().__init__(failures, result)
@@ -77,19 +80,25 @@ def load(
     block_dim: int | None = None,
     progress: Progress = no_progress,
 ) -> LoadResult:
-    """Load every capture in these folders, archives and databases into `db`, new or not.
+    """Load all captures in the given folders, files, archives and databases into `db`.
 
-    A capture that fails leaves nothing behind and does not stop the others. The options from
-    `aic_metrics` to `block_dim` apply to operator captures alone. The templates in the folder
-    `views` replace the user's own views. A `label_pattern` such as `{op}/{impl}_b{batch}` reads
-    labels from the folders above each capture.
+    `db` is created if it does not exist. If a capture fails, none of its data is stored, the other
+    captures are still loaded, and `LoadError` is raised at the end.
+
+    The keyword arguments are the options of `opprof load`. The arguments from `aic_metrics` to
+    `block_dim` apply only to operator captures. The templates in the folder `views` replace your
+    own views. A `label_pattern` such as `{op}/{impl}_b{batch}` reads labels from the names of the
+    folders that contain each capture.
     """
     of_sources = options_among(locals())
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not given:
         raise UsageError("Give at least one path to load.")
     if jobs is not None and scheduler is not None:
-        raise UsageError("Give --jobs or --scheduler, not both. A cluster decides its own size.")
+        raise UsageError(
+            "Give --jobs or --scheduler, not both. With --scheduler, the Dask cluster determines "
+            "the number of workers."
+        )
     as_text = {str(key): str(value) for key, value in (labels or {}).items()}
     pattern = None if label_pattern is None else LabelPattern.of(label_pattern, as_text)
     by_source = parse_options(of_sources)
@@ -142,9 +151,9 @@ def upgrade(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> UpgradeResult:
-    """Rebuild the views of a database that another version of opprof wrote, from its raw tables.
+    """Upgrade a database that another version of opprof wrote, and rebuild its views.
 
-    The templates in the folder `views` replace the user's own views.
+    The templates in the folder `views` replace your own views.
     """
     warnings: list[str] = []
     limits = Limits.of(memory_limit, threads)
@@ -162,5 +171,9 @@ def _unused_options(options: LoadOptions, result: LoadResult, are_merged: bool) 
         is_taken = taken.issuperset(own)
         if own and (are_merged or not is_taken):
             names = ", ".join(f"--{name.replace('_', '-')}" for name in own)
-            why = "not those in a database" if is_taken else "and there is none"
-            yield f"Only {source.kind} captures take {names}, {why}."
+            why = (
+                "and not to captures that are already in a database"
+                if is_taken
+                else "and no such capture was loaded"
+            )
+            yield f"{names} can apply only to {source.kind} captures, {why}."

@@ -23,7 +23,7 @@ class LoadOptions:
 
     def __post_init__(self) -> None:
         if "" in (self.run, self.step_marker, *self.labels):
-            raise UsageError("A run's name, a label's key and a step marker cannot be empty.")
+            raise UsageError("A run name, a label key or a step marker cannot be empty.")
 
     def own(self, source: Source) -> Options:
         """With those of the sources that it contains."""

@@ -105,7 +105,7 @@ class Queue:
                     self.loader.merge(current, progress)
             except ForeignFileError as error:
                 raise CaptureError(
-                    f"{db} is not an opprof database. Give one that `opprof load` made."
+                    f"{db} is not an opprof database. Give a file that `opprof load` created."
                 ) from error
             except DatabaseError as error:
                 raise CaptureError(str(error)) from error
@@ -118,6 +118,6 @@ def _require_captures(db: Path) -> None:
     with reading(db) as connection:
         if not connection.sql("FROM opprof_raw.captures LIMIT 1").fetchall():
             raise CaptureError(
-                f"{db} holds no capture. If it is a copy, and a .wal file lies beside the "
-                "original, copy that too."
+                f"{db} contains no capture. If it is a copy, and there is a .wal file next to the "
+                "original, copy the .wal file too."
             )

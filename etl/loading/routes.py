@@ -115,8 +115,9 @@ def claiming(db: StrPath, warnings: list[str], may_be_new: bool = False) -> Iter
     with claimed(db, may_be_new) as path:
         if is_vacant(path) and (log := set_log_aside(path)):
             warnings.append(
-                f"The log of an earlier {path.name} was there, and is now {log}. It can hold "
-                "captures: if you moved that file, put the log beside it as <its name>.wal."
+                f"The write-ahead log of an earlier {path.name} was found, and was renamed to "
+                f"{log}. The log can contain captures. If you moved the earlier database, put the "
+                "log next to it as <database name>.wal."
             )
         yield path
 
@@ -135,8 +136,9 @@ def changing(
     # DuckDB says nothing when the checkpoint that closes a file fails.
     if log_of(path).exists():
         warnings.append(
-            f"Some of the changes are only in {log_of(path)}. Is the disk full? "
-            f"Keep that file beside {path}, and in any copy, until a later load takes it in."
+            f"Some of the changes are only in {log_of(path)}. Is the disk full? Keep that file "
+            f"next to {path}, and next to any copy of the database, until a later load has merged "
+            "it."
         )
     elif is_migrated:
         # What a migration takes out must not stay in the file's free blocks.
@@ -167,4 +169,7 @@ def replay(
                 refresh_replays(runner, changed)
     except (duckdb.DataError, duckdb.OutOfMemoryException, MemoryError) as error:
         cause = str(error).partition("\n")[0] or "out of memory"
-        yield f"The critical paths were not found: {cause}. `opprof upgrade` tries again."
+        yield (
+            f"The critical paths could not be calculated: {cause}. Run `opprof upgrade` to try "
+            "again."
+        )

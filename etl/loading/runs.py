@@ -22,8 +22,8 @@ def run_warnings(connection: DuckDBPyConnection, runs: list[str], are_named: boo
     if apart := next(((a, b) for a, b in pairs if set(a["ranks"]).isdisjoint(b["ranks"])), None):
         yield (
             f"Different ranks are in separate runs, such as {apart[0]['run']} and "
-            f"{apart[1]['run']}, and ranks are compared only within a run. If they are one job, "
-            "load them again with --run NAME --replace."
+            f"{apart[1]['run']}, but ranks are compared only within a run. If they belong to one "
+            "job, load them again with --run NAME --replace."
         )
     for row in contents:
         if row["job_count"] == 1 and row["shared_rank"] is None:
@@ -37,24 +37,24 @@ def run_warnings(connection: DuckDBPyConnection, runs: list[str], are_named: boo
         if row["job_count"] > 1:
             earlier, latest = jobs_of(connection, row["run"])[-2:]
             yield (
-                f"Run {row['run']} holds the captures of {row['job_count']:,} different jobs. "
-                f"Summary, report and diff take the latest ({job_name(latest)}), and not the one "
-                f"before ({job_name(earlier)}). To compare them, load each with --run NAME "
-                "--replace."
+                f"Run {row['run']} contains the captures of {row['job_count']:,} different jobs. "
+                f"The commands summary, report and diff use the latest job ({job_name(latest)}), "
+                f"and not the previous job ({job_name(earlier)}). To compare the jobs, load each "
+                "job with its own --run NAME and --replace."
             )
         if row["shared_rank"] is not None:
             yield (
                 f"In run {row['run']}, several processes have rank {row['shared_rank']} at the "
-                "same time. They are taken for replicas, which `capture_jobs` lists."
+                "same time. They are treated as replicas, which the view `capture_jobs` lists."
             )
 
 
 def _of_experiments(run: str, count: int, jobs: list[Job]) -> str:
     of_jobs, in_diff = "", "averages them"
     if len(jobs) > 1:
-        of_jobs = f", of {len(jobs):,} different jobs"
-        in_diff = f"takes only the latest job ({job_name(jobs[-1])})"
+        of_jobs = f", from {len(jobs):,} different jobs"
+        in_diff = f"uses only the latest job ({job_name(jobs[-1])})"
     return (
-        f"Run {run} holds {count:,} experiments{of_jobs}. `opprof summary` and `opprof report` "
-        f"compare them in a table, with a row for each capture. Diff {in_diff}."
+        f"Run {run} contains {count:,} experiments{of_jobs}. `opprof summary` and `opprof report` "
+        f"compare them in a table, with one row per capture. `opprof diff` {in_diff}."
     )

@@ -72,9 +72,11 @@ def _stage(work: Work, file: Path) -> bool:
 def stage_remotely(work: Work, digest: str) -> bytes | None:
     """On a machine that shares only the captures with the writer."""
     if digest != code_digest():
-        raise CaptureError(f"{work} went to a worker that runs another opprof.")
+        raise CaptureError(f"{work} was sent to a worker that runs another version of opprof.")
     if unseen := [place.root for place in work.places if not place.root.exists()]:
-        raise CaptureError(f"A worker cannot see {unseen[0]}. It needs shared storage.")
+        raise CaptureError(
+            f"A worker cannot see {unseen[0]}. Put the captures on storage that all workers share."
+        )
     with scratch_in() as scratch:
         file = scratch / "staged.duckdb"
         return file.read_bytes() if stage(work, file) else None

@@ -48,7 +48,7 @@ def blamed_on(place: Found) -> Iterator[None]:
         message = f"Cannot read {error.filename}: {error.strerror}."
         raise CaptureError(place.as_given(message)) from error
     except (duckdb.DataError, duckdb.InvalidInputException) as error:
-        message = f"{place.root} has impossible values. {str(error).splitlines()[0]}"
+        message = f"{place.root} contains invalid values. {str(error).splitlines()[0]}"
         raise CaptureError(place.as_given(message)) from error
 
 

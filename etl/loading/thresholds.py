@@ -47,9 +47,10 @@ def thresholds(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> ThresholdsResult:
-    """The thresholds of `db`, after `reset` and then `changes`. With `db=None`, the defaults.
+    """Apply `reset` and then `changes` to the thresholds of `db`, and return all thresholds.
 
-    A value is a number, a text such as `5%` or `2ms`, or `default`.
+    With `db=None`, return the default thresholds. A new value is a number, a string such as `5%` or
+    `2ms`, or `default`.
     """
     limits, warnings = Limits.of(memory_limit, threads), list[str]()
     wanted = {name: _parsed(name, str(value)) for name, value in (changes or {}).items()}
@@ -57,7 +58,9 @@ def thresholds(
         with reading_up_to_date(blank_database() if db is None else db, limits) as connection:
             return ThresholdsResult(_listed(connection), warnings)
     if db is None:
-        raise UsageError("Thresholds are stored in a database. Name the database to change.")
+        raise UsageError(
+            "Thresholds are stored in a database. Give the database that you want to change."
+        )
     with claiming(db, warnings) as path, changing(path, limits, warnings) as connection:
         with transaction(connection):
             warnings += bring_up_to_date(connection).warnings

@@ -39,7 +39,7 @@ class Workers:
 def job_count(asked: int | None, limits: Limits, inputs: Sequence[Input]) -> int:
     """With one job, the writer does all the work itself."""
     if asked is not None and not 1 <= asked <= MOST_JOBS:
-        raise UsageError(f"--jobs takes a number from 1 to {MOST_JOBS}, not {asked}.")
+        raise UsageError(f"--jobs must be a number from 1 to {MOST_JOBS}, not {asked}.")
     if multiprocessing.current_process().daemon:
         return 1
     archives = sum(isinstance(given, Archive) for given in inputs)
@@ -64,7 +64,10 @@ def local_workers(count: int, limits: Limits, warnings: list[str]) -> Iterator[W
     from loky import ProcessPoolExecutor
 
     def is_lost() -> bool:
-        warning = "A job was killed, perhaps for want of memory. The rest was loaded without jobs."
+        warning = (
+            "A loading process was killed, possibly because it ran out of memory. The remaining "
+            "captures were loaded in the main process."
+        )
         if warning not in warnings:
             warnings.append(warning)
         return False

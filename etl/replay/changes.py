@@ -16,9 +16,9 @@ MOST_FACTOR = 10**6
 _OF_ONE_DEVICE = ("rank:", "device:")
 _AFTER_FACTOR = re.compile(r"(=[\d.e+-]+),(?=[^,]*=)")
 _LACKS = {
-    "host": "The capture has no launches, so the host is held fixed.",
+    "host": "The capture has no launches, so the host time cannot be scaled.",
     "module": "Modules need a PyTorch capture with with_stack or with_modules.",
-    "communication": "The replayed steps have no communication ops.",
+    "communication": "The replayed steps have no communication operators.",
     "copies": "The replayed steps have no copies.",
 }
 
@@ -35,8 +35,8 @@ class Change:
             if key.strip() and 0 <= float(factor) <= MOST_FACTOR:
                 return cls(key.strip(), float(factor))
         raise UsageError(
-            "--scale takes KEY=FACTOR, such as op:MatMul=0.5, with a factor from 0 to "
-            f"{MOST_FACTOR:,}; not {text!r}."
+            "--scale must be KEY=FACTOR, such as op:MatMul=0.5, with a factor from 0 to "
+            f"{MOST_FACTOR:,}, not {text!r}."
         )
 
     @property
@@ -77,8 +77,8 @@ def unknown_key(pattern: str, keys: Collection[str]) -> UsageError:
     elif near and not pattern.lower().startswith(_OF_ONE_DEVICE):
         advice = f"Did you mean {listed(near, 5)}?"
     elif alike:
-        advice = f"There are {listed(sorted(alike, key=lambda key: (len(key), key)))}."
+        advice = f"The available keys are {listed(sorted(alike, key=lambda key: (len(key), key)))}."
     else:
         kinds = {key.partition(":")[0]: key for key in sorted(keys, key=len, reverse=True)}
-        advice = f"The keys are such as {listed(sorted(kinds.values()))}."
+        advice = f"Examples of available keys: {listed(sorted(kinds.values()))}."
     return UsageError(f"--scale {pattern} matches nothing in the replayed steps. {advice}")

@@ -31,7 +31,8 @@ MOST_EXPANSION = 500
 ALWAYS_ALLOWED_BYTES = 50 * 10**6
 
 OTHER_FORMAT = (
-    "opprof reads zip, and tar that is plain or packed with gzip, bzip2 or xz. Unpack it yourself."
+    "opprof reads zip files, and tar files that are uncompressed or compressed with gzip, bzip2 or "
+    "xz. Unpack this file yourself."
 )
 
 _DAMAGE = (
@@ -88,7 +89,7 @@ def unpack(archive: Path, scratch: Path) -> tuple[Path, list[str]]:
         left_out = [member.name for member in _members(archive) if not _extract(member, folder)]
     except _DAMAGE as error:
         first_line = str(error).partition("\n")[0].rstrip(":")
-        raise CaptureError(f"{archive} is damaged or is no archive: {first_line}.") from error
+        raise CaptureError(f"{archive} is damaged or is not an archive: {first_line}.") from error
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise CaptureError(f"Cannot unpack {archive}: {cause}.") from error
@@ -117,7 +118,7 @@ def _check(archive: Path, allowed_bytes: int, free_bytes: int) -> None:
         total += member.size
         parts, shown = _parts(member.name), repr(member.name[:200])
         if _leaves_folder(member.name):
-            cause = f"its member {shown} would leave the folder"
+            cause = f"its member {shown} would be unpacked outside the target folder"
         elif len(parts) > MOST_DEPTH:
             cause = f"it has folders more than {MOST_DEPTH} deep"
         elif count > MOST_MEMBERS:
@@ -125,10 +126,15 @@ def _check(archive: Path, allowed_bytes: int, free_bytes: int) -> None:
         elif total > allowed_bytes:
             cause = f"it unpacks to more than {allowed_bytes:,} bytes, the limit for its size"
         elif total > free_bytes:
-            cause = f"it unpacks to more than the {free_bytes:,} bytes free beside the database"
+            cause = (
+                f"it unpacks to more than the {free_bytes:,} bytes that are free on the disk of "
+                "the database"
+            )
         else:
             continue
-        raise CaptureError(f"{archive} is refused: {cause}. If you trust it, unpack it yourself.")
+        raise CaptureError(
+            f"{archive} was rejected: {cause}. If you trust the archive, unpack it yourself."
+        )
 
 
 def _members(archive: Path) -> Iterator[_Member]:
@@ -156,7 +162,7 @@ def _require_end(tar: tarfile.TarFile) -> None:
     assert tar.fileobj
     blocks = iter(partial(tar.fileobj.read, 2**20), b"")
     if {bool(block.strip(b"\0")) for block in blocks} != {False}:
-        raise tarfile.ReadError("it breaks off before its end")
+        raise tarfile.ReadError("it is truncated")
 
 
 def _leaves_folder(name: str) -> bool:

@@ -30,12 +30,14 @@ class Issue:
 
     @classmethod
     def unreadable(cls, path: str, why: str) -> Issue:
-        return cls("data_loss", "file_unreadable", f"It is {why}.", path)
+        return cls("data_loss", "file_unreadable", f"This path is {why}.", path)
 
     @classmethod
     def left_out(cls, file: CaptureFile, refusal: Exception) -> Issue:
         why = str(refusal).replace(str(file.path), file.path.name)
-        return cls("data_loss", "file_unreadable", f"It is left out. {why}", file.relative_path)
+        return cls(
+            "data_loss", "file_unreadable", f"The file was skipped. {why}", file.relative_path
+        )
 
 
 @dataclass

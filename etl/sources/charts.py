@@ -72,7 +72,7 @@ class Charts:
         """The file is appended to, so the last of a kind counts. It is empty if there is none."""
         for block in self.of(kind)[-1:]:
             if block.size > MOST_JSON_BYTES:
-                self.damage[block.offset] = f"has more than {MOST_JSON_BYTES // 10**6} MB"
+                self.damage[block.offset] = f"is larger than {MOST_JSON_BYTES // 10**6} MB"
                 break
             try:
                 return {**json.loads(b"".join(self.content(block)))}
@@ -83,7 +83,7 @@ class Charts:
     def issues(self, path: str) -> Iterator[Issue]:
         """Ask once all that is wanted has been read."""
         for offset, why in sorted(self.damage.items()):
-            message = f"A block {why}, and is left out."
+            message = f"A block {why}, and was skipped."
             yield Issue("data_loss", "chart_damaged", message, path, offset)
 
     def _walk(self, data: mmap.mmap) -> None:
@@ -96,7 +96,7 @@ class Charts:
                 searched, is_lost = block.offset, False
                 continue
             if not is_lost:
-                self.damage[at], is_lost = "is damaged or cut off", True
+                self.damage[at], is_lost = "is damaged or truncated", True
             # The block before may be the one whose size is wrong.
             found = _START.search(data, searched)
             if not found:

@@ -66,7 +66,9 @@ def find_captures(path: Path, is_unpacked: bool = False) -> Search:
     """Every capture at or below `path`, in name order, and each thing that is amiss."""
     top = _absolute(path)
     if not os.path.lexists(top):
-        return Search([], [f"{path} does not exist. Give a capture, or a folder above some."])
+        return Search(
+            [], [f"{path} does not exist. Give a capture, or a folder that contains captures."]
+        )
     if known_file(top):
         return find_in_files([top])
     if not os.path.isdir(top):
@@ -129,7 +131,7 @@ class _Walk:
     def visit(self, folder: Path, depth: int) -> None:
         if depth > _MOST_DEPTH:
             self.failures.append(
-                f"{folder} is more than {_MOST_DEPTH} folders down. Load it apart."
+                f"{folder} is nested more than {_MOST_DEPTH} folders deep. Load it separately."
             )
         elif (real := folder.resolve()) not in self._seen:
             self._seen.add(real)
@@ -202,7 +204,7 @@ def _why_no_folder(path: Path) -> str:
         return f"{path} is {why}."
     if archives.has_other_suffix(path):
         return f"{path} was not opened. {archives.OTHER_FORMAT}"
-    return f"{path} is no capture, zip or tar archive, or database. {_what_a_capture_is()}"
+    return f"{path} is not a capture, a zip or tar archive, or a database. {_what_a_capture_is()}"
 
 
 def _why_nothing(top: Path, passed_over: list[Skipped]) -> list[str]:
@@ -215,7 +217,7 @@ def _why_nothing(top: Path, passed_over: list[Skipped]) -> list[str]:
         ]
         if any(top.is_relative_to(part) for part in parts):
             return [f"{top} is only part of a capture. Load {parent} instead."]
-    return list(map(str, passed_over)) or [f"{top} holds no capture. {_what_a_capture_is()}"]
+    return list(map(str, passed_over)) or [f"{top} contains no capture. {_what_a_capture_is()}"]
 
 
 def _what_a_capture_is() -> str:

@@ -21,7 +21,10 @@ def bad_link(link: Path) -> Skipped:
 
 
 def link_in_archive(link: Path) -> Skipped:
-    reason = "is a link or a device, and was not unpacked. `tar -h` packs what a link leads to."
+    reason = (
+        "is a link or a device file, and was not unpacked. Use `tar -h` to pack the targets of "
+        "links."
+    )
     return Skipped(link, reason, is_capture_name(link.name))
 
 
@@ -32,17 +35,19 @@ def unopened_file(path: Path, is_unpacked: bool) -> Skipped | None:
     if not archives.has_suffix(path) and path.suffix != ".duckdb":
         return None
     if is_unpacked:
-        return Skipped(path, "was not opened, since it is inside an archive. Unpack that first.")
+        return Skipped(
+            path, "was not opened, because it is inside an archive. Unpack the outer archive first."
+        )
     if path.suffix == ".duckdb":
         pattern = path.with_name("*.duckdb")
         return Skipped(path, f"was not opened. To merge databases, give {pattern}.")
-    return Skipped(path, "was not opened. To load it, name it.")
+    return Skipped(path, "was not opened. To load it, give its path directly.")
 
 
 def failed_run(folder: Path) -> Skipped:
-    reason = "holds no raw data. The profiler failed or was killed, or the copy is incomplete."
+    reason = "contains no raw data. The profiler failed or was killed, or the copy is incomplete."
     return Skipped(folder, reason, is_lost=True)
 
 
 def hidden_captures(folder: Path) -> Skipped:
-    return Skipped(folder, "is hidden, and was not searched. To load it, name it.")
+    return Skipped(folder, "is hidden, and was not searched. To load it, give its path directly.")

@@ -52,9 +52,10 @@ _LOG_TYPES = {
 
 
 class CaptureWriter:
-    """Writes one system capture into `path`, a new or empty folder.
+    """Writes one system capture into `path`, which must be a new or empty folder.
 
-    Times are nanoseconds since collection began. Records are held until the last `stop`.
+    Times are in nanoseconds since the start of collection. Records are kept in memory until the
+    last `stop`.
     """
 
     def __init__(
@@ -90,14 +91,14 @@ class CaptureWriter:
         self._is_closed = False
 
     def start(self) -> None:
-        """Begin reporting. Starts nest."""
+        """Start recording. Calls of `start` and `stop` can be nested."""
         self._require_not_stopped()
         if not self._open_starts:
             require_unused(self.path)
         self._open_starts += 1
 
     def stop(self) -> None:
-        """End the latest start. The last stop writes the capture."""
+        """End the most recent `start`. The last `stop` writes the capture."""
         self._require_started()
         if self._open_starts == 1:
             with filling(self.path) as folder:
@@ -122,12 +123,12 @@ class CaptureWriter:
             self._leave()
 
     def hash_id(self, text: str) -> int:
-        """The number that stands for a text in records. Equal texts always get the same."""
+        """Return the number that represents a text in records. Equal texts get the same number."""
         self._require_not_stopped()
         return self._files.hash(one_line("The text", text))
 
     def register_type(self, level: str | int, type: int, name: str) -> None:
-        """Name an API or a runtime task type."""
+        """Register the name of an API type or a runtime task type."""
         self._require_not_stopped()
         key = level_number(level), whole_number("type", type, 0, _U32)
         if (taken := self._files.type_name(*key)) not in (None, name):
@@ -135,7 +136,7 @@ class CaptureWriter:
         self._files.name_type(*key, one_line("name", name))
 
     def load_model(self, model_id: int, device_id: int) -> None:
-        """Tie a model to the device that logs its step points."""
+        """Assign a model to the device that logs its step points."""
         self._require_not_stopped()
         self._model_devices[whole_number("model_id", model_id, 0, _U32)] = self._device(device_id)
 
@@ -150,7 +151,7 @@ class CaptureWriter:
         thread_id: int | None = None,
         aging: bool = True,
     ) -> None:
-        """A call. A `type` that is a name is registered if need be."""
+        """Record an API call. If `type` is a new name, it is registered automatically."""
         self._require_started()
         begin, end = span_of("begin_ns", begin_ns, end_ns)
         tick = self._files.machine.host_tick
@@ -172,7 +173,7 @@ class CaptureWriter:
         thread_id: int | None = None,
         aging: bool = True,
     ) -> None:
-        """One end of a call. Two events that differ only in their time make the call."""
+        """Record the start or end of a call. Two events that differ only in time form a call."""
         self._require_started()
         at = time_ns_of("time_ns", time_ns)
         fields = {
@@ -193,7 +194,7 @@ class CaptureWriter:
         aging: bool = True,
         **fields: int,
     ) -> None:
-        """A record of 64 bytes. Fields that are left out are 0."""
+        """Write a compact record of 64 bytes. Omitted fields are 0."""
         self._report_record(layout_of("compact", kind), time_ns, level, thread_id, aging, fields)
 
     def report_additional(
@@ -206,13 +207,13 @@ class CaptureWriter:
         aging: bool = True,
         **fields: float | Sequence[Mapping[str, int]],
     ) -> None:
-        """A record of 256 bytes. Its array, if it has one, is the field `items`."""
+        """Write an additional record of 256 bytes. Give its array, if any, as the field `items`."""
         self._report_record(layout_of("additional", kind), time_ns, level, thread_id, aging, fields)
 
     def report_marker(
         self, text: str, begin_ns: int, end_ns: int | None = None, *, thread_id: int | None = None
     ) -> None:
-        """A user's range, or with no end a marker, as `mstx` reports them."""
+        """Record an `mstx` range, or an `mstx` marker if no end is given."""
         self._require_started()
         size = len(one_line("The text", text).encode())
         whole_number("The text's length in bytes", size, 1, _LONGEST_MARKER)
@@ -229,7 +230,7 @@ class CaptureWriter:
         type: str = "AI_CORE",
         device_id: int | None = None,
     ) -> None:
-        """A task that a device ran."""
+        """Record a task that a device ran."""
         task = self._task(stream_id, task_id, device_id)
         require_choice("task type", type, _LOG_TYPES)
         self._log.run(task, *span_of("start_ns", start_ns, end_ns), _LOG_TYPES[type])
@@ -245,7 +246,7 @@ class CaptureWriter:
         type: str = "MIX_AIC",
         device_id: int | None = None,
     ) -> None:
-        """A part of a task on a 910B: the body of a mix kernel, or a hop of a collective."""
+        """Record a sub-task on a 910B: the body of a mix kernel, or one task of a collective."""
         task = self._task(stream_id, task_id, device_id)
         if not self._files.machine.runs_subtasks:
             raise UsageError("Only the 910B runs sub-tasks. Use log_task on this chip.")
@@ -265,7 +266,7 @@ class CaptureWriter:
         core: str = "AI_CORE",
         device_id: int | None = None,
     ) -> None:
-        """The core counters of a kernel."""
+        """Record the AI Core counters of a kernel."""
         task = self._task(stream_id, task_id, device_id)
         require_choice("core", core, ("AI_CORE", "AI_VECTOR_CORE", "MIX_AIC", "MIX_AIV"))
         events = self._files.machine.cube_metrics[1].split(",")
@@ -279,10 +280,10 @@ class CaptureWriter:
     def log_flip(
         self, stream_id: int, time_ns: int, flip_number: int, *, device_id: int | None = None
     ) -> None:
-        """The moment when a stream's task ids began again, or with 65535 when it was destroyed."""
+        """Record that a stream's task ids wrapped around, or with 65535 that it was destroyed."""
         task = self._task(stream_id, 0, device_id)
         if self._files.machine.has_wide_task_ids:
-            raise UsageError("Task ids do not wrap on this chip, so it logs no flips.")
+            raise UsageError("Task ids do not wrap around on this chip, so the chip logs no flips.")
         number = whole_number("flip_number", flip_number, 0, _U16)
         task_id = _U16 if number == _U16 else 0
         self._log.flip(task.stream, time_ns_of("time_ns", time_ns), number, task_id, task.device)
@@ -297,9 +298,11 @@ class CaptureWriter:
         point_id: int,
         iteration: int = 0,
     ) -> None:
-        """A point that a loaded model passed."""
+        """Record that a loaded model passed a step point."""
         if model_id not in self._model_devices:
-            raise UsageError(f"Model {model_id!r} is on no device. Call load_model first.")
+            raise UsageError(
+                f"Model {model_id!r} is not loaded on any device. Call load_model first."
+            )
         self._log.step_point(
             self._task(stream_id, task_id, self._model_devices[model_id]),
             time_ns_of("time_ns", time_ns),
@@ -314,7 +317,7 @@ class CaptureWriter:
 
     def _require_not_stopped(self) -> None:
         if self._is_closed:
-            raise UsageError(f"The writer of {self.path} has stopped. Make a new one.")
+            raise UsageError(f"The writer of {self.path} has stopped. Create a new writer.")
 
     def _require_started(self) -> None:
         self._require_not_stopped()

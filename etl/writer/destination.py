@@ -20,8 +20,8 @@ def require_unused(folder: Path) -> None:
             raise CaptureError(f"{folder} is a file. Give a new or empty folder.")
         if folder.exists() and (first := min(folder.iterdir(), default=None)):
             raise CaptureError(
-                f"{folder} already holds {first.name}, and nothing is overwritten or added to. "
-                "Give a new or empty folder."
+                f"{folder} already contains {first.name}, and opprof does not overwrite or add to "
+                "existing files. Give a new or empty folder."
             )
     except OSError as error:
         raise _cannot_write(folder, error) from error

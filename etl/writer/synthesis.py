@@ -30,9 +30,9 @@ _MOST_RANKS = 4096
 @dataclass(frozen=True)
 class SynthResult:
     captures: list[Path]
-    """One for each rank, in order."""
+    """The paths of the captures, one per rank, in rank order."""
     steps: int | None
-    """None for tables."""
+    """The number of simulated steps. None if `tables` was given."""
 
 
 def synth(
@@ -52,9 +52,10 @@ def synth(
     split_records: bool = False,
     progress: Progress = no_progress,
 ) -> SynthResult:
-    """Write captures of a `scenario`, or replay `tables`, into `output`, a new or empty folder.
+    """Write simulated captures of a `scenario`, or a capture from `tables`, into `output`.
 
-    The options from `steps` to `pytorch` apply to a scenario alone.
+    `output` must be a new or empty folder. The arguments from `steps` to `pytorch` apply only to a
+    scenario.
     """
     slicing = _Slicing(whole_number("--slice-bytes", slice_bytes, 1), split_records)
     if (scenario is None) == (tables is None):
@@ -130,7 +131,9 @@ def _write_tables(output: Path, source: Path, slicing: _Slicing) -> SynthResult:
 def _refuse_with_tables(**options: object) -> None:
     for name, value in options.items():
         if value is not None:
-            raise UsageError(f"--{name.replace('_', '-')} is for --scenario, and not for --tables.")
+            raise UsageError(
+                f"--{name.replace('_', '-')} applies only to --scenario, and not to --tables."
+            )
 
 
 def _step_count(job: Job, steps: int | None, launches: int | None) -> int:

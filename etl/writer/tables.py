@@ -155,8 +155,8 @@ def _rows(path: Path) -> Iterator[Row]:
 def _row(cells: list[str], columns: dict[str, int | None]) -> Row:
     if len(cells) != len(columns):
         raise ValueError(
-            f"found {len(cells)} field(s), but a line has {len(columns)}, with blanks between: "
-            + ", ".join(columns)
+            f"found {len(cells)} field(s), but a line must have {len(columns)}, separated by "
+            "spaces: " + ", ".join(columns)
         )
     row: Row = {}
     for cell, (name, most) in zip(cells, columns.items(), strict=True):

@@ -34,7 +34,7 @@ function unitFor(value, units) {
 const timeUnit = (ns) => unitFor(ns, DATA.time_units);
 const sizeUnit = (n) => unitFor(n, DATA.size_units);
 
-const intoCapture = (unit) => ({ title: `${unit.name} into the capture` });
+const intoCapture = (unit) => ({ title: `${unit.name} since the start of the capture` });
 
 function worded(ns) {
   const unit = timeUnit(ns);

@@ -36,7 +36,7 @@ CHARTS.experiments = (given) => {
     "Not compared": colour("dispatch_ns"),
   };
   const words = (row) => `${plain(row.name)}<br>${worded(row.p50_ns)}`
-    + (row.to_best_ratio > 1 ? `, ${row.to_best_ratio.toFixed(2)}× the fastest` : "");
+    + (row.to_best_ratio > 1 ? `, ${row.to_best_ratio.toFixed(2)}× the fastest time` : "");
   const traces = Object.entries(colours).flatMap(([name, color]) => {
     const own = rows.filter((row) => standing(row) === name);
     const size = isFew || name === "Fastest" ? 10 : isNarrow() ? 4 : 6;

@@ -86,11 +86,11 @@ Object.assign(CHARTS, {
     });
     const delays = (isSlow) => rows.map((row) => (row.is_slow === isSlow ? row.delay_ns : NaN));
     const traces = [
-      bars("Kept others waiting", delays(false), colour("soft")),
+      bars("Delayed other ranks", delays(false), colour("soft")),
       bars("Waited", column(rows, "wait_ns"), colour("peer_wait_ns")),
     ];
     if (rows.some((row) => row.is_slow)) {
-      traces.unshift(bars("Kept others waiting, and is slow", delays(true), colour("high")));
+      traces.unshift(bars("Delayed other ranks (slow rank)", delays(true), colour("high")));
     }
     return { traces, xaxis: deviceAxis(labels, all), yaxis: { title: unit.name }, height: 240 };
   },
@@ -128,7 +128,7 @@ Object.assign(CHARTS, {
       rows.reduce((sum, row) => sum + (row[name][slice] ?? 0), 0) / rows.length);
     const series = [
       ["computing", "Computing", "computing_ns"],
-      ["communicating", "Communicating only", "unsplit_communication_ns"],
+      ["communicating", "Communication (not overlapped)", "unsplit_communication_ns"],
     ];
     const traces = series.filter(([key]) => mean(key).some(Boolean)).map(([key, name, part]) => ({
       name,

@@ -26,15 +26,15 @@ Object.assign(CHARTS, {
         mode: "markers",
         marker: { color, size: 11, line: { color: "#fff", width: 1 } },
         text: [`${plain(row.kernel)}<br>${path}: ${share} the ${row.roof} roof`],
-        hovertemplate: "%{text}<br>%{y:.3~r} TOPS at %{x:.3~r} a byte<extra></extra>",
+        hovertemplate: "%{text}<br>%{y:.3~r} TOPS at %{x:.3~r} operations per byte<extra></extra>",
       };
       return [{ ...roof, legendgroup }, { ...point, legendgroup }];
     });
     const decades = { type: "log", dtick: 1, tickformat: "~g" };
     return {
       traces,
-      xaxis: { ...decades, title: "operations a byte" },
-      yaxis: { ...decades, title: "10¹² operations a second" },
+      xaxis: { ...decades, title: "operations per byte" },
+      yaxis: { ...decades, title: "10¹² operations per second" },
       height: 380 + rows.length * (isNarrow() ? 20 : 8),
     };
   },

@@ -110,7 +110,7 @@ function drawStep(element, lanes) {
     if (index === undefined || offsetX < gutter()) return "";
     const [start, duration] = lane.times[index];
     const side = lane.marks.some(holds(0)) ? "on" : "off";
-    return `${lane.names[index]}: ${worded(duration)} at ${worded(start)}, ${side} the path here`;
+    return `${lane.names[index]}: ${worded(duration)} at ${worded(start)}, ${side} the critical path at this point`;
   }
 
   let draggedX;

@@ -53,7 +53,9 @@ def _decode(file: CaptureFile) -> Iterator[Decoded]:
         # pyelftools lets any error through from a damaged file.
         except Exception as error:
             cause = str(error).partition("\n")[0][:200] or type(error).__name__
-            message = f"It cannot be read whole, so source lines are missing: {cause}"
+            message = (
+                f"The kernel binary cannot be read completely, so source lines are missing: {cause}"
+            )
             yield Issue("data_loss", "binary_damaged", message, file.relative_path)
     names = [column.name for column in layouts.DEBUG_RANGES.columns[2:]]
     rows.append(Rows(layouts.DEBUG_RANGES.name, [dict(zip(names, r, strict=True)) for r in ranges]))
@@ -105,7 +107,7 @@ def _ranges(unit: Any) -> Iterator[Range]:
     for entry in unit.iter_DIEs():
         depth += -1 if entry.is_null() else entry.has_children
         if depth > _MOST_DEPTH:
-            raise ValueError(f"its scopes are more than {_MOST_DEPTH} deep.")
+            raise ValueError(f"its scopes are nested more than {_MOST_DEPTH} deep.")
         if entry.tag == "DW_TAG_inlined_subroutine" and "DW_AT_call_file" in entry.attributes:
             call = paths[_value(entry, "call_file")], _value(entry, "call_line", 0)
             for low, high in _addresses(entry):

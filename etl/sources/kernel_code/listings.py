@@ -38,8 +38,8 @@ def decode_listings(charts: Charts, file: CaptureFile, launch_path: str) -> Iter
     yield rows(layouts.TEXTS, texts)
     if texts:
         message = (
-            f"It holds source code. The database now has {counted(len(texts), 'line')} of that, "
-            "and a report shows the hot ones."
+            f"The file contains source code. The database now has {counted(len(texts), 'line')} of "
+            "this code, and the HTML report shows the hot lines."
         )
         yield Issue("warning", "source_text_stored", message, file.relative_path, None, len(texts))
 

@@ -67,7 +67,7 @@ def _fingerprint(path: Path) -> int:
         if len(events) == _TELLING_EVENTS and trace.members(["schemaVersion"]):
             break
     if not events:
-        raise CaptureError(f"{path} has no whole event. Is it cut off?")
+        raise CaptureError(f"{path} has no complete event. It may be truncated.")
     facts = [
         (event.get("pid"), event.get("tid"), _time(event.get("ts")), _time(event.get("dur")))
         for event in events

@@ -50,7 +50,9 @@ def gather(forms: Mapping[Path, str], _: Collection[Path]) -> Iterator[Group | S
         if form == FORM:
             yield Group(path, {path: form})
         elif form == _EXPORT:
-            yield Skipped(path, "is opprof's export of a GPU's trace. Load the trace itself.")
+            yield Skipped(
+                path, "is opprof's export of a GPU trace. Load the original trace instead."
+            )
         else:
             yield Skipped(path, _why(path), is_lost=True)
 
@@ -61,4 +63,7 @@ def _why(path: Path) -> str:
         return "is empty, or a damaged gzip file. Copy it again."
     if not head.lstrip().startswith(("{", "[")) or "\0" in head[:4]:
         return "is not JSON in UTF-8, plain or gzipped. Copy it again."
-    return "does not begin with the events of torch.profiler. Is it cut off, or another tool's?"
+    return (
+        "does not begin with the events of torch.profiler. It may be truncated, or come from "
+        "another tool."
+    )

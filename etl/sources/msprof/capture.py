@@ -113,7 +113,7 @@ class SystemCapture:
     def _check_streams(self) -> Iterator[Issue]:
         kinds = {stream.kind for _, stream, _ in self._streams}
         if API_EVENT.stream not in kinds and NODE_BASIC_INFO.stream in kinds:
-            message = "The host recorded ops but has no API calls, so kernels have no names."
+            message = "The host recorded operators but no API calls, so kernels have no names."
             yield Issue(
                 "data_loss", "slices_missing", message, f"host/data/aging.{API_EVENT.stream}"
             )
@@ -130,7 +130,10 @@ class SystemCapture:
     def _check_for_growth(self) -> Iterator[Issue]:
         for file in self.files:
             if (size := file.path.stat().st_size) > file.size:
-                message = f"It grew by {size - file.size} bytes while it was read. Load it later."
+                message = (
+                    f"The file grew by {size - file.size} bytes while it was read. Load the "
+                    "capture again after profiling has ended."
+                )
                 yield Issue(
                     "data_loss", "capture_unfinished", message, file.relative_path, file.size
                 )

@@ -16,6 +16,6 @@ def scheduler_of(folder: Folder) -> str:
     supported = sorted({row["chip"] for row in chips if row["family"]})
     found = f"the {chip['chip']} chip" if chip else "an unknown chip"
     raise CaptureError(
-        f"{folder.file('info')} is from {found} (platform_version {folder.chip_id}). "
-        f"opprof reads {', '.join(supported)}; use the vendor's `msprof --export=on` for this one."
+        f"{folder.file('info')} is from {found} (platform_version {folder.chip_id}). opprof reads "
+        f"{', '.join(supported)}. For this chip, use `msprof --export=on`."
     )

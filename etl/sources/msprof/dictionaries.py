@@ -24,7 +24,7 @@ def read_lines(run: Run, table: str) -> Iterator[TextLines | Issue]:
     if pending and run.ends_whole:
         yield TextLines(table, last.file_id, line_number, _text(pending))
     elif pending.strip(b"\0 \r"):
-        message = "The last line is cut short, so it is left out."
+        message = "The last line is truncated, so it was skipped."
         yield Issue("data_loss", "cut_record", message, last.relative_path, last.size, 1)
 
 

@@ -43,7 +43,7 @@ def read_folders(root: Path) -> tuple[list[Folder], list[Issue]]:
             folders.append(Folder.read(path, device_id, sides[-1] if device_id is None else None))
         except MissingFileError as error:
             errors.append(error)
-            message = f"The file is missing, empty or unreadable, so {path.name} is left out."
+            message = f"The file is missing, empty or unreadable, so {path.name} was skipped."
             where = error.path.relative_to(root).as_posix()
             issues.append(Issue("data_loss", "metadata_missing", message, where))
     if not folders:
@@ -61,7 +61,8 @@ def _of_one_process(folders: list[Folder]) -> tuple[list[Folder], list[Issue]]:
     for folder in folders:
         if difference := _difference(first, folder):
             message = (
-                f"It is left out, since it is not of {first.path.name}'s capture: {difference}."
+                "The folder was skipped, because it does not belong to the same capture as "
+                f"{first.path.name}: {difference}."
             )
             issues.append(Issue("data_loss", "folder_foreign", message, folder.path.name))
         else:
@@ -70,7 +71,7 @@ def _of_one_process(folders: list[Folder]) -> tuple[list[Folder], list[Issue]]:
 
 
 def _difference(first: Folder, other: Folder) -> str | None:
-    for key, words in (("pid", "is of process"), ("hostname", "was recorded on")):
+    for key, words in (("pid", "belongs to process"), ("hostname", "was recorded on")):
         expected, found = first.text("info", key), other.text("info", key)
         if expected and found and expected != found and "NA" not in (expected, found):
             return f"it {words} {found}, and not {expected}"
@@ -88,7 +89,9 @@ def _missing_sides(folders: list[Folder], present: list[int | None]) -> Iterator
     elif first.counts_host_ticks and "host_start" not in first.documents:
         if not has_devices:
             first.require_host_clock()
-        message = "The file is missing, so a device's copy anchors the host clock."
+        message = (
+            "The file is missing, so the copy in a device folder is used to convert host times."
+        )
         yield Issue("info", "host_clock_borrowed", message, "host/host_start.log")
     if not has_devices:
         which = "" if present[-1] is None else "usable "

@@ -97,7 +97,7 @@ def _reported(losses: list[range], layout: Layout, files: list[CaptureFile]) -> 
     groups = [[loss] for loss in losses[:_MOST_LOSSES_LISTED]] + [losses[_MOST_LOSSES_LISTED:]]
     for group in filter(None, groups):
         count = sum(-(-len(loss) // layout.size) for loss in group)
-        message = f"{sum(map(len, group))} bytes are no sound {layout.stream} records."
+        message = f"{sum(map(len, group))} bytes are not valid {layout.stream} records."
         yield issue_at(files, group[0].start, "bad_magic", message, count)
 
 
@@ -144,7 +144,9 @@ def _read_chunks(
             while left:
                 window = buffer[filled : filled + left].data
                 if not (count := source.readinto(window)):
-                    raise CaptureError(f"{file.path} shrank while it was read. Load it again.")
+                    raise CaptureError(
+                        f"{file.path} became smaller while it was read. Load the capture again."
+                    )
                 checksum = zlib.crc32(window[:count], checksum)
                 filled, left = filled + count, left - count
                 if filled == len(buffer):

@@ -34,7 +34,7 @@ def read_long_records(run: Run, layout: Layout) -> Iterator[Block | Issue]:
             lost.append(start + at)
         at = following
     if lost:
-        message = f"{len(lost)} stretch(es) of bytes are no whole {layout.stream} record."
+        message = f"{len(lost)} byte range(s) do not contain a complete {layout.stream} record."
         yield issue_at(run.files, lost[0], "cut_record", message, len(lost))
     if rows:
         offsets = np.fromiter(rows, np.int64)

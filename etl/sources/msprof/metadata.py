@@ -149,5 +149,5 @@ def _parse(file: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise CaptureError(f"{file} is not valid JSON ({error}). {_COPY_AGAIN}") from error
     if not isinstance(document, dict):
-        raise CaptureError(f"{file} does not hold a JSON object. {_COPY_AGAIN}")
+        raise CaptureError(f"{file} does not contain a JSON object. {_COPY_AGAIN}")
     return document

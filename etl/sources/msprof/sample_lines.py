@@ -34,7 +34,7 @@ def read_sample_lines(run: Run, layouts: LineLayouts) -> Iterator[TextLines | Is
     if is_cut and "stamp" in layouts:
         yield TextLines(SAMPLE_LINES.name, run.files[-1].file_id, line_count, "cut\t")
     if not is_understood and sum(file.size for file in run.files) > _MOST_HEADER_BYTES:
-        message = "None of its lines has a form that opprof knows."
+        message = "No line of the file has a format that opprof knows."
         yield Issue("warning", "stream_not_decoded", message, run.files[0].relative_path)
 
 

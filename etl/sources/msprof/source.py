@@ -30,7 +30,9 @@ def _tables() -> Iterator[Table]:
 def _stray_records(folder: Path, is_read: bool) -> Skipped | None:
     if is_read or not has_records(folder):
         return None
-    return Skipped(folder, "holds raw records, but only folders named host or device_N are read.")
+    return Skipped(
+        folder, "contains raw records, but only folders named host or device_N are read."
+    )
 
 
 MSPROF = Source(

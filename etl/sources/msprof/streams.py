@@ -82,7 +82,7 @@ def find_lost_tails(data: Path, root: Path) -> Iterator[Issue]:
     for stem, slices in sorted(stated.items()):
         later = [path for number, path in sorted(slices.items()) if number > present.get(stem, -1)]
         if lost := [path for path in later if _stated_size(path)]:
-            message = f"{len(lost)} slice(s) from this one on were written, but are not there."
+            message = f"{len(lost)} slice(s), starting with this one, were written but are missing."
             yield Issue(
                 "data_loss", "slices_missing", message, lost[0].relative_to(root).as_posix()
             )

@@ -20,4 +20,4 @@ class Assumption:
 
     @classmethod
     def given(cls, setting: str, value: str) -> Assumption:
-        return cls(setting, value, "option", "It was given.")
+        return cls(setting, value, "option", "The value was given as an option.")

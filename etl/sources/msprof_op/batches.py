@@ -34,7 +34,7 @@ class Batch:
                 self._parts.append((file.file_id, file.stream_offset + at, count))
                 at += count * size
                 if rest:
-                    message = f"The file ends {rest} bytes into a record of {size}."
+                    message = f"The last record has only {rest} of its {size} bytes."
                     yield Issue("data_loss", "cut_record", message, file.relative_path, at, 1)
                 if len(self._data) >= _BATCH_BYTES:
                     yield from self.flush()

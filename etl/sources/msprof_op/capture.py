@@ -46,7 +46,7 @@ class OperatorCapture:
         self._recipes = [Recipe(dump, options) for dump in dumps]
         for family in {recipe.family for recipe in self._recipes if recipe.family}:
             if why := options.refusal(family):
-                raise CaptureError(f"{root} does not fit the options. {why}")
+                raise CaptureError(f"{root} does not match the options. {why}")
         self.fingerprints = list(dict.fromkeys(map(_fingerprint, dumps)))
         self.key_count = max(len(dumps), _MOST_DEVICES)
 

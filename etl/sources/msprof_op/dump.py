@@ -100,7 +100,8 @@ def _deal(root: Path, folder: Path, dumps: dict[str, Dump]) -> Iterator[Issue]:
     listed = [_LISTED_LAUNCH.fullmatch(line) for line in lines]
     if not lines or any(not at and line != "-1" for at, line in zip(listed, lines, strict=True)):
         message = (
-            "The list of the range's launches is missing or damaged, so they have no counters."
+            "The list of the launches in the range is missing or damaged, so these launches have "
+            "no counters."
         )
         where = (folder / _RANGE_LAUNCHES).relative_to(root).as_posix()
         yield Issue("data_loss", "range_unlisted", message, where)

@@ -28,17 +28,18 @@ class Metrics:
     @classmethod
     def parse(cls, text: str) -> Metrics:
         if len(text) > _LONGEST:
-            raise UsageError(f"--aic-metrics takes at most {_LONGEST} characters.")
+            raise UsageError(f"--aic-metrics accepts at most {_LONGEST} characters.")
         known = {name.lower() for name in _METRICS}
         given = [name for item in text.split(",") if (name := item.strip())] or ["Default"]
         for name in given:
             if name.lower() not in known:
                 raise UsageError(
-                    f"--aic-metrics has no {name!r} on a device. Choose from {', '.join(_METRICS)}."
+                    f"--aic-metrics has no group {name!r} on a device. Choose from "
+                    f"{', '.join(_METRICS)}."
                 )
         wanted = {name.lower() for name in given}
         if {"pipetimeline", "instrtimeline"} <= wanted:
-            raise UsageError("--aic-metrics takes PipeTimeline or InstrTimeline, but not both.")
+            raise UsageError("--aic-metrics accepts PipeTimeline or InstrTimeline, but not both.")
         return cls(tuple(name for name in _METRICS if name.lower() in wanted))
 
     def __str__(self) -> str:
@@ -63,10 +64,13 @@ class Metrics:
 def refusal(family: str, metrics: Metrics | None, mode: str | None) -> str | None:
     """Why `msprof op` would not collect this, if it would not."""
     if mode == "range" and family not in _FAMILIES_WITH_RANGES:
-        return f"There is no --replay-mode range on {family} chips."
+        return f"--replay-mode range is not available on {family} chips."
     for name in metrics.names if metrics else ():
         if family not in _METRICS[name]["families"].split():
-            return f"There is no --aic-metrics {name} on {family} chips."
+            return f"--aic-metrics {name} is not available on {family} chips."
         if f"{family}:{mode}" in _METRICS[name]["refused_in"].split():
-            return f"--aic-metrics {name} excludes --replay-mode {mode} on {family} chips."
+            return (
+                f"--aic-metrics {name} cannot be combined with --replay-mode {mode} on {family} "
+                "chips."
+            )
     return None

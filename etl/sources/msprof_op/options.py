@@ -58,8 +58,8 @@ class OperatorOptions:
             len(self.kernel_name) < 1023 and _NAME_PATTERNS.fullmatch(self.kernel_name)
         ):
             raise UsageError(
-                "--kernel-name takes names of letters, digits, _ and *, split by |, "
-                "and under 1023 characters in all."
+                "--kernel-name accepts names that consist of letters, digits, _ and *, separated "
+                "by |, with fewer than 1023 characters in total."
             )
         if self.soc_version is not None and (why := self.refusal(require_family(self.soc_version))):
             raise UsageError(why)
@@ -80,14 +80,18 @@ class OperatorOptions:
         if self.plan and PLANS[self.plan]["family"] != family:
             return f"--plan {self.plan} is for {PLANS[self.plan]['family']} chips, not {family}."
         if self.core_id and family == "310P":
-            return "There is no --core-id on 310P chips, which count all cores as one."
+            return "--core-id is not available on 310P chips, which count all cores together."
         return refusal(family, self.aic_metrics, self.replay_mode)
 
 
 def unused_options(given: Iterable[str], used: set[str]) -> Iterator[Issue]:
     if unused := sorted(set(given) - used):
         names = ", ".join(f"--{name.replace('_', '-')}" for name in unused)
-        yield Issue("warning", "options_not_used", f"{names} can apply only to a device's dump/.")
+        yield Issue(
+            "warning",
+            "options_not_used",
+            f"{names} can apply only to a capture from a device that has a dump/ folder.",
+        )
 
 
 def parse_options(
@@ -115,7 +119,7 @@ def parse_core_ids(given: str | Iterable[int] | None) -> list[int] | None:
         return None
     text = given if isinstance(given, str) else "|".join(map(str, given))
     if len(text) > 200 or not _CORE_IDS.fullmatch(text):
-        raise UsageError("--core-id takes numbers from 0 to 49, split by |, such as '0|1|5'.")
+        raise UsageError("--core-id accepts numbers from 0 to 49, separated by |, such as '0|1|5'.")
     return sorted(set(map(int, text.split("|"))))
 
 
@@ -140,8 +144,8 @@ def read_custom_input(path: str | os.PathLike[str] | None) -> dict[str, Any] | N
     for mark, name in names.items():
         if not (_MARK_ID.fullmatch(mark) and isinstance(name, str) and _MARK_NAME.fullmatch(name)):
             raise UsageError(
-                f"In {path}, descid_display has {mark!r}: {name!r}. It takes a decimal or 0x id, "
-                "and a name of up to 64 letters, digits, spaces, - and _."
+                f"In {path}, descid_display has {mark!r}: {name!r}. Each entry needs a decimal or "
+                "0x id, and a name of up to 64 letters, digits, spaces, - and _."
             )
     by_id = {str(int(mark, 16 if "x" in mark.lower() else 10)): names[mark] for mark in names}
     return {"enable_block_time": has_block_time, "descid_display": by_id}
@@ -149,7 +153,7 @@ def read_custom_input(path: str | os.PathLike[str] | None) -> dict[str, Any] | N
 
 def require_within(option: str, value: float | None, least: int, most: int) -> None:
     if value is not None and not least <= value <= most:
-        raise UsageError(f"{option} takes a number from {least} to {most}, not {value}.")
+        raise UsageError(f"{option} must be a number from {least} to {most}, not {value}.")
 
 
 def require_one_of(option: str, value: str | None, choices: Iterable[str]) -> None:

@@ -27,11 +27,11 @@ _LONGEST_OUTPUT, _LONGEST_RANGE_NAMES = 200, 1023
 
 @dataclass(frozen=True)
 class PlannedPass:
-    """One run of the kernel. 0 is an unused slot, and None an event that is not known."""
+    """One run of the kernel. Event 0 means an unused counter, and None an unknown event."""
 
     number: int
     cube: list[int | None]
-    """On a 310P, the events of its one kind of core."""
+    """The events of the Cube cores. On a 310P, the events of its only kind of core."""
     vector: list[int | None]
 
 
@@ -41,7 +41,7 @@ class CollectionPlan:
     plan: str
     passes: list[PlannedPass]
     command: str
-    """For a POSIX shell."""
+    """The `msprof op` command line, quoted for a POSIX shell."""
 
 
 def plan(
@@ -62,7 +62,10 @@ def plan(
     output: str | os.PathLike[str] | None = None,
     application: Sequence[str] = (),
 ) -> CollectionPlan:
-    """The passes for a chip and these options of `msprof op`. It refuses what the vendor does."""
+    """Return the passes and the command line of `msprof op` for a chip and the given options.
+
+    Raises `UsageError` for options that `msprof op` would reject.
+    """
     options = OperatorOptions(
         soc_version=soc_version,
         aic_metrics=parse_metrics(aic_metrics),
@@ -78,9 +81,9 @@ def plan(
     require_within("--warm-up", warm_up, 0, 500)
     _check_ranges(replay_mode, mstx, mstx_include)
     if options.core_id and "TimelineDetail" not in metrics.names:
-        raise UsageError("`msprof op` takes --core-id only with --aic-metrics TimelineDetail.")
+        raise UsageError("`msprof op` accepts --core-id only with --aic-metrics TimelineDetail.")
     if output is not None and not 0 < len(os.fspath(output)) <= _LONGEST_OUTPUT:
-        raise UsageError(f"--output takes a path of up to {_LONGEST_OUTPUT} characters.")
+        raise UsageError(f"--output must be a path of up to {_LONGEST_OUTPUT} characters.")
     family = require_family(soc_version)
     collected = _collected(plans.full_plan(plan or plans.CURRENT[family]), metrics, replay_mode)
     arguments = {
@@ -104,23 +107,28 @@ def plan(
 
 def _check_ranges(replay_mode: str | None, mstx: bool | None, names: str | None) -> None:
     if replay_mode == "range" and not mstx:
-        raise UsageError("--replay-mode range replays what mstx marks, so it needs --mstx on.")
+        raise UsageError("--replay-mode range replays mstx ranges, so it needs --mstx on.")
     if names is None:
         return
     if not mstx:
         raise UsageError("--mstx-include needs --mstx on.")
     if len(names) > _LONGEST_RANGE_NAMES or not _RANGE_NAMES.fullmatch(names):
-        raise UsageError("--mstx-include takes names of letters, digits and _, split by |.")
+        raise UsageError(
+            "--mstx-include accepts names that consist of letters, digits and _, separated by |."
+        )
 
 
 def _collected(full: plans.Plan, metrics: Metrics, replay_mode: str | None) -> plans.Plan:
     if collected := plans.collected(full, metrics, replay_mode or "kernel"):
         return collected
     if not plans.packs_subsets(full):
-        raise UsageError(f"It is not known how plan {full.name} packs a subset of the groups.")
+        raise UsageError(
+            f"opprof does not know how plan {full.name} assigns a subset of the metric groups to "
+            "passes."
+        )
     raise UsageError(
-        f"In application replay, {metrics} overruns a buffer in the vendor's tool. "
-        "Use --aic-metrics Default, which has all of them."
+        f"In application replay, {metrics} causes a buffer overflow in msprof op. Use "
+        "--aic-metrics Default, which includes all these groups."
     )
 
 

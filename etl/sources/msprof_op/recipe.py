@@ -20,7 +20,7 @@ from opprof.etl.sources.msprof_op.release import full_plan_of, has_lost_last_pas
 from opprof.etl.sources.msprof_op.socs import family_of, is_listed
 from opprof.etl.sources.msprof_op.subsets import application_plan
 
-_NAME_THE_CHIP = "Name the chip with --soc-version, and --replace this load."
+_NAME_THE_CHIP = "Load the capture again with --soc-version and --replace."
 _BLOCK_RECORD = 0x29
 
 
@@ -63,14 +63,14 @@ class Recipe:
 
     def _soc_version(self) -> Assumption:
         stated, given = self.dump.info.get("Run Soc Version"), self.options.soc_version
-        as_stated = Assumption("soc_version", stated, "dump", "op_basic_info.txt states it.")
+        as_stated = Assumption("soc_version", stated, "dump", "The value is in op_basic_info.txt.")
         if not self.dump.info and INFO not in self.dump.files:
             self._report("warning", "launch_info_missing", "The file is missing.", INFO)
         elif not self.dump.info and self.dump.read(INFO):
             message = "The file has no key=value line in UTF-8."
             self._report("warning", "launch_info_missing", message, INFO)
         if self.dump.vendor_files.are_foreign:
-            message = "The CSVs beside the dump are of another launch, so they are not used."
+            message = "The CSV files next to dump/ belong to another launch, so they are not used."
             self._report("warning", "vendor_files_foreign", message)
         self.family = family_of(stated or "")
         if given and self.family:
@@ -78,7 +78,7 @@ class Recipe:
             if is_only_family or given.lower() == (stated or "").lower():
                 return as_stated
             is_used = family_of(given) == self.family
-            message = f"It names {stated}, and --soc-version {given}. "
+            message = f"The file names {stated}, but --soc-version is {given}. "
             message += f"{given if is_used else stated} is used."
             self._report("warning", "soc_version_differs", message, INFO)
             return Assumption.given("soc_version", given) if is_used else as_stated
@@ -88,10 +88,12 @@ class Recipe:
             self.family = family_of(given)
             return Assumption.given("soc_version", given)
         if given:
-            cause = f"The records are not those of an {given}"
+            cause = f"The records do not match an {given}"
         else:
-            cause = f"The chip {stated} is unknown" if stated else "Nothing names the chip"
-        self._report("data_loss", "chip_unknown", f"{cause}, so none is decoded. {_NAME_THE_CHIP}")
+            cause = f"The chip {stated} is unknown" if stated else "No file names the chip"
+        self._report(
+            "data_loss", "chip_unknown", f"{cause}, so no record is decoded. {_NAME_THE_CHIP}"
+        )
         return as_stated if stated else replace(as_stated, source="default", reason=f"{cause}.")
 
     def _replay_mode(self) -> Assumption:
@@ -102,13 +104,13 @@ class Recipe:
         if self.options.replay_mode:
             return Assumption.given("replay_mode", self.options.replay_mode)
         if self.dump.piece or has_late_frequency:
-            reason = "Its frequencies were recorded apart from the rest."
+            reason = "The frequencies were recorded separately from the other data."
             return Assumption("replay_mode", "range", "dump", reason)
         if "Pid" in keys:
             return Assumption("replay_mode", "kernel", "dump", "op_basic_info.txt has a Pid.")
         if "Device Id" in keys:
             return Assumption("replay_mode", "application", "dump", "op_basic_info.txt has no Pid.")
-        return Assumption("replay_mode", "kernel", "default", "It is the vendor's default.")
+        return Assumption("replay_mode", "kernel", "default", "This is the default of msprof op.")
 
     def _choose_plan(self, family: str) -> None:
         metrics = self.options.aic_metrics
@@ -141,7 +143,9 @@ class Recipe:
         if self.options.plan or not self.dump.passes or vendor_files.groups:
             return None
         if "OpBasicInfo" in vendor_files.reports:
-            return Assumption("aic_metrics", "BasicInfo", "vendor_files", "It has no other CSV.")
+            return Assumption(
+                "aic_metrics", "BasicInfo", "vendor_files", "The capture has no other CSV file."
+            )
         if is_repacked or (family == "910B" and has_lost_last_passes(self.dump)):
             return None
         return Assumption(
@@ -152,7 +156,8 @@ class Recipe:
         if not self.plan:
             message = self.assumptions["aic_metrics"].reason
             message += (
-                " So no counter gives a metric. Check --aic-metrics, --replay-mode and --plan."
+                " Therefore, no metric can be calculated from the counters. Check --aic-metrics, "
+                "--replay-mode and --plan."
             )
             yield Issue("data_loss", "events_unknown", message, self.dump.place_of())
             return
@@ -169,7 +174,7 @@ class Recipe:
         for number in sorted(self.dump.passes.keys() ^ range(1, count + 1)):
             where = self.dump.place_of(f"DeviceProf{number}.bin")
             if number > count:
-                message = f"Plan {name} has {count} passes, so this is left out. Check --plan."
+                message = f"Plan {name} has {count} passes, so this file was skipped. Check --plan."
                 yield Issue("warning", "pass_beyond_plan", message, where)
             else:
                 option = "--aic-metrics" if self.plan.is_subset else "--plan"

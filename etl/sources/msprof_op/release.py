@@ -39,18 +39,22 @@ def _older_910b_plan(dump: Dump, is_pass_count_telling: bool) -> Assumption:
         return _certain("B10", "No other plan has more than 7 passes.")
     cells = dump.vendor_files.first_row("PipeUtilization").items()
     if any("scalar_single_time" in header and text != "NA" for header, text in cells):
-        return Assumption("plan", "B10", "vendor_files", "The CSV has its scalar events.")
+        return Assumption(
+            "plan", "B10", "vendor_files", "The CSV file has the scalar events of this plan."
+        )
     is_whole = not has_lost_last_passes(dump)
     if count == 7 and is_whole and is_pass_count_telling:
         return _likely("B7", "There are 7 passes.")
     if count == 7 or (count == 6 and not is_whole):
-        return _likely("B10", "It has more passes than the plans of 2025.")
+        return _likely("B10", "The capture has more passes than the plans of 2025.")
     if L2_COUNTERS.stream in dump.files:
         return _likely("B10", "The releases of 2025 wrote no L2Cache.bin.")
     if "Is MC2" in dump.info:
         return _likely("B6b", "There are at most 6 passes, and op_basic_info.txt has Is MC2.")
     if "Rated Freq" in dump.info or "aicpu_duration.bin" in dump.files:
-        return _likely("B6a", "There are at most 6 passes, and op_basic_info.txt lacks Is MC2.")
+        return _likely(
+            "B6a", "There are at most 6 passes, and op_basic_info.txt has no Is MC2 line."
+        )
     return _current("910B")
 
 
@@ -61,7 +65,7 @@ def _older_a5_plan(dump: Dump) -> Assumption:
     if dump.info.get("Run Soc Version", "").startswith("Ascend910_95"):
         return _likely("A6b", "The chip has the name that it had until 2026-02.")
     if "Is MC2" in dump.info:
-        return _likely("A6c", "op_basic_info.txt lacks Has Simt.")
+        return _likely("A6c", "op_basic_info.txt has no Has Simt line.")
     return _current("A5")
 
 
@@ -74,7 +78,7 @@ def _likely(plan: str, reason: str) -> Assumption:
 
 
 def _current(family: str) -> Assumption:
-    reason = "Nothing shows the release, so it is taken to be the current one."
+    reason = "No file shows the release of msprof op, so the latest release is assumed."
     return Assumption("plan", CURRENT[family], "default", reason, is_doubtful=True)
 
 

@@ -110,12 +110,12 @@ def _chunks(file: CaptureFile, layout: Layout) -> Iterator[Decoded]:
             header = opened.read(_HEADER.size)
             core_id, sub_core, size = _HEADER.unpack(header.ljust(_HEADER.size, b"\xff"))
             if sub_core >= _SUB_CORES or size > CHUNK_BYTES:
-                message = "A chunk's header is damaged, so what its core did then is left out."
+                message = "The header of a chunk is damaged, so the data in that chunk was skipped."
                 yield Issue("data_loss", "chunk_damaged", message, file.relative_path, at)
                 continue
             data = opened.read(size)
             if len(data) < size:
-                message = f"The file ends {len(data):,} bytes into a chunk of {size:,}."
+                message = f"The last chunk has only {len(data):,} of its {size:,} bytes."
                 yield Issue("data_loss", "cut_record", message, file.relative_path, at)
             yield from _columns(data, layout, file, at + _HEADER.size, core_id, sub_core)
 

@@ -22,8 +22,8 @@ def require_family(soc_version: str) -> str:
     if family := family_of(soc_version):
         return family
     raise UsageError(
-        f"--soc-version {soc_version!r} is no chip that `msprof op` runs on. "
-        "Give a name such as Ascend910B4, Ascend910_9392, Ascend310P3 or Ascend950PR_9599."
+        f"--soc-version {soc_version!r} is not a chip that `msprof op` runs on. Give a name such "
+        "as Ascend910B4, Ascend910_9392, Ascend310P3 or Ascend950PR_9599."
     )
 
 

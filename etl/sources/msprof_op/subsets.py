@@ -22,10 +22,13 @@ def application_plan(
     wanted = Metrics.parse(groups.value)
     plan = collected(full, wanted, "application")
     if not plan:
-        reason = f"It is not known how plan {full.name} packs {wanted} in application replay."
+        reason = (
+            f"opprof does not know how plan {full.name} assigns {wanted} to passes in application "
+            "replay."
+        )
         return None, replace(groups, reason=reason)
     if plan.is_subset and plan.pass_count < dump.last_pass:
-        reason = f"{wanted} takes {plan.pass_count} pass(es), but there are {dump.last_pass}."
+        reason = f"{wanted} needs {plan.pass_count} pass(es), but the capture has {dump.last_pass}."
         return None, replace(groups, reason=reason)
     return plan, groups
 
@@ -41,12 +44,18 @@ def _groups_of(dump: Dump, full: Plan) -> Assumption:
         first, *others = choices
         is_doubtful = any(possible[groups].passes != possible[first].passes for groups in others)
         is_doubtful |= first not in agreeing
-        reason = "The passes and the vendor's files beside the dump fit these groups."
+        reason = "The passes and the files that msprof op wrote next to dump/ match these groups."
         return Assumption("aic_metrics", ",".join(first), "vendor_files", reason, is_doubtful)
     if _DEFAULT in fitting:
-        reason = "It has as many passes as the full plan, but so do some subsets."
+        reason = (
+            "The capture has as many passes as the full plan, but some subsets have the same "
+            "number."
+        )
         return Assumption("aic_metrics", "Default", "default", reason, is_doubtful=True)
-    reason = f"Application replay does not record which groups its {dump.last_pass} pass(es) count."
+    reason = (
+        f"Application replay does not record which metric groups its {dump.last_pass} pass(es) "
+        "collected."
+    )
     return Assumption("aic_metrics", None, "default", reason)
 
 

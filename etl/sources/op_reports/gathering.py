@@ -32,9 +32,10 @@ Forms = Mapping[Path, str]
 
 _NOT_READ = {
     NO_LAUNCH: NO_LAUNCH_REASON,
-    UNREADABLE: "is named as a report of msprof op, but does not have the columns of one.",
+    UNREADABLE: "has the name of an msprof op report, but does not have the columns of that "
+    "report.",
 }
-_NO_INFO = "names no kernel, and has no OpBasicInfo.csv beside it. Send the whole folder."
+_NO_INFO = "names no kernel, and there is no OpBasicInfo.csv next to it. Load the whole folder."
 
 
 def gather(forms: Forms, raw_roots: Collection[Path]) -> Iterator[Group | Skipped]:
@@ -95,7 +96,10 @@ def _launches(files: Forms) -> Iterator[Group | Skipped]:
     for path, form in left.items():
         if form in (CHARTS, NO_LAUNCH) and infos:
             continue
-        doubt = "is one of several like reports in its folder. Keep each launch in its own."
+        doubt = (
+            "is one of several reports of the same kind in its folder. Keep each launch in its own "
+            "folder."
+        )
         reason = _NOT_READ.get(form) or (doubt if infos else _NO_INFO)
         yield Skipped(path, reason, is_lost=True)
 

@@ -85,7 +85,10 @@ class ParsedCapture:
                 raise refusal
             message = str(refusal).replace(f"{self._folder}{os.sep}", "")
             yield Issue(
-                "data_loss", "file_unreadable", f"It is left out. {message}", file.relative_path
+                "data_loss",
+                "file_unreadable",
+                f"The file was skipped. {message}",
+                file.relative_path,
             )
         if not self._completes:
             _require_one_recording(target, self.root)
@@ -166,5 +169,6 @@ def _require_one_recording(target: Target, root: Path) -> None:
     """).fetchall()
     if program_count > 1:
         raise CaptureError(
-            f"{root} joins the traces of {program_count} processes. Load each one's own files."
+            f"{root} combines the traces of {program_count} processes. Load the original files of "
+            "each process instead."
         )

@@ -75,7 +75,7 @@ def read_communication(target: Target, file: CaptureFile) -> Iterator[Decoded]:
     if Outline(text.encode()).depths.max(initial=0) > MOST_DEPTH:
         raise CaptureError(f"{file.path} nests more than {MOST_DEPTH} levels deep.")
     if not target.connection.execute("SELECT json_valid(?)", [text]).fetchall()[0][0]:
-        raise CaptureError(f"{file.path} is not valid JSON. It may have been cut off.")
+        raise CaptureError(f"{file.path} is not valid JSON. It may be truncated.")
     if not forms.BY_STEP.match(text):
         text = f'{{"step": {{"collective": {text}}}}}'
     if file.form == forms.LINKS:

@@ -82,7 +82,7 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
             database.text_factory = lambda text: text.decode(errors="replace")
             yield database
     except sqlite3.Error as error:
-        raise CaptureError(f"{path} is damaged or cut off (SQLite says: {error}).") from error
+        raise CaptureError(f"{path} is damaged or truncated (SQLite says: {error}).") from error
 
 
 def _tables_in(database: sqlite3.Connection) -> set[str]:

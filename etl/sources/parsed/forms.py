@@ -122,9 +122,9 @@ def why_unreadable(path: Path) -> str:
             return str(error).removeprefix(f"{path} is ").rstrip(".")
         return "a database without the profiler's tables"
     if is_gzipped(path) and not head_of(path).lstrip().startswith(("[", "{")):
-        return "gzipped, and only a trace is read so. Unpack it"
+        return "gzipped, but only traces can be read in gzip format. Unpack it"
     if path.suffix == ".csv":
-        return "a table without the columns that the profiler writes for its names and times"
+        return "a table without the name and time columns that the profiler writes"
     return "not what the profiler writes under that name"
 
 

@@ -176,9 +176,13 @@ def _apart(files: Forms, are_among_others: bool = False) -> Iterator[Group | Ski
         elif form == forms.UNREADABLE:
             yield Skipped(path, f"is {forms.why_unreadable(path)}.", is_lost=True)
         elif form == forms.CLUSTER_TRACE:
-            yield Skipped(path, "joins the traces of several captures. Load each one's own files.")
+            yield Skipped(
+                path,
+                "combines the traces of several captures. Load the original files of each capture "
+                "instead.",
+            )
         elif form != forms.SUMMARY:
-            yield Skipped(path, f"does not show which capture it is of. {_NEEDED}")
+            yield Skipped(path, f"does not show which capture it belongs to. {_NEEDED}")
 
 
 def _part(path: Path) -> str | None:

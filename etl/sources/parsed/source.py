@@ -64,7 +64,7 @@ PARSED = Source(
     in_files=InFiles(
         _form_of,
         _open,
-        description="what the vendor's parsers wrote, such as trace_view.json, "
+        description="the parsed output of msprof or torch_npu, such as trace_view.json, "
         "kernel_details.csv, op_summary.csv or a .db file",
         gather=_gather,
         beside_raw_data=BESIDE_RAW_DATA,

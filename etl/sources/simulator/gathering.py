@@ -27,9 +27,12 @@ def gather(forms: Mapping[Path, str], _: Collection[Path]) -> Iterator[Group | S
     rivals = _rivals(forms)
     for path, form in forms.items():
         if form == EXPORT:
-            yield Skipped(path, "is opprof's export of a kernel's timeline. Load its capture.")
+            yield Skipped(
+                path,
+                "is opprof's export of a kernel's timeline. Load the original capture instead.",
+            )
         elif path in rivals and CORE_NAME.fullmatch(path.parent.name) and path != rivals[path]:
-            yield Skipped(path, f"is of the same core as {rivals[path].name}, which was read.")
+            yield Skipped(path, f"describes the same core as {rivals[path].name}, which was read.")
         else:
             is_alone = _stands_alone(path, has_rival=path in rivals)
             captures[path if is_alone else capture_of(launch_of(path))][path] = form

@@ -100,14 +100,14 @@ class _Logs:
                 lines = read_lines(text if text.endswith(b"\n") else text + b"\n")
                 damaged = [at for at in lines.others if not _SOUND_LINE.match(text, at)]
                 if damaged and offset + len(text) == file.size and b"\n" not in text[damaged[-1] :]:
-                    at, message = offset + damaged.pop(), "It ends inside a line."
+                    at, message = offset + damaged.pop(), "The file ends in the middle of a line."
                     self.issues.append(Issue("data_loss", "cut_record", message, path, at, 1))
                 first = offset + damaged[0] if damaged and not count else first
                 offset, count = offset + len(text), count + len(damaged)
                 yield lines
         file.known_checksum = checksum
         if count:
-            message = f"It has {counted(count, 'line')} that cannot be read."
+            message = f"The file has {counted(count, 'line')} that cannot be read."
             self.issues.append(Issue("data_loss", "log_damaged", message, path, first, count))
 
 

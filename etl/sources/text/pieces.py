@@ -109,7 +109,8 @@ def _write(path: Path, texts: Iterable[bytes | bytearray]) -> None:
             file.truncate()
     except OSError as error:
         raise CaptureError(
-            f"Cannot write to {path.parent}: {error.strerror}. Set TMPDIR to a folder with room."
+            f"Cannot write to {path.parent}: {error.strerror}. Set TMPDIR to a folder with enough "
+            "free space."
         ) from error
 
 

@@ -101,12 +101,12 @@ class TraceFile:
         """Ask once every run has been read."""
         if self._is_whole:
             return
-        kept = f"Its {self.event_count:,} whole event(s) are kept."
+        kept = f"Its {self.event_count:,} complete event(s) are kept."
         if self._is_object or self._ends_in_event or self.file.is_cut:
-            message = f"The trace is cut off, and what followed is lost. {kept}"
+            message = f"The trace is truncated, and the later events are lost. {kept}"
             yield Issue("data_loss", "trace_cut_off", message, path, self._offset)
         else:
-            message = f"The trace has no closing bracket, so it may have been cut off. {kept}"
+            message = f"The trace has no closing bracket, so it may be truncated. {kept}"
             yield Issue("warning", "trace_not_closed", message, path, self._offset)
 
     def events(self, run: Run, count: int) -> list[dict[str, Any]]:
@@ -141,7 +141,7 @@ class TraceFile:
                 return text[start:]
             if len(whole) > MOST_OUTER_BYTES:
                 raise self._too_large("a header", MOST_OUTER_BYTES)
-        raise CaptureError(f"{self.path} ends before any `traceEvents`. Is it cut off?")
+        raise CaptureError(f"{self.path} ends before any `traceEvents`. It may be truncated.")
 
     def _array_start(self, text: bytes) -> int | None:
         if text.startswith(b"["):
@@ -192,7 +192,7 @@ class TraceFile:
             or not _AFTER_ARRAY.match(self._after)
             or (self._is_whole and ends[0] < len(outer))
         ):
-            raise self._broken(self._offset, "the array of events ends, and the file goes on")
+            raise self._broken(self._offset, "there is more text after the array of events")
         if len(after) > MOST_OUTER_BYTES:
             raise self._too_large("a part after its events", MOST_OUTER_BYTES)
         self._require_shallow(outline.depths)
@@ -224,7 +224,7 @@ class TraceFile:
     def _require_no_hole(self, text: bytes) -> None:
         """What is on both sides of one could pass for a single event."""
         if b"\0" in text and (hole := text.rstrip(b"\0").find(_HOLE)) >= 0:
-            raise self._broken(self._offset + hole, "a stretch of it is zeros")
+            raise self._broken(self._offset + hole, "a part of the file contains only zero bytes")
 
     def _too_large(self, what: str, limit: int) -> CaptureError:
         return CaptureError(
@@ -234,7 +234,7 @@ class TraceFile:
     def _broken(self, offset: int, cause: object) -> CaptureError:
         why = str(getattr(cause, "msg", cause)).removesuffix(" starting at")
         return CaptureError(
-            f"{self.path} is broken JSON near byte {offset:,} of its text: "
+            f"{self.path} is invalid JSON near byte {offset:,} of its text: "
             f"{why[0].lower()}{why[1:]}. Copy it or export it again."
         )
 

@@ -104,7 +104,7 @@ def _loss(file: CaptureFile, dialect: Dialect, length: int, rest: str) -> Issue 
     line = _line_at(file, dialect, length)
     if len(rows) > 1:
         raise CaptureError(f"{file.path}, line {line}: the row has a quote that is not closed.")
-    message = f"It ends inside the row on line {line}, which is left out."
+    message = f"The file ends in the middle of the row on line {line}, so that row was skipped."
     return Issue("data_loss", "cut_record", message, file.relative_path, record_count=1)
 
 

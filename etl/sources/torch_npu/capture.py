@@ -90,7 +90,7 @@ class PyTorchCapture:
 
     def _missing_parts(self) -> Iterator[Issue]:
         if not self._record_files and self._info.lacks_activity("CPU"):
-            message = "The profiler's activities leave out the CPU, so there are no operators."
+            message = "The profiler's activities do not include the CPU, so there are no operators."
             yield Issue("info", "framework_missing", message, FRAMEWORK)
         elif not self._record_files:
             message = f"There is no {FRAMEWORK} folder, so there are no operators. {KEEP_RAW_DATA}"
@@ -100,16 +100,19 @@ class PyTorchCapture:
             is_expected = self._info.lacks_activity("CPU")
             yield Issue("info" if is_expected else "data_loss", "framework_missing", message, path)
         if self._inner_fault:
-            message = f"There are no kernels, since the folder is unusable. {self._inner_fault}"
+            message = f"There are no kernels, because the folder is unusable. {self._inner_fault}"
             yield Issue("data_loss", "prof_unusable", message, self._inner_roots[0].name)
         elif not self._inner and self._info.lacks_activity("NPU"):
-            message = "The profiler's activities leave out the NPU, so there are no kernels."
+            message = "The profiler's activities do not include the NPU, so there are no kernels."
             yield Issue("info", "prof_missing", message)
         elif not self._inner:
             message = "There is no PROF_* folder with raw data, so there are no kernels."
             yield Issue("data_loss", "prof_missing", message)
         for other in self._inner_roots[1:]:
-            message = "Only the first PROF_* folder is tied to the operators. This one loads apart."
+            message = (
+                "Only the first PROF_* folder is linked to the PyTorch operators. This folder is "
+                "loaded as a separate capture."
+            )
             yield Issue("warning", "prof_extra", message, other.name)
 
 

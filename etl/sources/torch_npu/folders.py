@@ -66,9 +66,9 @@ def unread_framework_files(folder: Path, is_read: bool) -> Skipped | None:
     shown = listed(names, 3, rest=", ...")
     return Skipped(
         folder,
-        f"has files that were not read ({shown}), so their operators and steps are missing. "
-        "opprof reads only those of torch_npu's profiler. For MindSpore's, run its analysis, "
-        "which writes trace_view.json.",
+        f"has files that were not read ({shown}), so their operators and steps are missing. opprof "
+        "reads only the raw files of torch_npu's profiler. For MindSpore, run its profiler's "
+        "analysis first, which writes trace_view.json.",
     )
 
 

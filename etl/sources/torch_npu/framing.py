@@ -43,13 +43,13 @@ def detect_layout(file: CaptureFile, layouts: Sequence[Framed]) -> Framed | Issu
     type, length = HEADER.unpack_from(head)
     message = (
         f"The first record (type {type}, {length} bytes) has none of the layouts that opprof "
-        f"knows, so the file's {file.size} bytes are left out."
+        f"knows, so the file's {file.size} bytes were skipped."
     )
     return Issue("data_loss", "unknown_layout", message, file.relative_path, 0)
 
 
 def cut_record(file: CaptureFile, offset: int) -> Issue:
-    message = "The last record is cut short, and is left out."
+    message = "The last record is truncated, and was skipped."
     return Issue("data_loss", "cut_record", message, file.relative_path, offset, 1)
 
 
@@ -158,8 +158,8 @@ class Framer:
                 yield cut_record(self.file, self._lost_since)
         if self._lost_bytes:
             message = (
-                f"A record has an impossible type or length. {self._lost_bytes} bytes are left "
-                "out, and reading went on at the next whole record."
+                f"A record has an invalid type or length. {self._lost_bytes} bytes were skipped, "
+                "and reading continued at the next complete record."
             )
             path = self.file.relative_path
             yield Issue("data_loss", "bad_framing", message, path, self._first_loss)

@@ -25,7 +25,8 @@ Offsets = NDArray[np.int64]
 
 _HEADER = np.dtype([("id", "<u2"), ("length", "<u4")])
 _FAULTS = {
-    "bad_field": "record(s) have a text that overruns them, and lack it and those after it.",
+    "bad_field": "record(s) have a text field that extends past the end of the record. That field "
+    "and the following fields are missing.",
     "text_not_utf8": "record(s) have text that is not UTF-8. Reports show N/A, and views show �.",
 }
 
