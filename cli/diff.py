@@ -68,7 +68,8 @@ def diff(
             metavar="N",
             help="Exclude the first N steps, iterations or calls as warm-up. N can be 0. By "
             "default, the first step is excluded, and the warm-up of iterations and calls is "
-            "detected from their durations.",
+            "detected from their durations. The last step is excluded too, because it may be "
+            "incomplete. Steps that --steps or --window selects are not excluded by default.",
         ),
     ] = None,
     step_marker: Annotated[

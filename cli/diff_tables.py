@@ -106,7 +106,7 @@ def _ops(result: Comparison, top: int) -> Iterator[Block]:
             ]
             for op in changed[:top]
         ]
-        yield Table(["operator", "calls", "time per call", "from calls", "from duration"], rows)
+        yield Table(["operator", "calls", "per call", "from calls", "from duration"], rows)
         yield from _rest(changed, top)
     for status, side in (("new", "NEW"), ("vanished", "BASE")):
         if ops := [op for op in result.ops if op.status == status]:

@@ -30,7 +30,7 @@ class Issue:
 
     @classmethod
     def unreadable(cls, path: str, why: str) -> Issue:
-        return cls("data_loss", "file_unreadable", f"This path is {why}.", path)
+        return cls("data_loss", "file_unreadable", f"The file is {why}.", path)
 
     @classmethod
     def left_out(cls, file: CaptureFile, refusal: Exception) -> Issue:
