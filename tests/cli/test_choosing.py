@@ -77,7 +77,7 @@ def test_the_gate_judges_chosen_ops_or_leaves_them_out(db):
 
     assert judged(ops="Mat*,PagedAttention") == {"MatMul": 25, "PagedAttention": 0}
     assert judged(ignore_ops=["MatMul"]) == {"compute_time": 0}
-    with pytest.raises(etl.UsageError, match="is named 'Matmul'"):
+    with pytest.raises(etl.UsageError, match="matches 'Matmul'"):
         judged(ignore_ops="Matmul")
 
 
@@ -114,8 +114,8 @@ def test_a_summary_is_of_the_chosen_time_alone(db, choice, kernel_count, causes)
 def test_a_report_says_what_was_chosen_and_a_choice_of_nothing_is_refused(db, tmp_path):
     page = etl.report(tmp_path / "r.html", db=db, run="base", phase="decode").path
 
-    assert "This is only of decode steps." in page.read_text("utf-8")
-    with pytest.raises(etl.UsageError, match="no work in this choice: rank 7"):
+    assert "This result covers only decode steps." in page.read_text("utf-8")
+    with pytest.raises(etl.UsageError, match="no work in this selection: rank 7"):
         etl.summary(db, run="pair", ranks=7)
 
 

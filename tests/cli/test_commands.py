@@ -238,7 +238,7 @@ def test_synth_writes_what_the_library_writes(tmp_path, opprof):
         (["export", "-o", "out", "--only", "summary", "DB"], 2, "Choose from op_summary"),
         (["sql", "DB", "SELEC 1"], 1, "syntax error"),
         (["sql", "DB", "SELECT nope FROM kernels"], 1, "`opprof views` lists"),
-        (["sql", "DB", "DROP VIEW kernels"], 1, "only reads"),
+        (["sql", "DB", "DROP VIEW kernels"], 1, "opens the database read-only"),
         (["sql", "DB", "-f", "none.sql"], 1, "Cannot read none.sql"),
         (["sql", "DB", " "], 2, "query is empty"),
         (["synth", "out"], 2, "either --scenario"),

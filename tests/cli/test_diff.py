@@ -180,21 +180,21 @@ def test_whole_captures_are_compared_where_a_side_has_no_steps(diff):
 def test_steps_of_another_size_do_not_pass_for_a_gain(diff):
     result = diff("base", "./base", step_marker="MatMul", fail_above=5)
 
-    assert result.obstacles[0].startswith("A step of NEW calls most ops 0.5 times as often")
+    assert result.obstacles[0].startswith("Per step, NEW calls most operators 0.5 times as often")
 
 
 @pytest.mark.parametrize(
     ("base", "new", "options", "reason"),
     [
         ("base", "empty", {}, "NEW has no op"),
-        ("pair", "base", {}, "NEW has no ops of rank 1."),
-        ("paused", "pair", {}, "BASE ran ops on 1 device(s), and NEW on 2."),
-        ("base", "lossy", {}, "NEW lacks 49% of a device's tasks"),
-        ("unmarked", "paused", {}, "NEW calls most ops 1.6 times as often"),
+        ("pair", "base", {}, "NEW has no operators on rank 1."),
+        ("paused", "pair", {}, "BASE ran operators on 1 device(s), and NEW on 2."),
+        ("base", "lossy", {}, "NEW is missing 49% of the tasks"),
+        ("unmarked", "paused", {}, "NEW calls most operators 1.6 times as often"),
         ("base", "unmarked", {"fail_above": 1}, "The data that was lost, 4.5% of"),
         ("base", "unmarked", {"warmup": 1}, "--warmup, --steps, --phase and --step-marker"),
         ("base", "worse", {"warmup": 4}, "--warmup leaves no step on a device of NEW"),
-        ("base", "v1", {}, "Only BASE has the capture of a job"),
+        ("base", "v1", {}, "Only BASE has a capture of a whole job"),
         ("base", "worse", {"fail_above": 5, "fail_on": "span"}, "--fail-on names span"),
     ],
 )
@@ -217,8 +217,8 @@ def test_each_kernel_of_an_operator_capture_is_judged_alone(diff):
 def test_a_gate_does_not_pass_a_kernel_that_was_not_measured_alike(diff):
     vanished, other_mix = diff("v1", "add", fail_above=500).obstacles
 
-    assert vanished == "NEW has not measured Mul."
-    assert "The launches of Add differ much" in other_mix
+    assert vanished == "NEW has no measurement of Mul."
+    assert "The launches of Add vary widely" in other_mix
 
 
 def test_a_lone_kernel_is_followed_through_a_change_of_its_hash(diff):
@@ -234,10 +234,10 @@ def test_a_lone_kernel_is_followed_through_a_change_of_its_hash(diff):
         ("nope", {}, "not a file, a folder or a run of profile.duckdb. Its runs are base, paused"),
         ("profile.duckdb", {}, "has 12 runs.*as in profile.duckdb:base"),
         ("profile.duckdb:nope", {}, "has no run 'nope'"),
-        ("base", {"fail_above": float("nan")}, "from 0 up"),
+        ("base", {"fail_above": float("nan")}, "0 or more"),
         ("base", {"fail_on": "span"}, "needs a limit"),
         ("base", {"fail_above": 5, "fail_on": "speed"}, "no measure 'speed'"),
-        ("base", {"warmup": -1}, "from 0 up"),
+        ("base", {"warmup": -1}, "0 or more"),
         ("./empty/PROF_0/host/info.json", {}, "not an opprof database"),
     ],
 )
@@ -261,7 +261,9 @@ def test_the_command_fails_an_archive_against_a_database(folder, tmp_path, insta
     done = installed_opprof("diff", f"{folder}/profile.duckdb:base", "nightly.zip", *gate)
 
     assert (done.returncode, done.stderr) == (3, "")
-    assert done.stdout.startswith(r"### Regressed: step_time, compute_time rose by more than 49%.")
+    assert done.stdout.startswith(
+        r"### Regressed: step_time, compute_time increased by more than 49%."
+    )
     assert "| `Add [8]` | 1 → 3 | 10.0 µs → 12.0 µs | +20.0 µs | +6.00 µs |" in done.stdout
     assert [path.name for path in tmp_path.iterdir()] == ["nightly.zip"]
 

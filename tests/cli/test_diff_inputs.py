@@ -233,7 +233,7 @@ def test_a_replayed_graph_is_no_operator_s_gain_or_loss(diff):
 
     assert result.new.unattributed_ns == 35 * US
     assert sum(op.new_ns for op in result.ops) == 115 * US
-    assert result.warnings[0].startswith("23% of the device time of NEW has no operator")
+    assert result.warnings[0].startswith("23% of the device time of NEW has no PyTorch operator")
 
 
 def test_a_side_without_operators_is_told_which_file_has_them(diff):
@@ -263,7 +263,7 @@ def test_the_command_takes_a_gpu_s_file_and_an_npu_s_folder(folder, tmp_path, op
 
     text = " ".join(done.stdout.split())
     assert (done.returncode, done.stderr) == (0, "")
-    assert "since different kinds of device (GPU and NPU) have different kernels" in text
+    assert "because different kinds of device (GPU and NPU) have different kernels" in text
     assert "aten::linear (backward) 1 2 22.0 µs 29.0 µs +7.00 µs" in text
     assert "in BASE only operator calls kernels time" in text
     assert "NEW 7.00 µs 3.8%" in text
@@ -286,7 +286,7 @@ def test_missing_kernels_are_no_gain(diff):
 
     assert times(result) == {"communication_time": (60, 60)}
     assert [op.status for op in result.ops] == ["matched"]
-    assert result.obstacles == ["There is no measure to judge by."]
+    assert result.obstacles == ["The runs have no measure that --fail-above can judge."]
     assert any("have no kernels" in doubt for doubt in result.doubts)
 
 
@@ -320,7 +320,7 @@ def test_a_table_is_compared_by_the_kernels_and_the_names_that_it_lists(diff, tm
     )
 
     assert (ops.verdict, times(ops)["compute_time"]) == ("passed", (10, 10))
-    assert any("unnamed kernels of the other side are left out" in doubt for doubt in ops.doubts)
+    assert any("unnamed kernels of the other side are excluded" in doubt for doubt in ops.doubts)
     assert (tasks.verdict, times(tasks)["compute_time"]) == ("passed", (40, 40))
     assert [(op.op, op.change_ns) for op in tasks.ops] == [("(unnamed)", 0), ("Add_kernel", 0)]
 
@@ -334,7 +334,9 @@ def test_an_operator_s_reports_show_no_change_from_its_dump(diff, tmp_path):
 
     assert (result.verdict, times(result)) == ("passed", {"Add": (10.12, 10.12)})
     assert [(m.base, m.new) for m in result.metrics if m.metric == "time"] == [(9000, 9000)]
-    assert result.warnings[0].startswith("A side without dump/ has the metrics of the vendor's")
+    assert result.warnings[0].startswith(
+        "A side without dump/ uses the metrics in the reports of msprof op"
+    )
 
 
 @pytest.mark.skipif("OPPROF_CASES" not in os.environ, reason="needs the reference cases")

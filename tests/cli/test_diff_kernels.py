@@ -92,9 +92,9 @@ def test_lone_kernels_are_paired_without_set_up_and_warm_up(db, opprof):
     text = " ".join(done.stdout.split())
     assert done.returncode == 0
     assert "17 calls counted" in text
-    assert "my_mul 10.0 µs 20.0 µs +100.0% ±0.0% In BASE it is Mul." in text
+    assert "my_mul 10.0 µs 20.0 µs +100.0% ±0.0% In BASE, the kernel is named Mul." in text
     assert "vector vec_ratio 0.5 0.25 -50.0%" in text
-    assert "set-up of BASE is left out, 30.0 µs in all: Fill (1 call)" in done.stderr
+    assert "setup of BASE is excluded, 30.0 µs in total: Fill (1 call)" in done.stderr
     assert "Mul is paired with my_mul only because" in done.stderr
 
 
@@ -106,7 +106,7 @@ def test_a_gate_judges_a_call_only_under_the_same_name(diff):
         "call",
         {"launch_time": (10, 11)},
     )
-    assert "say so with --iterations 20 --new-iterations 10" in other.obstacles[0]
+    assert "confirm this with --iterations 20 --new-iterations 10" in other.obstacles[0]
 
 
 def test_an_op_that_outlasts_the_loop_is_no_set_up(diff):
@@ -114,7 +114,7 @@ def test_an_op_that_outlasts_the_loop_is_no_set_up(diff):
     looped = diff("heavy", "heavier", iterations=20, new_iterations=21, fail_above=5)
 
     assert (whole.verdict, judged(whole)["op_time"]) == ("regressed", (1100, 1905))
-    assert "does not fit the calls of BASE: MatMul (2 calls)" in looped.obstacles[0]
+    assert "does not match the calls of BASE: MatMul (2 calls)" in looped.obstacles[0]
     assert {m.name: m.new_ns / US for m in looped.measures}["op_time"] == 5 + 1800 / 20
 
 
@@ -141,7 +141,7 @@ def test_a_kernel_with_several_shapes_is_not_lone(diff):
 def test_what_is_left_out_cannot_hide_a_regression(diff, base, new, options, rise):
     (obstacle,) = diff(base, new, fail_above=5, **options).obstacles
 
-    assert f"with the set-up and the warm-up the op time rose by {rise}" in obstacle
+    assert f"with setup and warm-up included, the operator time increased by {rise}" in obstacle
 
 
 def test_what_the_user_leaves_out_is_not_added_back(diff):
@@ -161,7 +161,7 @@ def test_three_kernels_are_compared_with_one_by_the_iteration(diff):
 def test_a_count_that_does_not_fit_is_refused(diff):
     uneven, too_many = diff("three", "custom", iterations=15, fail_above=5).obstacles
 
-    assert "15 iterations does not fit the calls of BASE: Add (20 calls)" in uneven
+    assert "15 iterations does not match the calls of BASE: Add (20 calls)" in uneven
     assert too_many.startswith("NEW cannot have 15 iterations")
 
 
@@ -169,9 +169,9 @@ def test_a_count_that_does_not_fit_is_refused(diff):
     ("options", "message"),
     [
         ({"iterations": 0}, "whole number from 1"),
-        ({"iterations": 2, "new_iterations": 1.5}, "--new-iterations takes a whole number"),
+        ({"iterations": 2, "new_iterations": 1.5}, "--new-iterations must be a whole number"),
         ({"new_iterations": 2}, "needs the count of BASE"),
-        ({"iterations": 2, "steps": "1-2"}, "cannot go with --steps"),
+        ({"iterations": 2, "steps": "1-2"}, "cannot be combined with --steps"),
     ],
 )
 def test_bad_counts(diff, options, message):

@@ -38,7 +38,7 @@ def report(loaded):
 def test_load_points_at_the_table_and_names_what_the_pattern_misses(loaded):
     table, missed = loaded.warnings
 
-    assert "5 experiments, of 5 different jobs. `opprof summary`" in table
+    assert "5 experiments, from 5 different jobs. `opprof summary`" in table
     assert missed.endswith(f"no labels to {HOSTILE}/OPPROF_20260713154504_AB.")
 
 
@@ -120,8 +120,8 @@ def test_a_pattern_is_text_that_covers_the_last_folders(pattern, path, values):
 @pytest.mark.parametrize(
     ("pattern", "fault"),
     [
-        ("{op", "a brace without its partner"),
-        ("op/*", "names no label"),
+        ("{op", "an unmatched brace"),
+        ("op/*", "defines no label"),
         ("{}", "a field that is not"),
         ("{a:03}", "a field that is not"),
         ("{a}/{a}", "'a' a second value"),

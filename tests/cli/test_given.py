@@ -53,7 +53,7 @@ def test_the_report_that_a_summary_suggests_is_of_the_same_steps(opprof, tmp_pat
 
     done = opprof("summary", "my job", "--step-marker", "ste*", "--steps", "2-", "--top", "1")
 
-    assert "`opprof report 'my job' '--step-marker=ste*' --steps=2-` explains" in done.stdout
+    assert "`opprof report 'my job' '--step-marker=ste*' --steps=2-` to see all" in done.stdout
 
 
 def test_the_report_that_a_summary_suggests_is_of_the_same_database(opprof, tmp_path):
@@ -62,7 +62,7 @@ def test_the_report_that_a_summary_suggests_is_of_the_same_database(opprof, tmp_
 
     done = opprof("summary", "--db", "my.duckdb", "--run", "⟨v1.kernels⟩", "--top", "1")
 
-    assert "`opprof report --db my.duckdb '--run=⟨v1.kernels⟩'` explains" in done.stdout
+    assert "`opprof report --db my.duckdb '--run=⟨v1.kernels⟩'` to see all" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,10 @@ def test_there_is_no_answer_about_a_part_of_what_was_given(opprof, tmp_path):
     ("arguments", "message"),
     [
         (["job", "--db", "profile.duckdb"], "Give PATH or --db, not both"),
-        (["--step-marker", "step"], "--step-marker applies to captures that are given as PATH"),
+        (
+            ["--step-marker", "step"],
+            "--step-marker applies only to captures that are given as PATH",
+        ),
     ],
 )
 def test_options_that_would_be_ignored_are_refused(opprof, arguments, message):

@@ -101,9 +101,14 @@ def test_an_old_capture_does_not_dilute_a_regression(db):
 @pytest.mark.parametrize(
     ("base", "new", "limit", "reason"),
     [
-        ("base", "twice", 35, "rose by more than the limit with each process's last capture"),
+        (
+            "base",
+            "twice",
+            35,
+            "increased by more than the limit with the last capture of each process",
+        ),
         ("got slower", "twice", 15, "got slower/PROF_0, from .* as BASE"),
-        ("base", "replicas", 5, r"BASE ran ops on 1 device\(s\), and NEW on 2"),
+        ("base", "replicas", 5, r"BASE ran operators on 1 device\(s\), and NEW on 2"),
     ],
 )
 def test_a_gate_does_not_pass_by_pooling(db, base, new, limit, reason):
@@ -115,7 +120,9 @@ def test_equal_repeats_in_another_order_pass_in_doubt(db):
     result = etl.diff("got faster", "got slower", db=db, fail_above=5)
 
     assert (result.verdict, failing(result)) == ("passed", [])
-    assert result.doubts[0].startswith("NEW's latest job is slower than BASE's latest")
+    assert result.doubts[0].startswith(
+        "The latest job of NEW is slower than the latest job of BASE"
+    )
 
 
 def test_a_stall_in_a_step_that_does_not_count_puts_the_pass_in_doubt(db):
@@ -123,7 +130,8 @@ def test_a_stall_in_a_step_that_does_not_count_puts_the_pass_in_doubt(db):
 
     # 3,000 µs, where 14 steps took 1,530.
     assert result.doubts == [
-        "The first and last steps do not count, and have grown by 196% of BASE's whole time."
+        "The first and last steps are not counted, but their time increased by 196% of the total "
+        "time of BASE."
     ]
 
 
@@ -147,7 +155,7 @@ def test_a_pass_within_the_noise_says_so_in_the_verdict(db, opprof):
 
     assert done.returncode == 0
     assert done.stdout.startswith(
-        "### Passed the limit of 5%, but in doubt. The limit is within the noise of step_period"
+        "### Passed the limit of 5%, but the result is uncertain. The limit is within the noise of step_period"
     )
 
 

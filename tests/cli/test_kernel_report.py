@@ -39,7 +39,7 @@ def test_the_summary_names_the_flags_and_the_hot_lines(db, opprof):
     assert "Issuing instructions 11.1%" in device
     assert simulated.startswith("all: the simulator, 1 launch")
     # Of the 7,290 cycles in which a pipe was held, line 3 has the loads' 4,500.
-    assert "Its hot lines, by the cycles in which they held a pipe" in simulated
+    assert "Hot source lines, by the cycles in which they occupied a pipe" in simulated
     assert simulated.index(":3 ") < simulated.index("61.7%") < simulated.index(":4 ")
 
 

@@ -132,7 +132,7 @@ def test_the_summary_command(db, opprof):
     assert words.startswith(f"{RUN}: 2 devices (910B), 1,000 kernels, 4 launches, 250 steps")
     assert "Computing 23.5 ms 90.4%" in words
     assert f"{HOSTILE} 68.1% 32.0 ms 500 60.0 µs 60.0 µs Top kernels" in words
-    assert "--run chooses another: empty" in shown.stderr
+    assert "--run to select another run: empty" in shown.stderr
     assert (empty.stderr, json.loads(empty.stdout)["breakdown"]) == ("", None)
     assert json.loads(empty.stdout)["not_checked"]
 
@@ -194,7 +194,9 @@ def test_among_many_devices_the_one_that_stands_out_can_be_seen(profile, browser
     assert (len(times), times.pop("rank 41"), set(times.values())) == (16, 900, {300})
     for chart in ("causes", "lanes"):
         assert "rank 41" in seen.page.locator(f"[data-chart={chart}] text").all_text_contents()
-    assert "Of 70 devices, these are the 12 that differ most" in seen.page.inner_text("#breakdown")
+    assert "Of 70 devices, the chart shows the 12 that differ most" in seen.page.inner_text(
+        "#breakdown"
+    )
     assert seen.complaints == []
 
 
@@ -219,7 +221,10 @@ def test_a_chart_and_the_table_under_it_count_time_from_the_start_of_the_capture
 
     # The first kernel begins 100 µs into the capture, and the chart is in ms.
     assert middles[0] - (middles[1] - middles[0]) / 2 == pytest.approx(0.1)
-    assert seen.page.locator("#timeline .xtitle").first.text_content() == "ms into the capture"
+    assert (
+        seen.page.locator("#timeline .xtitle").first.text_content()
+        == "ms since the start of the capture"
+    )
 
 
 def test_a_step_is_drawn_op_by_op_and_can_be_zoomed(seen):
@@ -267,13 +272,13 @@ def test_a_section_without_data_says_what_to_collect(db, opprof, tmp_path):
 def test_bad_arguments_leave_files_alone(db, report):
     before = report.path.read_bytes()
 
-    with pytest.raises(etl.ExportError, match=r"only an \.html file is replaced"):
+    with pytest.raises(etl.ExportError, match=r"replaces only \.html files"):
         etl.report(db, db=db)
     with pytest.raises(etl.ExportError, match="is a folder"):
         etl.report(db.parent, db=db)
     with pytest.raises(etl.CaptureError, match="has no run 'nope'"):
         etl.report(report.path, db=db, run="nope")
-    with pytest.raises(etl.UsageError, match="from 1 up"):
+    with pytest.raises(etl.UsageError, match="1 or more"):
         etl.summary(db, top=0)
     assert report.path.read_bytes() == before
 

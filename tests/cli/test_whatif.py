@@ -54,10 +54,12 @@ def test_the_command_shows_the_error_the_limit_and_what_is_held_fixed(db, opprof
         for scale in ((), ("--scale", "rank:0=0.5", "--scale", "module:*=1"))
     )
 
-    assert "What would gain most --scale at stake gain of the step" in listed
+    assert "Changes with the largest predicted gain --scale at stake gain share of step" in listed
     assert "rank:1=0.5" in listed and "module:" in listed
-    assert "(no change), with rank:0=0.5, module:*=1 A replay with no change is 0.0% off" in changed
-    assert "What limits the job then" in changed and "Contention for cores" in changed
+    assert "(no change), with rank:0=0.5, module:*=1 Replay error: 0.0%" in changed
+    assert (
+        "Critical path before and after the change" in changed and "Contention for cores" in changed
+    )
 
 
 def test_the_path_follows_the_ranks_that_are_loaded(captures, db, tmp_path):
@@ -109,10 +111,10 @@ def test_a_key_that_matches_nothing_is_an_error(db, opprof):
     [
         ("op:matmul", "Did you mean op:MatMulV2, op:BatchMatMul?"),
         ("MatMulV2", "Did you mean op:MatMulV2?"),
-        ("rank:12", "There are rank:2, rank:10."),
+        ("rank:12", "The available keys are rank:2, rank:10."),
         ("module:Linear", "Modules need a PyTorch capture"),
         ("hosts", "Did you mean host?"),
-        ("speed", "The keys are such as host, op:MatMulV2, rank:2."),
+        ("speed", "Examples of available keys: host, op:MatMulV2, rank:2."),
     ],
 )
 def test_the_error_suggests_near_keys(key, advice):

@@ -43,7 +43,7 @@ def test_an_archive_is_the_same_capture_as_its_folder(tmp_path, load, format):
 
 @pytest.mark.parametrize("name", ["../out", "a/../../out", "/tmp/out", "..\\out", "C:\\out"])
 def test_a_member_that_would_leave_the_folder_is_refused(tmp_path, name):
-    assert "would leave the folder" in refusal(zip_of(tmp_path / "a.zip", [(name, "x")]))
+    assert "outside the target folder" in refusal(zip_of(tmp_path / "a.zip", [(name, "x")]))
 
 
 @pytest.mark.parametrize("format", ["zip", "tar", "gztar", "bztar", "xztar"])
@@ -88,7 +88,9 @@ def test_a_link_in_a_zip_is_left_out(tmp_path):
 def test_an_archive_in_an_archive_is_named(tmp_path):
     outer = zip_of(tmp_path / "a.zip", [("b.tgz", "")])
 
-    assert refusal(outer).startswith(f"{outer}/b.tgz was not opened, since it is inside an archive")
+    assert refusal(outer).startswith(
+        f"{outer}/b.tgz was not opened, because it is inside an archive"
+    )
 
 
 def test_a_bomb_is_refused(tmp_path):
@@ -126,8 +128,8 @@ def test_damage_that_tarfile_passes_over_is_refused(tmp_path):
     sound, archive = data.getvalue(), tmp_path / "a.tar.gz"
 
     for damaged, cause in (
-        (sound[: 1024 + 100], "breaks off"),
-        (sound.replace(b"second", b"secund"), "breaks off"),
+        (sound[: 1024 + 100], "is truncated"),
+        (sound.replace(b"second", b"secund"), "is truncated"),
         (gzip.compress(sound, 0).replace(b"text", b"test"), "CRC check failed"),
     ):
         archive.write_bytes(damaged)
@@ -140,4 +142,4 @@ def test_an_archive_beside_a_capture_gets_a_warning(tmp_path):
 
     result = etl.load(tmp_path / "job", db=tmp_path / "profile.duckdb")
 
-    assert result.warnings == [f"{archive} was not opened. To load it, name it."]
+    assert result.warnings == [f"{archive} was not opened. To load it, give its path directly."]

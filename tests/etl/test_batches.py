@@ -70,7 +70,7 @@ def test_a_large_capture_goes_alone(tmp_path, db):
     assert passes == ["Correlating 2 captures", "Correlating PROF_3"]
 
 
-@pytest.mark.parametrize("fault", ["not valid JSON", "Leave out --strict"])
+@pytest.mark.parametrize("fault", ["not valid JSON", "omit --strict"])
 def test_a_bad_capture_in_the_middle_costs_only_itself(tmp_path, db, fault):
     scenarios = [one_kernel(pid=pid) for pid in (1, 2, 3)]
     scenarios[1].device.run(scenarios[1].task(), 5000, None)
@@ -139,7 +139,7 @@ def test_a_new_database_appears_only_when_it_is_whole(tmp_path, db):
 def test_a_file_that_another_program_makes_meanwhile_is_not_replaced(tmp_path, db):
     capture = one_kernel().write(tmp_path / "PROF_1")
 
-    with pytest.raises(etl.DatabaseError, match="Another program has made"):
+    with pytest.raises(etl.DatabaseError, match="Another program created"):
         etl.load(capture, db=db, progress=lambda *_: db.write_text("mine"))
 
     assert db.read_text() == "mine"

@@ -39,7 +39,7 @@ def test_any_file_name_can_be_queried(tmp_path, capture, name):
 
 
 def test_a_file_named_like_a_schema_is_refused(tmp_path, capture):
-    with pytest.raises(etl.DatabaseError, match="Choose another name"):
+    with pytest.raises(etl.DatabaseError, match="Choose another file name"):
         etl.load(capture, db=tmp_path / "opprof_v1.duckdb")
 
 
@@ -222,7 +222,7 @@ def test_an_upgrade_rebuilds_from_the_raw_tables_and_spares_the_users_own(tmp_pa
     result = etl.upgrade(profile.db)
 
     assert result.warnings == [
-        "main.tasks is yours, so it is left alone. opprof's is opprof_v1.tasks."
+        "main.tasks is your own table or view, so it was not changed. opprof's view is opprof_v1.tasks."
     ]
     assert (
         profile.rows("FROM kernel_metrics ORDER BY ALL"),

@@ -97,7 +97,7 @@ def test_the_files_of_ranks_in_one_folder_go_by_the_marks_in_their_names(tmp_pat
     assert captures == {
         f"r{n}_trace_view.json": [f"r{n}_{name}" for name in reports] for n in (0, 1)
     }
-    assert "whose.csv does not show which capture it is of" in message
+    assert "whose.csv does not show which capture it belongs to" in message
 
 
 def test_a_file_alone_in_its_folder_is_named_after_that(tmp_path):
@@ -122,13 +122,13 @@ def test_a_renamed_file_without_times_goes_with_its_only_neighbour(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("step_trace_time.csv", "totals", "does not show which capture it is of"),
+        ("step_trace_time.csv", "totals", "does not show which capture it belongs to"),
         ("op_statistic.csv", "summary", "has only totals"),
         ("kernel_details.csv", "empty", "is empty"),
-        ("op_summary.csv", "other", "without the columns"),
-        ("rank1.db", "cut_database", "damaged or cut off"),
+        ("op_summary.csv", "other", "without the name and time columns"),
+        ("rank1.db", "cut_database", "damaged or truncated"),
         ("rank1.csv.gz", "ops", "Unpack it"),
-        ("all.json", "cluster", "joins the traces of several captures"),
+        ("all.json", "cluster", "combines the traces of several captures"),
     ],
 )
 @pytest.mark.parametrize("is_named", [False, True])

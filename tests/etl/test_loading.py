@@ -112,10 +112,12 @@ def test_a_partial_copy_never_replaces_a_whole_one(capture, db, is_first):
         etl.load(capture.parent, db=db, replace=True)
 
     assert rows(db, "SELECT name, kernel_count FROM captures") == [("PROF_1", 1)]
-    with pytest.raises(etl.LoadError, match=r"lacks records .*\(stars_soc\).*opprof remove"):
+    with pytest.raises(etl.LoadError, match=r"is missing records .*\(stars_soc\).*opprof remove"):
         etl.load(partial, db=db, replace=True)
     log.unlink()
-    with pytest.raises(etl.LoadError, match=r"is a smaller copy of .*PROF_1, which is loaded"):
+    with pytest.raises(
+        etl.LoadError, match=r"is a smaller copy of .*PROF_1, which is already loaded"
+    ):
         etl.load(partial, db=db)
 
 
@@ -215,7 +217,7 @@ def test_unusable_metadata_is_named_and_leaves_no_database(capture, db, file, ke
     ("path", "message"),
     [
         ("nowhere", "does not exist"),
-        ("empty", "holds no capture"),
+        ("empty", "contains no capture"),
         ("hosts", r"give .*hosts/\*\.duckdb"),
         ("reports/op_summary_1.csv", "is empty"),
         ("job/PROF_1/device_0", "only part of a capture"),

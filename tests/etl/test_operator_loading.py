@@ -251,7 +251,9 @@ def test_a_bad_option_is_named(options, load):
 
 
 def test_options_that_the_dumps_chip_lacks_are_refused(load):
-    with pytest.raises(etl.CaptureError, match="no --aic-metrics KernelScale on 310P"):
+    with pytest.raises(
+        etl.CaptureError, match="--aic-metrics KernelScale is not available on 310P"
+    ):
         load(Launch(soc_version="Ascend310P3"), aic_metrics="KernelScale")
 
 

@@ -117,7 +117,7 @@ def test_an_export_keeps_out_of_the_files_of_a_namesake(tmp_path):
     runs = [write_reports(tmp_path / f"v{pid}" / NAME, pid) for pid in (1, 2)]
     profile = loaded(runs, tmp_path)
 
-    with pytest.raises(etl.ExportError, match="another capture's reports"):
+    with pytest.raises(etl.ExportError, match="the reports of another capture"):
         etl.export(tmp_path / "v2", db=profile.db)
 
     assert profile.column("SELECT pid FROM launches ORDER BY 1") == [1, 2]

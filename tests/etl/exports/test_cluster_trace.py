@@ -99,7 +99,7 @@ def test_clocks_are_aligned_through_the_ranks_between(aligned):
 
     assert [starts[f"Rank {rank}", "Op2"] for rank in LEADS] == [20, 20, 20, 23]
     (warning,) = aligned.warnings
-    assert "Rank 3 may be off: no matching collectives" in warning
+    assert "Rank 3 may not be aligned: no matching collectives" in warning
 
 
 def test_ranks_and_steps_choose_a_part_that_keeps_its_own_clocks(db, tmp_path):
@@ -173,7 +173,7 @@ def test_collectives_of_one_name_and_two_sizes_are_not_the_same(db, tmp_path):
     result = altered(db, tmp_path, resized, ranks=[0, 2])
 
     assert ops(result.files[0].path)["Rank 2", "Op2"] > 5_000_000
-    assert "Rank 2 may be off: no matching collectives" in result.warnings[0]
+    assert "Rank 2 may not be aligned: no matching collectives" in result.warnings[0]
 
 
 def test_each_run_has_a_file_and_a_rank_that_missed_a_round_is_left_alone(db, tmp_path):
@@ -189,7 +189,7 @@ def test_each_run_has_a_file_and_a_rank_that_missed_a_round_is_left_alone(db, tm
         "cluster_trace__._a job_2.json",
     ]
     assert ops(result.files[1].path)["Rank 1", "Op2"] == 20
-    assert "Rank 1 may be off: other ranks have more captures" in result.warnings[0]
+    assert "Rank 1 may not be aligned: other ranks have more captures" in result.warnings[0]
 
 
 def test_ranks_that_began_profiling_at_different_steps_are_aligned(load, tmp_path):

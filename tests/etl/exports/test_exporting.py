@@ -79,7 +79,7 @@ def test_nothing_is_written_into_a_capture_unless_one_works_there(
     db, before = one_kernel_db, listing(capture)
 
     for output in (capture.parent, capture, capture / "out/deeper", capture / "host/data"):
-        with pytest.raises(etl.ExportError, match="never written to"):
+        with pytest.raises(etl.ExportError, match="never writes into a capture"):
             etl.export(output, db=db)
 
     assert listing(capture) == before

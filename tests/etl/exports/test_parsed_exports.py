@@ -138,7 +138,7 @@ def test_a_loaded_export_lacks_what_its_capture_lacked_and_a_gpus_is_skipped(sen
         f"SELECT compute_ns, copy_ns, idle_ns FROM time_breakdown {own} ORDER BY ALL",
     ):
         assert again.rows(query) == first.rows(query)
-    assert any("export of a GPU's trace" in warning for warning in result.warnings)
+    assert any("export of a GPU trace" in warning for warning in result.warnings)
 
 
 def test_the_database_of_a_table_has_its_steps_and_lacks_what_it_lacked(sent, tmp_path):
@@ -159,8 +159,8 @@ def test_a_named_report_says_who_does_not_get_it(sent, tmp_path):
     assert [warning.partition(". ")[0] for warning in result.warnings] == [
         "op_statistic is not written for plain_ascend_pt, quiet_ascend_pt: "
         "there is no data for it.",
-        "op_statistic is not written for model: a GPU gets no report of Ascend's",
-        "sqlite is not written for model: a GPU gets no report of Ascend's",
+        "op_statistic is not written for model: Ascend reports are not available for a GPU",
+        "sqlite is not written for model: Ascend reports are not available for a GPU",
     ]
     named = [file for file in result.files if file.report in only.split(",")]
     assert {file.path.suffix for file in named} == {".db", ".json", ".parquet"}

@@ -42,7 +42,7 @@ def test_a_cut_trace_loads_and_a_cluster_trace_and_views_beside_it_do_not(raw, t
     kernels = set(Profile(result.db).column("SELECT name FROM kernels"))
     assert kernels & {"MatMul", "Relu", "MatMulGrad", "Sum"} == {"MatMul", "Relu"}
     (warning,) = result.warnings
-    assert "cluster_trace_job.json joins the traces of several captures" in warning
+    assert "cluster_trace_job.json combines the traces of several captures" in warning
 
 
 def test_an_export_gives_what_its_capture_gave_and_can_be_exported_into_again(raw, tmp_path):
