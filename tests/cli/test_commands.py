@@ -237,7 +237,7 @@ def test_synth_writes_what_the_library_writes(tmp_path, opprof):
         (["export", "-o", "out"], 1, "Create it with `opprof load PATH`"),
         (["export", "-o", "out", "--only", "summary", "DB"], 2, "Choose from op_summary"),
         (["sql", "DB", "SELEC 1"], 1, "syntax error"),
-        (["sql", "DB", "SELECT nope FROM kernels"], 1, "`opprof views` lists"),
+        (["sql", "DB", "SELECT nope FROM kernels"], 1, "`opprof views` to list"),
         (["sql", "DB", "DROP VIEW kernels"], 1, "opens the database read-only"),
         (["sql", "DB", "-f", "none.sql"], 1, "Cannot read none.sql"),
         (["sql", "DB", " "], 2, "query is empty"),

@@ -44,11 +44,11 @@ def db(tmp_path_factory):
             scenario.write(folder / run / f"PROF_{number}")
     paths = [folder / run for run in runs]
     result = etl.load(paths, db=folder / "profile.duckdb", step_marker="step")
-    assert [warning[:40] for warning in sorted(result.warnings)] == [
-        "In run replicas, several processes have ",
-        "Run got faster holds 2 experiments, of 2",
-        "Run got slower holds 2 experiments, of 2",
-        "Run leftover holds the captures of 2 dif",
+    assert [warning[:45] for warning in sorted(result.warnings)] == [
+        "In run replicas, several processes have rank ",
+        "Run got faster contains 2 experiments, from 2",
+        "Run got slower contains 2 experiments, from 2",
+        "Run leftover contains the captures of 2 diffe",
     ]
     return folder / "profile.duckdb"
 

@@ -84,7 +84,7 @@ def test_a_killed_job_costs_no_capture(job, serial, db):
 
     result = etl.load(job, db=db, jobs=2, progress=kill_jobs, **OPTIONS)
 
-    assert ["A job was killed" in warning for warning in result.warnings] == [True]
+    assert ["A loading process was killed" in warning for warning in result.warnings] == [True]
     assert stored_rows(db) == serial
 
 

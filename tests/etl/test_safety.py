@@ -87,7 +87,7 @@ def test_captures_that_are_left_in_the_log_are_not_lost_in_silence(tmp_path):
 
     assert (done.returncode, "profile.duckdb.wal" in done.stderr) == (0, True)
     alone = shutil.copy(tmp_path / "profile.duckdb", tmp_path / "alone.duckdb")
-    with pytest.raises(etl.LoadError, match=r"alone.duckdb holds no capture.*\.wal") as failed:
+    with pytest.raises(etl.LoadError, match=r"alone.duckdb contains no capture.*\.wal") as failed:
         etl.load([alone, tmp_path / "profile.duckdb"], db=tmp_path / "merged.duckdb")
     assert len(failed.value.result.captures) == 1
 
@@ -172,7 +172,7 @@ def test_removing_needs_a_name_that_fits_one_capture(load, opprof):
 @pytest.mark.parametrize(
     ("limit", "message"),
     [
-        ({"memory_limit": "1MB"}, "too small. The least is"),
+        ({"memory_limit": "1MB"}, "too small. The minimum is"),
         ({"memory_limit": "lots"}, "a size such as 800MB"),
         ({"threads": 0}, "from 1 to"),
     ],

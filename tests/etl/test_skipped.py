@@ -25,10 +25,10 @@ def searched(job):
 @pytest.mark.parametrize(
     ("file", "named", "reason"),
     [
-        ("rank1.tar.xz", "rank1.tar.xz", "To load it, name it"),
-        ("rank1.7z", "rank1.7z", "Unpack it yourself"),
-        ("rank1.tar.lz4", "rank1.tar.lz4", "Unpack it yourself"),
-        ("rank1.tar.gz.aa", "rank1.tar.gz.aa", "Unpack it yourself"),
+        ("rank1.tar.xz", "rank1.tar.xz", "To load it, give its path"),
+        ("rank1.7z", "rank1.7z", "Unpack this file yourself"),
+        ("rank1.tar.lz4", "rank1.tar.lz4", "Unpack this file yourself"),
+        ("rank1.tar.gz.aa", "rank1.tar.gz.aa", "Unpack this file yourself"),
         ("host1.duckdb", "host1.duckdb", "To merge databases"),
         ("PROF_2/host/collect.log", "PROF_2", "The profiler failed"),
         ("OPPROF_2/log.txt", "OPPROF_2", "The profiler failed"),
@@ -103,7 +103,7 @@ def test_strict_fails_for_a_rank_that_left_nothing_and_loads_the_others(tmp_path
     one_kernel().write(tmp_path / "PROF_1")
     (tmp_path / "PROF_2").mkdir()
 
-    with pytest.raises(etl.LoadError, match="PROF_2 holds no raw data") as failed:
+    with pytest.raises(etl.LoadError, match="PROF_2 contains no raw data") as failed:
         etl.load(tmp_path, db=tmp_path / "profile.duckdb", strict=True)
 
     assert len(failed.value.result.captures) == 1

@@ -303,7 +303,9 @@ def test_nothing_is_predicted_of_a_job_that_waits_for_something_unseen(profile):
     assert path(profile)["unexplained"] == 201
     assert profile.column("SELECT replayed_ns / 1000 FROM critical_steps") == [1032 - 201] * 2
     assert profile.column("SELECT DISTINCT predicted_gain_ns FROM findings") == [None]
-    with pytest.raises(etl.CaptureError, match=r"gives a step of 831 µs for the measured 1\.03 ms"):
+    with pytest.raises(
+        etl.CaptureError, match=r"step time of 831 µs, but the measured time is 1\.03 ms"
+    ):
         whatif(profile, "op:Gather=0.5")
 
 
@@ -319,9 +321,9 @@ def test_without_launches_and_steps_the_gaps_are_held_fixed_in_the_whole_capture
 
     assert path(profile) == {"kernel": 300, "gap": 100}
     assert (result.step_count, result.predicted_step_ns) == (0, 250 * US)
-    assert "there are no launches" in result.held_fixed[0]
+    assert "No launches were recorded" in result.held_fixed[0]
     assert whatif(profile, window=(140 * US, None)).step_ns == 260 * US
-    with pytest.raises(etl.UsageError, match="no launches, so the host is held fixed"):
+    with pytest.raises(etl.UsageError, match="no launches, so the host time cannot be scaled"):
         whatif(profile, "host=0.5")
 
 

@@ -671,7 +671,7 @@ def rounded_starts(folder):
 @pytest.mark.parametrize(
     ("write", "cause"),
     [
-        (damaged_database, "damaged or cut off"),
+        (damaged_database, "damaged or truncated"),
         (only_totals, "no task, call or operator with a time"),
         (rounded_starts, "no task, call or operator with a time"),
     ],

@@ -188,6 +188,6 @@ def test_the_commands_say_what_the_files_leave_out(opprof, tmp_path):
     assert "No kernel ran" not in loaded
     assert "2 devices (unknown chip), 2 kernels" in shown
     assert "read from csv, json" in shown
-    assert "Where the time of 1 of the 2 devices went is not known" in shown
+    assert "The time breakdown of 1 of the 2 devices is unknown" in shown
     assert report.summary.breakdown.duration_ns == 250 * US
     assert f"unknown device ({tmp_path.name}/job/a)" in report.path.read_text("utf-8")

@@ -62,9 +62,9 @@ def test_a_zipped_trace_has_the_same_events(profile, perfetto):
 @pytest.mark.parametrize(
     ("cut", "warning"),
     [
-        ({"steps": 9}, "none of these steps"),
-        ({"lanes": "it's"}, "none of these lanes"),
-        ({"devices": 7}, "none of these devices"),
+        ({"steps": 9}, "none of the selected steps"),
+        ({"lanes": "it's"}, "none of the selected lanes"),
+        ({"devices": 7}, "none of the selected devices"),
         ({"window": "1s:"}, "ended before this window"),
     ],
 )
@@ -86,4 +86,4 @@ def test_a_trace_too_large_to_open_gets_a_warning(profile, tmp_path, monkeypatch
 
     (warning,) = etl.export(tmp_path, db=profile.db, only="trace").warnings
 
-    assert "Cut it with --window" in warning
+    assert "Make it smaller with --window" in warning

@@ -139,7 +139,7 @@ def _faults(batch: Batch) -> Iterator[_Fault]:
     yield _Fault(f"{last} IS NULL", "c0", "the row that begins with {cell} has too few cells.")
     is_long = f"CASE WHEN {extra} <> '' THEN trim({extra}, ' \t') <> '' END"
     yield _Fault(is_long, extra, "the cell {cell} is beyond the last column.")
-    yield _Fault("is_totals", "c0", "the row {} contains totals that were added after profiling.")
+    yield _Fault("is_totals", "c0", "the row {cell} contains totals that someone has added.")
     for each, header, cell, text in batch.cells:
         if each.type == "instant":
             rounded = "{header} is {cell}. A spreadsheet has rounded the times."

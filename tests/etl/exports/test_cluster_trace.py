@@ -121,7 +121,7 @@ def test_a_zipped_trace_opens_and_the_ranks_that_a_cut_misses_are_named(db, tmp_
     result = etl.export(tmp_path, db=db, only="cluster_trace", ranks="2-3", window="1s:", gzip=True)
 
     assert perfetto(result.files[0].path, "SELECT count(*) FROM flow") == [("6",)]
-    assert "lacks Rank 3: it had ended before this window" in result.warnings[0]
+    assert "does not include Rank 3: it ended before this window" in result.warnings[0]
 
 
 def test_ranks_that_are_not_there_or_have_no_trace_to_choose_from_say_so(db, tmp_path):

@@ -159,8 +159,8 @@ def test_a_named_report_says_who_does_not_get_it(sent, tmp_path):
     assert [warning.partition(". ")[0] for warning in result.warnings] == [
         "op_statistic is not written for plain_ascend_pt, quiet_ascend_pt: "
         "there is no data for it.",
-        "op_statistic is not written for model: Ascend reports are not available for a GPU",
-        "sqlite is not written for model: Ascend reports are not available for a GPU",
+        "op_statistic is not written for model: Ascend reports are not available for a GPU capture",
+        "sqlite is not written for model: Ascend reports are not available for a GPU capture",
     ]
     named = [file for file in result.files if file.report in only.split(",")]
     assert {file.path.suffix for file in named} == {".db", ".json", ".parquet"}

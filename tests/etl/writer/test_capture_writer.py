@@ -132,7 +132,7 @@ def test_a_capture_that_appeared_meanwhile_is_not_mixed_with(writer):
     writer.start()
     (writer.path / "host").mkdir(parents=True)
 
-    with pytest.raises(etl.CaptureError, match="already holds host"):
+    with pytest.raises(etl.CaptureError, match="already contains host"):
         writer.stop()
 
 

@@ -162,7 +162,7 @@ def test_a_folder_in_use_is_left_alone(tmp_path):
     etl.synth(tmp_path, scenario="inference", steps=1)
     before = contents(tmp_path)
 
-    with pytest.raises(etl.CaptureError, match="already holds PROF_000001"):
+    with pytest.raises(etl.CaptureError, match="already contains PROF_000001"):
         etl.synth(tmp_path, scenario="training", steps=1)
     assert contents(tmp_path) == before
 
@@ -183,7 +183,7 @@ def test_a_full_disk_leaves_no_half_capture(tmp_path, monkeypatch):
     [
         ({"scenario": "train"}, "Choose from training, graph, inference"),
         ({"tables": "tables"}, "either --scenario"),
-        ({"scenario": None, "tables": "tables", "seed": 0}, "--seed is for --scenario"),
+        ({"scenario": None, "tables": "tables", "seed": 0}, "--seed applies only to --scenario"),
         ({"chip": "910"}, "Choose from 910B"),
         ({"steps": 0}, "--steps is 0"),
         ({"steps": 1.5}, "whole number"),

@@ -53,7 +53,7 @@ def test_tabs_crlf_a_bom_and_blank_lines_change_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        (b"1 5 10000 7 2000", r"found 5 field\(s\), but a line has 6"),
+        (b"1 5 10000 7 2000", r"found 5 field\(s\), but a line must have 6"),
         (b"2 5 10000 7 2000 3000", "aging is '2', but must be a whole number from 0 to 1"),
         (b"1 5 10000 -7 2000 3000", "thread is '-7'"),
         (b"1 5 10000 7 2e3 3000", "begin is '2e3'"),
