@@ -112,7 +112,7 @@ REFUSED = {
     "too large": (CLEAN.replace("6.700", "1e30"), "line 4: Duration"),
     "either mark": ('Name,Duration(us)\nAdd,"6,700"\n', "line 2: .* is '6,700'"),
     "both marks": (CLEAN.replace("6.700", '"6,7"'), "line 4: .* is '6,7'"),
-    "totals": (CLEAN + "Total,,1241.2,2910056,0.25\n", "line 5: the row 'Total' holds totals"),
+    "totals": (CLEAN + "Total,,1241.2,2910056,0.25\n", "line 5: the row 'Total' contains totals"),
     "short row": (HEADER + "Mul,1\n" + SECOND, "line 2: .*'Mul' has too few cells"),
     "long row": (CLEAN.replace("Add", "Add<1,2>"), "line 4: the cell 'NA' is beyond the last"),
     "stray quote": (HEADER + 'A"' + SECOND + SECOND, "line 2: .* quote that is not closed"),

@@ -222,7 +222,8 @@ def test_an_upgrade_rebuilds_from_the_raw_tables_and_spares_the_users_own(tmp_pa
     result = etl.upgrade(profile.db)
 
     assert result.warnings == [
-        "main.tasks is your own table or view, so it was not changed. opprof's view is opprof_v1.tasks."
+        "main.tasks is your own table or view, so it was not changed. "
+        "opprof's view is opprof_v1.tasks."
     ]
     assert (
         profile.rows("FROM kernel_metrics ORDER BY ALL"),
