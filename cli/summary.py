@@ -203,7 +203,7 @@ def _findings(result: Summary, top: int, report: str) -> Iterator[Block]:
             "", f"Not checked{where}, because data is missing: {listed(rules, _MOST_RULES)}."
         )
     if len(result.findings) > min(top, _ADVISED_FINDINGS):
-        yield f"Run `{report}` to see all {len(result.findings):,} findings, with advice."
+        yield f"Run `{report}` to see every finding with its advice."
 
 
 def _headline(finding: Finding, result: Summary) -> str:

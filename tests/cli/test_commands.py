@@ -235,7 +235,7 @@ def test_synth_writes_what_the_library_writes(tmp_path, opprof):
         (["load", "nowhere"], 1, "nowhere does not exist"),
         (["load", ".", "--label", "oops"], 2, "KEY=VALUE"),
         (["export", "-o", "out"], 1, "Create it with `opprof load PATH`"),
-        (["export", "-o", "out", "--only", "summary", "DB"], 2, "Choose from op_summary"),
+        (["export", "-o", "out", "--only", "xyz", "DB"], 2, "Choose from op_summary"),
         (["sql", "DB", "SELEC 1"], 1, "syntax error"),
         (["sql", "DB", "SELECT nope FROM kernels"], 1, "`opprof views` to list"),
         (["sql", "DB", "DROP VIEW kernels"], 1, "opens the database read-only"),

@@ -53,7 +53,7 @@ def test_the_report_that_a_summary_suggests_is_of_the_same_steps(opprof, tmp_pat
 
     done = opprof("summary", "my job", "--step-marker", "ste*", "--steps", "2-", "--top", "1")
 
-    assert "`opprof report 'my job' '--step-marker=ste*' --steps=2-` to see all" in done.stdout
+    assert "`opprof report 'my job' '--step-marker=ste*' --steps=2-` to see every" in done.stdout
 
 
 def test_the_report_that_a_summary_suggests_is_of_the_same_database(opprof, tmp_path):
@@ -62,7 +62,7 @@ def test_the_report_that_a_summary_suggests_is_of_the_same_database(opprof, tmp_
 
     done = opprof("summary", "--db", "my.duckdb", "--run", "⟨v1.kernels⟩", "--top", "1")
 
-    assert "`opprof report --db my.duckdb '--run=⟨v1.kernels⟩'` to see all" in done.stdout
+    assert "`opprof report --db my.duckdb '--run=⟨v1.kernels⟩'` to see every" in done.stdout
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,7 @@ def _parameter(parameter, hint):
         "" if getattr(parameter, "is_flag", False) else parameter.metavar or "|".join(choices(hint))
     )
     names = "" if parameter.param_type_name == "argument" else ", ".join(parameter.opts)
-    has_default = parameter.default not in (None, False)
-    default = f" Default: `{parameter.default}`." if has_default else ""
-    return _code(
-        f"{names} {value}".strip()
-    ), parameter.help + default + " Required." * parameter.required
+    return _code(f"{names} {value}".strip()), parameter.help + " Required." * parameter.required
 
 
 def commands():

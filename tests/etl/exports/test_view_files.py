@@ -75,5 +75,5 @@ def test_every_public_view_can_be_named_and_an_empty_one_keeps_its_header(profil
 
 
 def test_a_misspelled_name_gets_a_hint(profile, tmp_path):
-    with pytest.raises(etl.UsageError, match=r"Did you mean kernels\? Choose from op_summary"):
+    with pytest.raises(etl.UsageError, match=r"Did you mean kernels\?$"):
         etl.export(tmp_path, db=profile.db, only="kernel")
