@@ -30,6 +30,8 @@ CORRECTED = {
 """For each stored format, the rows that its release had wrong."""
 CORRECTED_COLUMNS = {1: ["roofline.busiest_pipe", "roofline.busiest_pipe_ratio", "roofline.bound"]}
 """These were of any one block, with its waits."""
+PROSE = ["load_issues.message", "launch_assumptions.reason", "launch_assumptions.affects"]
+"""A later release may word these differently."""
 
 
 def record_counts(db):
@@ -59,7 +61,7 @@ def public_queries(db, version):
             WHERE schema_name = 'opprof_v1' AND table_name || '.' || column_name NOT IN ?
             GROUP BY ALL
         """
-        return connection.execute(query, [CORRECTED_COLUMNS.get(version, [""])]).fetchall()
+        return connection.execute(query, [PROSE + CORRECTED_COLUMNS.get(version, [])]).fetchall()
 
 
 def public_rows(db, queries, version):
@@ -76,7 +78,7 @@ def public_rows(db, queries, version):
 
 
 def found(db):
-    """A later release finds more, and words it anew. Format 1 took waiting for a pipe's work."""
+    """A later release finds more, and words it differently. Format 1 took waiting for a pipe's work."""
     query = """
         SELECT device_key, rule, subject, CASE WHEN rule <> 'bounding_pipe' THEN at_stake_ns END
         FROM findings WHERE status = 'found'

@@ -145,7 +145,7 @@ def test_strict_stores_nothing_of_a_capture_that_lost_data(tmp_path, capture, db
     damaged = one_kernel(pid=2)
     damaged.device.run(damaged.task(), 5000, None)
 
-    with pytest.raises(etl.CaptureError, match=r"no partner.*--strict"):
+    with pytest.raises(etl.CaptureError, match=r"no matching record.*--strict"):
         etl.load(damaged.write(tmp_path / "damaged"), db=db, strict=True)
 
     assert rows(db, "SELECT count(DISTINCT capture_id) FROM opprof_raw.stars_soc") == [(1,)]

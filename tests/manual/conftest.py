@@ -43,11 +43,12 @@ def follow(opprof, example_folders, tmp_path, request, monkeypatch):
             )
         elif program == "msprof-analyze":
             assert "ERROR" not in request.getfixturevalue("msprof_analyze")(*arguments)
-        elif program not in NOT_RUN_HERE:
-            assert program == "opprof"
+        elif program == "opprof":
             done, code = opprof(*arguments), re.search(r"# exits with (\d)", command)
             assert done.returncode == (int(code[1]) if code else 0), f"{command}\n{done.stderr}"
             return done.stdout
+        elif program not in NOT_RUN_HERE:
+            subprocess.run(command, shell=True, check=True)
         return ""
 
     def follow(page):

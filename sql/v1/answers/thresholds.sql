@@ -14,7 +14,7 @@ WITH
   )
 
 SELECT
-  -- The name of the threshold, such as `host_bound.idle_ratio`. It starts with the name of its rule.
+  -- The name of the threshold, such as `host_bound.idle_ratio`. It starts with its rule.
   rule || '.' || name AS name,
   -- The value that this database uses. The end of the name gives the unit.
   in_force.value,
