@@ -78,7 +78,7 @@ def public_rows(db, queries, version):
 
 
 def found(db):
-    """A later release finds more, and words it differently. Format 1 took waiting for a pipe's work."""
+    """A later release finds more, in other words. Format 1 took waiting for a pipe's work."""
     query = """
         SELECT device_key, rule, subject, CASE WHEN rule <> 'bounding_pipe' THEN at_stake_ns END
         FROM findings WHERE status = 'found'
