@@ -29,8 +29,8 @@ def demo(
         Path,
         typer.Argument(
             metavar="DIR",
-            help="The folder in which to write the captures and the results. The default is "
-            "opprof-demo.",
+            help="The folder for the results. The captures are written to DIR/training. The "
+            "default is opprof-demo.",
             show_default=False,
         ),
     ] = Path("opprof-demo"),

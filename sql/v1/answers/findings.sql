@@ -158,7 +158,7 @@ SELECT
   finding.subject,
   -- The measurements that support the finding. For a `not_checked` row, the data that is missing.
   coalesce(finding.words.evidence, lacks.evidence, finding.evidence) AS evidence,
-  -- The time that the finding affects. It is an upper limit for what a fix can save.
+  -- The time that the finding affects on this device. A fix often saves less.
   finding.at_stake_ns::BIGINT AS at_stake_ns,
   -- `at_stake_ns` as a share of the device's time in `time_breakdown`. For an operator capture, it
   -- is a share of the total time of the launches.
