@@ -10,12 +10,12 @@ import typer
 
 MODULES = {
     "load": "load",
-    "sql": "sql",
     "summary": "summary",
     "whatif": "whatif",
     "diff": "diff",
     "report": "report",
     "export": "export",
+    "sql": "sql",
     "info": "describe",
     "views": "describe",
     "thresholds": "thresholds",

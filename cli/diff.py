@@ -36,6 +36,13 @@ def _choosing(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help, rich_help_panel=CHOOSING)
 
 
+def _percent(text: str) -> float:
+    try:
+        return float(text.removesuffix("%"))
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a percentage, such as 5 or 5%.") from None
+
+
 def diff(
     base: Annotated[
         str, typer.Argument(metavar="BASE", help=f"The baseline, before the change. {_SIDE}")
@@ -48,6 +55,7 @@ def diff(
         float | None,
         typer.Option(
             metavar="PERCENT",
+            parser=_percent,
             help="Exit with code 3 if NEW is slower than BASE by more than this percentage, such "
             "as 5. By default there is no limit, and the result is not judged.",
         ),
@@ -219,7 +227,7 @@ def _verdict(result: Comparison) -> str:
     if result.verdict == "passed":
         if result.doubts:
             return (
-                f"Passed the limit of {limit}, but the result is uncertain. "
+                f"Passed: no regression above {limit}, but the result is uncertain. "
                 f"{' '.join(result.doubts)}"
             )
         return f"Passed: no regression above {limit}."

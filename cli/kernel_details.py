@@ -43,7 +43,7 @@ def _stalls(core: str, stalls: Sequence[Stall]) -> Iterator[Block]:
     ranked = sorted(busy.items(), key=lambda each: -each[1])
     pipes = [f"{pipe} {percent(ratio)}" for pipe, ratio in ranked if ratio >= _LEAST_SHARE]
     if pipes:
-        yield wrapped("", f"Pipes that were busy at the same time: {', '.join(pipes)}.")
+        yield wrapped("", f"Busy time of the pipes: {', '.join(pipes)}.")
 
 
 def _hot_lines(details: KernelDetails) -> Iterator[Block]:

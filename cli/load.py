@@ -203,8 +203,8 @@ def show_loaded(result: LoadResult) -> None:
     new = (loaded.capture for loaded in result.captures if loaded.status != "unchanged")
     if any(issue.code == "setting_assumed" for capture in new for issue in capture.issues):
         say(
-            "msprof op does not store every setting. Run `opprof info` to see which settings were "
-            "assumed."
+            "msprof op does not store every setting. "
+            f"Run `opprof info{db_argument(result.db)}` to see which settings were assumed."
         )
 
 

@@ -112,12 +112,15 @@ def _heading(result: Prediction) -> Iterator[Block]:
             f"This is replica {result.replica} of {result.replica_count}. Use --replica to select "
             "another."
         )
-    yield f"Measured {_unit(result)} time: {duration(result.step_ns)}"
+    measured = (
+        "time from one step to the next" if result.step_count > 1 else f"{_unit(result)} time"
+    )
+    yield f"Measured {measured}: {duration(result.step_ns)}"
     if result.changes:
         yield wrapped("", _verdict(result))
     yield (
-        f"Replay error: {percent(result.replay_error_ratio)} (a replay without changes, compared "
-        "with the measured time)"
+        "A replay without any change differs from the measured time by "
+        f"{percent(result.replay_error_ratio)}."
     )
 
 
@@ -135,8 +138,8 @@ def _verdict(result: Prediction) -> str:
         return f"Predicted: {with_effect(result.predicted_step_ns)}, with {changes}"
     return (
         f"Predicted: from {with_effect(result.min_step_ns)} to {with_effect(result.max_step_ns)}, "
-        f"with {changes}. The result depends on the time spent waiting for ranks whose work is "
-        f"unknown. The tables below are for a prediction of {duration(result.predicted_step_ns)}."
+        f"with {changes}. The range is wide because the job waits for ranks whose work is unknown. "
+        f"With the assumptions below, the prediction is {with_effect(result.predicted_step_ns)}."
     )
 
 
@@ -160,7 +163,7 @@ def _overview(result: Prediction) -> Iterator[Block]:
         for gain in result.gains
     ]
     if gains:
-        yield Table(["--scale", "at stake", "gain", f"share of {_unit(result)}"], gains)
+        yield Table(["--scale", "work removed", "gain", f"share of {_unit(result)}"], gains)
     else:
         yield "No work that --scale can select has a measurable share of the critical path."
 

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,9 @@ def test_a_pipelines_summary_has_its_bubble_its_heavy_stage_and_its_flops(
     assert Profile(db).column("""
         SELECT bus_gb_per_s FROM collective_timings WHERE rank = 0 AND name LIKE '%Scatter%_4_1'
     """) == [pytest.approx(16.74, abs=0.01)]
+    # Of these 28 all-reduces, four large ones have nearly all the transfer time, at 18 GB/s.
+    page = etl.report(tmp_path / "report.html", db=db).path.read_text("utf-8")
+    assert re.search(r'>139 ms</td>\s*<td class="n">18<', page)
 
 
 def test_two_ranks_of_eight_name_the_one_that_they_wait_for(tmp_path):

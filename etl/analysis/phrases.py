@@ -38,7 +38,7 @@ def place(finding: Finding, summary: Summary, most_names: int = 3) -> str:
         others = [name for name in finding.captures if name != finding.capture]
         return f"in {finding.capture}" + (f"; also {listed(others, most_names)}" if others else "")
     if finding.device_count > 1:
-        which = "worst" if finding.is_worst else "such as"
+        which = "worst" if finding.is_worst else "numbers for"
         return f"{finding.device_count:,} devices, {which} {finding.device}"
     is_known = summary.device_count == 1 or finding.device == finding.subject
     return "" if is_known else finding.device or ""
@@ -60,7 +60,8 @@ def gain(finding: Finding) -> str:
         return ""
     if finding.predicted_gain_ratio < LEAST_CHANGE:
         return "no gain predicted"
-    return f"predicted gain {duration(finding.predicted_gain_ns)} per step"
+    share = percent(finding.predicted_gain_ratio)
+    return f"predicted gain {duration(finding.predicted_gain_ns)} or {share} per step"
 
 
 def step_note(summary: Summary) -> str:
@@ -93,7 +94,7 @@ def efficiency_note(summary: Summary) -> str:
     shares = [row.mfu_ratio for row in rows if row.mfu_ratio is not None]
     mfu = f", and give an MFU of {percent(sum(shares))}" if len(shares) == len(rows) else ""
     covered = percent(sum(row.kernel_ratio or 0 for row in rows))
-    return f"{whose}. These kernels take {covered} of the kernel time{mfu}."
+    return f"{whose}. Kernels with known FLOPs take {covered} of the kernel time{mfu}."
 
 
 def choice_notes(summary: Summary | Prediction) -> list[str]:

@@ -74,7 +74,9 @@ def require_known(names: list[str], views: Collection[str] | None = None) -> Non
             with connect(blank_database()) as connection:
                 views = _public_views(connection)
         if name not in views:
-            close = difflib.get_close_matches(name, [*REPORT_NAMES, *views], n=1)
+            stem = name.partition(".")[0]  # As in kernel_details.csv.
+            same = [each for each in REPORT_NAMES if each.rpartition("/")[2] == stem]
+            close = same or difflib.get_close_matches(name, [*REPORT_NAMES, *views], n=1)
             every = f"Choose from {', '.join(REPORT_NAMES)}, or a view that `opprof views` lists."
             hint = f"Did you mean {close[0]}?" if close else every
             raise UsageError(f"There is no report or view {name!r}. {hint}")

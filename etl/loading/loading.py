@@ -111,7 +111,7 @@ def load(
             pass
     if result.captures:
         are_merged = any(isinstance(each, Database) for each in inputs)
-        result.warnings.extend(_unused_options(options, result, are_merged))
+        result.warnings.extend(dict.fromkeys(_unused_options(options, result, are_merged)))
     if pattern:
         result.warnings.extend(pattern.warnings([each.capture for each in result.captures]))
     if failures:

@@ -69,6 +69,7 @@ def test_the_report_that_a_summary_suggests_is_of_the_same_database(opprof, tmp_
     ("arguments", "message"),
     [
         (["export", "-o", "out", "--only", "kernals"], "Did you mean kernels?"),
+        (["export", "-o", "out", "--only", "kernel_details.csv"], "mean pytorch/kernel_details?"),
         (["report", "-o", "."], "is a folder"),
         (["whatif", "--scale", "host"], "KEY=FACTOR"),
     ],

@@ -155,7 +155,7 @@ def test_a_pass_within_the_noise_says_so_in_the_verdict(db, opprof):
 
     assert done.returncode == 0
     assert done.stdout.startswith(
-        "### Passed the limit of 5%, but the result is uncertain. "
+        "### Passed: no regression above 5%, but the result is uncertain. "
         "The limit is within the noise of step_period"
     )
 

@@ -87,7 +87,7 @@ Object.assign(CHARTS, {
     const delays = (isSlow) => rows.map((row) => (row.is_slow === isSlow ? row.delay_ns : NaN));
     const traces = [
       bars("Delayed other ranks", delays(false), colour("soft")),
-      bars("Waited", column(rows, "wait_ns"), colour("peer_wait_ns")),
+      bars("Waited", column(rows, "wait_ns"), colour("late_launch_ns")),
     ];
     if (rows.some((row) => row.is_slow)) {
       traces.unshift(bars("Delayed other ranks (slow rank)", delays(true), colour("high")));

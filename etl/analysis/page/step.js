@@ -13,7 +13,7 @@ function drawStep(element, lanes) {
   marks.sort((a, b) => a[0] - b[0]);
   const view = { from: 0, length: whole };
 
-  const gutter = () => (isNarrow() ? 76 : 118);
+  const gutter = () => (isNarrow() ? 88 : 118);
   const width = () => canvas.clientWidth - gutter();
   const xOf = (ns) => gutter() + (ns - view.from) / view.length * width();
   const nsOf = (x) => view.from + (x - gutter()) / width() * view.length;
@@ -43,7 +43,8 @@ function drawStep(element, lanes) {
       const x = xOf(tick * stride), text = Number(unit.of(tick * stride).toPrecision(10));
       pen.fillStyle = colour("line");
       pen.fillRect(x, 4, 1, height);
-      label(`${text} ${unit.name}`, x + 3, 0, 88, colour("soft"));
+      const name = `${text} ${unit.name}`, fits = x + 3 + pen.measureText(name).width < canvas.clientWidth;
+      if (fits) label(name, x + 3, 0, 88, colour("soft"));
     }
   }
 

@@ -8,7 +8,8 @@ SELECT
   sum(duration_ns)::BIGINT AS total_ns,
   sum(wait_ns)::BIGINT AS wait_ns,
   CASE WHEN count(transfer_ns) = count(*) THEN sum(transfer_ns)::BIGINT END AS transfer_ns,
-  median(bus_gb_per_s) AS bus_gb_per_s
+  -- Weighted, because a row without a size can mix a few large calls with many tiny ones.
+  weighted_avg(bus_gb_per_s, transfer_ns) AS bus_gb_per_s
 FROM {{ ref('v1.communication.collective_timings') }}
 WHERE {{ this.has_device() }}
 GROUP BY op, group_role, size_bytes
