@@ -38,7 +38,7 @@ def place(finding: Finding, summary: Summary, most_names: int = 3) -> str:
         others = [name for name in finding.captures if name != finding.capture]
         return f"in {finding.capture}" + (f"; also {listed(others, most_names)}" if others else "")
     if finding.device_count > 1:
-        which = "worst" if finding.is_worst else "numbers for"
+        which = "worst" if finding.is_worst else "showing"
         return f"{finding.device_count:,} devices, {which} {finding.device}"
     is_known = summary.device_count == 1 or finding.device == finding.subject
     return "" if is_known else finding.device or ""

@@ -54,7 +54,9 @@ def test_the_command_shows_the_error_the_limit_and_what_is_held_fixed(db, opprof
         for scale in ((), ("--scale", "rank:0=0.5", "--scale", "module:*=1"))
     )
 
-    assert "Changes with the largest predicted gain --scale at stake gain share of step" in listed
+    assert (
+        "Changes with the largest predicted gain --scale work removed gain share of step" in listed
+    )
     assert "rank:1=0.5" in listed and "module:" in listed
     assert "(no change), with rank:0=0.5, module:*=1 A replay without any change" in changed
     assert (

@@ -30,7 +30,12 @@ CORRECTED = {
 """For each stored format, the rows that its release had wrong."""
 CORRECTED_COLUMNS = {1: ["roofline.busiest_pipe", "roofline.busiest_pipe_ratio", "roofline.bound"]}
 """These were of any one block, with its waits."""
-PROSE = ["load_issues.message", "launch_assumptions.reason", "launch_assumptions.affects"]
+PROSE = [
+    "load_issues.message",
+    "thresholds.meaning",
+    "launch_assumptions.reason",
+    "launch_assumptions.affects",
+]
 """A later release may word these differently."""
 
 
