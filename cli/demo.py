@@ -61,7 +61,7 @@ def demo(
         "Export timelines and CSV files in the layout of torch_npu", f"export{on_db} -o", output
     )
     say(f"Wrote {counted(len(etl.export(output, db=db).files), 'file')} to {output}.")
-    say("Open a trace_view.json at https://ui.perfetto.dev, or in MindStudio Insight.")
+    say("Open a trace_view.json at https://ui.perfetto.dev to see the timeline of a rank.")
     _announce("Write an HTML report with all findings and charts", f"report{on_db} -o", page)
     say(f"Open {etl.report(page, db=db).path} in a browser.")
 
