@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields, replace
 
 from opprof.etl.analysis.comparison import Measure
 from opprof.etl.engine.evaluator import Row
-from opprof.etl.errors import UsageError
+from opprof.etl.errors import UsageError, require_choice
 from opprof.etl.wording import listed
 
 MEASURES = [
@@ -43,10 +43,7 @@ class Gate:
             raise UsageError("--fail-on needs a limit. Add --fail-above PERCENT.")
         names = [n.strip() for n in (fail_on.split(",") if isinstance(fail_on, str) else fail_on)]
         for name in names or [""]:
-            if name not in MEASURES:
-                raise UsageError(
-                    f"There is no measure {name!r}. Choose from {', '.join(MEASURES)}."
-                )
+            require_choice("measure", name, MEASURES)
         return cls(fail_above, names)
 
     def of_some_ops(self, ops: list[str], ignored_ops: list[str]) -> Gate:

@@ -14,7 +14,7 @@ from opprof.etl.database.connection import DEFAULT_DB, StrPath, spill_to
 from opprof.etl.database.limits import Limits
 from opprof.etl.database.versions import reading_up_to_date
 from opprof.etl.engine.evaluator import Evaluator
-from opprof.etl.errors import ExportError, UsageError
+from opprof.etl.errors import ExportError, UsageError, require_choice
 from opprof.etl.exports.cluster_trace import ClusterTraces
 from opprof.etl.exports.destination import InputFiles, require_outside_captures
 from opprof.etl.exports.exporter import Exporter, ExportResult
@@ -59,8 +59,8 @@ def export(
     The arguments from `window` to `critical_path` apply to the traces of system and PyTorch
     captures.
     """
-    _require_one_of("format", format, get_args(Format))
-    _require_one_of("arrows", arrows, get_args(Arrows))
+    require_choice("format", format, get_args(Format))
+    require_choice("arrows", arrows, get_args(Arrows))
     cut = TraceCut.of(window, steps, devices, lanes)
     rank_ranges = parse_ranges("--ranks", ranks)
     options = ExportOptions(format, absolute_time, arrows, cut, critical_path)
@@ -115,8 +115,3 @@ def _require_paths(connection: DuckDBPyConnection, chosen: Selection, run: str |
             "No step has a critical path. A critical path needs a timeline, and a long capture "
             "also needs steps: load it with --step-marker."
         )
-
-
-def _require_one_of(option: str, value: str, choices: Iterable[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"There is no {option} {value!r}. Choose from {', '.join(choices)}.")

@@ -11,12 +11,11 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from opprof.etl.errors import UsageError
+from opprof.etl.errors import UsageError, require_choice
 from opprof.etl.sources.msprof.host_layouts import API_EVENT
 from opprof.etl.sources.records.layout import Layout
 from opprof.etl.writer.checks import (
     one_line,
-    require_choice,
     span_of,
     time_ns_of,
     whole_number,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -38,11 +37,6 @@ def one_line(name: str, text: Any) -> str:
     if not isinstance(text, str) or any(c in "\r\n" or "\ud800" <= c <= "\udfff" for c in text):
         raise UsageError(f"{name} is {text!r}, but must be one line of text.")
     return text
-
-
-def require_choice(what: str, value: str, choices: Iterable[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"There is no {what} {value!r}. Choose from {', '.join(choices)}.")
 
 
 def time_ns_of(name: str, value: int) -> int:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from opprof.etl.engine.reference import reference_table
-from opprof.etl.errors import UsageError
+from opprof.etl.errors import UsageError, require_choice
 from opprof.etl.sources.msprof.host_layouts import HOST_LAYOUTS, TASK_TRACK
 from opprof.etl.sources.records.layout import Field, Layout
-from opprof.etl.writer.checks import field_value, require_choice, whole_number
+from opprof.etl.writer.checks import field_value, whole_number
 from opprof.etl.writer.vocabulary import RECORD_TYPES, code
 
 _FILLED_IN = {"level", "type", "thread_id", "tick", "count"}

@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from opprof.etl.errors import UsageError
+from opprof.etl.errors import UsageError, require_choice
 from opprof.etl.sources.capture import Issue
 from opprof.etl.sources.msprof_op.metrics import Metrics, ReplayMode, refusal
 from opprof.etl.sources.msprof_op.plans import PLANS
@@ -51,9 +51,13 @@ class OperatorOptions:
         require_within("--cores", self.cores, 1, 1000)
         require_within("--tick-khz", self.tick_khz, 1000, 10_000_000)
         require_within("--block-dim", self.block_dim, 1, 65_535)
-        require_one_of("--replay-mode", self.replay_mode, get_args(ReplayMode))
-        require_one_of("--memory-vendor", self.memory_vendor, get_args(MemoryVendor))
-        require_one_of("--plan", self.plan, PLANS)
+        for option, value, choices in (
+            ("--replay-mode", self.replay_mode, get_args(ReplayMode)),
+            ("--memory-vendor", self.memory_vendor, get_args(MemoryVendor)),
+            ("--plan", self.plan, tuple(PLANS)),
+        ):
+            if value is not None:
+                require_choice(option, value, choices)
         if self.kernel_name is not None and not (
             len(self.kernel_name) < 1023 and _NAME_PATTERNS.fullmatch(self.kernel_name)
         ):
@@ -154,8 +158,3 @@ def read_custom_input(path: str | os.PathLike[str] | None) -> dict[str, Any] | N
 def require_within(option: str, value: float | None, least: int, most: int) -> None:
     if value is not None and not least <= value <= most:
         raise UsageError(f"{option} must be a number from {least} to {most}, not {value}.")
-
-
-def require_one_of(option: str, value: str | None, choices: Iterable[str]) -> None:
-    if value is not None and value not in choices:
-        raise UsageError(f"There is no {option} {value!r}. Choose from {', '.join(choices)}.")
