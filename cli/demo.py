@@ -10,7 +10,7 @@ import typer
 
 from opprof import etl
 from opprof.cli.load import show_loaded
-from opprof.cli.options import db_argument
+from opprof.cli.options import db_argument, db_arguments
 from opprof.cli.sql import run_query
 from opprof.cli.summary import show_summary
 from opprof.cli.synth import show_written
@@ -51,7 +51,7 @@ def demo(
     _announce("Load the captures", f"load{on_db}", job)
     show_loaded(etl.load(job, db=db, replace=True))
     _announce("Where does the time go?", f"summary{on_db}")
-    show_summary(etl.summary(db), arguments=shlex.split(on_db))
+    show_summary(etl.summary(db), arguments=db_arguments(db))
     _announce("What if rank 1 needed a third less time?", f"whatif{on_db} --scale {_FASTER_RANK}")
     show_prediction(etl.whatif(db, scale=_FASTER_RANK))
     _announce("Which lines of Python use the most device time?", f'sql{on_db} "{_QUERY}"')

@@ -146,13 +146,13 @@ def export(
     threads: Threads = None,
 ) -> None:
     """Export timelines and reports in the layout of msprof and torch_npu, or any view."""
-    from opprof.etl.exports.selection import names_in, require_known, view_names
+    from opprof.etl.exports.selection import names_in, require_built_in, view_names
 
     names = names_in(",".join(only)) if only else []
     # A view can show the critical path, which no report does.
     replays = critical_path or bool(view_names(names))
     with (
-        database_of(context, replays, check=lambda: require_known(names)) as loaded,
+        database_of(context, replays, check=lambda: require_built_in(names)) as loaded,
         progress_bar() as progress,
     ):
         result = etl.export(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from opprof import etl
-from opprof.cli.options import db_argument
+from opprof.cli.options import db_arguments
 from opprof.cli.terminal import complain, progress_bar
 from opprof.etl.wording import listed
 
@@ -98,7 +97,7 @@ def same_input(context: typer.Context) -> list[str]:
     given = context.params
     names = ("run", "step_marker", "job", "capture", "steps", "ranks", "window", "phase")
     options = [f"--{n.replace('_', '-')}={given[n]}" for n in names if given[n] is not None]
-    db = shlex.split(db_argument(Path(given["db"])))
+    db = db_arguments(Path(given["db"]))
     return [*map(str, given["paths"] or ()), *db, *options]
 
 

@@ -112,9 +112,14 @@ Views = Annotated[
 ]
 
 
-def db_argument(db: Path) -> str:
+def db_arguments(db: Path) -> list[str]:
     """What a suggested command needs to reach this database."""
-    return "" if db == DEFAULT_DB else f" --db {shlex.quote(str(db))}"
+    return [] if db == DEFAULT_DB else ["--db", str(db)]
+
+
+def db_argument(db: Path) -> str:
+    """The same, to append to a command line."""
+    return "".join(f" {shlex.quote(each)}" for each in db_arguments(db))
 
 
 def pairs(given: list[str], form: str, option: str | None = None) -> dict[str, str]:

@@ -26,13 +26,17 @@ class _BothSides(WholeDatabase):
     base: SideInput
     new: SideInput
 
+    @cached_property
+    def is_one_file(self) -> bool:
+        return self.base.db.samefile(self.new.db)
+
     def relation(self, name: str, catalogue: Catalogue) -> str | None:
         if not (view := super().relation(name, catalogue)):
             return None
         if layer_of(name) == "data":
             return view
-        second = "profile" if self.base.db.samefile(self.new.db) else SECOND_CATALOG
-        if second == "profile" and catalogue.header(name).scope == "run":
+        second = "profile" if self.is_one_file else SECOND_CATALOG
+        if self.is_one_file and catalogue.header(name).scope == "run":
             # No filter makes such a view cheaper, so it is read once.
             sides = (
                 f"('{side}', {capture_id})"
@@ -73,8 +77,7 @@ class Compared:
 class SideTables:
     def __init__(self, connection: DuckDBPyConnection, inputs: list[SideInput], compared: Compared):
         scope, self.compared = _BothSides(*inputs), compared
-        is_one_file = scope.base.db.samefile(scope.new.db)
-        self.have_same_thresholds = is_one_file or (
+        self.have_same_thresholds = scope.is_one_file or (
             changed_in(connection) == changed_in(connection, SECOND_CATALOG)
         )
         self._evaluator = Evaluator(connection, scope, measures=MEASURES, **vars(compared))

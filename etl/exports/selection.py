@@ -46,7 +46,7 @@ class Selection:
         if only is None:
             return cls(list(REPORTS))
         names, views = names_in(only), _public_views(connection)
-        require_known(names, views)
+        _require_known(names, views)
         if SQLITE in names:
             # That writes these files too.
             names = [name for name in names if name != PYTORCH_SQLITE]
@@ -67,12 +67,15 @@ def view_names(names: list[str]) -> list[str]:
     return [name for name in names if name not in REPORT_NAMES]
 
 
-def require_known(names: list[str], views: Collection[str] | None = None) -> None:
-    """Without `views`, those that every database has."""
+def require_built_in(names: list[str]) -> None:
+    """For captures that are not loaded yet, whose database will have no views of the user's."""
+    if view_names(names):
+        with connect(blank_database()) as connection:
+            _require_known(names, _public_views(connection))
+
+
+def _require_known(names: list[str], views: Collection[str]) -> None:
     for name in view_names(names):
-        if views is None:
-            with connect(blank_database()) as connection:
-                views = _public_views(connection)
         if name not in views:
             stem = name.partition(".")[0]  # As in kernel_details.csv.
             same = [each for each in REPORT_NAMES if each.rpartition("/")[2] == stem]
